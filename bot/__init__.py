@@ -1,0 +1,1 @@
+"""People: one conversation, and the thin adapters that carry it."""

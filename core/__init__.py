@@ -1,0 +1,1 @@
+"""Pictures: decoding, colour, models, the library, ranking, learning and drawing."""

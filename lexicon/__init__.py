@@ -1,0 +1,1 @@
+"""Words: the annotated lexicon, the mood vector, and text -> Query."""

@@ -1,0 +1,35 @@
+"""The seven-dimensional modality space of Wang et al. (2011)."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
+Mood: TypeAlias = Floats
+"""One value in -LIMIT..LIMIT per dimension, along the last axis."""
+
+DIMENSIONS = (
+    "attention",
+    "pleasure",
+    "arousal",
+    "nervousness",
+    "certainty",
+    "dominance",
+    "determination",
+)
+LIMIT = 2
+# The paper's annotation frequencies, normalised.
+WEIGHTS = np.array([0.137, 0.175, 0.203, 0.162, 0.095, 0.153, 0.075], dtype=np.float32)
+
+
+def similarity(moods: Mood, target: Mood) -> Floats:
+    """1 for equal moods, falling to 0.2 for opposite corners of the space."""
+    closeness: Floats = 1 / (1 + np.sqrt(np.square(moods - target) @ WEIGHTS))
+    return closeness
+
+
+def named(mood: Mood) -> dict[str, float]:
+    return {
+        name: round(float(value), 2) + 0.0 for name, value in zip(DIMENSIONS, mood, strict=True)
+    }
