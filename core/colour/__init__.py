@@ -1,0 +1,1 @@
+"""Colour: spaces, palettes and the moods that they carry."""
