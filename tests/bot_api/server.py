@@ -92,6 +92,7 @@ class BotApiServer(World):
         ready.set()
         await stopping.wait()
         server.servers[0].close()
+        await asyncio.sleep(0.01)  # lets connections just accepted register, to be cut too
         for connection in list(server.server_state.connections):
             connection.transport.abort()
         await asyncio.sleep(0)

@@ -75,7 +75,7 @@ class Transport:
     async def _call(self, request):
         try:
             call = Call(request.path_params.get("method", "download"), await read_params(request))
-        except ClientDisconnect:
+        except (ClientDisconnect, asyncio.CancelledError):
             return Response()
         name, world = call.method.lower(), self._world
         with world.changed:
