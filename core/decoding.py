@@ -22,6 +22,8 @@ MAX_PIXELS = 260_000_000
 """For ordinary JPEGs, which shrink as they are read."""
 MAX_WHOLE_PIXELS = 120_000_000
 """For progressive JPEGs and the other formats, which are held in memory whole."""
+MAX_WEBP_PIXELS = 50_000_000
+"""WebP takes four times the memory of PNG to decode."""
 MAX_FILE_BYTES = 500_000_000
 MAX_COPY_BYTES = 49_000_000
 EXTENSIONS = frozenset(
@@ -52,7 +54,7 @@ _TURNS = {
 _NEAR_ENOUGH = 0.75
 _STRIP_RATIO = 4
 # Large pictures take turns, so that peak memory does not grow with the number of threads.
-_LARGE_PIXELS = 30_000_000
+_LARGE_PIXELS = 26_000_000
 _LARGE_PICTURE = threading.Lock()
 
 # Pillow warns of odd metadata and large sizes; here a picture is either read or refused.
@@ -75,7 +77,8 @@ _MESSAGES = {
     "picture.",
     Unreadable.DAMAGED: "The picture is damaged or only partly saved.",
     Unreadable.TOO_MANY_PIXELS: f"The picture is over the limit of {MAX_WHOLE_PIXELS // 10**6} "
-    f"megapixels ({MAX_PIXELS // 10**6} for a non-progressive JPEG).",
+    f"megapixels ({MAX_PIXELS // 10**6} for a non-progressive JPEG, "
+    f"{MAX_WEBP_PIXELS // 10**6} for WebP).",
     Unreadable.FILE_TOO_LARGE: f"The file is over the limit of {MAX_FILE_BYTES // 10**6} MB.",
     Unreadable.CANNOT_OPEN: "The file cannot be opened: check that it exists and may be read.",
 }
@@ -160,8 +163,7 @@ def _opened(source: Path | bytes) -> Iterator[Image.Image]:
         try:
             image = read(stream)
             pixels = image.width * image.height
-            streams = image.format == "JPEG" and not image.info.get("progressive")
-            if pixels > (MAX_PIXELS if streams else MAX_WHOLE_PIXELS):
+            if pixels > _pixel_limit(image):
                 raise Image.DecompressionBombError
             with _LARGE_PICTURE if pixels > _LARGE_PIXELS else nullcontext():
                 yield image
@@ -169,6 +171,12 @@ def _opened(source: Path | bytes) -> Iterator[Image.Image]:
             raise PictureError(Unreadable.TOO_MANY_PIXELS) from error
         except Exception as error:  # The readers report bad data with errors of every kind.
             raise PictureError(Unreadable.DAMAGED) from error
+
+
+def _pixel_limit(image: Image.Image) -> int:
+    if image.format == "JPEG" and not image.info.get("progressive"):
+        return MAX_PIXELS
+    return MAX_WEBP_PIXELS if image.format == "WEBP" else MAX_WHOLE_PIXELS
 
 
 def _stream(source: Path | bytes) -> BinaryIO:

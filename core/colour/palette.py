@@ -13,7 +13,7 @@ SAMPLE_SIDE = 100
 SIGNATURE_COLOURS = 3
 DESIGN_COLOURS = 5
 
-_MAX_BINS = 600
+_ENOUGH_BINS = 150
 _MAX_ROUNDS = 20
 _CANDIDATES = 20
 _SAME_COLOUR = 3.0  # CIELAB distance
@@ -58,7 +58,8 @@ def design_palette(image: Image.Image) -> Palette:
     """
     histogram = _histogram(image)
     vividness = 1 + np.hypot(histogram.lab[:, 1], histogram.lab[:, 2]) / 20
-    candidates = _k_means(histogram.lab, histogram.shares * vividness, _CANDIDATES, starts=2)
+    weights = (histogram.shares * vividness).astype(np.float32)
+    candidates = _k_means(histogram.lab, weights, _CANDIDATES, starts=2)
     shares = _shares(candidates, histogram)
     # A new hue adds more to a palette than another shade of the same one.
     stretched = candidates * np.array([1, 1.6, 1.6], dtype=np.float32)
@@ -68,7 +69,7 @@ def design_palette(image: Image.Image) -> Palette:
 
     chosen = [int(np.argmax((gaps < 12) @ shares * appeal))]
     while len(chosen) < DESIGN_COLOURS:
-        scores = appeal * gaps[chosen].min(axis=0)
+        scores = appeal * gaps[chosen].min(axis=0) ** 1.3
         if not scores.any():
             break
         chosen.append(int(scores.argmax()))
@@ -88,26 +89,26 @@ def _histogram(image: Image.Image) -> _Histogram:
     visible = alpha > alpha.max() // 2
     codes = grid.view("<u4")[..., 0] & 0xFFFFFF
 
-    colours, counts = np.unique(codes[visible], return_counts=True)
-    rgb = _unpack(colours)
     inks = _inks(codes, visible)
+    pixels = codes[visible].astype(np.int64)
     if len(inks):
-        rgb = _without_blends(rgb, inks)
+        colours, counts = np.unique(pixels, return_counts=True)
+        pixels = np.repeat(_without_blends(_unpack(colours), inks) @ (1, 1 << 8, 1 << 16), counts)
 
-    for dropped_bits in (2, 3, 4):
-        coarse = rgb >> dropped_bits
-        keys = (coarse[:, 0] << 12) | (coarse[:, 1] << 6) | coarse[:, 2]
-        if len(keys) <= _MAX_BINS or np.count_nonzero(np.diff(np.sort(keys))) < _MAX_BINS:
+    # Sorting by bin puts each bin's pixels in one run. Subtle pictures get finer bins.
+    for bin_mask in (0xF0F0F0, 0xF8F8F8, 0xFCFCFC):
+        ordered = np.sort((pixels & bin_mask) << 24 | pixels)
+        starts = np.flatnonzero(np.diff(ordered >> 24, prepend=-1) != 0)
+        if len(starts) >= _ENOUGH_BINS:
             break
-    bins = np.unique(keys, return_inverse=True)[1]
-    totals = np.bincount(bins, counts)
-    means = np.stack([np.bincount(bins, counts * channel) / totals for channel in rgb.T], axis=1)
-    shares = (totals / totals.sum()).astype(np.float32)
+    counts = np.diff(starts, append=len(pixels))
+    means = np.add.reduceat(_unpack(ordered), starts) / counts[:, None]
+    shares = (counts / len(pixels)).astype(np.float32)
     return _Histogram(to_lab(np.rint(means)), shares, to_lab(inks))
 
 
 def _unpack(codes: NDArray[np.integer]) -> NDArray[np.int32]:
-    return np.stack([codes & 255, (codes >> 8) & 255, codes >> 16], axis=1).astype(np.int32)
+    return codes.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].astype(np.int32)
 
 
 def _inks(codes: NDArray[np.integer], visible: NDArray[np.bool_]) -> NDArray[np.int32]:
@@ -117,10 +118,17 @@ def _inks(codes: NDArray[np.integer], visible: NDArray[np.bool_]) -> NDArray[np.
     colours, counts = np.unique(corner[flat], return_counts=True)
     area = np.count_nonzero(visible)
     common = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts > 0.003 * area)]
-    inks = colours[common[:_MAX_INKS]]
-    if np.isin(codes[visible], inks, kind="sort").sum() < 0.6 * area:
-        return _unpack(inks[:0])
-    return _unpack(inks)
+    common = common[:_MAX_INKS]
+    inks = _unpack(colours[common])
+    if counts[common].sum() < 0.1 * area:
+        return inks[:0]
+    # Between inks there are only thin edges; a photograph on plain black has patches of tone.
+    pixels = _unpack(codes).astype(np.float32)
+    gaps = _squared_distances(inks.astype(np.float32), pixels).min(axis=0)
+    toned = visible & (gaps.reshape(codes.shape) > 40**2)
+    toned = toned[:-2] & toned[1:-1] & toned[2:]
+    patches = toned[:, :-2] & toned[:, 1:-1] & toned[:, 2:]
+    return inks if np.count_nonzero(patches) < 0.005 * area else inks[:0]
 
 
 def _without_blends(rgb: NDArray[np.int32], inks: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -182,10 +190,9 @@ def _palette(centres: Floats, histogram: _Histogram) -> Palette:
             kept.append(int(index))
     centres = centres[kept]
     if len(histogram.inks):
-        alike = _squared_distances(centres, histogram.inks) < _SAME_COLOUR**2
-        centres = np.where(
-            alike.any(axis=1)[:, None], histogram.inks[alike.argmax(axis=1)], centres
-        )
+        exact = _squared_distances(centres, histogram.inks) < _SAME_COLOUR**2
+        inks = histogram.inks[exact.argmax(axis=1)]
+        centres = np.where(exact.any(axis=1, keepdims=True), inks, centres)
     swatches = [
         Swatch(tuple(rgb), float(share))
         for rgb, share in zip(to_rgb(centres).tolist(), _shares(centres, histogram), strict=True)
