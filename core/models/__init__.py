@@ -1,0 +1,1 @@
+"""The two neural models: built from their publishers' weights, run on onnxruntime."""

@@ -1,0 +1,162 @@
+"""The layers of SigLIP 2's two towers and of MiniLM, laid out from their weights."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from core.models.graph import RUNTIME, Graph, Precision, integers
+from lexicon.mood import Floats
+
+LAYERS = 12
+HEADS = 12
+WIDTH = 768
+PATCHES = 196
+TEXT_TOKENS = 64
+MEANING_WIDTH = 384
+# How many tokens are left after each of these layers; the most redundant are merged away.
+MERGES = {2: 184, 4: 164, 6: 136, 8: 108}
+
+
+class Tower:
+    """A graph under construction, with the weights that it is made from."""
+
+    def __init__(self, graph: Graph, weights: Path, prefix: str, epsilon: float) -> None:
+        self.graph = graph
+        self.op = graph.op
+        self._weights = weights
+        self._prefix = prefix
+        self._epsilon = epsilon
+
+    def tensor(self, name: str) -> Floats:
+        # Opened for each tensor, so that the mapped file does not pile up in memory.
+        with safe_open(self._weights, "np") as file:
+            tensor: Floats = file.get_tensor(self._prefix + name)
+        return tensor
+
+    def linear(self, x: str, *names: str, per_token: bool = False) -> str:
+        weight, bias = (
+            np.concatenate([self.tensor(f"{name}.{part}") for name in names])
+            for part in ("weight", "bias")
+        )
+        return self.graph.linear(x, weight, bias, per_token=per_token)
+
+    def norm(self, x: str, name: str) -> str:
+        scale, shift = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
+        return self.op("LayerNormalization", x, scale, shift, epsilon=self._epsilon)
+
+    def attend(self, x: str, names: list[str], output: str, sizes: str = "") -> str:
+        """Self-attention, in which a merged token counts as often as `sizes` says."""
+        parts = self.graph.ops("Split", 3, self.linear(x, *names), axis=-1, num_outputs=3)
+        bias = []
+        if sizes:
+            row = self.op("Reshape", self.op("Log", sizes), integers(1, 1, 1, -1))
+            bias = ["", "", self.op("Expand", row, self.op("Shape", sizes))]
+        mixed = self.op("MultiHeadAttention", *parts, *bias, num_heads=HEADS, domain=RUNTIME)
+        return self.linear(mixed, output)
+
+    def feed_forward(self, x: str, first: str, second: str, gelu: str = "FastGelu") -> str:
+        hidden = self.op(gelu, self.linear(x, first), domain=RUNTIME)
+        return self.linear(hidden, second, per_token=True)
+
+
+def _siglip_layers(tower: Tower, x: str, merges: Mapping[int, int]) -> tuple[str, str]:
+    tokens, sizes = PATCHES, ""
+    for layer in range(LAYERS):
+        name = f"encoder.layers.{layer}"
+        projections = [f"{name}.self_attn.{part}_proj" for part in "qkv"]
+        normed = tower.norm(x, f"{name}.layer_norm1")
+        x = tower.op(
+            "Add", x, tower.attend(normed, projections, f"{name}.self_attn.out_proj", sizes)
+        )
+        if layer in merges:
+            x, sizes = _merge_tokens(tower.graph, x, sizes, tokens, merges[layer])
+            tokens = merges[layer]
+        normed = tower.norm(x, f"{name}.layer_norm2")
+        x = tower.op("Add", x, tower.feed_forward(normed, f"{name}.mlp.fc1", f"{name}.mlp.fc2"))
+    return x, sizes
+
+
+def _merge_tokens(graph: Graph, x: str, sizes: str, tokens: int, keep: int) -> tuple[str, str]:
+    """Keeps the tokens that cost most to merge, by Ward's measure, and averages in the rest."""
+    op = graph.op
+    sizes = sizes or op("Identity", np.ones((1, tokens, 1), dtype=np.float32))
+
+    def plus_transpose(column: str) -> str:
+        return op("Add", column, op("Transpose", column, perm=[0, 2, 1]))
+
+    products = op("FusedMatMul", x, x, transB=1, alpha=2.0, domain=RUNTIME)
+    distances = op("Sub", plus_transpose(op("ReduceSumSquare", x, integers(-1))), products)
+    costs = op("Div", distances, plus_transpose(op("Reciprocal", sizes)))
+    # A token looks only at later ones, so that one of two twins always stays.
+    later_only = np.tril(np.full((tokens, tokens), 1e30, dtype=np.float32))
+    cheapest = op("ReduceMin", op("Add", costs, later_only), integers(0, 2), keepdims=0)
+    _, kept = graph.ops("TopK", 2, cheapest, integers(keep))
+    nearest = op("ArgMin", op("Gather", distances, kept, axis=1), axis=1)
+    members = op("Cast", op("Equal", nearest, np.arange(keep).reshape(keep, 1)), to=1)
+    shares = op("Mul", members, op("Transpose", sizes, perm=[0, 2, 1]))
+    # Of two identical tokens that both stay, one is left with no members.
+    sizes = op("Max", op("ReduceSum", shares, integers(-1)), np.float32(1e-9))
+    return op("MatMul", op("Div", shares, sizes), x), sizes
+
+
+def _pool(tower: Tower, x: str, sizes: str) -> str:
+    """Attention pooling. Its query is fixed, so keys and values need no pass over every token."""
+    op = tower.op
+    queries, keys, values = np.split(tower.tensor("head.attention.in_proj_weight"), 3)
+    query_bias, _, value_bias = np.split(tower.tensor("head.attention.in_proj_bias"), 3)
+    query = (queries @ tower.tensor("head.probe").ravel() + query_bias).reshape(HEADS, 1, -1)
+    probes = (query @ keys.reshape(HEADS, -1, WIDTH))[:, 0] / np.float32(query.shape[-1] ** 0.5)
+    scores = op("MatMul", x, probes.T)
+    if sizes:
+        scores = op("Add", scores, op("Log", sizes))
+    weights = op("Softmax", op("Transpose", scores, perm=[2, 0, 1]))
+    by_head = values.reshape(HEADS, -1, WIDTH).transpose(0, 2, 1)
+    x = op("Reshape", op("MatMul", op("MatMul", weights, x), by_head), integers(1, 1, WIDTH))
+    x = tower.linear(op("Add", x, value_bias), "head.attention.out_proj")
+    normed = tower.norm(x, "head.layernorm")
+    return op("Add", x, tower.feed_forward(normed, "head.mlp.fc1", "head.mlp.fc2"))
+
+
+def picture_tower(graph: Graph, weights: Path, path: Path, patches: int = PATCHES) -> None:
+    tower = Tower(graph, weights, "vision_model.", 1e-6)
+    projection = tower.tensor("embeddings.patch_embedding.weight").transpose(2, 3, 1, 0)
+    offsets = tower.tensor("embeddings.position_embedding.weight")[:patches]
+    offsets += tower.tensor("embeddings.patch_embedding.bias")
+    x = graph.op("Add", graph.op("MatMul", "input", projection.reshape(-1, WIDTH)), offsets)
+    x, sizes = _siglip_layers(tower, x, {} if graph.precision is Precision.FLOAT32 else MERGES)
+    graph.save(path, [1, patches, WIDTH], _pool(tower, tower.norm(x, "post_layernorm"), sizes))
+
+
+def text_tower(graph: Graph, weights: Path, path: Path) -> None:
+    tower = Tower(graph, weights, "text_model.", 1e-6)
+    x = graph.op("Add", "input", tower.tensor("embeddings.position_embedding.weight"))
+    x, _ = _siglip_layers(tower, x, {})
+    last = tower.norm(graph.op("Gather", x, integers(-1), axis=1), "final_layer_norm")
+    graph.save(path, [1, TEXT_TOKENS, WIDTH], tower.linear(last, "head"))
+
+
+def meaning_tower(graph: Graph, weights: Path, path: Path) -> None:
+    tower = Tower(graph, weights, "", 1e-12)
+    offsets = tower.tensor("embeddings.position_embeddings.weight")[:TEXT_TOKENS]
+    offsets += tower.tensor("embeddings.token_type_embeddings.weight")[0]
+    length = graph.op("Shape", "input", start=1, end=2)
+    x = graph.op("Add", "input", graph.op("Slice", offsets, integers(0), length))
+    x = tower.norm(x, "embeddings.LayerNorm")
+    for layer in range(LAYERS):
+        name = f"encoder.layer.{layer}"
+        projections = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        attended = tower.attend(x, projections, f"{name}.attention.output.dense")
+        x = tower.norm(graph.op("Add", x, attended), f"{name}.attention.output.LayerNorm")
+        fed = tower.feed_forward(x, f"{name}.intermediate.dense", f"{name}.output.dense", "Gelu")
+        x = tower.norm(graph.op("Add", x, fed), f"{name}.output.LayerNorm")
+    graph.save(path, [1, "tokens", MEANING_WIDTH], graph.op("ReduceMean", x, integers(1)))
+
+
+def build(
+    tower: Callable[[Graph, Path, Path], None], weights: Path, path: Path, precision: Precision
+) -> Path:
+    with path.with_suffix(".weights").open("wb") as file:
+        tower(Graph(file, precision), weights, path)
+    return path
