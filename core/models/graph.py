@@ -56,21 +56,22 @@ class Graph:
         self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
         return outputs
 
-    def linear(self, x: str, weight: Floats, bias: Floats, *, per_token: bool = False) -> str:
+    def linear(
+        self, x: str, weight: Floats, bias: Floats, *, rotate: bool = True, per_token: bool = True
+    ) -> str:
         """x @ weight.T + bias, for x of shape (1, tokens, channels).
 
-        A few huge channels would use up the int8 range. Rotating both x and the weights leaves
-        their product alone and spreads those channels out. A few huge tokens do the same harm,
-        and `per_token` gives each token a scale of its own.
+        A few huge channels would use up the int8 range: `rotate` turns both x and the weights,
+        which leaves their product alone and spreads those channels out. A few huge tokens do the
+        same harm: `per_token` gives each its own scale. Both cost a little time.
         """
         if self.precision is Precision.FLOAT32:
             return self.op("Add", self.op("MatMul", x, weight.T), bias)
-        rotation = _rotation()
-        blocks = self.op("Reshape", x, integers(-1, ROTATION_SIZE))
-        x = self.op(
-            "Reshape", self.op("MatMul", blocks, rotation), integers(1, -1, weight.shape[1])
-        )
-        weight = (weight.reshape(-1, ROTATION_SIZE) @ rotation).reshape(weight.shape)
+        if rotate:
+            rotation = _rotation()
+            blocks = self.op("MatMul", self.op("Reshape", x, integers(-1, ROTATION_SIZE)), rotation)
+            x = self.op("Reshape", blocks, integers(1, -1, weight.shape[1]))
+            weight = (weight.reshape(-1, ROTATION_SIZE) @ rotation).reshape(weight.shape)
         scales = np.abs(weight).max(axis=1) / 127
         levels = np.rint(weight.T / scales)
         if self.precision is Precision.INT8:
@@ -79,9 +80,11 @@ class Graph:
             quantised = (levels + 128).astype(np.uint8), scales, np.uint8(128)
         if not per_token:
             return self.op("DynamicQuantizeMatMul", x, *quantised, bias, domain=RUNTIME)
-        # After the rotation a token's largest value is a fair measure of its range.
-        peak = self.op("Max", self.op("ReduceMax", x, integers(-1)), np.float32(1e-6))
-        product = self.op("DynamicQuantizeMatMul", self.op("Div", x, peak), *quantised, domain=RUNTIME)
+        # Rotated values are symmetric and GELU's have a floor, so the maximum measures the range.
+        peak = self.op("Max", self.op("ReduceMax", x, integers(-1)), np.float32(0.5))
+        product = self.op(
+            "DynamicQuantizeMatMul", self.op("Div", x, peak), *quantised, domain=RUNTIME
+        )
         return self.op("Add", self.op("Mul", product, peak), bias)
 
     def save(self, path: Path, input_shape: list[int | str], output: str) -> None:

@@ -53,7 +53,9 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
     if source:
         path = source / Path(model).name / name
         if not path.is_file():
-            raise MoodlensError(f"{path} is missing. Download {name} from {model} and put it there.")
+            raise MoodlensError(
+                f"{path} is missing. Download {name} from {model} and put it there."
+            )
         return path
     set_verbosity_error()
     try:

@@ -15,8 +15,10 @@ WIDTH = 768
 PATCHES = 196
 TEXT_TOKENS = 64
 MEANING_WIDTH = 384
-# How many tokens are left after each of these layers; the most redundant are merged away.
-MERGES = {2: 184, 4: 164, 6: 136, 8: 108}
+# In the picture tower, rounding errors made before this layer grow the most.
+CAREFUL_LAYERS = 2
+# The squared error that merging a picture's most redundant tokens may add, in these layers.
+MERGE_BUDGETS = {2: 50, 4: 110, 6: 240, 8: 650}
 
 
 class Tower:
@@ -35,67 +37,80 @@ class Tower:
             tensor: Floats = file.get_tensor(self._prefix + name)
         return tensor
 
-    def linear(self, x: str, *names: str, per_token: bool = False) -> str:
+    def linear(self, x: str, *names: str, rotate: bool = True, per_token: bool = True) -> str:
         weight, bias = (
             np.concatenate([self.tensor(f"{name}.{part}") for name in names])
             for part in ("weight", "bias")
         )
-        return self.graph.linear(x, weight, bias, per_token=per_token)
+        return self.graph.linear(x, weight, bias, rotate=rotate, per_token=per_token)
 
     def norm(self, x: str, name: str) -> str:
         scale, shift = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
         return self.op("LayerNormalization", x, scale, shift, epsilon=self._epsilon)
 
-    def attend(self, x: str, names: list[str], output: str, sizes: str = "") -> str:
+    def attend(
+        self, x: str, names: list[str], output: str, sizes: str = "", careful: bool = True
+    ) -> str:
         """Self-attention, in which a merged token counts as often as `sizes` says."""
-        parts = self.graph.ops("Split", 3, self.linear(x, *names), axis=-1, num_outputs=3)
+        parts = self.graph.ops(
+            "Split", 3, self.linear(x, *names, per_token=careful), axis=-1, num_outputs=3
+        )
         bias = []
         if sizes:
             row = self.op("Reshape", self.op("Log", sizes), integers(1, 1, 1, -1))
             bias = ["", "", self.op("Expand", row, self.op("Shape", sizes))]
         mixed = self.op("MultiHeadAttention", *parts, *bias, num_heads=HEADS, domain=RUNTIME)
-        return self.linear(mixed, output)
+        return self.linear(mixed, output, rotate=careful, per_token=False)
 
-    def feed_forward(self, x: str, first: str, second: str, gelu: str = "FastGelu") -> str:
-        hidden = self.op(gelu, self.linear(x, first), domain=RUNTIME)
-        return self.linear(hidden, second, per_token=True)
+    def feed_forward(
+        self, x: str, first: str, second: str, gelu: str = "FastGelu", careful: bool = True
+    ) -> str:
+        hidden = self.op(gelu, self.linear(x, first, per_token=careful), domain=RUNTIME)
+        return self.linear(hidden, second, rotate=careful)
 
 
-def _siglip_layers(tower: Tower, x: str, merges: Mapping[int, int]) -> tuple[str, str]:
-    tokens, sizes = PATCHES, ""
+def _siglip_layers(
+    tower: Tower, x: str, careful_layers: int, merge_budgets: Mapping[int, float]
+) -> tuple[str, str]:
+    sizes = ""
     for layer in range(LAYERS):
-        name = f"encoder.layers.{layer}"
+        name, careful = f"encoder.layers.{layer}", layer < careful_layers
         projections = [f"{name}.self_attn.{part}_proj" for part in "qkv"]
         normed = tower.norm(x, f"{name}.layer_norm1")
-        x = tower.op(
-            "Add", x, tower.attend(normed, projections, f"{name}.self_attn.out_proj", sizes)
-        )
-        if layer in merges:
-            x, sizes = _merge_tokens(tower.graph, x, sizes, tokens, merges[layer])
-            tokens = merges[layer]
+        attended = tower.attend(normed, projections, f"{name}.self_attn.out_proj", sizes, careful)
+        x = tower.op("Add", x, attended)
+        if layer in merge_budgets:
+            x, sizes = _merge_tokens(tower.graph, x, sizes, merge_budgets[layer])
         normed = tower.norm(x, f"{name}.layer_norm2")
-        x = tower.op("Add", x, tower.feed_forward(normed, f"{name}.mlp.fc1", f"{name}.mlp.fc2"))
+        fed = tower.feed_forward(normed, f"{name}.mlp.fc1", f"{name}.mlp.fc2", careful=careful)
+        x = tower.op("Add", x, fed)
     return x, sizes
 
 
-def _merge_tokens(graph: Graph, x: str, sizes: str, tokens: int, keep: int) -> tuple[str, str]:
-    """Keeps the tokens that cost most to merge, by Ward's measure, and averages in the rest."""
+def _merge_tokens(graph: Graph, x: str, sizes: str, budget: float) -> tuple[str, str]:
+    """Averages the tokens that cost least to merge, by Ward's measure, into their nearest."""
     op = graph.op
-    sizes = sizes or op("Identity", np.ones((1, tokens, 1), dtype=np.float32))
+    sizes = sizes or op("Identity", np.ones((1, PATCHES, 1), dtype=np.float32))
 
-    def plus_transpose(column: str) -> str:
-        return op("Add", column, op("Transpose", column, perm=[0, 2, 1]))
+    def transposed(matrix: str) -> str:
+        return op("Transpose", matrix, perm=[0, 2, 1])
+
+    def pair_sums(column: str) -> str:
+        return op("Add", column, transposed(column))
 
     products = op("FusedMatMul", x, x, transB=1, alpha=2.0, domain=RUNTIME)
-    distances = op("Sub", plus_transpose(op("ReduceSumSquare", x, integers(-1))), products)
-    costs = op("Div", distances, plus_transpose(op("Reciprocal", sizes)))
+    distances = op("Sub", pair_sums(op("ReduceSumSquare", x, integers(-1))), products)
+    costs = op("Div", distances, pair_sums(op("Reciprocal", sizes)))
     # A token looks only at later ones, so that one of two twins always stays.
-    later_only = np.tril(np.full((tokens, tokens), 1e30, dtype=np.float32))
-    cheapest = op("ReduceMin", op("Add", costs, later_only), integers(0, 2), keepdims=0)
-    _, kept = graph.ops("TopK", 2, cheapest, integers(keep))
-    nearest = op("ArgMin", op("Gather", distances, kept, axis=1), axis=1)
-    members = op("Cast", op("Equal", nearest, np.arange(keep).reshape(keep, 1)), to=1)
-    shares = op("Mul", members, op("Transpose", sizes, perm=[0, 2, 1]))
+    barred = op("Trilu", op("Expand", np.float32(1e30), op("Shape", costs)), upper=0)
+    cheapest = op("ReduceMin", op("Add", costs, barred), integers(0, 2), keepdims=0)
+    ascending, order = graph.ops("TopK", 2, cheapest, op("Shape", cheapest), largest=0)
+    kept = op(
+        "Compress", order, op("Greater", op("CumSum", ascending, np.int64(0)), np.float32(budget))
+    )
+    to_kept = op("Gather", distances, kept, axis=1)
+    members = op("Hardmax", op("Neg", transposed(to_kept)))
+    shares = transposed(op("Mul", members, sizes))
     # Of two identical tokens that both stay, one is left with no members.
     sizes = op("Max", op("ReduceSum", shares, integers(-1)), np.float32(1e-9))
     return op("MatMul", op("Div", shares, sizes), x), sizes
@@ -125,14 +140,15 @@ def picture_tower(graph: Graph, weights: Path, path: Path, patches: int = PATCHE
     offsets = tower.tensor("embeddings.position_embedding.weight")[:patches]
     offsets += tower.tensor("embeddings.patch_embedding.bias")
     x = graph.op("Add", graph.op("MatMul", "input", projection.reshape(-1, WIDTH)), offsets)
-    x, sizes = _siglip_layers(tower, x, {} if graph.precision is Precision.FLOAT32 else MERGES)
+    budgets = {} if graph.precision is Precision.FLOAT32 else MERGE_BUDGETS
+    x, sizes = _siglip_layers(tower, x, CAREFUL_LAYERS, budgets)
     graph.save(path, [1, patches, WIDTH], _pool(tower, tower.norm(x, "post_layernorm"), sizes))
 
 
 def text_tower(graph: Graph, weights: Path, path: Path) -> None:
     tower = Tower(graph, weights, "text_model.", 1e-6)
     x = graph.op("Add", "input", tower.tensor("embeddings.position_embedding.weight"))
-    x, _ = _siglip_layers(tower, x, {})
+    x, _ = _siglip_layers(tower, x, LAYERS, {})
     last = tower.norm(graph.op("Gather", x, integers(-1), axis=1), "final_layer_norm")
     graph.save(path, [1, TEXT_TOKENS, WIDTH], tower.linear(last, "head"))
 
