@@ -21,13 +21,16 @@ from lexicon.vocabulary import Lexicon
 Rgb = tuple[int, int, int]
 
 _LATER_COMBINATION = 0.25
+_SMALLER_PLACE = 0.3
 _PALETTE_FIT = 0.5
+_PLEASANT = 0.25
+_GUESTS = 6
 _REPLACED = 2
 """Named colours take at most this many places, so that palettes still differ."""
 
 # CIELAB distances and chromas.
 _DISTINCT = 7.0
-_MISMATCH = 8.0
+_MISMATCH = 30.0
 _LOOKS_ALIKE = 22.0
 _TINTED = 8.5
 _COLOURFUL = 20.0
@@ -50,7 +53,7 @@ class _Candidates:
 
 
 def suggest_palettes(query: Query, lexicon: Lexicon, count: int) -> list[Palette]:
-    """Up to `count`, best first. The mood words of a query take turns."""
+    """Up to `count`, best first. Several mood words take turns, each starting with a blend."""
     colours = [term for term in query.terms if term.via is Via.COLOUR]
     if query.mood is None and not colours:
         return []
@@ -62,7 +65,8 @@ def suggest_palettes(query: Query, lexicon: Lexicon, count: int) -> list[Palette
 
     palettes: list[Palette] = []
     shown = np.empty((0, max(len(SHARES), len(wanted) + 1), 3), dtype=np.float32)
-    turns = [iter(allowed[np.argsort(-row[allowed], kind="stable")]) for row in scores]
+    rankings = candidates.colours[allowed[np.argsort(-scores[:, allowed], kind="stable")]]
+    turns = [_offers(rankings, turn) for turn in range(len(rankings))]
     while len(palettes) < count:
         rgb = next(_fresh(turns[len(palettes) % len(turns)], wanted, shown), None)
         if rgb is None:
@@ -77,7 +81,7 @@ def _mood_scores(query: Query, lexicon: Lexicon) -> Floats:
     """Shaped (mood word, combination)."""
     candidates = _candidates()
     if query.mood is None:
-        return candidates.moods[None, :, DIMENSIONS.index("pleasure")]
+        return _PLEASANT * candidates.moods[None, :, DIMENSIONS.index("pleasure")]
     scores = word_scores(query, lexicon)[:, candidates.words]
     scores -= _LATER_COMBINATION * candidates.places
     if sum(term.mood is not None for term in query.terms) > 1:
@@ -92,7 +96,7 @@ def _colour_scores(wanted: list[Rgb]) -> Floats:
     scores = np.zeros(len(candidates.colours), dtype=np.float32)
     for rgb in wanted:
         gaps = _gaps(candidates.lab, to_lab(rgb))[candidates.colours]
-        scores -= (gaps / _MISMATCH + np.arange(len(SHARES))).min(axis=1)
+        scores -= (gaps / _MISMATCH + _SMALLER_PLACE * np.arange(len(SHARES))).min(axis=1)
     return scores
 
 
@@ -110,11 +114,24 @@ def _looks_like(avoided: list[Rgb]) -> NDArray[np.bool_]:
     return alike
 
 
-def _fresh(ranking: Iterator[np.intp], wanted: list[Rgb], shown: Floats) -> Iterator[list[Rgb]]:
-    """The next combinations, with the named colours in, that look like none already shown."""
+def _offers(rankings: NDArray[np.intp], turn: int) -> Iterator[list[Rgb]]:
+    """One word's combinations, after a blend of its best with the next word's main colour."""
     candidates = _candidates()
-    for row in ranking:
-        rgb = _with_colours([candidates.rgb[place] for place in candidates.colours[row]], wanted)
+    own, other = rankings[turn], rankings[(turn + 1) % len(rankings)]
+    if len(rankings) > 1 and len(own):
+        main, _, accent = own[0]
+        for guest in other[:_GUESTS, 0]:
+            if _gaps(candidates.lab[[main, accent]], candidates.lab[guest]).min() > _LOOKS_ALIKE:
+                yield [candidates.rgb[place] for place in (main, guest, accent)]
+                break
+    for places in own:
+        yield [candidates.rgb[place] for place in places]
+
+
+def _fresh(offers: Iterator[list[Rgb]], wanted: list[Rgb], shown: Floats) -> Iterator[list[Rgb]]:
+    """The next combinations, with the named colours in, that look like none already shown."""
+    for offer in offers:
+        rgb = _with_colours(offer, wanted)
         gaps = _gaps(shown[:, :, None], to_lab(rgb))
         apart = np.maximum(gaps.min(axis=1).mean(axis=1), gaps.min(axis=2).mean(axis=1))
         if len(set(rgb)) == len(rgb) and (apart >= _DISTINCT).all():
