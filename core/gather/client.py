@@ -1,0 +1,271 @@
+"""A careful web client: every request is bounded, paced and allowed by robots.txt."""
+
+import asyncio
+import re
+import time
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+from importlib.metadata import version
+from urllib.parse import quote
+
+import httpx
+from protego import Protego
+
+from core.gather.guard import ForbiddenAddressError
+from core.gather.report import Failure
+from core.gather.request import is_web_url
+
+ROBOT_NAME = "moodlens"
+MAX_REDIRECTS = 5
+MAX_ATTEMPTS = 3
+MAX_WAIT_SECONDS = 60
+MAX_ROBOTS_BYTES = 512_000
+MAX_DOCUMENT_BYTES = 5_000_000
+MAX_PICTURE_BYTES = 20_000_000
+_BUSY = (429, 503)
+_STRIKES = 3
+
+
+@dataclass(frozen=True)
+class Limits:
+    connections: int = 8
+    connections_per_host: int = 4
+    bytes_per_second: float = float("inf")
+    silence_seconds: float = 10
+    request_seconds: float = 40
+
+
+class FetchError(Exception):
+    """Its message is a cause, worded to follow the name of the place that failed."""
+
+
+class StatusError(FetchError):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"it answered {status} {httpx.codes.get_reason_phrase(status)}".strip())
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Reply:
+    url: str
+    content_type: str
+    charset: str | None
+    body: bytes
+
+
+class Pace:
+    """At most `requests` in any `seconds`."""
+
+    def __init__(self, requests: int, seconds: float) -> None:
+        self._starts: deque[float] = deque(maxlen=requests)
+        self._seconds = seconds
+        self._turn = asyncio.Lock()
+
+    async def wait(self) -> None:
+        async with self._turn:
+            if len(self._starts) == self._starts.maxlen:
+                await asyncio.sleep(self._starts[0] + self._seconds - time.monotonic())
+            self._starts.append(time.monotonic())
+
+
+@dataclass
+class _Site:
+    slots: asyncio.Semaphore
+    reading_robots: asyncio.Lock = field(default_factory=asyncio.Lock)
+    robots: Protego | None = None
+    pace: Pace = field(default_factory=lambda: Pace(1, 0))
+    busy_until: float = 0
+    strikes: int = 0
+    given_up: str = ""
+    robots_failure: str = ""
+
+
+class Client:
+    def __init__(self, transport: httpx.AsyncBaseTransport, contact: str, limits: Limits) -> None:
+        operator = quote(contact.strip(), safe="@:/?=&#+,; ")
+        agent = f"{ROBOT_NAME}/{version('moodlens')} ({operator or 'picture gatherer'})"
+        self._transport = transport
+        self._headers = {
+            "User-Agent": f"{agent} httpx/{httpx.__version__}",
+            "Accept": "*/*",
+            "Accept-Encoding": "gzip",
+        }
+        self._limits = limits
+        self._slots = asyncio.Semaphore(limits.connections)
+        self._sites: dict[tuple[str, bytes], _Site] = defaultdict(
+            lambda: _Site(asyncio.Semaphore(limits.connections_per_host))
+        )
+        self._failures: Counter[tuple[str, str]] = Counter()
+
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        return tuple(Failure(*key, count) for key, count in self._failures.items())
+
+    def record(self, place: str, cause: Exception) -> None:
+        self._failures[place, str(cause)] += 1
+
+    async def crawl(self, url: str, max_bytes: int) -> Reply:
+        """A page or picture, if robots.txt allows it and every redirect on the way."""
+        return await self._follow(url, max_bytes, obey_robots=True)
+
+    async def ask(self, url: str, parameters: dict[str, str], pace: Pace) -> Reply:
+        """An API's reply. APIs have terms and rates of their own in place of robots.txt."""
+        address = str(_parsed(url).copy_merge_params(parameters))
+        return await self._follow(address, MAX_DOCUMENT_BYTES, obey_robots=False, pace=pace)
+
+    async def _follow(
+        self, address: str, max_bytes: int, *, obey_robots: bool, pace: Pace | None = None
+    ) -> Reply:
+        url = _parsed(address)
+        for _ in range(MAX_REDIRECTS + 1):
+            site = self._sites[url.scheme, url.netloc]
+            if obey_robots and not (await self._robots(url, site)).can_fetch(str(url), ROBOT_NAME):
+                raise FetchError("its robots.txt forbids it")
+            response, body = await self._persist(url, site, max_bytes, pace or site.pace)
+            if response.is_success:
+                content_type = response.headers.get("Content-Type", "").lower()
+                return Reply(str(url), content_type, response.charset_encoding, body)
+            if not response.has_redirect_location:
+                raise StatusError(response.status_code)
+            url = _parsed(response.headers["Location"], base=url)
+        raise FetchError(f"it redirects more than {MAX_REDIRECTS} times")
+
+    async def _robots(self, url: httpx.URL, site: _Site) -> Protego:
+        async with site.reading_robots:
+            if site.robots is None and not site.robots_failure:
+                try:
+                    site.robots = Protego.parse(await self._robots_text(url))
+                    delay = site.robots.crawl_delay(ROBOT_NAME) or 0
+                    if delay > MAX_WAIT_SECONDS:
+                        raise FetchError(f"its robots.txt asks for {delay:.0f} s between requests")
+                    site.pace = Pace(1, delay)
+                except FetchError as error:
+                    site.robots, site.robots_failure = None, str(error)
+        if site.robots is None:
+            raise FetchError(site.robots_failure)
+        return site.robots
+
+    async def _robots_text(self, url: httpx.URL) -> str:
+        """As RFC 9309 has it: a missing file allows everything, and a broken server nothing."""
+        try:
+            address = str(url.join("/robots.txt"))
+            reply = await self._follow(address, MAX_ROBOTS_BYTES, obey_robots=False)
+        except StatusError as error:
+            if error.status < 500 and error.status not in _BUSY:
+                return ""
+            raise FetchError(f"{error} when asked for robots.txt") from error
+        return reply.body.decode("utf-8-sig", "replace")
+
+    async def _persist(
+        self, url: httpx.URL, site: _Site, max_bytes: int, pace: Pace
+    ) -> tuple[httpx.Response, bytes]:
+        for attempt in range(MAX_ATTEMPTS):
+            async with site.slots:
+                await self._take_turn(site, pace)
+                try:
+                    response, body = await self._exchange(url, max_bytes)
+                except (httpx.HTTPError, TimeoutError, OSError) as error:
+                    # A server may close a kept-alive connection just as it is used again.
+                    if attempt == 0 and isinstance(error, httpx.RemoteProtocolError):
+                        continue
+                    site.strikes += 1
+                    if site.strikes >= _STRIKES:
+                        site.given_up = _cause(error)
+                    raise FetchError(_cause(error)) from error
+                finally:
+                    self._slots.release()
+                if response.status_code not in _BUSY:
+                    site.strikes = 0
+                    return response, body
+                wait = retry_after(response.headers.get("Retry-After", ""), default=2**attempt)
+                site.busy_until = max(site.busy_until, time.monotonic() + wait)
+                if wait > MAX_WAIT_SECONDS:
+                    site.given_up = f"it is busy, and asks to be left alone for {wait:.0f} s"
+                    raise FetchError(site.given_up)
+        site.strikes += 1
+        if site.strikes >= _STRIKES:
+            site.given_up = str(StatusError(response.status_code))
+        raise StatusError(response.status_code)
+
+    async def _take_turn(self, site: _Site, pace: Pace) -> None:
+        """Ends holding a connection slot, at a moment when the site is willing."""
+        while not site.given_up:
+            await asyncio.sleep(site.busy_until - time.monotonic())
+            await pace.wait()
+            await self._slots.acquire()
+            if site.busy_until <= time.monotonic() and not site.given_up:
+                return
+            self._slots.release()
+        raise FetchError(site.given_up)
+
+    async def _exchange(self, url: httpx.URL, max_bytes: int) -> tuple[httpx.Response, bytes]:
+        limits, start = self._limits, time.monotonic()
+        timeout = httpx.Timeout(limits.silence_seconds).as_dict()
+        request = httpx.Request("GET", url, headers=self._headers, extensions={"timeout": timeout})
+        async with asyncio.timeout(limits.request_seconds):
+            try:
+                response = await self._transport.handle_async_request(request)
+            except ForbiddenAddressError as error:
+                raise FetchError(str(error)) from error
+            try:
+                body = await _read(response, max_bytes) if response.is_success else b""
+            finally:
+                await response.aclose()
+        due = start + len(body) * limits.connections / limits.bytes_per_second
+        await asyncio.sleep(due - time.monotonic())
+        return response, body
+
+
+def retry_after(header: str, default: float) -> float:
+    """The seconds to wait, from a number or a date."""
+    if header.strip().isdecimal():
+        return float(header)
+    try:
+        date = parsedate_tz(header)
+        return max(0, mktime_tz(date) - time.time()) if date else default
+    except (ValueError, OverflowError):
+        return default
+
+
+def host_of(url: str) -> str:
+    try:
+        return _parsed(url).host
+    except FetchError:
+        return "a link"
+
+
+def _parsed(address: str, base: httpx.URL | None = None) -> httpx.URL:
+    try:
+        url = base.join(address) if base else httpx.URL(address)
+        if url.host and is_web_url(str(url)):
+            return url
+    except (httpx.InvalidURL, ValueError):
+        pass
+    raise FetchError("it leads to something that is not a web address")
+
+
+async def _read(response: httpx.Response, max_bytes: int) -> bytes:
+    too_large = FetchError(f"it is over the limit of {max_bytes / 10**6:g} MB")
+    length = response.headers.get("Content-Length", "")
+    if length.isdecimal() and int(length) > max_bytes:
+        raise too_large
+    # Layers of compression could swell one small chunk past any limit.
+    if re.search(",|br|zstd", response.headers.get("Content-Encoding", "").lower()):
+        raise FetchError("it is compressed in a way that was not asked for")
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > max_bytes:
+            raise too_large
+    return bytes(body)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, httpx.TimeoutException | TimeoutError):
+        return "it took too long to answer"
+    if isinstance(error, httpx.ProxyError):
+        return "the proxy failed; check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY"
+    if isinstance(error, httpx.ConnectError):
+        return "no connection could be made; check the address and the network"
+    return "its answer was broken or cut short"

@@ -1,0 +1,66 @@
+"""Ways to tell which downloads fit the text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from core.gather.request import Filter, GatherError, Request
+from lexicon.mood import Floats
+
+Mask = NDArray[np.bool_]
+
+BEST_WITHOUT_MODEL = Filter.COLLECTOR
+
+
+@dataclass(frozen=True)
+class Encoders:
+    picture: Callable[[Image.Image], Floats]
+    text: Callable[[Sequence[str]], Floats]
+
+
+class Sieve(Protocol):
+    sample_size: int
+    """How many pictures it wants to see before it is trusted."""
+
+    def describe(self, image: Image.Image) -> Floats: ...
+
+    def select(self, features: Sequence[Floats], strong: Mask) -> Mask:
+        """Which pictures fit. They come in the source's order, with group A (`strong`) first."""
+
+
+class KeepAll:
+    sample_size = 0
+
+    def describe(self, image: Image.Image) -> Floats:
+        return np.empty(0, np.float32)
+
+    def select(self, features: Sequence[Floats], strong: Mask) -> Mask:
+        return np.ones_like(strong)
+
+
+def chosen_filter(request: Request, encoders: Encoders | None) -> Filter:
+    return request.filter or (Filter.MODEL if encoders else BEST_WITHOUT_MODEL)
+
+
+def make_sieve(request: Request, encoders: Encoders | None) -> Sieve:
+    match chosen_filter(request, encoders):
+        case Filter.NONE:
+            return KeepAll()
+        case Filter.COLLECTOR:
+            from core.gather.filters.collector import Collector
+
+            return Collector()
+        case Filter.REGIONS:
+            from core.gather.filters.regions import Regions
+
+            return Regions()
+        case Filter.MODEL:
+            from core.gather.filters.model import Model
+
+            if encoders is None:
+                raise GatherError("The model filter needs the full engine: choose another filter.")
+            return Model(request.search_text, encoders)

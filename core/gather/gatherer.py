@@ -1,0 +1,116 @@
+"""Gathers pictures into a folder, from a request to a report."""
+
+import asyncio
+import os
+import threading
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import aclosing, suppress
+from pathlib import Path
+
+from core.gather import commons, openverse
+from core.gather.candidate import Candidate
+from core.gather.client import Client, FetchError, Limits, host_of
+from core.gather.evidence import Keywords
+from core.gather.filters import Encoders, chosen_filter, make_sieve
+from core.gather.folder import GatheringFolder, opened
+from core.gather.guard import GuardedTransport
+from core.gather.harvest import Harvest
+from core.gather.pages import search_pages
+from core.gather.report import Report, draw_report
+from core.gather.request import GatherError, Request, Services, Source
+
+__all__ = ["Encoders", "Report", "draw_report", "gather"]
+
+_MAX_WORKERS = 8
+_STOP_POLL_SECONDS = 0.05
+
+
+def gather(
+    request: Request,
+    folder: Path,
+    services: Services,
+    encoders: Encoders | None,
+    progress: Callable[[int, int], None],
+    stop: threading.Event | None = None,
+) -> Report:
+    """Blocks until the folder holds `request.count` pictures or the source runs out.
+
+    `progress` is given the number that fit so far and the number wanted. Setting `stop` keeps
+    those that fit and returns. Raises GatherError if not one picture could be fetched.
+    """
+    with opened(folder) as store:
+        workers = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
+        try:
+            return asyncio.run(_gather(request, store, services, encoders, workers, progress, stop))
+        finally:
+            workers.shutdown(cancel_futures=True)
+
+
+async def _gather(
+    request: Request,
+    folder: GatheringFolder,
+    services: Services,
+    encoders: Encoders | None,
+    workers: Executor,
+    progress: Callable[[int, int], None],
+    stop: threading.Event | None,
+) -> Report:
+    sieve = make_sieve(request, encoders)
+    source = None if request.pages else request.source
+    named = {host_of(url) for url in (*request.pages, services.commons_url, services.openverse_url)}
+    limits = commons.LIMITS if source == Source.COMMONS else Limits()
+    async with GuardedTransport(named) as transport:
+        client = Client(transport, services.contact, limits)
+        harvest = Harvest(request.count, folder, client, sieve, workers, progress)
+        async with aclosing(_candidates(request, services, client)) as candidates:
+            stopped = await _until_stopped(asyncio.create_task(harvest.run(candidates)), stop)
+    earlier, added, dropped = await harvest.finish()
+    if not (added or dropped or stopped):
+        if client.failures:
+            first = client.failures[0]
+            raise GatherError(f"Nothing could be gathered from {first.place}: {first.cause}.")
+        if not earlier:
+            raise GatherError(f"No pictures of {' '.join(request.text.split())!r} were found.")
+    return Report(
+        kept=(*earlier, *added),
+        dropped=tuple(dropped),
+        failures=client.failures,
+        filter=chosen_filter(request, encoders),
+        added=len(added),
+        notice=openverse.NOTICE if source == Source.OPENVERSE else "",
+        stopped=stopped,
+    )
+
+
+async def _candidates(
+    request: Request, services: Services, client: Client
+) -> AsyncGenerator[Candidate]:
+    keywords = Keywords(request.text, request.english)
+    if request.pages:
+        url, found = request.pages[0], search_pages(client, request.pages, keywords)
+    elif request.source == Source.COMMONS:
+        url = services.commons_url
+        found = commons.search_commons(client, services, request.search_text, keywords)
+    else:
+        url = services.openverse_url
+        found = openverse.search_openverse(client, services, request.search_text, keywords)
+    try:
+        async with aclosing(found):
+            async for candidate in found:
+                yield candidate
+    except FetchError as error:  # What the source gave before it failed is still of use.
+        client.record(host_of(url), error)
+
+
+async def _until_stopped(work: asyncio.Task[None], stop: threading.Event | None) -> bool:
+    try:
+        while not work.done():
+            if stop and stop.is_set():
+                return True
+            await asyncio.wait([work], timeout=_STOP_POLL_SECONDS)
+        return False
+    finally:
+        work.cancel()
+        with suppress(asyncio.CancelledError):
+            await work

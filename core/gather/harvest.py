@@ -1,0 +1,204 @@
+"""Downloads candidates and judges them as they come, until enough fit."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from core.credits import Credit
+from core.decoding import PictureError
+from core.gather.candidate import Candidate
+from core.gather.client import MAX_PICTURE_BYTES, Client, FetchError, host_of
+from core.gather.evidence import Evidence
+from core.gather.filters import Sieve
+from core.gather.folder import GatheringFolder
+from core.gather.inspection import Look, Originals, inspect
+from core.gather.report import Dropped, Kept, Reason
+from lexicon.mood import Floats
+
+MAX_DOWNLOADS = 3000
+MAX_DOWNLOAD_BYTES = 2_000_000_000
+_MAX_UNDER_WAY = 24
+
+
+@dataclass(frozen=True)
+class _Picture:
+    file: str
+    credit: Credit
+    evidence: Evidence
+    rank: int
+    look: Look
+    features: Floats
+
+
+class Harvest:
+    def __init__(
+        self,
+        count: int,
+        folder: GatheringFolder,
+        client: Client,
+        sieve: Sieve,
+        workers: Executor,
+        progress: Callable[[int, int], None],
+    ) -> None:
+        self._count = count
+        self._folder = folder
+        self._client = client
+        self._sieve = sieve
+        self._workers = workers
+        self._progress = progress
+        self._originals = Originals()
+        self._earlier: list[_Picture] = []
+        self._pool: list[_Picture] = []
+        self._fitting: list[_Picture] = []
+        self._flawed: list[Dropped] = []
+        self._judged = 0
+        self._finished = 0
+        self._shown = 0
+        self._downloads = 0
+        self._bytes = 0
+
+    async def run(self, candidates: AsyncIterator[Candidate]) -> None:
+        await self._recall()
+        under_way: set[asyncio.Task[_Picture | None]] = set()
+        seen: set[str] = set()
+        has_more = True
+        try:
+            while self._room():
+                while has_more and len(under_way) < self._room():
+                    candidate = await anext(candidates, None) if self._within_limits() else None
+                    if candidate is None:
+                        has_more = False
+                    elif candidate.key not in seen and not self._folder.has_kept(candidate.key):
+                        seen.add(candidate.key)
+                        under_way.add(asyncio.create_task(self._obtain(candidate, len(seen))))
+                if not under_way:
+                    break
+                done, _ = await asyncio.wait(under_way, return_when=asyncio.FIRST_COMPLETED)
+                under_way -= done
+                self._admit([task.result() for task in done])
+                # Judging starts afresh each time, so a large pool is judged less often.
+                if len(self._pool) > 1.05 * self._judged:
+                    await self._judge()
+        finally:
+            for task in under_way:
+                task.cancel()
+            await asyncio.gather(*under_way, return_exceptions=True)
+
+    async def finish(self) -> tuple[list[Kept], list[Kept], list[Dropped]]:
+        """Files the pictures that fit. Gives those kept earlier, those added, and the dropped."""
+        if len(self._pool) > self._judged:
+            await self._judge()
+        added = self._fitting[: max(0, self._count - len(self._earlier))]
+        self._folder.keep({picture.file: picture.credit for picture in added})
+        fitting = {picture.file for picture in self._fitting}
+        unlike = [
+            Dropped(picture.look.thumbnail, picture.credit, Reason.UNLIKE)
+            for picture in self._pool
+            if picture.file not in fitting
+        ]
+        return _as_kept(self._earlier), _as_kept(added), unlike + self._flawed
+
+    def _room(self) -> int:
+        """How many downloads may be under way: about as many as it should take to finish."""
+        missing = self._count - len(self._earlier) - len(self._fitting)
+        if len(self._earlier) >= self._count:
+            return 0
+        success = (len(self._fitting) + 1) / (self._finished + 1)
+        unseen = self._sieve.sample_size - len(self._earlier) - len(self._pool)
+        return min(_MAX_UNDER_WAY, max(0, unseen, ceil(missing / success)))
+
+    def _within_limits(self) -> bool:
+        if self._downloads < MAX_DOWNLOADS and self._bytes < MAX_DOWNLOAD_BYTES:
+            return True
+        limit = f"{MAX_DOWNLOADS} downloads or {MAX_DOWNLOAD_BYTES // 10**9} GB"
+        self._client.record("this run", FetchError(f"it reached the limit of {limit}"))
+        return False
+
+    async def _recall(self) -> None:
+        kept = self._folder.kept()
+
+        def reread(file: str) -> _Picture | None:
+            try:
+                image, look = inspect((self._folder.path / file).read_bytes())
+            except PictureError:
+                return None
+            needed = len(kept) < self._count
+            features = self._sieve.describe(image) if needed else np.empty(0, np.float32)
+            return _Picture(file, kept[file], Evidence.STRONG, 0, look, features)
+
+        loop = asyncio.get_running_loop()
+        rereading = [loop.run_in_executor(self._workers, reread, file) for file in kept]
+        self._earlier = [picture for picture in await asyncio.gather(*rereading) if picture]
+        for picture in self._earlier:
+            self._originals.admit(picture.look)
+        self._show_progress()
+
+    async def _obtain(self, candidate: Candidate, rank: int) -> _Picture | None:
+        loop, draft = asyncio.get_running_loop(), self._folder.draft(candidate.key)
+        cause: Exception = FetchError()
+        for url in filter(None, (candidate.url, candidate.fallback_url)):
+            try:
+                data = None if draft.is_file() else await self._download(url)
+                return await loop.run_in_executor(
+                    self._workers, self._examine, candidate, rank, data
+                )
+            except FetchError as error:
+                cause = error
+            except PictureError:
+                draft.unlink(missing_ok=True)
+                cause = FetchError("it sent something other than a readable picture")
+        self._client.record(host_of(candidate.url), cause)
+        return None
+
+    async def _download(self, url: str) -> bytes:
+        self._downloads += 1
+        reply = await self._client.crawl(url, MAX_PICTURE_BYTES)
+        self._bytes += len(reply.body)
+        return reply.body
+
+    def _examine(self, candidate: Candidate, rank: int, download: bytes | None) -> _Picture:
+        key = candidate.key
+        image, look = inspect(
+            self._folder.draft(key).read_bytes() if download is None else download
+        )
+        if download is not None:
+            self._folder.save_draft(key, download)
+        features = np.empty(0, np.float32) if look.flaw else self._sieve.describe(image)
+        file = key + look.suffix
+        return _Picture(file, candidate.credit, candidate.evidence, rank, look, features)
+
+    def _admit(self, results: list[_Picture | None]) -> None:
+        self._finished += len(results)
+        for picture in sorted(filter(None, results), key=_order):
+            if picture.look.flaw is None and self._originals.admit(picture.look):
+                self._pool.append(picture)
+            else:
+                reason = picture.look.flaw or Reason.DUPLICATE
+                self._flawed.append(Dropped(picture.look.thumbnail, picture.credit, reason))
+
+    async def _judge(self) -> None:
+        self._pool.sort(key=_order)
+        pictures = self._earlier + self._pool
+        features = [picture.features for picture in pictures]
+        strong = np.array([picture.evidence == Evidence.STRONG for picture in pictures])
+        fits = await asyncio.to_thread(self._sieve.select, features, strong)
+        self._fitting = [self._pool[index] for index in np.flatnonzero(fits[len(self._earlier) :])]
+        self._judged = len(self._pool)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        # A later judgement may keep fewer, but a progress bar should not run backwards.
+        self._shown = max(self._shown, len(self._earlier) + len(self._fitting))
+        self._progress(min(self._shown, self._count), self._count)
+
+
+def _order(picture: _Picture) -> tuple[int, int]:
+    return -picture.evidence, picture.rank
+
+
+def _as_kept(pictures: list[_Picture]) -> list[Kept]:
+    return [Kept(picture.look.thumbnail, picture.credit, picture.file) for picture in pictures]

@@ -1,0 +1,72 @@
+"""Candidates from Openverse, within what it allows without a key."""
+
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from core.gather.candidate import Candidate, remote_credit, without_markup
+from core.gather.client import Client, FetchError, Pace
+from core.gather.evidence import Evidence, Keywords
+from core.gather.request import Services
+
+NOTICE = (
+    "Found with Openverse, which does not endorse or certify moodlens. "
+    "Openverse does not verify licences: check the source before you reuse a picture."
+)
+_PAGE_SIZE = 20
+_MAX_PAGES = 240 // _PAGE_SIZE
+_MAX_QUERY_LENGTH = 200
+_LICENCE_NAMES = {"cc0": "CC0", "pdm": "Public Domain Mark"}
+
+
+class _Work(BaseModel):
+    url: str
+    license: str
+    license_version: str | None = None
+    title: str | None = None
+    creator: str | None = None
+    foreign_landing_url: str | None = None
+    mature: bool | None = None
+
+
+class _Answer(BaseModel):
+    page_count: int
+    results: list[Any]
+
+
+async def search_openverse(
+    client: Client, services: Services, text: str, keywords: Keywords
+) -> AsyncGenerator[Candidate]:
+    pace = Pace(20, 60)
+    for page in range(1, _MAX_PAGES + 1):
+        # `mature` is left out on purpose: the service may read any value of it as true.
+        search = {"q": text[:_MAX_QUERY_LENGTH], "page": str(page), "page_size": str(_PAGE_SIZE)}
+        reply = await client.ask(services.openverse_url, search, pace)
+        try:
+            answer = _Answer.model_validate_json(reply.body)
+        except ValidationError as error:
+            raise FetchError("its answer is not that of the Openverse API") from error
+        works = []
+        for result in answer.results:
+            with suppress(ValidationError):  # Such as a work that has no address.
+                works.append(_Work.model_validate(result))
+        for work in works:
+            if not work.mature:
+                yield _candidate(work, keywords)
+        if page >= answer.page_count:
+            return
+
+
+def _candidate(work: _Work, keywords: Keywords) -> Candidate:
+    title = without_markup(work.title or "")
+    licence = _LICENCE_NAMES.get(work.license, f"CC {work.license.upper()}")
+    credit = remote_credit(
+        title,
+        without_markup(work.creator or ""),
+        f"{licence} {work.license_version or ''}",
+        work.foreign_landing_url or work.url,
+    )
+    # The search matched the tags or description if not the title, which is group B.
+    return Candidate(work.url, credit, max(keywords.weigh([title]), Evidence.WEAK))

@@ -1,0 +1,70 @@
+"""What a gathering kept and dropped, and its contact sheet."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from PIL import Image
+
+from core.colour.palette import signature
+from core.credits import Credit
+from core.drawing import Tile, draw_sheet
+from core.gather.request import Filter
+
+MAX_TILES = 120
+COLUMNS = 10
+
+
+class Reason(StrEnum):
+    UNLIKE = "unlike"
+    """The filter found that it does not fit."""
+    DUPLICATE = "duplicate"
+    ICON = "icon"
+    BANNER = "banner"
+
+
+@dataclass(frozen=True)
+class Kept:
+    thumbnail: Image.Image
+    credit: Credit
+    file: str
+
+
+@dataclass(frozen=True)
+class Dropped:
+    thumbnail: Image.Image
+    credit: Credit
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Failure:
+    place: str
+    """A page's address, or the host of an API or of pictures."""
+    cause: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Report:
+    kept: tuple[Kept, ...]
+    """Every picture of the gathering, those of earlier runs first."""
+    dropped: tuple[Dropped, ...]
+    failures: tuple[Failure, ...]
+    filter: Filter
+    added: int
+    """How many of the kept pictures are new."""
+    notice: str = ""
+    """What the source's terms require to be shown with the result."""
+    stopped: bool = False
+
+
+def draw_report(report: Report, title: str, subtitle: str = "") -> Image.Image:
+    """The kept pictures, then the dropped ones dimmed. Each group has room on a full sheet."""
+    dropped = report.dropped[: max(MAX_TILES - len(report.kept), MAX_TILES // 4)]
+    kept = report.kept[::-1][: MAX_TILES - len(dropped)][::-1]  # The newest, if not all fit.
+    items: list[Kept | Dropped] = [*kept, *dropped]
+    tiles = [
+        Tile(item.thumbnail, signature(item.thumbnail), dimmed=isinstance(item, Dropped))
+        for item in items
+    ]
+    return draw_sheet(title, tiles, subtitle=subtitle, columns=COLUMNS)

@@ -1,0 +1,122 @@
+"""What to gather, and from where."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from lexicon.errors import MoodlensError
+
+DEFAULT_COUNT = 30
+MAX_COUNT = 500
+MAX_TEXT_LENGTH = 100
+MAX_PAGES = 1000
+MAX_PAGE_LIST_BYTES = 1_000_000
+MAX_URL_LENGTH = 2000
+COMMONS_URL = "https://commons.wikimedia.org/w/api.php"
+OPENVERSE_URL = "https://api.openverse.org/v1/images/"
+
+
+class GatherError(MoodlensError):
+    pass
+
+
+class Source(StrEnum):
+    COMMONS = "commons"
+    OPENVERSE = "openverse"
+
+
+class Filter(StrEnum):
+    NONE = "none"
+    COLLECTOR = "collector"
+    REGIONS = "regions"
+    MODEL = "model"
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    english: str = ""
+    """The text in English, which the APIs are asked for. Empty means the text itself."""
+    count: int = DEFAULT_COUNT
+    source: Source = Source.COMMONS
+    pages: tuple[str, ...] = ()
+    """When given, these replace the source."""
+    filter: Filter | None = None
+    """None means the best that is available."""
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_TEXT_LENGTH:
+            raise GatherError(f"The text to gather is over {MAX_TEXT_LENGTH} characters long.")
+        if not any(character.isalnum() for character in self.text):
+            raise GatherError('Say in words what to gather, such as "misty harbour".')
+        if not 1 <= self.count <= MAX_COUNT:
+            raise GatherError(f"The number of pictures must be from 1 to {MAX_COUNT}.")
+        if len(self.pages) > MAX_PAGES:
+            raise GatherError(f"A gathering reads at most {MAX_PAGES} pages.")
+        for page in self.pages:
+            _check_url(page, "The page")
+
+    @property
+    def search_text(self) -> str:
+        return self.english.strip() or self.text.strip()
+
+
+@dataclass(frozen=True)
+class Services:
+    commons_url: str = COMMONS_URL
+    openverse_url: str = OPENVERSE_URL
+    contact: str = ""
+    """The operator's e-mail address or URL, which is sent in the User-Agent."""
+
+    def __post_init__(self) -> None:
+        _check_url(self.commons_url, "The Commons address")
+        _check_url(self.openverse_url, "The Openverse address")
+
+
+def is_web_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        has_server = bool(parts.hostname) and parts.port != 0 and " " not in parts.netloc
+    except ValueError:
+        return False
+    is_plain = len(url) <= MAX_URL_LENGTH and url.isprintable() and url == url.strip()
+    return has_server and is_plain and parts.scheme in ("http", "https")
+
+
+def read_page_list(path: Path) -> tuple[str, ...]:
+    """One URL a line. Blank lines, repeats and lines that start with # are left out."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_PAGE_LIST_BYTES + 1)
+        if len(data) > MAX_PAGE_LIST_BYTES:
+            raise GatherError(f"{path} is over the limit of {MAX_PAGE_LIST_BYTES // 10**6} MB.")
+        lines = [line.strip() for line in data.decode("utf-8-sig").splitlines()]
+    except OSError as error:
+        raise GatherError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise GatherError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
+    pages = []
+    for number, line in enumerate(lines, 1):
+        if line and not line.startswith("#"):
+            _check_url(line, f"{path}, line {number}:")
+            pages.append(line)
+    if not pages:
+        raise GatherError(f"{path} lists no pages.")
+    return tuple(dict.fromkeys(pages))
+
+
+def folder_name(text: str) -> str:
+    """The same for texts that differ only in case, spacing or punctuation."""
+    words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+    # The digest tells long texts apart, and keeps clear of names that Windows reserves.
+    digest = hashlib.sha256(words.encode()).hexdigest()[:6]
+    return f"{words[:40].rstrip('-') or 'pictures'}-{digest}"
+
+
+def _check_url(url: str, subject: str) -> None:
+    if not is_web_url(url):
+        raise GatherError(f"{subject} {url[:80]!r} is not an http:// or https:// address.")
