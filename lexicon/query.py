@@ -37,6 +37,10 @@ class Term:
     """The entries that a mood word stands for; their shares add up to 1."""
     mood: Mood | None = None
     """What the term adds to the query's mood, after degree and negation."""
+    plain: Mood | None = None
+    """The word's own mood, before degree and negation."""
+    excess: bool = False
+    """Said with "too": alone it asks for much of the mood, and as a follow-up for less."""
 
 
 @dataclass(frozen=True, eq=False)

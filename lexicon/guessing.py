@@ -1,0 +1,115 @@
+"""What to make of a word that no table lists: a typo, a mood, a subject or nothing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from lexicon import dictionaries, glossary, spelling
+from lexicon.grammar import MARKERS, Role
+from lexicon.inflection import stems, undoubled
+from lexicon.meanings import Estimate, Meanings
+from lexicon.query import Sense, Via
+from lexicon.script import is_chinese
+from lexicon.tokens import Token, Tokeniser
+from lexicon.vocabulary import Lexicon
+
+# Evidence that a word is a mood, added to that of its meaning. Above 0 it counts as one.
+GRADED = 1.0
+"""A degree word or a negator stands before it."""
+CHINESE_TAGS = {"a": 0.8, "ad": 0.8, "an": 0.6, "z": 0.6, "i": 0.6, "l": 0.3, "n": -0.35}
+CHINESE_NAMES = {"ns": -0.7, "nz": -0.5, "nt": -0.7, "s": -0.7, "t": -0.7}
+MOOD_ENDINGS = ("ful", "less", "ous", "ish", "ness", "ive", "esque", "ly", "able", "ible", "y")
+MOOD_ENDING, THING_ENDING, PICTURED = 0.4, -0.3, -0.4
+DERIVED = 0.5
+DENIED = -0.7
+NEGATING_PREFIXES = ("un", "dis", "non", "in", "im", "ir")
+DERIVING_ENDINGS = (
+    *("ful", "ous", "ive", "y", "ment", "ion", "ation", "ity", "able"),
+    *("al", "ic", "some", "esque", "like", "ance", "ence", "ism"),
+)
+
+
+class Guesser:
+    def __init__(self, lexicon: Lexicon, tokeniser: Tokeniser, meanings: Meanings) -> None:
+        self._lexicon = lexicon
+        self._tokeniser = tokeniser
+        self._meanings = meanings
+
+    def __call__(self, token: Token, *, graded: bool) -> Token | None:
+        evidence = GRADED * graded
+        if is_chinese(token.word):
+            return self._chinese(token, evidence)
+        return self._english(token, evidence)
+
+    def _chinese(self, token: Token, evidence: float) -> Token | None:
+        word = token.word
+        if not dictionaries.is_chinese_word(word):
+            if idiom := self._tokeniser.segmenter.idiom_like(word):
+                return self._respelt(token, idiom)
+            word = undoubled(word) or word
+        tag = dictionaries.chinese_tag(word)
+        if tag[:1] in ("c", "p", "u", "y", "e", "r", "m", "q") and not self._meanings.rated(word):
+            return None
+        evidence += CHINESE_TAGS.get(tag, 0) + CHINESE_NAMES.get(tag, 0)
+        return self._by_meaning(replace(token, word=word), evidence)
+
+    def _english(self, token: Token, evidence: float) -> Token | None:
+        word = token.word
+        if self._meanings.rated(word):
+            return self._by_meaning(token, evidence + PICTURED)
+        if spelling.is_real(word):
+            evidence += MOOD_ENDING if word.endswith(MOOD_ENDINGS) else THING_ENDING
+            return self._by_meaning(token, evidence)
+        if meant := spelling.corrected(word, self._known_english):
+            return self._respelt(token, meant)
+        if self._by_affix(word):
+            return self._by_meaning(token, evidence + MOOD_ENDING)
+        if spelling.may_be_a_name(word):
+            return self._by_meaning(token, evidence + THING_ENDING * 2)
+        return None
+
+    def _respelt(self, token: Token, meant: str) -> Token:
+        found = self._tokeniser.word(token.text, meant)
+        return replace(found, via=Via.SPELLING) if found.role is Role.MOOD else found
+
+    def _by_meaning(self, token: Token, evidence: float) -> Token:
+        word = token.word
+        estimate = self._meanings.estimate(word)
+        senses = self._root(word, DERIVING_ENDINGS)
+        if estimate is None:
+            estimate = self._by_affix(word)
+        if estimate is None or estimate.moodiness + evidence <= 0 or not estimate.mood.any():
+            mood = estimate.mood if estimate else None
+            return replace(token, role=Role.SUBJECT, via=Via.SUBJECT, match=word, mood=mood)
+        if not senses or self._lexicon.mood(senses) @ estimate.mood <= 0:
+            senses = self._meanings.nearest(word, estimate.mood)
+        return replace(
+            token,
+            role=Role.MOOD,
+            via=Via.SIMILAR,
+            match=self._lexicon.name(senses[0].word, "zh" if is_chinese(word) else "en"),
+            senses=senses,
+            mood=estimate.mood,
+        )
+
+    def _by_affix(self, word: str) -> Estimate | None:
+        """From the lexicon word that this is made of: "gloomful", "uncheerful", "mirthless"."""
+        if senses := self._root(word, DERIVING_ENDINGS):
+            return Estimate(self._lexicon.mood(senses), DERIVED)
+        denied = [word[len(prefix) :] for prefix in NEGATING_PREFIXES if word.startswith(prefix)]
+        if senses := self._root(word, ["less"]) or self._first_mood(denied):
+            return Estimate(DENIED * self._lexicon.mood(senses), DERIVED)
+        return None
+
+    def _root(self, word: str, endings: Sequence[str]) -> tuple[Sense, ...]:
+        return self._first_mood(stems(word, *endings))
+
+    def _first_mood(self, words: Iterable[str]) -> tuple[Sense, ...]:
+        found = (self._tokeniser.word(word, word).senses for word in words if len(word) > 3)
+        return next(filter(None, found), ())
+
+    @cached_property
+    def _known_english(self) -> list[str]:
+        grammar = (word for word in MARKERS if len(word) > 5)
+        words = {*self._lexicon.words, *glossary.subjects(), *glossary.colours(), *grammar}
+        return sorted(word for word in words if word.isascii())

@@ -1,0 +1,146 @@
+"""The mood of a word outside the lexicon, from its embedding and its characters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from lexicon.mood import LIMIT, WEIGHTS, Floats, Mood
+from lexicon.query import Sense
+from lexicon.script import is_chinese
+from lexicon.vocabulary import Lexicon
+
+Encode: TypeAlias = Callable[[Sequence[str]], Floats]
+
+TABLE = Path(__file__).with_name("tables") / "meanings.npz"
+NEGATING_CHARACTERS = "不无没未非"
+NEGATED_CHARACTER = -0.5
+NEIGHBOURS = 3
+MAX_USER_VECTORS = 256
+SHARED_CHARACTER, MOOD_DISTANCE = 0.2, 0.2
+"""Their say in the choice of the nearest entries, beside the cosine."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mood: Mood
+    moodiness: float
+    """About 1 for a word like those in the lexicon, and -1 for the name of a thing."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Written by tools/meanings.py. A row of outputs is a mood followed by its moodiness."""
+
+    rated: dict[str, int]
+    ratings: Floats
+    characters: dict[str, int]
+    beside_model: Floats
+    """Outputs by character, to add to those of the embedding."""
+    alone: Floats
+    """Outputs by character, for use without the model."""
+    embedding: Floats
+    """Outputs by component of the embedding, then the intercept."""
+
+    @staticmethod
+    @cache
+    def load() -> "Table":
+        with np.load(TABLE) as file:
+            return Table(
+                rated=_numbered(file["rated"].tobytes()),
+                characters=_numbered(file["characters"].tobytes()),
+                **{
+                    name: file[name].astype(np.float32)
+                    for name in ("ratings", "beside_model", "alone", "embedding")
+                },
+            )
+
+
+def character_features(word: str) -> Iterator[tuple[str, float]]:
+    sign = 1.0
+    for character in word if is_chinese(word) else "":
+        yield character, sign / len(word) ** 0.5
+        if character in NEGATING_CHARACTERS:
+            sign = NEGATED_CHARACTER
+        elif len(word) != 3:
+            sign = 1.0
+
+
+class Meanings:
+    def __init__(self, lexicon: Lexicon, encode: Encode | None) -> None:
+        self._lexicon = lexicon
+        self._encode = encode
+
+    def warm(self) -> None:
+        self.estimate("暖融融")
+        self.nearest("暖融融", self._lexicon.moods[0])
+
+    def rated(self, word: str) -> Estimate | None:
+        """Common subjects and loaded words were estimated in advance."""
+        table = Table.load()
+        return _estimate(table.ratings[table.rated[word]]) if word in table.rated else None
+
+    def estimate(self, word: str) -> Estimate | None:
+        if rated := self.rated(word):
+            return rated
+        table = Table.load()
+        weights = table.beside_model if self._encode else table.alone
+        parts = [
+            weights[table.characters[character]] * amount
+            for character, amount in character_features(word)
+            if character in table.characters
+        ]
+        if self._encode:
+            parts += [self._encode([word])[0] @ table.embedding[:-1], table.embedding[-1]]
+        return _estimate(np.sum(parts, axis=0)) if parts else None
+
+    def nearest(self, word: str, mood: Mood) -> tuple[Sense, ...]:
+        """The entries closest in meaning, among those that agree with the word's mood."""
+        moods = self._lexicon.moods
+        scores = -MOOD_DISTANCE * np.sqrt(np.square(moods - mood) @ WEIGHTS)
+        if self._encode:
+            scores += self._vectors @ self._encode([word])[0]
+        for character in set(word) - set(NEGATING_CHARACTERS) if is_chinese(word) else ():
+            for row, share in self._holders.get(character, {}).items():
+                scores[row] += SHARED_CHARACTER * share / len(word) ** 0.5
+        scores -= (moods * mood) @ WEIGHTS <= 0
+        rows = np.argsort(-scores, kind="stable")[:NEIGHBOURS]
+        shares = np.exp(10 * (scores[rows] - scores[rows[0]]))
+        return tuple(
+            Sense(self._lexicon.entries[row].word, float(share))
+            for row, share in zip(rows, shares / shares.sum(), strict=True)
+        )
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        with np.load(TABLE) as file:
+            rows, packed = _numbered(file["entries"].tobytes()), file["vectors"].astype(np.float32)
+        packed /= np.linalg.norm(packed, axis=1, keepdims=True)
+        words = [entry.word for entry in self._lexicon.entries]
+        vectors: Floats = packed[[rows.get(word, 0) for word in words]]
+        added = [row for row, word in enumerate(words) if word not in rows]
+        vectors[added] = 0
+        if self._encode and (added := added[:MAX_USER_VECTORS]):
+            vectors[added] = self._encode([words[row] for row in added])
+        return vectors
+
+    @cached_property
+    def _holders(self) -> dict[str, dict[int, float]]:
+        """For each character, how much it makes of an entry's word or explanation."""
+        holders: dict[str, dict[int, float]] = {}
+        for row, entry in enumerate(self._lexicon.entries):
+            for text in (entry.explanation, entry.word):
+                for character in text:
+                    holders.setdefault(character, {})[row] = len(text) ** -0.5
+        return holders
+
+
+def _estimate(outputs: Floats) -> Estimate:
+    return Estimate(outputs[:-1].clip(-LIMIT, LIMIT), float(outputs[-1]))
+
+
+def _numbered(lines: bytes) -> dict[str, int]:
+    return {word: row for row, word in enumerate(lines.decode().split("\n"))}

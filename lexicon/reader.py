@@ -1,0 +1,132 @@
+"""Text to a Query."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from lexicon import dictionaries, spelling
+from lexicon.composition import compose, refine, weighted
+from lexicon.errors import MoodlensError
+from lexicon.grammar import ALSO_MOODS, Role
+from lexicon.guessing import Guesser
+from lexicon.meanings import Encode, Meanings
+from lexicon.query import Language, Query, Term, Via
+from lexicon.script import is_chinese, language_of, normalise
+from lexicon.syntax import CONTENT, Mention, parse
+from lexicon.tokens import Token, Tokeniser
+from lexicon.vocabulary import Lexicon
+
+__all__ = ["MAX_QUERY_LENGTH", "Reader", "language_of", "refine"]
+
+MAX_QUERY_LENGTH = 4096
+MAX_GUESSES = 8
+"""Unknown words past these are left out, as each may cost a call to the model."""
+SUGGESTIONS = 6
+STARTERS = ("浪漫", "宁静", "温馨", "孤独", "神秘", "欢快", "复古", "壮观")
+
+
+class Reader:
+    def __init__(self, lexicon: Lexicon, encode: Encode | None) -> None:
+        self.lexicon = lexicon
+        self._tokeniser = Tokeniser(lexicon)
+        self._meanings = Meanings(lexicon, encode)
+        self._guess = lru_cache(2048)(Guesser(lexicon, self._tokeniser, self._meanings))
+
+    def read(self, text: str) -> Query:
+        if len(text) > MAX_QUERY_LENGTH:
+            raise MoodlensError(
+                f"The text has {len(text):,} characters; the limit is {MAX_QUERY_LENGTH:,}."
+            )
+        mentions = parse(self._with_double_duty(self._guessed(self._tokeniser(text))))
+        refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
+        return compose(text, map(self._term, mentions), refines=refines)
+
+    def suggest(self, text: str, language: Language) -> list[str]:
+        """Mood words to try: those that the text may have been heading for, then a varied few."""
+        found: list[str] = []
+        for word in normalise(text[:MAX_QUERY_LENGTH]).split()[:3]:
+            found += self.lexicon.complete(word[: 1 if is_chinese(word) else 4], 2)
+        found = [word for word in found if language_of(word) == language and len(text) > 1]
+        found += [self.lexicon.name(word, language) for word in STARTERS if word in self.lexicon]
+        return list(dict.fromkeys(found))[:SUGGESTIONS]
+
+    def warm(self) -> None:
+        dictionaries.load()
+        spelling.corrected("warmm", ["warm"])
+        self._meanings.warm()
+        self.read("温暖 warm")
+
+    def _guessed(self, tokens: Sequence[Token]) -> list[Token]:
+        known: list[Token] = []
+        tried: set[str] = set()
+        for token in tokens:
+            if token.role is not Role.UNKNOWN:
+                known.append(token)
+                continue
+            guess = None
+            if token.word in tried or (len(tried) < MAX_GUESSES and not token.word.isdigit()):
+                tried.add(token.word)
+                graded = bool(known) and _grades(known[-1])
+                guess = self._guess(Token(Role.UNKNOWN, "", token.word), graded=graded)
+            # A word that is left out must not hand its negator on to the next one.
+            role = Role.FILLER if token.word.isdigit() else Role.STOP
+            known.append(replace(guess, text=token.text) if guess else replace(token, role=role))
+        return known
+
+    def _with_double_duty(self, tokens: list[Token]) -> list[Token]:
+        """Reads a grammar word as a mood where it has nothing to work on: 也许, "pretty cats"."""
+        for at, token in enumerate(tokens):
+            if token.word in ALSO_MOODS and token.role is Role.DEGREE:
+                following = tokens[at + 1].role if at + 1 < len(tokens) else None
+                if following not in (Role.MOOD, Role.DEGREE, Role.NEGATOR, Role.EXCLUDER):
+                    tokens[at] = self._tokeniser.as_mood(token) or token
+        if any(token.role in CONTENT for token in tokens):
+            return tokens
+        words = [at for at, token in enumerate(tokens) if token.role is not Role.STOP]
+        if words and all(tokens[at].role in _SHAPERS for at in words[:-1]):
+            last = tokens[words[-1]]
+            if last.role is not Role.FILLER:
+                tokens[words[-1]] = self._tokeniser.as_mood(last) or last
+        return tokens
+
+    def _term(self, mention: Mention) -> Term:
+        head = mention.tokens[-1]
+        if mention.role is Role.SUBJECT:
+            term = self._subject(mention.tokens)
+        else:
+            term = Term(head.text, head.match, head.via, senses=head.senses, plain=head.mood)
+        return weighted(replace(term, excess=mention.excess), mention.weight)
+
+    def _subject(self, tokens: Sequence[Token]) -> Term:
+        text = _joined([token.text for token in tokens])
+        english = [
+            token.match or token.word
+            for token in tokens
+            if token.role is not Role.LINK or token.word.isascii()
+        ]
+        if any(map(is_chinese, english)):
+            english = [token.word for token in tokens]
+        moods = [token.mood for token in tokens if token.mood is not None]
+        names = (token.word for token in tokens if token.role is Role.SUBJECT)
+        moods += [rated.mood for rated in map(self._meanings.rated, names) if rated]
+        strongest = max(moods, key=lambda mood: float(mood @ mood), default=None)
+        return Term(text, _joined(english), Via.SUBJECT, plain=strongest)
+
+
+_SHAPERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
+
+
+def _grades(before: Token) -> bool:
+    """In "more dogs" and "not dogs" the word is still a thing; in 不体面 it is not."""
+    if before.role is Role.NEGATOR:
+        return before.word == "不"
+    return before.role is Role.DEGREE and (
+        before.word in ("更", "更加", "更为") or not (before.marker and before.marker.compares)
+    )
+
+
+def _joined(words: Sequence[str]) -> str:
+    text = words[0]
+    for word in words[1:]:
+        text += word if is_chinese(text[-1]) and is_chinese(word[0]) else f" {word}"
+    return text

@@ -1,0 +1,188 @@
+"""Text to a row of words, each with its role."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from lexicon import glossary
+from lexicon.grammar import ATTRIBUTES, MARKERS, MORE, Marker, Role
+from lexicon.inflection import ENDINGS, respellings, singulars, stems, undoubled
+from lexicon.mood import Mood
+from lexicon.query import Sense, Via
+from lexicon.script import HAN, is_chinese, normalise, tidy
+from lexicon.segmentation import Segmenter
+from lexicon.vocabulary import Lexicon
+
+_MOST = MARKERS["most"]
+_LETTER = f"[^\\W_{HAN}]"
+_PIECES = (
+    r"(?P<skip>https?://[!-~]+|www\.[!-~]+|@[a-z0-9_]+)"
+    r"|(?P<hex>#(?:[0-9a-f]{6}|[0-9a-f]{3})(?![a-z0-9]))"
+    r"|(?P<sign>:['-]?[()]|\^_?\^|<3)"
+    f"|(?P<latin>b&w|{_LETTER}+(?:(?:'|[ \\t_-]+(?!https?:|www\\.)){_LETTER}+)*)"
+    f"|(?P<han>[{HAN}]+)"
+    r"|(?P<stop>[,.;:!?。\n…—]+)"
+    r"|(?P<other>\S)"
+)
+_LATIN_WORD = re.compile(r"[^\s_-]+")
+_FIRST_PICTOGRAPH, _LAST_PICTOGRAPH = "\U0001f300", "\U0001faff"
+
+
+@dataclass(frozen=True)
+class Token:
+    role: Role
+    text: str
+    """As written."""
+    word: str
+    """In normal spelling."""
+    match: str = ""
+    marker: Marker | None = None
+    """A grammar word's effect, or that of an ending such as the one in "warmer"."""
+    via: Via = Via.LEXICON
+    senses: tuple[Sense, ...] = ()
+    mood: Mood | None = None
+
+
+class Tokeniser:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._subjects = glossary.subjects()
+        self._colours = glossary.colours()
+        self._moods = {word.replace("-", " "): word for word in lexicon.words}
+        self._own = {entry.word for entry in lexicon.entries if entry.word.isascii()}
+        words = {*self._moods, *self._subjects, *self._colours, *MARKERS}
+        foreign = [word for word in words if not word.isascii()]
+        self.segmenter = Segmenter(foreign, self._moods.__contains__)
+        self._phrase_lengths: dict[str, int] = {}
+        for first, *rest in (word.split() for word in words if " " in word):
+            self._phrase_lengths[first] = max(self._phrase_lengths.get(first, 1), len(rest) + 1)
+        # A user's word may mix the scripts, as y2k风 does.
+        mixed = [word for word in foreign if min(word) < "\x80" and is_chinese(word)]
+        self._mixed = re.compile(f"({'|'.join(map(re.escape, mixed))})") if mixed else None
+        self._pieces = re.compile(_PIECES)
+
+    def __call__(self, text: str) -> list[Token]:
+        written, plain = tidy(text), normalise(text)
+        if len(written) != len(plain):
+            written = plain
+        tokens: list[Token] = []
+        start = 0
+        for at, part in enumerate(self._mixed.split(plain) if self._mixed else [plain]):
+            shown = written[start : start + len(part)]
+            tokens += [self.word(shown, part)] if at % 2 else self._scan(shown, part)
+            start += len(part)
+        return tokens
+
+    def word(self, text: str, word: str) -> Token:
+        return self._listed(text, word) or self._inflected(text, word)
+
+    def as_mood(self, token: Token) -> Token | None:
+        """For the words that are both grammar and mood."""
+        return self._mood(token.text, token.word) if token.word in self._moods else None
+
+    def _scan(self, written: str, plain: str) -> Iterator[Token]:
+        for found in self._pieces.finditer(plain):
+            text, piece = written[found.start() : found.end()], found[0]
+            match found.lastgroup:
+                case "han":
+                    yield from self._chinese(text, piece)
+                case "latin":
+                    yield from self._english(text, piece)
+                case "hex":
+                    digits = piece[1:] if len(piece) == 7 else "".join(d * 2 for d in piece[1:])
+                    yield Token(Role.COLOUR, text, piece, f"#{digits}", via=Via.COLOUR)
+                case "stop":
+                    yield Token(Role.STOP, text, piece)
+                case "sign" | "other":
+                    yield from self._sign(text, piece)
+
+    def _chinese(self, written: str, plain: str) -> Iterator[Token]:
+        start = 0
+        for word in self.segmenter.cut(plain):
+            yield self.word(written[start : start + len(word)], word)
+            start += len(word)
+
+    def _english(self, written: str, plain: str) -> Iterator[Token]:
+        words = list(_LATIN_WORD.finditer(plain))
+        at = 0
+        while at < len(words):
+            first = words[at]
+            longest = min(self._phrase_lengths.get(first[0], 1), len(words) - at)
+            for length in range(longest, 0, -1):
+                phrase = " ".join(word[0] for word in words[at : at + length])
+                token = self.word(written[first.start() : words[at + length - 1].end()], phrase)
+                if token.role is not Role.UNKNOWN:
+                    break
+            yield token
+            at += length
+
+    def _sign(self, text: str, sign: str) -> Iterator[Token]:
+        if sign in MARKERS:
+            yield self.word(text, sign)
+        elif word := glossary.emoji().get(sign):
+            yield self.word(text, word)
+        elif _FIRST_PICTOGRAPH <= sign <= _LAST_PICTOGRAPH and unicodedata.category(sign) == "So":
+            name = unicodedata.name(sign, "").lower()
+            yield Token(Role.SUBJECT, text, name, name, via=Via.SUBJECT)
+
+    def _listed(self, text: str, word: str) -> Token | None:
+        if word in MARKERS and word not in self._own:
+            return Token(MARKERS[word].role, text, word, marker=MARKERS[word])
+        if word in self._moods:
+            return self._mood(text, word)
+        if word in self._colours:
+            return Token(Role.COLOUR, text, word, self._colours[word], via=Via.COLOUR)
+        if word in self._subjects:
+            return Token(Role.SUBJECT, text, word, self._subjects[word], via=Via.SUBJECT)
+        return None
+
+    def _mood(self, text: str, word: str) -> Token:
+        match = self._moods[word]
+        senses = self._lexicon.senses(match)
+        return Token(Role.MOOD, text, word, match, senses=senses, mood=self._lexicon.mood(senses))
+
+    def _inflected(self, text: str, word: str) -> Token:
+        unknown = Token(Role.UNKNOWN, text, word)
+        if is_chinese(word):
+            return self._listed(text, undoubled(word) or word) or unknown
+        for spelling in respellings(word):
+            if token := self._listed(text, spelling) or self._with_ending(text, spelling):
+                return token
+        return unknown
+
+    def _with_ending(self, text: str, word: str) -> Token | None:
+        for name in (*singulars(word), f"{word}s"):
+            if name in self._subjects:
+                return Token(Role.SUBJECT, text, name, word, via=Via.SUBJECT)
+        for ending, marker in (("er", MORE), ("est", _MOST)):
+            for stem in stems(word, ending):
+                token = self._listed(text, stem if stem != "light" else "bright")
+                if token and self._has_degrees(token):
+                    return replace(token, marker=marker)
+        for stem in stems(word, *ENDINGS):
+            token = self._listed(text, stem)
+            if token and token.role is Role.COLOUR and word.endswith(("ish", "s")):
+                return token
+            if token and token.role is Role.MOOD and self._takes_ending(token, word):
+                return token
+        return None
+
+    def _has_degrees(self, token: Token) -> bool:
+        """Keeps "player" from being more of "play"."""
+        if token.role is not Role.MOOD:
+            return token.role is Role.COLOUR
+        return len(token.word) <= 8 and "adj" in self._parts_of_speech(token)
+
+    def _takes_ending(self, token: Token, word: str) -> bool:
+        """An adjective with a verb's or a noun's ending is a thing: "flats", "clearing"."""
+        if word.endswith(("ly", "ness", "ish")):
+            return True
+        return token.word not in ATTRIBUTES and token.word not in _NOT_STEMS
+
+    def _parts_of_speech(self, token: Token) -> set[str]:
+        entries = self._lexicon.entries
+        return {entries[self._lexicon.row(sense.word)].pos or "adj" for sense in token.senses}
+
+
+_NOT_STEMS = frozenset({"clear", "clean", "plain", "good", "even", "fair", "mean", "slow", "rich"})
