@@ -5,8 +5,6 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser
-
 from core.credits import Credit
 from core.gather.evidence import Evidence
 from core.gather.request import is_web_url
@@ -33,12 +31,6 @@ def remote_credit(title: str, author: str, licence: str, source: str) -> Credit:
     """Short single lines, and a source that is a web link without a password, or empty."""
     link = re.sub(r"^(\w+://)[^/?#]*@", r"\1", source) if is_web_url(source) else ""
     return Credit(_line(title), _line(author), _line(licence), link)
-
-
-def without_markup(html: str) -> str:
-    document = LexborHTMLParser(html[:10_000])
-    document.strip_tags(["script", "style"])
-    return document.text()
 
 
 def _line(text: str) -> str:

@@ -50,7 +50,6 @@ class StatusError(FetchError):
 class Reply:
     url: str
     content_type: str
-    charset: str | None
     body: bytes
 
 
@@ -125,7 +124,7 @@ class Client:
             response, body = await self._persist(url, site, max_bytes, pace or site.pace)
             if response.is_success:
                 content_type = response.headers.get("Content-Type", "").lower()
-                return Reply(str(url), content_type, response.charset_encoding, body)
+                return Reply(str(url), content_type, body)
             if not response.has_redirect_location:
                 raise StatusError(response.status_code)
             url = _parsed(response.headers["Location"], base=url)
@@ -137,7 +136,7 @@ class Client:
                 try:
                     site.robots = Protego.parse(await self._robots_text(url))
                     delay = site.robots.crawl_delay(ROBOT_NAME) or 0
-                    if delay > MAX_WAIT_SECONDS:
+                    if not delay <= MAX_WAIT_SECONDS:
                         raise FetchError(f"its robots.txt asks for {delay:.0f} s between requests")
                     site.pace = Pace(1, delay)
                 except FetchError as error:
@@ -165,7 +164,7 @@ class Client:
                 await self._take_turn(site, pace)
                 try:
                     response, body = await self._exchange(url, max_bytes)
-                except (httpx.HTTPError, TimeoutError, OSError) as error:
+                except (httpx.HTTPError, TimeoutError, OSError, UnicodeError) as error:
                     # A server may close a kept-alive connection just as it is used again.
                     if attempt == 0 and isinstance(error, httpx.RemoteProtocolError):
                         continue

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from core.gather.candidate import Candidate, remote_credit, without_markup
+from core.gather.candidate import Candidate, remote_credit
 from core.gather.client import MAX_ATTEMPTS, Client, FetchError, Limits, Pace
 from core.gather.evidence import Evidence, Keywords
+from core.gather.markup import without_markup
 from core.gather.request import Services
 
 # Wikimedia's robot policy: two downloads at a time, within 25 Mbit/s.

@@ -63,10 +63,11 @@ async def _gather(
     async with GuardedTransport(named) as transport:
         client = Client(transport, services.contact, limits)
         harvest = Harvest(request.count, folder, client, sieve, workers, progress)
+        await harvest.recall()
         async with aclosing(_candidates(request, services, client)) as candidates:
             stopped = await _until_stopped(asyncio.create_task(harvest.run(candidates)), stop)
     earlier, added, dropped = await harvest.finish()
-    if not (added or dropped or stopped):
+    if not (added or dropped or stopped or (earlier and harvest.has_candidates)):
         if client.failures:
             first = client.failures[0]
             raise GatherError(f"Nothing could be gathered from {first.place}: {first.cause}.")

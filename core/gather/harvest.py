@@ -55,6 +55,7 @@ class Harvest:
         self._pool: list[_Picture] = []
         self._fitting: list[_Picture] = []
         self._flawed: list[Dropped] = []
+        self.has_candidates = False
         self._judged = 0
         self._finished = 0
         self._shown = 0
@@ -62,7 +63,6 @@ class Harvest:
         self._bytes = 0
 
     async def run(self, candidates: AsyncIterator[Candidate]) -> None:
-        await self._recall()
         under_way: set[asyncio.Task[_Picture | None]] = set()
         seen: set[str] = set()
         has_more = True
@@ -72,7 +72,9 @@ class Harvest:
                     candidate = await anext(candidates, None) if self._within_limits() else None
                     if candidate is None:
                         has_more = False
-                    elif candidate.key not in seen and not self._folder.has_kept(candidate.key):
+                        break
+                    self.has_candidates = True
+                    if candidate.key not in seen and not self._folder.has_kept(candidate.key):
                         seen.add(candidate.key)
                         under_way.add(asyncio.create_task(self._obtain(candidate, len(seen))))
                 if not under_way:
@@ -118,7 +120,8 @@ class Harvest:
         self._client.record("this run", FetchError(f"it reached the limit of {limit}"))
         return False
 
-    async def _recall(self) -> None:
+    async def recall(self) -> None:
+        """Takes in what earlier runs kept."""
         kept = self._folder.kept()
 
         def reread(file: str) -> _Picture | None:

@@ -6,9 +6,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from core.gather.candidate import Candidate, remote_credit, without_markup
+from core.gather.candidate import Candidate, remote_credit
 from core.gather.client import Client, FetchError, Pace
 from core.gather.evidence import Evidence, Keywords
+from core.gather.markup import without_markup
 from core.gather.request import Services
 
 NOTICE = (

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import unquote, urljoin, urlsplit
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
 from core.gather.candidate import Candidate, remote_credit
 from core.gather.client import MAX_DOCUMENT_BYTES, Client, FetchError, Reply
 from core.gather.evidence import Evidence, Keywords
+from core.gather.markup import HtmlElement, parse, text_of, walk
 from core.gather.request import is_web_url
 
 MAX_PICTURES_PER_PAGE = 2000
 _PAGES_AT_ONCE = 8
 _NEARBY_CHARACTERS = 80
-_MAX_FIELD_LENGTH = 500
 _WANTED_WIDTH = 1280
 _ICON_SIDE = 64
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -71,18 +71,15 @@ async def _read(client: Client, page: str, keywords: Keywords) -> list[Candidate
 
 def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
     """Group A, then group B, each in the order of the page."""
-    # The parser takes the first declaration, and the server's outranks the page's own.
-    declared = f'<meta charset="{page.charset}">'.encode() if page.charset else b""
-    document = LexborHTMLParser(declared + page.body, encoding=True)
+    document = parse(html_to_unicode(page.content_type, page.body)[1])
     if re.search(r"\b(noimageindex|none)\b", _meta(document, "robots").lower()):
         raise FetchError("it asks robots to leave its pictures")
-    document.strip_tags(["script", "style"])
-    base = _absolute(page.url, _attribute(document.css_first("base[href]"), "href")) or page.url
-    title = _text(document.css_first("title"))
+    base = _absolute(page.url, _attribute(document.find(".//base[@href]"), "href")) or page.url
+    title = text_of(document.find(".//title"))
     summary = [title, _meta(document, "description"), _meta(document, "keywords")]
     author = _meta(document, "author")
-    terms = document.css_first('[rel~="license"]')
-    licence = _text(terms) or _attribute(terms, "href")
+    terms = next(iter(document.xpath('//*[contains(@rel, "license")]')), None)
+    licence = text_of(terms) or _attribute(terms, "href")
     sightings, text = _walk(document, base)
     candidates = []
     for seen in sightings:
@@ -97,32 +94,41 @@ def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: candidate.evidence != Evidence.STRONG)
 
 
-def _walk(document: LexborHTMLParser, base: str) -> tuple[list[_Sighting], str]:
+def _walk(document: HtmlElement, base: str) -> tuple[list[_Sighting], str]:
     sightings: list[_Sighting] = []
     pieces, position, heading = [], 0, ""
-    for node in document.body.traverse(include_text=True) if document.body else ():
-        if node.is_text_node and (piece := " ".join((node.text_content or "").split())):
+    for event, node in walk(document):
+        if event == "start" and node.tag in _HEADINGS:
+            heading = text_of(node)
+        elif event == "start" and (seen := _sighting(node, base, heading, position)):
+            sightings.append(seen)
+            if len(sightings) == MAX_PICTURES_PER_PAGE:
+                break
+        written = node.text if event == "start" else node.tail
+        if piece := " ".join((written or "").split()):
             pieces.append(piece)
             position += len(piece) + 1
-        elif node.tag in _HEADINGS:
-            heading = _text(node)
-        elif node.tag == "img" or (node.tag == "a" and not node.css_first("img")):
-            link = node if node.tag == "a" else _enclosing(node, "a")
-            target = _absolute(base, _attribute(link, "href"))
-            large = target if _PICTURE_FILE.search(urlsplit(target).path) else ""
-            shown = _shown_url(node, base) if node.tag == "img" else ""
-            if large or (shown and not _is_icon(node, shown)):
-                labels = (_attribute(node, "alt"), _attribute(node, "title"), _text(link))
-                figure = _enclosing(node, "figure")
-                caption = _text(figure.css_first("figcaption")) if figure else ""
-                url, fallback = (large, shown) if large else (shown, "")
-                sightings.append(_Sighting(url, fallback, labels, caption, heading, position))
-                if len(sightings) == MAX_PICTURES_PER_PAGE:
-                    break
     return sightings, " ".join(pieces)
 
 
-def _shown_url(image: LexborNode, base: str) -> str:
+def _sighting(node: HtmlElement, base: str, heading: str, position: int) -> _Sighting | None:
+    if node.tag == "img":
+        link, shown = _enclosing(node, "a"), _shown_url(node, base)
+    elif node.tag == "a" and _first(node, "img") is None:
+        link, shown = node, ""
+    else:
+        return None
+    target = _absolute(base, _attribute(link, "href"))
+    large = target if _PICTURE_FILE.search(urlsplit(target).path) else ""
+    if not large and (not shown or _is_icon(node, shown)):
+        return None
+    labels = (_attribute(node, "alt"), _attribute(node, "title"), text_of(link))
+    caption = text_of(_first(_enclosing(node, "figure"), "figcaption"))
+    url, fallback = (large, shown) if large else (shown, "")
+    return _Sighting(url, fallback, labels, caption, heading, position)
+
+
+def _shown_url(image: HtmlElement, base: str) -> str:
     """Pages that load pictures late keep a placeholder in `src`, so that comes last."""
     choices = _attribute(image, "data-srcset", 10_000) or _attribute(image, "srcset", 10_000)
     widths = sorted(
@@ -135,19 +141,19 @@ def _shown_url(image: LexborNode, base: str) -> str:
     return next(filter(None, urls), "")
 
 
-def _is_icon(image: LexborNode, url: str) -> bool:
+def _is_icon(image: HtmlElement, url: str) -> bool:
     sides = [_attribute(image, name).removesuffix("px") for name in ("width", "height")]
     is_tiny = any(side.isdecimal() and int(side) <= _ICON_SIDE for side in sides)
     return is_tiny or _ARTWORK_FILE.search(urlsplit(url).path) is not None
 
 
-def _enclosing(node: LexborNode, tag: str) -> LexborNode | None:
-    parent = node.parent
-    for _ in range(3):
-        if parent is None or parent.tag == tag:
-            return parent
-        parent = parent.parent
-    return None
+def _enclosing(node: HtmlElement, tag: str) -> HtmlElement | None:
+    return next((outer for outer in islice(node.iterancestors(), 4) if outer.tag == tag), None)
+
+
+def _first(node: HtmlElement | None, tag: str) -> HtmlElement | None:
+    within = () if node is None else islice(node.iter(), 20)
+    return next((inner for inner in within if inner.tag == tag), None)
 
 
 def _absolute(base: str, link: str) -> str:
@@ -162,13 +168,10 @@ def _file_name(url: str) -> str:
     return _PICTURE_FILE.sub("", unquote(urlsplit(url).path.rpartition("/")[2]))
 
 
-def _meta(document: LexborHTMLParser, name: str) -> str:
-    return _attribute(document.css_first(f'meta[name="{name}" i]'), "content")
+def _meta(document: HtmlElement, name: str) -> str:
+    named = (tag for tag in document.iter("meta") if _attribute(tag, "name").lower() == name)
+    return _attribute(next(named, None), "content")
 
 
-def _attribute(node: LexborNode | None, name: str, limit: int = 2100) -> str:
-    return (node.attributes.get(name) or "").strip()[:limit] if node else ""
-
-
-def _text(node: LexborNode | None) -> str:
-    return node.text(separator=" ").strip()[:_MAX_FIELD_LENGTH] if node else ""
+def _attribute(node: HtmlElement | None, name: str, limit: int = 2100) -> str:
+    return "" if node is None else str(node.get(name) or "").strip()[:limit]

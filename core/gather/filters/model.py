@@ -9,7 +9,7 @@ from PIL import Image
 from core.gather.filters import Encoders, Mask
 from lexicon.mood import Floats
 
-TEMPLATES = ("a photo of {}", "{}")
+TEMPLATES = ("a photo of {}", "a picture of {}.", "{}")
 # fmt: off
 THINGS = (
     "person", "face", "crowd", "animal", "bird", "plant", "food", "landscape", "water", "sky",
@@ -21,8 +21,8 @@ MOODS = (
     "warm", "cold", "majestic", "dreamy", "lonely", "funny", "frightening", "nostalgic",
 )
 # fmt: on
-MOODS_SHARE = 0.4
-MOOD_MARGIN = 0.005
+THINGS_SHARE = 0.6
+THING_TO_MOOD = (-0.018, 0.005)
 NEIGHBOURS_SHARE = 0.35
 MAX_NEIGHBOURS = 8
 CUT_OFF = 0.55
@@ -60,12 +60,13 @@ class Model:
     def _standard(self) -> tuple[Floats, float]:
         """The direction to score along, and a score too low even if all pictures are wrong."""
         text, things, moods = map(self._centre, ([self._text] * len(TEMPLATES), THINGS, MOODS))
-        if text @ (_unit(moods) - _unit(things)) > MOOD_MARGIN:
-            # A mood is told from other moods, and shows too faintly in a picture for a floor.
-            return text - moods, 0
-        direction = text - MOODS_SHARE * moods - (1 - MOODS_SHARE) * things
+        leaning = text @ (_unit(moods) - _unit(things))
+        # A mood is best told from other moods, and shows too faintly in a picture for a floor.
+        as_thing = float(np.interp(leaning, THING_TO_MOOD, (1, 0)))
+        direction = text - moods - as_thing * THINGS_SHARE * (things - moods)
         # The more specific the text, the longer its direction and the higher a true match scores.
-        return direction, FLOOR_SLOPE * max(0, float(np.linalg.norm(direction)) - VAGUE_LENGTH)
+        specific = max(0, float(np.linalg.norm(direction)) - VAGUE_LENGTH)
+        return direction, as_thing * FLOOR_SLOPE * specific
 
     def _centre(self, words: Sequence[str]) -> Floats:
         # Taking turns with the templates gives much the same mean as using all of them each time.
