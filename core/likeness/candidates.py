@@ -1,0 +1,108 @@
+"""Cuts a large view down to the pictures that are worth comparing in full."""
+
+from collections import defaultdict
+
+import numpy as np
+import simsimd
+from numpy.typing import NDArray
+
+from core.library.catalogue import View
+from core.likeness import cues
+from core.likeness.cues import Cue
+from core.likeness.examples import Examples
+from core.likeness.store import DescriptorStore
+from core.likeness.weighting import Weights
+from core.pictures import EMBEDDING_SCALE, Pictures, Rows
+from lexicon.mood import Floats
+
+SHORTLIST = 1500
+DESCRIBED_ON_DEMAND = 240
+"""The most that one search describes for its shortlist."""
+
+_WORTH_A_SCAN = 0.12
+_GUESSED_AT_ONCE = 8192
+
+
+def candidates(examples: Examples, view: View, weights: Weights, store: DescriptorStore) -> Rows:
+    """The nearest of the described pictures, and the most promising of the rest."""
+    table, held = store.stored(len(view.pictures))
+    missing = np.flatnonzero(view.in_folders & ~held)
+    described = np.flatnonzero(view.in_folders & held) if len(missing) else view.rows
+    if len(described) > SHORTLIST:
+        gaps = np.zeros(len(table), np.float32)
+        for cue, weight in _scannable(weights, view.pictures.embedded).items():
+            scale = 2 * cue.usual_distance * cue.usual_spread
+            if cue.is_descriptor:
+                gaps += weight / scale * _scan(table[cue.name], examples.descriptors[cue.name])
+            else:
+                scale *= EMBEDDING_SCALE**2
+                gaps += (
+                    weight / scale * _scan(view.pictures.embeddings, examples.pictures.embeddings)
+                )
+        described = _least(described, gaps[described], SHORTLIST)
+    if len(missing) > DESCRIBED_ON_DEMAND:
+        missing = _promising(examples.pictures, view, weights)
+    return np.union1d(described, missing)
+
+
+def _scannable(weights: Weights, embedded: bool) -> Weights:
+    """Only bytes are quick to scan, so the other cues hand their weight to their nearest kin."""
+    kin = {
+        cues.PALETTE: cues.COLOUR_STRUCTURE,
+        cues.MOOD: cues.EMBEDDING if embedded else cues.COLOUR_STRUCTURE,
+    }
+    merged: dict[Cue, float] = defaultdict(float)
+    for cue, weight in weights.items():
+        merged[kin.get(cue, cue)] += weight
+    return {cue: weight for cue, weight in merged.items() if weight >= _WORTH_A_SCAN}
+
+
+def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
+    """By what indexing left, with places shared out by weight.
+
+    Described pictures compete too, so that a search that is repeated describes no more.
+    """
+    stand_ins = {
+        cues.PALETTE: _palette_gaps,
+        cues.COLOUR_STRUCTURE: _palette_gaps,
+        cues.COLOUR_LAYOUT: _sketch_gaps,
+        cues.EDGE_HISTOGRAM: _embedding_gaps if examples.embedded else _sketch_gaps,
+    }
+    otherwise = _embedding_gaps if examples.embedded else _palette_gaps
+    shares = dict.fromkeys((_palette_gaps, _sketch_gaps, _embedding_gaps), 0.0)
+    for cue, weight in weights.items():
+        shares[stand_ins.get(cue, otherwise)] += weight
+    chosen = []
+    for gaps_of, share in shares.items():
+        if places := int(share * DESCRIBED_ON_DEMAND):
+            gaps = [
+                gaps_of(view.pictures[start : start + _GUESSED_AT_ONCE], examples)
+                for start in range(0, len(view.pictures), _GUESSED_AT_ONCE)
+            ]
+            chosen.append(_least(view.rows, np.concatenate(gaps)[view.rows], places))
+    return np.concatenate(chosen)
+
+
+def _palette_gaps(pictures: Pictures, examples: Pictures) -> Floats:
+    centre = cues.palette_points(examples).mean(axis=0, keepdims=True)
+    return cues.distances(cues.palette_points(pictures), centre)[:, 0]
+
+
+def _sketch_gaps(pictures: Pictures, examples: Pictures) -> Floats:
+    own, theirs = (part.features["sketch"].astype(np.float32) for part in (pictures, examples))
+    own -= own.mean(axis=1, keepdims=True)
+    return cues.distances(own, theirs.mean(axis=0, keepdims=True) - theirs.mean())[:, 0]
+
+
+def _embedding_gaps(pictures: Pictures, examples: Pictures) -> Floats:
+    return _scan(pictures.embeddings, examples.embeddings)
+
+
+def _scan(points: NDArray[np.int8], examples: NDArray[np.int8]) -> Floats:
+    """Squared distances from the examples' centre."""
+    centre = np.rint(examples.mean(axis=0, keepdims=True)).astype(np.int8)
+    return np.asarray(simsimd.cdist(points, centre, "sqeuclidean", out_dtype="float32")).ravel()
+
+
+def _least(rows: Rows, gaps: Floats, count: int) -> Rows:
+    return rows[np.argpartition(gaps, count - 1)[:count]]

@@ -1,0 +1,160 @@
+"""Turns example pictures into a ranking signal."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PIL import Image
+
+from core.analysis import ANALYSIS_SIZE, Analyser
+from core.library.catalogue import View
+from core.library.library import Library
+from core.likeness import weighting
+from core.likeness.aspects import Aspect
+from core.likeness.candidates import DESCRIBED_ON_DEMAND, candidates
+from core.likeness.comparison import PRIOR_PICTURES, Comparison
+from core.likeness.cues import CUES, EMBEDDING, Cue
+from core.likeness.descriptors import DESCRIPTORS, describe
+from core.likeness.examples import Examples
+from core.likeness.store import DescriptorStore
+from core.likeness.weighting import Weights
+from core.pictures import Pictures, Rows
+from core.ranking.signal import Reason, Signal
+from lexicon.errors import MoodlensError
+from lexicon.mood import Floats
+
+SAMPLE_SIZE = 96
+_REMEMBERED_SHORTLISTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    examples: Examples
+    aspects: tuple[Aspect, ...]
+    """What was asked for, or the one or two that the examples have most in common."""
+    signal: Signal
+    among: Rows | None
+    """The only pictures to score, if others would first have to be described."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Notes:
+    """What is worth keeping about one view."""
+
+    sample: Pictures
+    shortlists: dict[object, Rows] = field(default_factory=dict)
+
+
+class Matcher:
+    def __init__(self, library: Library, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._store = DescriptorStore(library.database)
+        self._notes: WeakKeyDictionary[View, _Notes] = WeakKeyDictionary()
+
+    def of_images(self, images: Sequence[Image.Image]) -> Examples:
+        images = [_as_indexed(image) for image in images]
+        pictures = Pictures.joined([self._analyser(image) for image in images])
+        return Examples(pictures, np.concatenate([describe(image) for image in images]))
+
+    def of_library(self, pictures: Pictures) -> Examples:
+        return Examples(pictures, self._store.of(pictures.ids))
+
+    def describe_missing(self, stop: threading.Event, limit: int) -> int:
+        """Describes up to `limit` of the library's pictures, and says how many it did."""
+        return self._store.describe_missing(stop, limit)
+
+    def match(self, examples: Examples, view: View, aspect: Aspect | None) -> Likeness:
+        if aspect is Aspect.CONTENT and not examples.pictures.embedded:
+            raise MoodlensError("The colour engine cannot compare what pictures show.")
+        if aspect:
+            return self.weighted(examples, view, weighting.BY_ASPECT[aspect], (aspect,))
+        if examples.pictures.near_duplicates(examples.pictures).all():
+            # Copies of one picture agree on everything, which says no more than one does.
+            return self.weighted(examples, view, weighting.FEELS_ALIKE, (Aspect.MOOD,))
+        comparisons = self._comparisons(examples, view, _usable(CUES, examples))
+        weights = weighting.adaptive({cue: each.agreement for cue, each in comparisons.items()})
+        return self.weighted(examples, view, weights, weighting.leading_aspects(weights))
+
+    def weighted(
+        self, examples: Examples, view: View, weights: Weights, aspects: tuple[Aspect, ...] = ()
+    ) -> Likeness:
+        cues = _usable(list(weights), examples)
+        weights = {cue: weights[cue] / sum(map(weights.__getitem__, cues)) for cue in cues}
+        comparisons = self._comparisons(examples, view, cues)
+
+        def blend(pictures: Pictures) -> Floats:
+            total = np.zeros(len(pictures), np.float32)
+            for cue, points in self._points(pictures, cues).items():
+                total += weights[cue] * comparisons[cue].closeness(points)
+            return total
+
+        # A mean over cues and examples varies less than any one of them.
+        usual = blend(self._notes_on(view).sample)
+        squares = np.square(usual).sum() + PRIOR_PICTURES * sum(w**2 for w in weights.values())
+        spread = float(np.sqrt(squares / (len(usual) + PRIOR_PICTURES)))
+
+        def score(pictures: Pictures) -> Floats:
+            return blend(pictures) / np.float32(spread)
+
+        reason = Reason("likeness")
+        if any(cue.is_descriptor for cue in cues):
+            among = self._shortlist(examples, view, weights)
+            return Likeness(examples, aspects, Signal(reason, score), among)
+        if EMBEDDING in comparisons:
+            direction = comparisons[EMBEDDING].direction / np.float32(spread)
+            return Likeness(examples, aspects, Signal(reason, score, direction=direction), None)
+        return Likeness(examples, aspects, Signal(reason, score, rough=score), None)
+
+    def _comparisons(
+        self, examples: Examples, view: View, cues: Sequence[Cue]
+    ) -> dict[Cue, Comparison]:
+        return {
+            cue: Comparison.of(cue, cue.points(examples.pictures, examples.descriptors), library)
+            for cue, library in self._points(self._notes_on(view).sample, cues).items()
+        }
+
+    def _points(self, pictures: Pictures, cues: Sequence[Cue]) -> dict[Cue, Floats]:
+        needed = any(cue.is_descriptor for cue in cues)
+        descriptors = self._store.of(pictures.ids) if needed else np.zeros(0, DESCRIPTORS)
+        return {cue: cue.points(pictures, descriptors) for cue in cues}
+
+    def _shortlist(self, examples: Examples, view: View, weights: Weights) -> Rows | None:
+        if len(view.rows) <= DESCRIBED_ON_DEMAND:
+            return None
+        shortlists = self._notes_on(view).shortlists
+        # A shortlist is made anew whenever the pictures left to describe have halved.
+        _, held = self._store.stored(len(view.pictures))
+        progress = int(np.count_nonzero(view.in_folders & ~held)).bit_length()
+        key = examples.to_bytes(""), tuple(weights.items()), progress
+        if (rows := shortlists.get(key)) is None:
+            if len(shortlists) >= _REMEMBERED_SHORTLISTS:
+                shortlists.clear()
+            rows = shortlists[key] = candidates(examples, view, weights, self._store)
+        return rows
+
+    def _notes_on(self, view: View) -> _Notes:
+        if view not in self._notes:
+            self._notes[view] = _Notes(view.pictures[view.showable(_steady_sample(view.rows))])
+        return self._notes[view]
+
+
+def _usable(cues: Sequence[Cue], examples: Examples) -> list[Cue]:
+    return [cue for cue in cues if cue is not EMBEDDING or examples.pictures.embedded]
+
+
+def _steady_sample(rows: Rows) -> Rows:
+    """Chosen by a hash, so that a growing library keeps most of it, already described."""
+    if len(rows) <= SAMPLE_SIZE:
+        return rows
+    hashes = rows.astype(np.uint32) * np.uint32(0x9E3779B1)
+    return np.sort(rows[np.argpartition(hashes, SAMPLE_SIZE)[:SAMPLE_SIZE]])
+
+
+def _as_indexed(image: Image.Image) -> Image.Image:
+    scale = ANALYSIS_SIZE / max(image.size)
+    if scale >= 1:
+        return image
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    return image.resize(size, Image.Resampling.HAMMING)

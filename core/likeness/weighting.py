@@ -1,0 +1,41 @@
+"""How much each cue counts. Zhong et al. (2007) found that no fixed weights suit all queries."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+
+from core.likeness import cues
+from core.likeness.aspects import Aspect
+from core.likeness.cues import Cue
+
+Weights: TypeAlias = Mapping[Cue, float]
+
+FEELS_ALIKE: Weights = {cues.MOOD: 0.35, cues.EMBEDDING: 0.5, cues.PALETTE: 0.15}
+BY_ASPECT: Mapping[Aspect, Weights] = {
+    Aspect.MOOD: {cues.MOOD: 0.7, cues.EMBEDDING: 0.3},
+    Aspect.COLOUR: {cues.PALETTE: 0.5, cues.COLOUR_STRUCTURE: 0.5},
+    Aspect.LAYOUT: {cues.COLOUR_LAYOUT: 0.5, cues.EDGE_HISTOGRAM: 0.5},
+    Aspect.TEXTURE: {cues.TEXTURE: 0.7, cues.EDGE_HISTOGRAM: 0.3},
+    Aspect.CONTENT: {cues.EMBEDDING: 1.0},
+}
+
+SHARPNESS = 2.0
+_NEGLIGIBLE = 0.05
+_WORTH_NAMING = 0.5
+
+
+def adaptive(agreements: Mapping[Cue, float]) -> Weights:
+    """From how much nearer the examples lie to each other than to the library, by each cue."""
+    best = max(agreements.values())
+    weights = {cue: float(np.exp(SHARPNESS * (value - best))) for cue, value in agreements.items()}
+    return {cue: weight for cue, weight in weights.items() if weight >= _NEGLIGIBLE}
+
+
+def leading_aspects(weights: Weights) -> tuple[Aspect, ...]:
+    totals: Counter[Aspect] = Counter()
+    for cue, weight in weights.items():
+        totals[cue.aspect] += round(100 * weight)
+    leaders = totals.most_common(2)
+    return tuple(aspect for aspect, total in leaders if total >= _WORTH_NAMING * leaders[0][1])
