@@ -1,0 +1,72 @@
+"""How an adjective that people typed relates to the lexicon and to a search's words."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from lexicon import glossary
+from lexicon.entries import MAX_WORD_LENGTH
+from lexicon.errors import MoodlensError
+from lexicon.grammar import MARKERS
+from lexicon.mood import DIMENSIONS
+from lexicon.query import Term, Via
+from lexicon.reader import Reader
+from lexicon.script import is_chinese, normalise
+from lexicon.vocabulary import Lexicon
+
+_WORD = re.compile(r"[^\W_]+(?:[ '-][^\W_]+)*")
+
+
+def spelt(text: str) -> str:
+    return " ".join(normalise(text).split())
+
+
+def is_word(word: str) -> bool:
+    return len(word) <= MAX_WORD_LENGTH and bool(_WORD.fullmatch(word)) and not word.isdigit()
+
+
+def checked_word(text: str) -> str:
+    word = spelt(text)
+    if not is_word(word):
+        raise MoodlensError(
+            f"{word[:MAX_WORD_LENGTH]!r} is not a word or phrase of up to {MAX_WORD_LENGTH} "
+            "characters without punctuation."
+        )
+    return word
+
+
+def provisional_mood(word: str, reader: Reader) -> tuple[int, ...]:
+    """For a word that needs a lexicon entry to be searched for; else nothing."""
+    if word in reader.lexicon or word in MARKERS or word in glossary.subjects():
+        return ()
+    query = reader.read(word)
+    if len(query.terms) == 1:
+        term = query.terms[0]
+        whole = spelt(term.text) == word and term.via not in (Via.SUBJECT, Via.SPELLING)
+        if whole or (term.weight < 0 and term.via is Via.LEXICON):
+            return ()
+    if query.mood is None or any(term.via is Via.SPELLING for term in query.terms):
+        return (0,) * len(DIMENSIONS)
+    return tuple(np.rint(query.mood).astype(int).tolist())
+
+
+def names(term: Term, adjectives: Iterable[str], lexicon: Lexicon) -> bool:
+    """Whether the term is one of the adjectives, or the closest translation of one."""
+    words = {spelt(term.text)}
+    if term.via in (Via.LEXICON, Via.SPELLING, Via.SUBJECT):
+        words.add(term.match)
+    return any(
+        word == adjective
+        or _translates(word, adjective, lexicon)
+        or _translates(adjective, word, lexicon)
+        for adjective in adjectives
+        for word in words
+    )
+
+
+def _translates(english: str, chinese: str, lexicon: Lexicon) -> bool:
+    if is_chinese(english) or not is_chinese(chinese) or chinese not in lexicon:
+        return False
+    closest = [sense.word for sense in lexicon.senses(english)[:1]]
+    return lexicon.name(chinese, "en") == english or chinese in closest

@@ -1,0 +1,104 @@
+"""The common space and the personal ones, kept fitted, and their part in a search."""
+
+import threading
+from dataclasses import dataclass
+from hashlib import sha256
+
+from core.emotion.adjectives import names
+from core.emotion.pairs import Pair
+from core.emotion.ratings import Ratings
+from core.emotion.space import MIN_PICTURES, Space, learn_space
+from core.library.catalogue import Catalogue, View
+from core.pictures import Pictures
+from core.ranking.signal import Reason, Signal
+from core.words import Words
+from lexicon.mood import Floats
+from lexicon.query import Query, Term
+
+MIN_PERSONAL_PICTURES = 20
+FULL_WEIGHT = 4.0
+"""That of a perfect fit, where the lexicon's own idea of the word has about 1."""
+_MAX_REMEMBERED = 64
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    version: object
+    inputs: bytes
+    space: Space | None
+
+
+class Spaces:
+    def __init__(self, ratings: Ratings, catalogue: Catalogue, words: Words) -> None:
+        self._ratings = ratings
+        self._catalogue = catalogue
+        self._words = words
+        self._lock = threading.Lock()
+        self._fitted: dict[int | None, _Fitted] = {}
+
+    def signals(self, query: Query, view: View, person: int) -> list[Signal]:
+        if not self._ratings.exist():
+            return []
+        lexicon, pairs = self._words.lexicon, self._ratings.pairs.by_name().values()
+        signals = []
+        for term in query.terms:
+            candidates = [
+                (space, pair, sign)
+                for pair in pairs
+                for pole, sign in ((pair.positive, 1), (pair.negative, -1))
+                if names(term, pole, lexicon) and (space := self.trusted(pair, person))
+            ]
+            if candidates:
+                best = max(candidates, key=lambda found: found[0].fits[found[1].name].trust)
+                signals.append(_signal(term, *best, view))
+        return signals
+
+    def trusted(self, pair: Pair, person: int) -> Space | None:
+        """The space that this person's searches for the pair use."""
+        for whose, needed in ((person, MIN_PERSONAL_PICTURES), (None, MIN_PICTURES)):
+            space = self.space(whose) if self._ratings.reach(pair, whose, needed) else None
+            if space and pair.name in space.fits and space.fits[pair.name].trust:
+                return space
+        return None
+
+    def space(self, person: int | None) -> Space | None:
+        """The common one for None. It is fitted again only when what it learns from has changed."""
+        version = self._ratings.version(), self._catalogue.view()
+        fitted = self._fitted.get(person)
+        if fitted is None or fitted.version != version:
+            with self._lock:
+                fitted = self._refitted(person, version)
+                if len(self._fitted) >= _MAX_REMEMBERED:
+                    self._fitted.clear()
+                self._fitted[person] = fitted
+        return fitted.space
+
+    def _refitted(self, person: int | None, version: object) -> _Fitted:
+        means = self._ratings.means(person)
+        digests, pictures = self._catalogue.known(means.digests)
+        rows = {digest: row for row, digest in enumerate(means.digests)}
+        values = means.values[[rows[digest] for digest in digests]]
+        parts = (
+            repr((means.pairs, digests)).encode(),
+            values.tobytes(),
+            pictures.embeddings.tobytes(),
+        )
+        inputs = sha256(b"".join(parts)).digest()
+        for fitted in self._fitted.values():
+            if fitted.inputs == inputs:
+                return _Fitted(version, inputs, fitted.space)
+        return _Fitted(version, inputs, learn_space(pictures, means.pairs, values))
+
+
+def _signal(term: Term, space: Space, pair: Pair, pole: int, view: View) -> Signal:
+    sign = pole if term.weight > 0 else -pole
+
+    def score(pictures: Pictures) -> Floats:
+        return sign * space.scores(pictures, pair.name)
+
+    weight = FULL_WEIGHT * space.fits[pair.name].trust * abs(term.weight)
+    reason = Reason("ratings", term)
+    if not view.pictures.embedded:
+        return Signal(reason, score, weight, rough=score)
+    direction = sign * space.direction(pair.name, view.pictures.embeddings.shape[1])
+    return Signal(reason, score, weight, direction=direction)
