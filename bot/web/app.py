@@ -1,0 +1,55 @@
+"""Every address that the web server answers."""
+
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from bot.conversation.router import Conversation
+from bot.settings import Settings
+from bot.texts import catalogue
+from bot.web import chat, studio
+from bot.web.guard import HEALTH_PATH, Guard
+
+STATIC = Path(__file__).parent / "static"
+
+
+def create_app(
+    settings: Settings, conversation: Conversation, health: Callable[[], dict[str, object]]
+) -> Starlette:
+    # Windows may have scripts registered as plain text, which browsers refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
+    lens = conversation.services.lens
+
+    def picture(request: Request) -> Response:
+        digest = request.path_params["hash"]
+        found = lens.library.ids([digest]).get(digest)
+        if found is None or not lens.catalogue.view().shows(found):
+            raise HTTPException(404)
+        return Response(lens.library.preview_jpeg(found), media_type="image/jpeg")
+
+    def texts(request: Request) -> Response:
+        language = chat.language_in(request)
+        return JSONResponse({key: versions[language] for key, versions in catalogue().items()})
+
+    routes = [
+        Route("/", lambda _: FileResponse(STATIC / "chat.html")),
+        Route(HEALTH_PATH, lambda _: JSONResponse(health())),
+        Route("/pictures/{hash}", picture),
+        Route("/texts/{language}", texts),
+        *chat.routes(conversation),
+        *studio.routes(conversation),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, settings=settings)],
+        max_body_size=chat.MAX_REQUEST_BYTES,
+    )

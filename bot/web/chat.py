@@ -1,0 +1,114 @@
+"""Turns a posted form into a Message, and streams the progress and the Reply back as JSON lines."""
+
+import asyncio
+import base64
+import json
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import asdict
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from bot.conversation.router import Conversation
+from bot.messages import MAX_PICTURES, Message, Reply, Sender
+from bot.texts import LANGUAGES
+from lexicon.query import Language
+
+WEB_CHAT = 1 << 60
+"""Telegram's chat ids have at most 52 bits."""
+MAX_UPLOAD_MEGABYTES = 100
+MAX_REQUEST_BYTES = (MAX_UPLOAD_MEGABYTES + 1) * 10**6
+MAX_FIELDS = 200
+
+
+class _MemoryParser(MultiPartParser):
+    # Photos are not kept, so none may spill into a temporary file.
+    spool_max_size = MAX_REQUEST_BYTES
+
+
+def routes(conversation: Conversation) -> list[Route]:
+    def setup(request: Request) -> Response:
+        menu = conversation.menu(language_in(request), owner=True)
+        return JSONResponse(
+            {"menu": menu, "maxPhotos": MAX_PICTURES, "maxMegabytes": MAX_UPLOAD_MEGABYTES}
+        )
+
+    async def receive(request: Request) -> Response:
+        language, form = language_in(request), await _form(request)
+        host = await run_in_threadpool(lambda: conversation.services.access.host)
+        photos = [part for part in form.getlist("photo") if isinstance(part, UploadFile)]
+        message = Message(
+            Sender(host, language=language),
+            WEB_CHAT,
+            text="".join(_strings(form, "text")),
+            pictures=tuple([await photo.read() for photo in photos]),
+            button="".join(_strings(form, "button")),
+            replied_buttons=_strings(form, "replied"),
+        )
+        await form.close()
+        return StreamingResponse(
+            _events(conversation, message),
+            media_type="application/x-ndjson",
+            # Or nginx holds the progress back until the end.
+            headers={"X-Accel-Buffering": "no"},
+        )
+
+    return [Route("/chat/{language}", setup), Route("/chat/{language}", receive, methods=["POST"])]
+
+
+def language_in(request: Request) -> Language:
+    for language in LANGUAGES:
+        if language == request.path_params["language"]:
+            return language
+    raise HTTPException(404)
+
+
+async def _form(request: Request) -> FormData:
+    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
+        raise HTTPException(415, "Send the message as multipart/form-data.")
+    parser = _MemoryParser(
+        request.headers, request.stream(), max_files=MAX_PICTURES, max_fields=MAX_FIELDS
+    )
+    try:
+        return await parser.parse()
+    except MultiPartException as error:
+        raise HTTPException(400, error.message) from None
+
+
+def _strings(form: FormData, name: str) -> tuple[str, ...]:
+    return tuple(value for value in form.getlist(name) if isinstance(value, str))
+
+
+async def _events(conversation: Conversation, message: Message) -> AsyncIterator[str]:
+    """Any number of {"progress": line}, then one {"reply": reply}."""
+    loop = asyncio.get_running_loop()
+    progress: asyncio.Queue[str | None] = asyncio.Queue()
+
+    def notify(line: str) -> None:
+        # The work may outlast the server's loop.
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(progress.put_nowait, line)
+
+    answer = asyncio.create_task(
+        run_in_threadpool(lambda: _reply_line(conversation.respond(message, notify)))
+    )
+    answer.add_done_callback(lambda _: progress.put_nowait(None))
+    while (line := await progress.get()) is not None:
+        yield json.dumps({"progress": line}) + "\n"
+    yield await answer
+
+
+def _reply_line(reply: Reply) -> str:
+    fields = asdict(reply)
+    for post in fields["posts"]:
+        if attachment := post["attachment"]:
+            attachment["data"] = base64.b64encode(attachment["data"]).decode()
+            attachment["type"] = mimetypes.guess_type(attachment["name"])[0]
+    return json.dumps({"reply": fields}) + "\n"

@@ -1,0 +1,62 @@
+"""A real server on loopback, and a real browser to visit it."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from bot.conversation.router import Conversation
+from tests.bot.web.serving import Site
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+LAPTOP = {"width": 1280, "height": 720}
+
+
+# Playwright keeps an event loop running in this thread, which would break other packages' tests.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        installed = next(filter(None, map(shutil.which, BROWSERS)), None)
+        if not installed and not Path(playwright.chromium.executable_path).exists():
+            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+        yield playwright.chromium.launch(executable_path=installed, args=OFFLINE)
+
+
+@pytest.fixture
+def serve(services):
+    """Starts a site with the given settings."""
+    with ExitStack() as sites:
+        yield lambda **settings: sites.enter_context(Site(Conversation(services), **settings))
+
+
+@pytest.fixture
+def site(serve):
+    return serve()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address with Playwright's context options. A script or policy error fails the test."""
+    errors = []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    with ExitStack() as contexts:
+
+        def open_page(url, **options):
+            context = browser.new_context(**{"locale": "en-GB", "viewport": LAPTOP, **options})
+            page = contexts.enter_context(context).new_page()
+            page.on("pageerror", lambda error: errors.append(str(error)))
+            page.on("console", note_violation)
+            page.goto(url)
+            return page
+
+        yield open_page
+    assert not errors
