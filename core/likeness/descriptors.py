@@ -34,7 +34,7 @@ def describe(image: Image.Image) -> Descriptors:
     rgb = np.asarray(square)
     grey = mpeg7.luma(rgb)
     values = np.concatenate([_layout(rgb), _structure(rgb), _edges(grey), _texture(grey)])
-    return np.rint(values).clip(-127, 127).astype(np.int8).view(DESCRIPTORS)
+    return np.asarray(np.rint(values).clip(-127, 127), np.int8).view(DESCRIPTORS)
 
 
 def describe_preview(jpeg: bytes) -> Descriptors:

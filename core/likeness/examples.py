@@ -16,7 +16,7 @@ class Examples:
 
     def to_bytes(self, model: str) -> bytes:
         """Features alone: neither pixels nor ids."""
-        width = self.pictures.embeddings.shape[1]
+        width: int = self.pictures.embeddings.shape[1]
         records = np.zeros(len(self.pictures), _record(width))
         records["features"] = self.pictures.features
         records["embedding"] = self.pictures.embeddings
