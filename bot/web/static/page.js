@@ -7,7 +7,8 @@ export const language =
   navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => ["en", "zh"].includes(code)) ??
   "en";
 
-const texts = await (await fetch(`/texts/${language}`)).json();
+// A relative address would inherit any name and password typed into the page's, which fetch refuses.
+const texts = await (await fetch(`${location.origin}/texts/${language}`)).json();
 
 export function say(key, values = {}) {
   return texts[key].replace(/\{(\w+)[^}]*\}/g, (_, name) => values[name]);
@@ -43,7 +44,8 @@ export function startPage() {
   for (const node of document.querySelectorAll("[data-text], [data-label], [data-placeholder]")) {
     const { text, label, placeholder } = node.dataset;
     if (text) node.textContent = say(text);
-    if (label) node.title = node.ariaLabel = say(label);
+    if (label) node.ariaLabel = say(label);
+    if (label && node.matches("button")) node.title = say(label);
     if (placeholder) node.placeholder = say(placeholder);
   }
 }

@@ -41,7 +41,7 @@ def site(serve):
 
 @pytest.fixture
 def visit(browser):
-    """Opens an address with Playwright's context options. A script or policy error fails the test."""
+    """Takes an address and Playwright's context options. Script and policy errors fail."""
     errors = []
 
     def note_violation(message):
