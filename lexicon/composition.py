@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexicon.mood import DIMENSIONS, LIMIT, WEIGHTS, Floats, Mood
+from lexicon.mood import AROUSAL, DIMENSIONS, LIMIT, PLEASURE, WEIGHTS, Floats, Mood
 from lexicon.query import Query, Term, Via
 from lexicon.syntax import MAX_WEIGHT, bounded
 
 MAX_TERMS = 12
 MOOD_VIAS = (Via.LEXICON, Via.SPELLING, Via.SIMILAR)
-PLEASURE, AROUSAL = DIMENSIONS.index("pleasure"), DIMENSIONS.index("arousal")
 
 # "Not happy" is rather sad, but "not sad" is barely happy; neither is as strong as an opposite.
 DENIED_PLEASURE, DENIED_PAIN, DENIED_OTHER = 0.6, 0.3, 0.4

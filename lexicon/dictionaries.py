@@ -14,8 +14,8 @@ def cut_chinese(text: str) -> list[str]:
     return list(_chinese().cut(text, HMM=False))
 
 
-def is_chinese_word(word: str) -> bool:
-    return bool(_chinese().FREQ.get(word))
+def chinese_uses(word: str) -> int:
+    return int(_chinese().FREQ.get(word, 0))
 
 
 def chinese_tag(word: str) -> str:

@@ -88,7 +88,7 @@ _WORDS = {
         and & + plus also both not_only not_just but_also as_well_as""",
     Marker(Role.OR): "或 或者 还是 or nor /",
     Marker(Role.LINK): """
-        的 之 在 里 中 上 下 里面 上面 下面 旁 旁边
+        的 之 在 里 中 上 下 前 后 边 内 外 间 里面 上面 下面 旁 旁边
         a an the of in on at by with under over above near beside behind inside through across
         into from among against during along""",
     Marker(Role.FILLER): """
@@ -99,7 +99,7 @@ _WORDS = {
         氛围 气氛 风格 色调 调 系 色系 颜色 配色 色彩 心情 情绪 意境 样子 时候 看起来 看上去 显得
         让人 令人 使人 给人 让我 有 有没有 是 是不是 能 能不能 可以 可不可以 会 就 都 得 地 着 了 过
         吗 呢 吧 啊 呀 哦 嘛 啦 哈 嗯 呗 哇 像 类似 一样 似的 般 关于 适合 带 带有 带着 比 虽然 虽
-        今天 现在 最近 你好 您好 谢谢 好的 好吗 一起 把 被 对 为 用 做 当 因为 所以 如果 已经
+        主义 今天 现在 最近 你好 您好 谢谢 好的 好吗 一起 把 被 对 为 用 做 当 因为 所以 如果 已经
         i i'm im i'd i've i'll me my we us our you your he she his her they them their it it's its
         this that that's these those there here is are am was were be been being do does did have
         has had can could would will should may might please pls plz show find give get send
@@ -118,10 +118,14 @@ MARKERS = {
 }
 
 # Moods that describe the thing itself when they stand right before one: "old man", 热咖啡.
-ATTRIBUTES = frozenset(
-    """old young new small big tiny huge giant tall wide narrow low deep open flat wet dry frozen
+_ATTRIBUTES = """
+    old young new small big tiny huge giant tall wide narrow low deep open flat wet dry frozen
     burning broken wild hot dead fast stray bare raw ripe flowing floating steaming blooming
-    rural tropical rocky steep 热 冷 软""".split()
-)
+    rural tropical rocky steep 热 冷 软"""
+ATTRIBUTES = frozenset(_ATTRIBUTES.split())
+# After 太 these are praise; any other word is a complaint.
+PRAISE = frozenset({"美", "美丽", "漂亮", "好", "好看", "棒", "酷", "可爱", "萌", "喜欢", "开心"})
+# They say that a feeling is lacking, where the other excluders ask to leave it out.
+LACKING = frozenset({"没有", "无", "毫无"})
 # Degree words that are moods unless a mood follows: "pretty sad", "pretty flowers".
 ALSO_MOODS = frozenset({"pretty", "好"})

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from lexicon import dictionaries, glossary, spelling
 from lexicon.grammar import MARKERS, Role
 from lexicon.inflection import stems, undoubled
@@ -17,8 +19,13 @@ from lexicon.vocabulary import Lexicon
 GRADED = 1.0
 """A degree word or a negator stands before it."""
 CHINESE_TAGS = {"a": 0.8, "ad": 0.8, "an": 0.6, "z": 0.6, "i": 0.6, "l": 0.3, "n": -0.35}
-CHINESE_NAMES = {"ns": -0.7, "nz": -0.5, "nt": -0.7, "s": -0.7, "t": -0.7}
-MOOD_ENDINGS = ("ful", "less", "ous", "ish", "ness", "ive", "esque", "ly", "able", "ible", "y")
+CHINESE_NAMES = {"ns": -0.7, "nz": -0.5, "nt": -0.7, "nr": -0.3, "s": -0.7, "t": -0.7, "": -0.5}
+LOOKS = ("色", "式", "风")
+"""The picture model knows colours and styles better than any near mood would show them."""
+FAINTNESS = 1.5
+MISSPELLING_RARITY = 10
+FUNCTION_TAGS = ("c", "p", "u", "y", "e", "r", "m", "q")
+MOOD_ENDINGS = ("ful", "less", "ous", "ish", "ness", "ive", "esque", "ly", "able", "ible")
 MOOD_ENDING, THING_ENDING, PICTURED = 0.4, -0.3, -0.4
 DERIVED = 0.5
 DENIED = -0.7
@@ -27,6 +34,12 @@ DERIVING_ENDINGS = (
     *("ful", "ous", "ive", "y", "ment", "ion", "ation", "ity", "able"),
     *("al", "ic", "some", "esque", "like", "ance", "ence", "ism"),
 )
+
+
+def _moodiness(estimate: Estimate) -> float:
+    """A word with a faint mood is searched for as itself."""
+    strength = float(np.abs(estimate.mood).max())
+    return estimate.moodiness + FAINTNESS * min(strength - 1, 0)
 
 
 class Guesser:
@@ -43,14 +56,19 @@ class Guesser:
 
     def _chinese(self, token: Token, evidence: float) -> Token | None:
         word = token.word
-        if not dictionaries.is_chinese_word(word):
-            if idiom := self._tokeniser.segmenter.idiom_like(word):
-                return self._respelt(token, idiom)
+        uses = dictionaries.chinese_uses
+        idiom = self._tokeniser.segmenter.idiom_like(word)
+        # The dictionary also lists common misspellings, but as rare words.
+        if idiom and uses(word) * MISSPELLING_RARITY <= uses(idiom):
+            return self._respelt(token, idiom)
+        if not uses(word):
             word = undoubled(word) or word
         tag = dictionaries.chinese_tag(word)
-        if tag[:1] in ("c", "p", "u", "y", "e", "r", "m", "q") and not self._meanings.rated(word):
+        if tag.startswith(FUNCTION_TAGS) and not self._meanings.rated(word):
             return None
         evidence += CHINESE_TAGS.get(tag, 0) + CHINESE_NAMES.get(tag, 0)
+        if word.endswith(LOOKS) or (len(word) == 1 and not self._meanings.rated(word)):
+            evidence += 2 * THING_ENDING
         return self._by_meaning(replace(token, word=word), evidence)
 
     def _english(self, token: Token, evidence: float) -> Token | None:
@@ -65,7 +83,7 @@ class Guesser:
         if self._by_affix(word):
             return self._by_meaning(token, evidence + MOOD_ENDING)
         if spelling.may_be_a_name(word):
-            return self._by_meaning(token, evidence + THING_ENDING * 2)
+            return replace(token, role=Role.SUBJECT, via=Via.SUBJECT, match=word)
         return None
 
     def _respelt(self, token: Token, meant: str) -> Token:
@@ -78,7 +96,7 @@ class Guesser:
         senses = self._root(word, DERIVING_ENDINGS)
         if estimate is None:
             estimate = self._by_affix(word)
-        if estimate is None or estimate.moodiness + evidence <= 0 or not estimate.mood.any():
+        if estimate is None or _moodiness(estimate) + evidence <= 0 or not estimate.mood.any():
             mood = estimate.mood if estimate else None
             return replace(token, role=Role.SUBJECT, via=Via.SUBJECT, match=word, mood=mood)
         if not senses or self._lexicon.mood(senses) @ estimate.mood <= 0:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lexicon.mood import LIMIT, WEIGHTS, Floats, Mood
+from lexicon.mood import AROUSAL, LIMIT, PLEASURE, WEIGHTS, Floats, Mood
 from lexicon.query import Sense
 from lexicon.script import is_chinese
 from lexicon.vocabulary import Lexicon
@@ -18,6 +18,8 @@ Encode: TypeAlias = Callable[[Sequence[str]], Floats]
 TABLE = Path(__file__).with_name("tables") / "meanings.npz"
 NEGATING_CHARACTERS = "不无没未非"
 NEGATED_CHARACTER = -0.5
+STIRRING = 0.25
+"""Strong feeling of either sign is arousing, which a linear model cannot learn."""
 NEIGHBOURS = 3
 MAX_USER_VECTORS = 256
 SHARED_CHARACTER, MOOD_DISTANCE = 0.2, 0.2
@@ -139,7 +141,9 @@ class Meanings:
 
 
 def _estimate(outputs: Floats) -> Estimate:
-    return Estimate(outputs[:-1].clip(-LIMIT, LIMIT), float(outputs[-1]))
+    mood = outputs[:-1].copy()
+    mood[AROUSAL] += STIRRING * (abs(mood[PLEASURE]) - 0.5)
+    return Estimate(mood.clip(-LIMIT, LIMIT), float(outputs[-1]))
 
 
 def _numbered(lines: bytes) -> dict[str, int]:

@@ -18,6 +18,7 @@ DIMENSIONS = (
     "dominance",
     "determination",
 )
+PLEASURE, AROUSAL = DIMENSIONS.index("pleasure"), DIMENSIONS.index("arousal")
 LIMIT = 2
 # The paper's annotation frequencies, normalised.
 WEIGHTS = np.array([0.137, 0.175, 0.203, 0.162, 0.095, 0.153, 0.075], dtype=np.float32)

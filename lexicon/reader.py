@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from lexicon import dictionaries, spelling
+from lexicon import dictionaries
 from lexicon.composition import compose, refine, weighted
 from lexicon.errors import MoodlensError
 from lexicon.grammar import ALSO_MOODS, Role
 from lexicon.guessing import Guesser
 from lexicon.meanings import Encode, Meanings
+from lexicon.mood import PLEASURE, Mood
 from lexicon.query import Language, Query, Term, Via
 from lexicon.script import is_chinese, language_of, normalise
 from lexicon.syntax import CONTENT, Mention, parse
@@ -21,6 +22,8 @@ __all__ = ["MAX_QUERY_LENGTH", "Reader", "language_of", "refine"]
 MAX_QUERY_LENGTH = 4096
 MAX_GUESSES = 8
 """Unknown words past these are left out, as each may cost a call to the model."""
+TEMPERED_PLEASURE = 0.2
+_SHAPERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
 SUGGESTIONS = 6
 STARTERS = ("浪漫", "宁静", "温馨", "孤独", "神秘", "欢快", "复古", "壮观")
 
@@ -52,9 +55,8 @@ class Reader:
 
     def warm(self) -> None:
         dictionaries.load()
-        spelling.corrected("warmm", ["warm"])
         self._meanings.warm()
-        self.read("温暖 warm")
+        self.read("兴高彩烈 peacful")
 
     def _guessed(self, tokens: Sequence[Token]) -> list[Token]:
         known: list[Token] = []
@@ -94,7 +96,7 @@ class Reader:
         if mention.role is Role.SUBJECT:
             term = self._subject(mention.tokens)
         else:
-            term = Term(head.text, head.match, head.via, senses=head.senses, plain=head.mood)
+            term = Term(head.text, head.match, head.via, senses=head.senses, plain=_plain(mention))
         return weighted(replace(term, excess=mention.excess), mention.weight)
 
     def _subject(self, tokens: Sequence[Token]) -> Term:
@@ -113,7 +115,13 @@ class Reader:
         return Term(text, _joined(english), Via.SUBJECT, plain=strongest)
 
 
-_SHAPERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
+def _plain(mention: Mention) -> Mood | None:
+    """Whoever asks for "not too lively" still wants a pleasant picture."""
+    mood = mention.tokens[-1].mood
+    if mood is not None and mention.tempered and mood[PLEASURE] > 0:
+        mood = mood.copy()
+        mood[PLEASURE] *= TEMPERED_PLEASURE
+    return mood
 
 
 def _grades(before: Token) -> bool:

@@ -56,7 +56,7 @@ class Segmenter:
         if word in self._words:
             return True
         plain = undoubled(word)
-        return plain in self._words and plain not in MARKERS
+        return plain is not None and self._is_mood(plain) and plain not in MARKERS
 
     def _cheapest(
         self, text: str, knows: Callable[[str], bool], others: Collection[str] = ()
@@ -106,7 +106,8 @@ class Segmenter:
             return False
         content = [piece for piece in pieces if piece not in MARKERS]
         if any(len(piece) > 1 for piece in pieces):
-            return all(len(piece) > 1 or self._is_mood(piece) for piece in content)
+            whole = all(len(piece) > 1 or self._is_mood(piece) for piece in content)
+            return whole and not self._may_hide_a_word(pieces)
         if content:
             return pieces[0] in _LEADERS and all(map(self._is_mood, content))
         return pieces[0] in _LEADERS or pieces[-1] in _LEADERS or pieces[0] in "我你这那"

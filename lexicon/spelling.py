@@ -40,15 +40,18 @@ def corrected(word: str, known: Sequence[str]) -> str | None:
     near = extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
     ranked = [
         # People double, drop or swap letters more often than they strike a wrong one.
-        (distance, set(name) != set(word), -uses.get(name, 0), name)
+        (distance, name[0] != word[0], set(name) != set(word), -uses.get(name, 0), name)
         for name, distance, _ in near
-        if name[0] == word[0] or (distance == 1 and len(word) > 5)
+        if abs(len(name) - len(word)) <= 1
+        and (name[0] == word[0] or (distance == 1 and len(word) > 5))
     ]
     return min(ranked)[-1] if ranked else None
 
 
 def may_be_a_name(word: str) -> bool:
-    """Such as "kyoto" or "ukiyo", which the picture model may know."""
+    """Such as "kyoto" or "1920s", which the picture model may know."""
+    if re.fullmatch(r"(\d\d)?\d0'?s", word):
+        return True
     if not word.isascii():
         return word.isalpha() and 1 < len(word) <= MAX_LENGTH
     return (

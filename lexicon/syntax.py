@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lexicon.grammar import ATTRIBUTES, EXTREMELY, SLIGHTLY, Marker, Role
+from lexicon.grammar import ATTRIBUTES, EXTREMELY, LACKING, PRAISE, SLIGHTLY, Marker, Role
 from lexicon.tokens import Token
 
 CONTENT = (Role.MOOD, Role.SUBJECT, Role.COLOUR)
@@ -26,6 +26,8 @@ class Mention:
     """It only makes sense against an earlier search."""
     excess: bool = False
     excluded: bool = False
+    tempered: bool = False
+    """As in "not too lively": it turns a mood down without asking for its opposite."""
     clause: int = 0
 
     @property
@@ -42,14 +44,24 @@ class _Parser:
     announced: bool = False
 
     def take(self, token: Token) -> None:
+        if token.word == "风" and self._follows_a_style():
+            return
         if token.role in CONTENT:
             self._mention(token)
             self.gap = []
         elif not self._trails(token):
             self.gap.append(token)
             self.clause += token.role is Role.CONTRAST
-            opens = token.role is Role.CONTRAST and not self.mentions
+            denies = any(word.role is Role.EXCLUDER for word in self.gap[-2:])
+            opens = token.role is Role.CONTRAST and not self.mentions and not denies
             self.announced |= opens or token.role is Role.CHANGE
+
+    def _follows_a_style(self) -> bool:
+        """In 怀旧风 and ins风, 风 is no wind."""
+        if self.gap or not self.mentions:
+            return False
+        last = self.mentions[-1].tokens[-1]
+        return len(last.word) > 1 and (last.role is Role.MOOD or last.word.isascii())
 
     def _trails(self, token: Token) -> bool:
         if token.role is not Role.TRAILING or token.marker is None or not self.mentions:
@@ -145,7 +157,8 @@ def _shaped(token: Token, shapers: Sequence[Token]) -> Mention:
         if shaper.role is Role.DEGREE:
             mention.weight *= marker.amount
             mention.changes |= marker.compares and (marker.amount <= 1.2 or mention.changes)
-            mention.excess |= marker.excess and mention.weight > 0
+            mention.excess |= marker.excess and mention.weight > 0 and token.word not in PRAISE
+            mention.tempered |= marker.amount < 0
             pointed |= shaper.word in _POINTERS
             continue
         if mention.weight < 0:
@@ -154,6 +167,8 @@ def _shaped(token: Token, shapers: Sequence[Token]) -> Mention:
             qualified = mention.weight != 1
             mention.weight = -(SLIGHTLY if qualified else min(marker.amount, EXTREMELY))
         mention.excluded = shaper.role is Role.EXCLUDER and mention.weight < 0
-        mention.changes |= mention.excluded or pointed
+        lacks = shaper.word in LACKING and token.role is Role.MOOD
+        mention.tempered = pointed or (mention.excluded and not lacks and mention.weight > -1)
+        mention.changes |= pointed or (mention.excluded and not lacks)
         mention.excess = False
     return mention

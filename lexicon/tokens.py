@@ -15,6 +15,7 @@ from lexicon.segmentation import Segmenter
 from lexicon.vocabulary import Lexicon
 
 _MOST = MARKERS["most"]
+_NOT_STEMS = ATTRIBUTES | {"clear", "clean", "plain", "good", "fair", "mean", "rich"}
 _LETTER = f"[^\\W_{HAN}]"
 _PIECES = (
     r"(?P<skip>https?://[!-~]+|www\.[!-~]+|@[a-z0-9_]+)"
@@ -114,6 +115,8 @@ class Tokeniser:
                 token = self.word(written[first.start() : words[at + length - 1].end()], phrase)
                 if token.role is not Role.UNKNOWN:
                     break
+            if phrase == "free" and plain[: first.start()].endswith("-"):
+                token = Token(Role.TRAILING, token.text, phrase, marker=Marker(Role.TRAILING, -1))
             yield token
             at += length
 
@@ -178,11 +181,8 @@ class Tokeniser:
         """An adjective with a verb's or a noun's ending is a thing: "flats", "clearing"."""
         if word.endswith(("ly", "ness", "ish")):
             return True
-        return token.word not in ATTRIBUTES and token.word not in _NOT_STEMS
+        return token.word not in _NOT_STEMS
 
     def _parts_of_speech(self, token: Token) -> set[str]:
         entries = self._lexicon.entries
         return {entries[self._lexicon.row(sense.word)].pos or "adj" for sense in token.senses}
-
-
-_NOT_STEMS = frozenset({"clear", "clean", "plain", "good", "even", "fair", "mean", "slow", "rich"})

@@ -16,10 +16,9 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from lexicon import dictionaries, glossary
-from lexicon.composition import AROUSAL, PLEASURE
 from lexicon.grammar import MARKERS
 from lexicon.meanings import TABLE, Encode, character_features
-from lexicon.mood import DIMENSIONS, Floats
+from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Floats
 from lexicon.spreadsheet import read_rows
 from lexicon.vocabulary import Lexicon
 
@@ -28,6 +27,10 @@ MOODINESS = len(DIMENSIONS)
 OUTPUTS = MOODINESS + 1
 CHARACTER_SCALE = 0.6
 PENALTY = 1.0
+MODEL_SHARE = 0.7
+"""The two regressions err differently, so the full engine uses a blend."""
+LABEL_SHARE = 0.6
+"""For a labelled word; the regression, which smooths whole numbers, has the rest."""
 ENGLISH_WEIGHT, PICTURED_WEIGHT, TAUGHT_WEIGHT = 0.3, 0.15, 0.3
 CUE_DOUBT = 2
 """A word's mood from the cues is shrunk as if this many neutral entries also named it."""
@@ -62,21 +65,21 @@ def build(encode: Encode) -> dict[str, np.ndarray]:
     slopes, intercept = _fit(features[: len(labels)], known, weights, intercept=True)
     outputs = features @ slopes + intercept
     predicted = outputs[: len(labels)]
-    trust = np.where(weights == 1, 0.6, 0.5)[:, np.newaxis]
     outputs[: len(labels)] = np.where(
-        np.isnan(known), predicted, trust * known + (1 - trust) * predicted
+        np.isnan(known), predicted, LABEL_SHARE * known + (1 - LABEL_SHARE) * predicted
     )
     all_weights = np.concatenate([weights, np.full(len(taught), TAUGHT_WEIGHT)])
     alone, _ = _fit(letters, outputs, all_weights, intercept=False)
 
     rated = [row for row, word in enumerate(labels) if word not in lexicon]
     width = vectors.shape[1]
+    slopes, intercept = slopes * MODEL_SHARE, intercept * MODEL_SHARE
     return {
         "digest": _lines([sources_digest()]),
         "rated": _lines(words[row] for row in rated),
         "ratings": _compact(outputs[rated]),
         "characters": _lines(characters),
-        "beside_model": _compact(slopes[width:] * CHARACTER_SCALE),
+        "beside_model": _compact(slopes[width:] * CHARACTER_SCALE + (1 - MODEL_SHARE) * alone),
         "alone": _compact(alone),
         "embedding": np.vstack([slopes[:width], intercept]).astype(np.float16),
         "entries": _lines(entry.word for entry in lexicon.entries),
@@ -95,6 +98,8 @@ def _labels(lexicon: Lexicon) -> dict[str, Label]:
     for word, (pleasure, arousal) in _connotations().items():
         outputs = labels[word].outputs if word in labels else np.full(OUTPUTS, np.nan, np.float32)
         outputs[[PLEASURE, AROUSAL]] = pleasure, arousal
+        if word.isascii():
+            outputs[MOODINESS] = 1
         labels[word] = Label(outputs)
     for word in lexicon.words:
         outputs = np.append(lexicon.mood(lexicon.senses(word)), np.float32(1))

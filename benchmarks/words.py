@@ -1,0 +1,118 @@
+"""Words against human ratings, the lexicon's own statistics, and parse times."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from time import process_time
+
+import numpy as np
+
+from core.models.encoders import MeaningEncoder
+from core.models.store import ModelStore
+from lexicon.entries import read_entries
+from lexicon.meanings import Table
+from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE
+from lexicon.reader import MAX_QUERY_LENGTH, Reader
+from lexicon.spreadsheet import read_rows
+from lexicon.vocabulary import Lexicon
+
+PAPER_FREQUENCIES = (59.57, 76.25, 88.32, 70.26, 41.51, 66.44, 32.48)
+RELABELLED = Path(__file__).with_name("relabelled.csv")
+SENTENCES = (
+    "帮我找几张安静又有点孤独的海边的图，不要太热闹",
+    "show me something cosy but not too gloomy, a rainy night without people",
+)
+
+
+@dataclass(frozen=True)
+class Rating:
+    text: str
+    valence: float
+    arousal: float
+
+
+def read_ratings(path: Path, column: str) -> list[Rating]:
+    rows = read_rows(path, (column, "valence", "arousal"))
+    return [Rating(row[column], row.number("valence"), row.number("arousal")) for row in rows]
+
+
+def agreement(reader: Reader, ratings: Sequence[Rating]) -> tuple[float, float]:
+    """Pearson's r for pleasure and arousal. A text that gets no mood counts as 0."""
+    read = (reader.read(rating.text).mood for rating in ratings)
+    moods = np.array([np.zeros(len(DIMENSIONS)) if mood is None else mood for mood in read])
+    return (
+        _r(moods[:, PLEASURE], [rating.valence for rating in ratings]),
+        _r(moods[:, AROUSAL], [rating.arousal for rating in ratings]),
+    )
+
+
+def print_ratings(data: Path, full: Reader, colour: Reader) -> None:
+    lexicon, rated = full.lexicon, Table.load().rated
+    chinese = read_ratings(data / "words/chinese-words.csv", "simplified")
+    phrases = read_ratings(data / "words/chinese-phrases.csv", "simplified")
+    english = read_ratings(data / "words/english-words.csv", "word")
+    outside = [rating for rating in chinese if not lexicon.senses(rating.text)]
+    sets = {
+        "Chinese words in the lexicon": [r for r in chinese if lexicon.senses(r.text)],
+        "Chinese words outside it": outside,
+        "... and outside the fallback's own labels": [r for r in outside if r.text not in rated],
+        "Chinese phrases with modifiers": phrases,
+        "English words in the lexicon": [r for r in english if lexicon.senses(r.text)],
+        "English words outside it": [r for r in english if not lexicon.senses(r.text)],
+    }
+    print("| Pearson's r | n | full: pleasure | arousal | colour: pleasure | arousal |")
+    print("|---|---|---|---|---|---|")
+    for name, ratings in sets.items():
+        figures = (*agreement(full, ratings), *agreement(colour, ratings))
+        print(f"| {name} | {len(ratings)} | {' | '.join(f'{r:.3f}' for r in figures)} |")
+
+
+def print_labels(lexicon: Lexicon) -> None:
+    again = read_entries(RELABELLED)
+    first = lexicon.moods[[lexicon.row(entry.word) for entry in again]]
+    second = np.array([entry.mood for entry in again])
+    print(
+        f"| Dimension | Not 0 | In the paper | {len(again)} labelled again: same | within 1 | r |"
+    )
+    print("|---|---|---|---|---|---|")
+    for at, name in enumerate(DIMENSIONS):
+        gaps = np.abs(first[:, at] - second[:, at])
+        print(
+            f"| {name} | {np.mean(lexicon.moods[:, at] != 0):.1%} | {PAPER_FREQUENCIES[at]}% "
+            f"| {np.mean(gaps == 0):.0%} | {np.mean(gaps <= 1):.0%} "
+            f"| {_r(first[:, at], second[:, at]):.2f} |"
+        )
+
+
+def print_times(reader: Reader) -> None:
+    print("| Text | Characters | CPU ms |\n|---|---|---|")
+    for language, sentence in zip(("Chinese", "English"), SENTENCES, strict=True):
+        for length in (len(sentence), MAX_QUERY_LENGTH // 4, MAX_QUERY_LENGTH):
+            text = (f"{sentence}. " * MAX_QUERY_LENGTH)[:length]
+            print(f"| {language} | {length} | {median(_ms(reader, text) for _ in range(25)):.2f} |")
+
+
+def _ms(reader: Reader, text: str) -> float:
+    start = process_time()
+    reader.read(text)
+    return (process_time() - start) * 1000
+
+
+def _r(ours: Sequence[float] | np.ndarray, theirs: Sequence[float] | np.ndarray) -> float:
+    return float(np.corrcoef(ours, theirs)[0, 1])
+
+
+def main(data: Path) -> None:
+    lexicon = Lexicon.built_in()
+    full = Reader(lexicon, MeaningEncoder(ModelStore()))
+    print_ratings(data, full, Reader(lexicon, None))
+    print()
+    print_labels(lexicon)
+    print()
+    print_times(full)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from core.models.encoders import MeaningEncoder
+from core.models.store import ModelStore
+from lexicon.entries import Entry
+from lexicon.meanings import TABLE
+from lexicon.mood import PLEASURE
+from lexicon.query import Via
+from lexicon.reader import MAX_GUESSES, Reader
+from tools.meanings import sources_digest
+
+
+@pytest.fixture(scope="module")
+def encode():
+    return MeaningEncoder(ModelStore())
+
+
+@pytest.fixture(scope="module", params=["full", "colour"])
+def either(request, lexicon, encode):
+    return Reader(lexicon, encode if request.param == "full" else None)
+
+
+def test_the_generated_table_is_current():
+    with np.load(TABLE) as file:
+        assert file["digest"].tobytes().decode() == sources_digest(), "python -m tools.meanings"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("lonley", "lonely"),
+        ("romatic", "romantic"),
+        ("peacful", "peaceful"),
+        ("wierd", "weird"),
+        ("兴高彩烈", "兴高采烈"),
+    ],
+)
+def test_typos(reader, typed, meant):
+    (term,) = reader.read(typed).terms
+    assert (term.text, term.match, term.via) == (typed, meant, Via.SPELLING)
+
+
+@pytest.mark.parametrize("word", ["lovely", "desert", "clam", "marry", "angel", "bridge", "kyoto"])
+def test_real_words_are_not_corrected(either, word):
+    assert [term.match for term in either.read(word).terms] == [word]
+
+
+@pytest.mark.parametrize(
+    ("word", "sign"), [("寂寥", -1), ("清幽", 1), ("欢愉", 1), ("颓靡", -1), ("uncheerful", -1)]
+)
+def test_unknown_moods_find_entries_that_agree(either, lexicon, word, sign):
+    (term,) = either.read(word).terms
+    assert term.via is Via.SIMILAR
+    assert term.match in lexicon
+    assert term.mood[PLEASURE] * sign > 0
+    assert lexicon.mood(term.senses)[PLEASURE] * sign > 0
+
+
+@pytest.mark.parametrize("word", ["游艇", "沙尘暴", "冷饮", "黄山", "ambulance", "tractor"])
+def test_unknown_things_are_subjects(either, word):
+    assert [(term.match, term.via) for term in either.read(word).terms] == [(word, Via.SUBJECT)]
+
+
+def test_a_users_entry_can_be_the_nearest(lexicon, encode):
+    mine = lexicon.overridden([Entry("萧索凄迷", "adj", (0, -1, 0, 0, 0, -1, -1))])
+    (term,) = Reader(mine, encode).read("萧索").terms
+    assert "萧索凄迷" in [sense.word for sense in term.senses]
+
+
+def test_model_calls_are_few(lexicon, encode):
+    asked = set()
+
+    def counting(texts):
+        asked.update(texts)
+        return encode(texts)
+
+    reader = Reader(lexicon, counting)
+    reader.read("孤独的雨夜, a quiet lake")
+    assert not asked
+    reader.read("，".join(chr(code) * 2 for code in range(0x5000, 0x5400)))
+    assert 0 < len(asked) <= MAX_GUESSES

@@ -1,0 +1,242 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexicon.composition import MAX_TERMS
+from lexicon.errors import MoodlensError
+from lexicon.grammar import MARKERS
+from lexicon.mood import AROUSAL, LIMIT, PLEASURE
+from lexicon.query import Via
+from lexicon.reader import MAX_QUERY_LENGTH, language_of, refine
+
+
+def reading(query):
+    return ", ".join(f"{'-' * (term.weight < 0)}{term.match}" for term in query.terms)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("孤独的雨夜", "孤独, rainy night"),
+        ("lonely rainy night", "lonely, rainy night"),
+        ("雨", "rain"),
+        ("溫暖懷舊", "温暖, 怀旧"),
+        ("开开心心", "开心"),
+        ("暖暖的", "暖"),
+        ("ＨＡＰＰＹ", "happy"),
+        ("sooo happyyy", "happy"),
+        ("colourful and cosy", "colorful, cozy"),
+        ("glumly", "glum"),
+        ("Awe inspiring", "awe-inspiring"),
+        ("😢🌧️", "sad, rain"),
+        ("帮我找几张安静的海边的图", "安静, seaside"),
+        ("show me something calm, please", "calm"),
+        ("有点emo的海报", "emo, poster"),
+        ("melancholy blue interiors", "melancholy, #2f6fd0, interiors"),
+        ("#FFB7C5 #0f0", "#ffb7c5, #00ff00"),
+        ("dark blue", "#1a3d72"),
+        ("深蓝色", "#1a3d72"),
+        ("black and white", "#808080"),
+        ("蓝鲸", "blue whale"),
+        ("orange juice", "orange juice"),
+        ("old man on a bench", "old man on a bench"),
+        ("pretty flowers", "pretty, flowers"),
+        ("pretty sad", "sad"),
+        ("怀旧风", "怀旧"),
+        ("温暖和平静", "温暖, 平静"),
+        ("sad sad SAD", "sad"),
+        ("不开心", "-开心"),
+        ("不安全", "-安全"),
+        ("不安 不错 无忧无虑 不禁", "不安, 不错, 无忧无虑, 不禁"),
+        ("不是不开心", "开心"),
+        ("不喜欢", "-喜欢"),
+        ("我不喜欢热闹", "-热闹"),
+        ("not only sad but also lonely", "sad, lonely"),
+        ("cosy but not gloomy", "cozy, -gloomy"),
+        ("not sad or angry", "-sad, -angry"),
+        ("not scary forest", "-scary, forest"),
+        ("nothing scary", "-scary"),
+        ("I don’t want anything dark", "-dark"),
+        ("nothing but flowers", "flowers"),
+        ("no people and cars, calm", "-people, -cars, calm"),
+        ("没有人的海边", "-people, seaside"),
+        ("stress-free", "-stress"),
+        ("not asdfgh happy", "happy"),
+    ],
+)
+def test_readings(reader, text, expected):
+    assert reading(reader.read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["dog", "lake", "fire", "storm", "wedding", "garbage dump", "cemetery", "desert", "拖拉机"],
+)
+def test_things_stay_subjects(reader, text):
+    assert [term.via for term in reader.read(text).terms] == [Via.SUBJECT]
+
+
+@pytest.mark.parametrize(
+    "text", ["", " ", "?!…", "asdfgh qwrtz", "12345", "show me something", "帮我找几张图", "not"]
+)
+def test_nothing_usable(reader, text):
+    query = reader.read(text)
+    assert (query.terms, query.mood, query.refines) == ((), None, False)
+
+
+def test_suggestions_can_be_searched(reader):
+    for language in ("zh", "en"):
+        words = reader.suggest("asdfgh", language)
+        assert len(words) > 3
+        assert all(language_of(word) == language and reader.read(word).terms for word in words)
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        ["太不开心", "不开心", "不太开心", "有点愉快", "满意"],
+        ["extremely uneasy", "very uneasy", "uneasy", "slightly uneasy", "not uneasy"],
+        ["not at all happy", "not happy", "not very happy", "slightly happy", "happy"],
+        ["担心死了", "担心", "不担心", "一点也不担心"],
+    ],
+)
+def test_degree_and_negation_order_pleasure(reader, rising):
+    pleasures = [reader.read(text).mood[PLEASURE] for text in rising]
+    assert np.all(np.diff(pleasures) > 0)
+
+
+def test_negation_is_weaker_than_the_opposite(reader):
+    assert 0 < reader.read("不悲伤").mood[PLEASURE] < -reader.read("悲伤").mood[PLEASURE] / 2
+
+
+def test_toning_a_mood_down_keeps_the_search_pleasant(reader):
+    assert reader.read("安静，不要太热闹").mood[PLEASURE] > 0.8
+
+
+def test_silence_does_not_dilute(reader):
+    assert reader.read("浪漫").mood[AROUSAL] == 0
+    assert reader.read("浪漫又宁静").mood[AROUSAL] == reader.read("宁静").mood[AROUSAL]
+
+
+def test_a_contrast_asks_for_both(reader):
+    query = reader.read("sad but hopeful")
+    assert all(term.weight > 0.7 for term in query.terms)
+    assert query.emphasis[PLEASURE] < 0.5 < abs(query.mood[PLEASURE])
+
+
+def test_subjects_give_a_mood_only_when_no_mood_word_does(reader):
+    assert reader.read("cemetery").mood[PLEASURE] < 0
+    assert reader.read("without cemetery").mood is None
+    for text in ("happy cemetery", "happy without flowers"):
+        assert np.array_equal(reader.read(text).mood, reader.read("happy").mood)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "warmer",
+        "a bit more cheerful",
+        "less dark",
+        "without people",
+        "like this but colder",
+        "not so dark",
+        "too dark",
+        "bluer",
+        "make it warm",
+        "更温暖一点",
+        "再暗一些",
+        "不要人",
+        "别那么热闹",
+        "太暗了",
+    ],
+)
+def test_follow_ups(reader, text):
+    assert reader.read(text).refines
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not happy",
+        "sad but hopeful",
+        "warmer beach at night",
+        "winter",
+        "flower",
+        "player",
+        "happiest",
+        "不太开心",
+        "太美了",
+        "没有安全感",
+        "没有人的海边",
+    ],
+)
+def test_new_searches(reader, text):
+    assert not reader.read(text).refines
+
+
+def follow(reader, first, *steps):
+    query = reader.read(first)
+    for step in steps:
+        query = refine(query, reader.read(step))
+    return query
+
+
+def test_refining_the_same_word(reader):
+    weights = [
+        follow(reader, "dark", *steps).terms[0].weight
+        for steps in (["less dark"] * 2, ["too dark"], [], ["darker"], ["darker"] * 2)
+    ]
+    assert weights[0] < 0 < weights[1]
+    assert np.all(np.diff(weights) > 0)
+
+
+def test_refining_with_other_words(reader):
+    assert reading(follow(reader, "cold beach", "warmer", "不要人")) == "beach, warm, -people"
+    assert reading(follow(reader, "calm people", "不要人")) == "calm, -people"
+    warmed = follow(reader, "lonely", "warmer")
+    assert reading(warmed) == "lonely, warm"
+    assert warmed.mood[PLEASURE] > 1
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("有点emo", "zh"), ("a calm 雨 scene", "en"), ("😢", None), ("#ffb7c5", None)],
+)
+def test_language(text, language):
+    assert language_of(text) == language
+
+
+def test_long_texts(reader, lexicon):
+    text = "，".join(entry.sentence for entry in lexicon.entries)
+    assert len(reader.read(text[:MAX_QUERY_LENGTH]).terms) == MAX_TERMS
+    with pytest.raises(MoodlensError, match="4,096"):
+        reader.read(text[: MAX_QUERY_LENGTH + 1])
+
+
+PIECES = st.sampled_from([*MARKERS, "开心", "暗", "sad", "warmer", "雨", "red", "dog", "😢", ","])
+TEXTS = st.lists(st.one_of(PIECES, st.just(" "), st.text(max_size=3)), max_size=14).map("".join)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(TEXTS, TEXTS)
+def test_any_text_gives_a_sound_query(reader, first, second):
+    for query in (reader.read(first), follow(reader, first, second)):
+        assert len(query.terms) <= MAX_TERMS
+        assert np.all((query.emphasis >= 0) & (query.emphasis <= 1))
+        assert query.mood is None or np.all(np.abs(query.mood) <= LIMIT)
+        for term in query.terms:
+            assert term.text and term.match and term.weight
+            assert not term.senses or sum(s.share for s in term.senses) == pytest.approx(1)
+
+
+def test_known_words_load_no_dictionary():
+    code = (
+        "import sys; from lexicon.reader import Reader; from lexicon.vocabulary import Lexicon;"
+        "Reader(Lexicon.built_in(), None).read('帮我找几张不太热闹的雨夜的图 cosy but not gloomy');"
+        "assert not {'jieba', 'spellchecker', 'rapidfuzz'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
