@@ -79,8 +79,8 @@ class Annotations:
         return word
 
     def skip(self, person: int, word: str) -> None:
-        """The word is not offered to them again, and any answer of theirs is withdrawn."""
-        sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, NULL, 0)"
+        """The word is not offered to them again. An earlier answer of theirs stays."""
+        sql = "INSERT OR IGNORE INTO annotations VALUES (?, ?, NULL, 0)"
         self._database.execute(sql, person, checked_word(word))
 
     def note_missing(self, person: int, query: Query) -> None:
@@ -101,7 +101,8 @@ class Annotations:
     def missing(self, lexicon: Lexicon) -> dict[str, int]:
         """How often each was searched for, starting with those that most people wanted."""
         rows = self._database.execute(
-            "SELECT word, sum(count) FROM missing_words GROUP BY word ORDER BY count(*) DESC, 2 DESC"
+            """SELECT word, sum(count) FROM missing_words
+            GROUP BY word ORDER BY count(*) DESC, sum(count) DESC"""
         )
         return {word: count for word, count in rows if word not in lexicon}
 

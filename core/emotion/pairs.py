@@ -46,6 +46,11 @@ class Pair:
         return "/".join((*self.positive[:1], *self.negative[:1]))
 
     @property
+    def in_full(self) -> str:
+        """As `parse` reads it."""
+        return " / ".join(", ".join(names) for names in (self.positive, self.negative) if names)
+
+    @property
     def key(self) -> str:
         """Short enough for a button."""
         return sha256(self.name.encode()).hexdigest()[:8]
@@ -72,6 +77,10 @@ class Pair:
 
 
 class AmbiguousPair(MoodlensError):
+    pass
+
+
+class TooManyPairs(MoodlensError):
     pass
 
 
@@ -136,7 +145,7 @@ class Pairs:
             )
         own = {pair.name for pair in self.own()}
         if len(own | {pair.name}) > MAX_OWN_PAIRS:
-            raise MoodlensError(f"There can be at most {MAX_OWN_PAIRS} pairs of your own.")
+            raise TooManyPairs(f"There can be at most {MAX_OWN_PAIRS} pairs of your own.")
         earlier = self.new_words()
         moods = {
             word: earlier.get(word) or provisional_mood(word, reader)
@@ -152,11 +161,19 @@ class Pairs:
         )
         return pair
 
-    def remove(self, pair: Pair) -> int:
-        """Also deletes its ratings, and returns their number."""
+    def remove(self, pair: Pair, *, with_ratings: bool) -> int:
+        """Returns the number of ratings that went with it."""
         with self._database.transaction():
+            count = self._database.value(
+                "SELECT count(value) FROM ratings WHERE pair = ?", pair.name
+            )
+            if count and not with_ratings:
+                raise MoodlensError(
+                    f"{pair.name} has {count:,} ratings. Add --with-ratings to delete them too."
+                )
             self._database.execute("DELETE FROM adjective_pairs WHERE name = ?", pair.name)
-            return self._database.execute("DELETE FROM ratings WHERE pair = ?", pair.name).rowcount
+            self._database.execute("DELETE FROM ratings WHERE pair = ?", pair.name)
+        return int(count)
 
     def new_words(self) -> dict[str, tuple[int, ...]]:
         """The adjectives that a search could not read without an entry, with a mood for each."""

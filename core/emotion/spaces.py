@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Literal
 
 from core.emotion.adjectives import names
 from core.emotion.pairs import Pair
@@ -19,6 +20,22 @@ MIN_PERSONAL_PICTURES = 20
 FULL_WEIGHT = 4.0
 """That of a perfect fit, where the lexicon's own idea of the word has about 1."""
 _MAX_REMEMBERED = 64
+
+
+@dataclass(frozen=True)
+class PairReport:
+    pair: Pair
+    pictures: int
+    state: Literal["used", "poor", "too_few", "no_spread"]
+    r: float | None = None
+    loadings: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    factors: int
+    explained: float
+    pairs: list[PairReport]
 
 
 @dataclass(frozen=True)
@@ -55,11 +72,34 @@ class Spaces:
 
     def trusted(self, pair: Pair, person: int) -> Space | None:
         """The space that this person's searches for the pair use."""
-        for whose, needed in ((person, MIN_PERSONAL_PICTURES), (None, MIN_PICTURES)):
-            space = self.space(whose) if self._ratings.reach(pair, whose, needed) else None
+        for whose in (person, None):
+            space = self.space(whose) if self._ratings.reach(pair, whose, _needed(whose)) else None
             if space and pair.name in space.fits and space.fits[pair.name].trust:
                 return space
         return None
+
+    def report(self, person: int | None) -> Report:
+        """On every pair that has a rating."""
+        space, counts = self.space(person), self._ratings.counts(person)
+        loadings = (
+            dict(zip(space.fits, space.mapping.factors.loadings, strict=True)) if space else {}
+        )
+        lines = []
+        for name, pair in self._ratings.pairs.by_name().items():
+            count = counts.get(name, 0)
+            if space and name in space.fits and count >= _needed(person):
+                fit, row = space.fits[name], tuple(loadings[name].round(3).tolist())
+                lines.append(
+                    PairReport(pair, count, "used" if fit.trust else "poor", round(fit.r, 3), row)
+                )
+            elif count:
+                lines.append(
+                    PairReport(pair, count, "too_few" if count < _needed(person) else "no_spread")
+                )
+        if space is None or not any(line.loadings for line in lines):
+            return Report(0, 0, lines)
+        factors = space.mapping.factors
+        return Report(factors.loadings.shape[1], round(factors.explained, 3), lines)
 
     def space(self, person: int | None) -> Space | None:
         """The common one for None. It is fitted again only when what it learns from has changed."""
@@ -88,6 +128,10 @@ class Spaces:
             if fitted.inputs == inputs:
                 return _Fitted(version, inputs, fitted.space)
         return _Fitted(version, inputs, learn_space(pictures, means.pairs, values))
+
+
+def _needed(person: int | None) -> int:
+    return MIN_PICTURES if person is None else MIN_PERSONAL_PICTURES
 
 
 def _signal(term: Term, space: Space, pair: Pair, pole: int, view: View) -> Signal:
