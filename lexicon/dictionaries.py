@@ -48,7 +48,8 @@ def is_pronounceable(word: str) -> bool:
 
 
 def load() -> None:
-    _chinese()
+    with _loading:
+        _chinese_listing()
     _english_listing()
 
 
