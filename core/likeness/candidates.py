@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from core.library.catalogue import View
 from core.likeness import cues
 from core.likeness.cues import Cue
+from core.likeness.descriptors import Descriptors
 from core.likeness.examples import Examples
 from core.likeness.store import DescriptorStore
 from core.likeness.weighting import Weights
@@ -19,6 +20,7 @@ SHORTLIST = 1500
 DESCRIBED_ON_DEMAND = 240
 """The most that one search describes for its shortlist."""
 
+_LONGLIST = 20_000
 _WORTH_A_SCAN = 0.12
 _GUESSED_AT_ONCE = 8192
 
@@ -29,20 +31,31 @@ def candidates(examples: Examples, view: View, weights: Weights, store: Descript
     missing = np.flatnonzero(view.in_folders & ~held)
     described = np.flatnonzero(view.in_folders & held) if len(missing) else view.rows
     if len(described) > SHORTLIST:
-        gaps = np.zeros(len(table), np.float32)
-        for cue, weight in _scannable(weights, view.pictures.embedded).items():
-            scale = 2 * cue.usual_distance * cue.usual_spread
-            if cue.is_descriptor:
-                gaps += weight / scale * _scan(table[cue.name], examples.descriptors[cue.name])
-            else:
-                scale *= EMBEDDING_SCALE**2
-                gaps += (
-                    weight / scale * _scan(view.pictures.embeddings, examples.pictures.embeddings)
-                )
-        described = _least(described, gaps[described], SHORTLIST)
+        described = _nearest(described, examples, view.pictures, table, weights)
     if len(missing) > DESCRIBED_ON_DEMAND:
         missing = _promising(examples.pictures, view, weights)
     return np.union1d(described, missing)
+
+
+def _nearest(
+    rows: Rows, examples: Examples, pictures: Pictures, table: Descriptors, weights: Weights
+) -> Rows:
+    """Only the weightiest cue scans the whole library. The others see what it lets through."""
+    scannable = _scannable(weights, pictures.embedded)
+    gaps = np.zeros(len(table), np.float32)
+    for turn, cue in enumerate(sorted(scannable, key=scannable.__getitem__, reverse=True)):
+        rate = scannable[cue] / (cue.usual_distance * cue.usual_spread)
+        if cue.is_descriptor:
+            points, targets = table[cue.name], examples.descriptors[cue.name]
+        else:
+            points, targets = pictures.embeddings, examples.pictures.embeddings
+            rate /= EMBEDDING_SCALE**2
+        if turn:
+            gaps[rows] += rate * _scan(points[rows], targets)
+        else:
+            gaps = rate * _scan(points, targets)
+            rows = _least(rows, gaps[rows], min(len(rows), _LONGLIST))
+    return _least(rows, gaps[rows], SHORTLIST)
 
 
 def _scannable(weights: Weights, embedded: bool) -> Weights:

@@ -35,12 +35,12 @@ class Cue:
 
 
 MOOD = Cue("mood", Aspect.MOOD, 0.8, 0.3)
-EMBEDDING = Cue("embedding", Aspect.CONTENT, 0.9, 0.07)
+EMBEDDING = Cue("embedding", Aspect.CONTENT, 0.92, 0.08)
 PALETTE = Cue("palette", Aspect.COLOUR, 0.8, 0.2)
-COLOUR_LAYOUT = Cue("colour_layout", Aspect.LAYOUT, 90, 25)
-COLOUR_STRUCTURE = Cue("colour_structure", Aspect.COLOUR, 120, 20)
-EDGE_HISTOGRAM = Cue("edge_histogram", Aspect.LAYOUT, 100, 25)
-TEXTURE = Cue("homogeneous_texture", Aspect.TEXTURE, 100, 30)
+COLOUR_LAYOUT = Cue("colour_layout", Aspect.LAYOUT, 125, 23)
+COLOUR_STRUCTURE = Cue("colour_structure", Aspect.COLOUR, 135, 24)
+EDGE_HISTOGRAM = Cue("edge_histogram", Aspect.TEXTURE, 90, 20)
+TEXTURE = Cue("homogeneous_texture", Aspect.TEXTURE, 50, 15)
 CUES = (MOOD, EMBEDDING, PALETTE, COLOUR_LAYOUT, COLOUR_STRUCTURE, EDGE_HISTOGRAM, TEXTURE)
 
 _ANCHOR_LEVELS = (16, 90, 165, 240)

@@ -1,6 +1,7 @@
 """A picture's descriptors as bytes, scaled so that Euclidean distance compares each of them."""
 
 import io
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,7 @@ from lexicon.mood import Floats
 
 Descriptors: TypeAlias = NDArray[Any]
 
-VERSION = 1
+VERSION = 3
 """Raise it when any value would change: stored descriptors are then made again."""
 DESCRIPTORS = np.dtype(
     [
@@ -24,8 +25,12 @@ DESCRIPTORS = np.dtype(
     ]
 )
 
-# Below this, a channel holds only the noise of rounding and compression.
+# Below these there is only the noise of rounding and compression.
 _FAINT_ENERGY = 0.05
+_FAINT_CONTRAST = 3
+_FAINT_PATTERN = 50
+# The coarsest octaves see the shapes of things, not their surfaces.
+_OCTAVE_WEIGHTS = np.array([[1], [1], [1], [0.4], [0.25]], np.float32)
 
 
 def describe(image: Image.Image) -> Descriptors:
@@ -44,11 +49,11 @@ def describe_preview(jpeg: bytes) -> Descriptors:
 
 
 def _layout(rgb: mpeg7.Pixels) -> Floats:
-    """Where things lie counts for more than the mean colour, which other cues hold too."""
-    y, cb, cr = mpeg7.colour_layout(rgb)
-    return np.concatenate(
-        [y[:1] / 12 - 85, y[1:] / 5, cb[:1] / 8, cb[1:] / 4, cr[:1] / 8, cr[1:] / 4]
-    )
+    """Where things lie counts for more than contrast and mean colour, which other cues hold."""
+    channels = mpeg7.colour_layout(rgb)
+    means = np.array([channel[0] for channel in channels])
+    pattern = np.concatenate([channel[1:] for channel in channels])
+    return np.concatenate([means / 24, 110 * pattern / (np.linalg.norm(pattern) + _FAINT_PATTERN)])
 
 
 def _structure(rgb: mpeg7.Pixels) -> Floats:
@@ -66,6 +71,20 @@ def _edges(grey: Floats) -> Floats:
 
 def _texture(grey: Floats) -> Floats:
     """A deviation is taken relative to its energy, and so tells a regular pattern from a grain."""
-    energy, deviation = (part.ravel() + _FAINT_ENERGY for part in mpeg7.homogeneous_texture(grey))
-    overall = np.array([grey.mean() / 16, grey.std() / 4], np.float32)
-    return np.concatenate([overall, 10 * np.log(energy), 10 * np.log(deviation / energy)])
+    energy, deviation = (part + _FAINT_ENERGY for part in mpeg7.homogeneous_texture(_evened(grey)))
+    channels = 10 * _OCTAVE_WEIGHTS * np.log([energy, deviation / energy])
+    return np.concatenate([[grey.mean() / 32, grey.std() / 8], channels.ravel()])
+
+
+def _evened(grey: Floats) -> Floats:
+    """Detail relative to the contrast around it, or a few bold outlines would drown the rest."""
+    wide, narrow = _box_blur(7), _box_blur(3)
+    detail = grey - wide @ grey @ wide.T
+    return 20 * detail / (narrow @ np.abs(detail) @ narrow.T + _FAINT_CONTRAST)
+
+
+@cache
+def _box_blur(radius: int) -> Floats:
+    steps = np.arange(mpeg7.SIDE)
+    near = np.abs(steps - steps[:, np.newaxis]) <= radius
+    return np.asarray(near / near.sum(axis=1, keepdims=True), np.float32)

@@ -54,9 +54,9 @@ def luma(rgb: Pixels) -> Floats:
 
 def colour_layout(rgb: Pixels) -> tuple[Floats, Floats, Floats]:
     """The first DCT coefficients of an 8 x 8 thumbnail's Y, Cb and Cr, in zigzag order."""
-    channels = (rgb.astype(np.float32) @ _TO_YCBCR).transpose(2, 0, 1)
     basis, zigzag = _cosines()
-    y, cb, cr = (basis @ channels @ basis.T).reshape(3, -1)[:, zigzag]
+    rows = (basis @ rgb.reshape(SIDE, -1).astype(np.float32)).reshape(_GRID, SIDE, 3)
+    y, cb, cr = (basis @ rows @ _TO_YCBCR).reshape(-1, 3)[zigzag].T
     return y[:LUMA_COEFFICIENTS], cb[:CHROMA_COEFFICIENTS], cr[:CHROMA_COEFFICIENTS]
 
 
@@ -93,9 +93,7 @@ def homogeneous_texture(grey: Floats) -> tuple[Floats, Floats]:
     spectrum = np.fft.rfft2((grey - grey.mean()) * fade).ravel()
     power = (np.square(spectrum.real) + np.square(spectrum.imag)) / SIDE**4
     energy = gains @ power
-    frequencies = gains.sum(axis=1)
-    variance = frequencies * (squared_gains @ np.square(power)) - np.square(energy)
-    deviation = np.sqrt(variance.clip(0))
+    deviation = np.sqrt((squared_gains @ np.square(power) - np.square(energy)).clip(0))
     return energy.reshape(OCTAVES, -1), deviation.reshape(OCTAVES, -1)
 
 
@@ -130,7 +128,8 @@ def _colour_bins() -> NDArray[np.uint8]:
 
 @cache
 def _gabor_bank() -> tuple[Floats, Floats, Floats]:
-    """A window that keeps the frame from counting as an edge, and each channel's power gain."""
+    """A window that keeps the frame from counting as an edge, each channel's power gain, and
+    its square times the channel's width."""
     from_border = np.minimum(np.arange(SIDE), np.arange(SIDE)[::-1]) + 0.5
     fade = np.sin(np.pi / 2 * np.minimum(from_border / _FADED_MARGIN, 1)) ** 2
     down, across = np.fft.fftfreq(SIDE)[:, np.newaxis], np.fft.rfftfreq(SIDE)
@@ -145,4 +144,5 @@ def _gabor_bank() -> tuple[Floats, Floats, Floats]:
     gains *= np.broadcast_to(np.where(across, 2, 1), (SIDE, len(across))).ravel()
     # Denormal numbers would slow every product down.
     gains = np.where(gains > 1e-6, gains, 0).astype(np.float32)
-    return np.outer(fade, fade).astype(np.float32), gains, np.square(gains)
+    widths = gains.sum(axis=1, keepdims=True)
+    return np.outer(fade, fade).astype(np.float32), gains, widths * np.square(gains)

@@ -16,12 +16,12 @@ FEELS_ALIKE: Weights = {cues.MOOD: 0.35, cues.EMBEDDING: 0.5, cues.PALETTE: 0.15
 BY_ASPECT: Mapping[Aspect, Weights] = {
     Aspect.MOOD: {cues.MOOD: 0.7, cues.EMBEDDING: 0.3},
     Aspect.COLOUR: {cues.PALETTE: 0.5, cues.COLOUR_STRUCTURE: 0.5},
-    Aspect.LAYOUT: {cues.COLOUR_LAYOUT: 0.5, cues.EDGE_HISTOGRAM: 0.5},
-    Aspect.TEXTURE: {cues.TEXTURE: 0.7, cues.EDGE_HISTOGRAM: 0.3},
+    Aspect.LAYOUT: {cues.COLOUR_LAYOUT: 0.65, cues.EDGE_HISTOGRAM: 0.35},
+    Aspect.TEXTURE: {cues.TEXTURE: 0.65, cues.EDGE_HISTOGRAM: 0.25, cues.EMBEDDING: 0.1},
     Aspect.CONTENT: {cues.EMBEDDING: 1.0},
 }
 
-SHARPNESS = 2.0
+SHARPNESS = 3.0
 _NEGLIGIBLE = 0.05
 _WORTH_NAMING = 0.5
 
