@@ -64,7 +64,9 @@ class Guesser:
         if not uses(word):
             word = undoubled(word) or word
         tag = dictionaries.chinese_tag(word)
-        if tag.startswith(FUNCTION_TAGS) and not self._meanings.rated(word):
+        # The dictionary's tags are unreliable for longer words.
+        small = len(word) <= 2 and not evidence and tag.startswith(FUNCTION_TAGS)
+        if small and not self._meanings.rated(word):
             return None
         evidence += CHINESE_TAGS.get(tag, 0) + CHINESE_NAMES.get(tag, 0)
         if word.endswith(LOOKS) or (len(word) == 1 and not self._meanings.rated(word)):

@@ -62,6 +62,10 @@ def test_unknown_things_are_subjects(either, word):
     assert [(term.match, term.via) for term in either.read(word).terms] == [(word, Via.SUBJECT)]
 
 
+def test_a_word_that_the_dictionary_mistags_keeps_its_mood(either):
+    assert either.read("不体面").mood[PLEASURE] < 0
+
+
 def test_a_users_entry_can_be_the_nearest(lexicon, encode):
     mine = lexicon.overridden([Entry("萧索凄迷", "adj", (0, -1, 0, 0, 0, -1, -1))])
     (term,) = Reader(mine, encode).read("萧索").terms
