@@ -148,9 +148,12 @@ class Methods:
 
     def get_file(self, p):
         file_id, size = p["file_id"], len(self._world.download(p["file_id"]))
-        require(size <= 20 * MIB, "file is too big")
+        folder = self._world.local_folder
+        require(folder or size <= 20 * MIB, "file is too big")
         unique = self._world.file(file_id).fields["file_unique_id"]
-        path = f"files/{file_id}"
+        path = str(folder / file_id) if folder else f"files/{file_id}"
+        if folder:
+            (folder / file_id).write_bytes(self._world.download(file_id))
         return {"file_id": file_id, "file_unique_id": unique, "file_size": size, "file_path": path}
 
     def get_chat(self, p):

@@ -94,13 +94,15 @@ class Chat:
         self.messages = []  # everything that the bot sent here, oldest first
         self.by_id, self.members, self.topics = {}, {}, set()
         self.forum = self.bot_posted_last = False
+        self.username = None  # which makes a group or channel public
         self._read = 0
         world.chats[id] = self
 
     def json(self):
         name = {"first_name" if self.type == "private" else "title": f"Chat {self.id}"}
         forum = {"is_forum": True} if self.forum else {}
-        return {"id": self.id, "type": self.type} | name | forum
+        public = {"username": self.username} if self.username else {}
+        return {"id": self.id, "type": self.type} | name | forum | public
 
     def next_messages(self, count, timeout=TIMEOUT):
         """The bot's next `count` messages that the test has not read; album items count singly."""

@@ -7,6 +7,7 @@ import re
 import threading
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from PIL import Image
 
@@ -39,6 +40,7 @@ class World:
     flood_window: float = 60
     chat_rate: int | None = None  # messages a second
     global_rate: int | None = None
+    local_folder: Path | None = None  # as with --local: any size, and files named by their path
     calls: list = field(default_factory=list, init=False)
 
     def __post_init__(self):
@@ -127,7 +129,7 @@ class World:
     def post(self, chat, message):
         with self.changed:
             message.id, message.chat, message.at = next(self.ids), chat, time.monotonic()
-            message.extra = message.extra | {"chat": chat.json(), "date": int(time.time())}
+            message.extra = {"date": int(time.time())} | message.extra | {"chat": chat.json()}
             if message.reply_to and not message.thread_id:
                 message.thread_id = message.reply_to.thread_id
             chat.by_id[message.id] = message

@@ -1,0 +1,1 @@
+"""The Telegram adapter: updates become messages for the conversation, and its replies posts."""

@@ -1,0 +1,207 @@
+"""Messages and button presses: to the conversation, and its reply back to the chat."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from concurrent.futures import Executor
+from dataclasses import replace
+
+import telegram
+from telegram import Bot, CallbackQuery
+from telegram.constants import ChatAction
+from telegram.error import BadRequest
+
+from bot.conversation.history import INLINE_CHAT
+from bot.conversation.inline import is_vote
+from bot.conversation.router import Conversation
+from bot.conversation.routes import COMMANDS
+from bot.messages import Message, Post, Reply
+from bot.telegram import storage_desk
+from bot.telegram.albums import Albums
+from bot.telegram.downloads import download
+from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
+from bot.telegram.markup import TOAST_LIMIT, clipped
+from bot.telegram.members import Members
+from bot.telegram.menu import publish_owner_menu
+from bot.telegram.migrations import Migrations
+from bot.telegram.posting import Place, Poster
+from bot.telegram.progress import Progress
+from bot.telegram.retrying import says
+from bot.telegram.tasks import Lanes, Tasks
+from bot.texts import say
+
+SPIN_SECONDS = 0.5
+TYPING_AFTER_SECONDS = 0.7
+
+
+class Chats:
+    def __init__(
+        self,
+        bot: Bot,
+        conversation: Conversation,
+        threads: Executor,
+        tasks: Tasks,
+        poster: Poster,
+        desk: storage_desk.StorageDesk,
+        members: Members,
+        migrations: Migrations,
+    ) -> None:
+        self._bot = bot
+        self._conversation = conversation
+        self._threads = threads
+        self._tasks = tasks
+        self._poster = poster
+        self._desk = desk
+        self._members = members
+        self._migrations = migrations
+        self._reader = Reader(bot.bot, {"start", *COMMANDS, *storage_desk.COMMANDS})
+        self._albums = Albums()
+        self._lanes = Lanes()
+        self._pressing: set[Hashable] = set()
+
+    async def on_message(self, sent: telegram.Message) -> None:
+        author = author_of(sent)
+        if author is None or (album := self._albums.add(sent)) is None:
+            return
+        async with self._lanes.enter((sent.chat_id, author.id)) as step_aside:
+            incoming = self._reader.read(await self._albums.completed(album))
+            if incoming is None:
+                return
+            place = Place.of(sent)
+            if incoming.message.group_name is not None:
+                place = replace(place, quoted=sent.message_id)
+            if incoming.command == "start" and incoming.message.group_name is None:
+                await self._start(incoming.message, place)
+            else:
+                reply = await self._answer(incoming, place, step_aside)
+                await self._publish(incoming.message, place, reply.posts)
+
+    async def on_press(self, query: CallbackQuery) -> None:
+        post, data = query.message, query.data or ""
+        press = query.from_user.id, query.inline_message_id or post, data
+        # People press again while they wait, as when the bot was down. That would undo a vote.
+        if not data or press in self._pressing:
+            await query.answer()
+            return
+        self._pressing.add(press)
+        if post is None:
+            work = self._tasks.start(self._press_inline(query.from_user, data))
+            work.add_done_callback(lambda _: self._pressing.discard(press))
+            await _acknowledge(query, await work)
+            return
+
+        message = Message(
+            sender_of(query.from_user), post.chat.id, button=data, group_name=group_name(post.chat)
+        )
+        place = replace(
+            Place.of(post), pressed=post if isinstance(post, telegram.Message) else None
+        )
+        # A vote waits behind nothing but the person's other votes.
+        voting = is_vote(data)
+        answered = asyncio.Event()
+
+        def acknowledge(reply: Reply) -> None:
+            answered.set()
+            self._tasks.start(_acknowledge(query, reply))
+
+        loop = asyncio.get_running_loop()
+        spinner = None if voting else loop.call_later(SPIN_SECONDS, acknowledge, Reply())
+        lane = (post.chat.id, query.from_user.id, *(["votes"] if voting else []))
+        async with self._lanes.enter(lane) as step_aside:
+            try:
+                if voting:
+                    reply = await asyncio.to_thread(self._conversation.respond, message)
+                else:
+                    reply = await self._respond(message, place, step_aside)
+            finally:
+                self._pressing.discard(press)
+                if spinner:
+                    spinner.cancel()
+            posts = reply.posts
+            if not answered.is_set():
+                acknowledge(reply)
+            elif reply.toast and not posts:
+                posts = (Post(reply.toast),)
+            await self._publish(message, place, posts)
+
+    async def _press_inline(self, user: telegram.User, data: str) -> Reply:
+        """Anyone in any chat may see an inline message, so it takes votes and nothing else."""
+        if not is_vote(data):
+            return Reply(toast=self._say(Message(sender_of(user), INLINE_CHAT), "chat.expired"))
+        message = Message(await self._members.sender(user), INLINE_CHAT, button=data)
+        return await asyncio.to_thread(self._conversation.respond, message)
+
+    async def _start(self, message: Message, place: Place) -> None:
+        access, person = self._conversation.services.access, message.sender.id
+        was_owner = person in access.owners
+        reply = await self._respond(message, place, lambda: None)
+        if person in access.owners:
+            # Telegram takes a menu for a chat only once the person has opened it.
+            self._tasks.start(publish_owner_menu(self._bot, self._conversation, person))
+        await self._poster.publish(place, reply.posts)
+        if person in access.owners and not was_owner:
+            await self._desk.ask_for_channel(message.sender)
+
+    async def _answer(
+        self, incoming: Incoming, place: Place, step_aside: Callable[[], None]
+    ) -> Reply:
+        message = incoming.message
+        has_files = incoming.files or incoming.unsupported
+        if not has_files or not await asyncio.to_thread(
+            self._conversation.turn, self._now(message)
+        ):
+            return await self._respond(message, place, step_aside)
+        downloads = await download(self._bot, incoming.files)
+        problems = [*downloads.problems, *["telegram.unsupported"] * incoming.unsupported]
+        reason = self._say(message, problems[0]) if problems else ""
+        if not downloads.pictures:
+            return Reply.of(Post(reason))
+        reply = await self._respond(
+            replace(message, pictures=downloads.pictures), place, step_aside
+        )
+        if not (problems and reply.posts):
+            return reply
+        note = self._say(message, "photo.left_out", count=len(problems), reason=reason)
+        first, *rest = reply.posts
+        return Reply.of(replace(first, text=f"{note}\n{first.text}"), *rest)
+
+    async def _respond(
+        self, message: Message, place: Place, step_aside: Callable[[], None]
+    ) -> Reply:
+        message = self._now(message)
+        if reply := await self._desk.respond(message):
+            return reply
+        progress, loop = Progress(self._poster, place, step_aside), asyncio.get_running_loop()
+        work = loop.run_in_executor(
+            self._threads, self._conversation.respond, message, progress.notify
+        )
+        typing = loop.call_later(TYPING_AFTER_SECONDS, self._show_typing, message, place)
+        try:
+            await progress.follow(work)
+        finally:
+            typing.cancel()
+        return work.result()
+
+    def _show_typing(self, message: Message, place: Place) -> None:
+        # In a group it might count against the 20 messages a minute.
+        if message.group_name is None:
+            self._tasks.start(
+                self._bot.send_chat_action(place.chat, ChatAction.TYPING, place.topic)
+            )
+
+    async def _publish(self, message: Message, place: Place, posts: tuple[Post, ...]) -> None:
+        try:
+            await self._poster.publish(place, posts)
+        except BadRequest as error:
+            if not says(error, "rights to send photos", "rights to send documents"):
+                raise
+            await self._poster.send(place, Post(self._say(message, "telegram.needs_rights")))
+
+    def _now(self, message: Message) -> Message:
+        return replace(message, chat=self._migrations.current(message.chat))
+
+    def _say(self, message: Message, key: str, **values: object) -> str:
+        return say(self._conversation.services.languages.of(message.sender), key, **values)
+
+
+async def _acknowledge(query: CallbackQuery, reply: Reply) -> None:
+    await query.answer(clipped(reply.toast, TOAST_LIMIT) or None)

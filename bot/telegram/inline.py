@@ -1,0 +1,139 @@
+"""Inline queries: the conversation's offers, as far as Telegram already has their images."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+from telegram import (
+    Bot,
+    ChosenInlineResult,
+    InlineQuery,
+    InlineQueryResultCachedPhoto,
+    InlineQueryResultsButton,
+)
+from telegram.constants import ParseMode
+from telegram.error import BadRequest
+
+from bot.conversation.inline import InlineSearch, Offer, Offers
+from bot.conversation.languages import Languages
+from bot.messages import Sender
+from bot.telegram.markup import CAPTION_LIMIT, as_html, keyboard
+from bot.telegram.members import Members
+from bot.telegram.posting import is_about_a_file
+from bot.telegram.records import Records
+from bot.telegram.storage import Storage
+from bot.texts import say
+
+WAIT_SECONDS = 1.8
+# A query that lasts this long is taken for the last prefix.
+TYPING_SECONDS = 0.4
+START_PARAMETER = "inline"
+
+
+@dataclass
+class _Typing:
+    """One person's newest query, and the copying that it set off."""
+
+    query: InlineQuery
+    copying: asyncio.Task[None] | None = None
+
+
+class InlineMode:
+    def __init__(
+        self,
+        bot: Bot,
+        search: InlineSearch,
+        languages: Languages,
+        members: Members,
+        records: Records,
+        storage: Storage,
+    ) -> None:
+        self._bot = bot
+        self._search = search
+        self._languages = languages
+        self._members = members
+        self._records = records
+        self._storage = storage
+        self._newest: WeakValueDictionary[int, _Typing] = WeakValueDictionary()
+
+    async def on_query(self, query: InlineQuery) -> None:
+        deadline, person = time.monotonic() + WAIT_SECONDS, query.from_user.id
+        if (earlier := self._newest.get(person)) and earlier.copying:
+            earlier.copying.cancel()
+        typing = self._newest[person] = _Typing(query)
+        # Lets the rest of a batch of updates arrive, so that a backlog costs one search.
+        await asyncio.sleep(0)
+        sender = await self._members.sender(query.from_user)
+        if not self._is_newest(typing):
+            return
+        offset = int(query.offset) if query.offset.isdecimal() else 0
+        found = await asyncio.to_thread(self._search.search, sender, query.query, offset)
+        try:
+            await self._answer(typing, sender, found, deadline)
+        except BadRequest as error:
+            if not is_about_a_file(error):
+                raise
+            await self._forget_rejected(found.offers)
+            await self._answer(typing, sender, found, deadline)
+
+    async def on_choice(self, choice: ChosenInlineResult) -> None:
+        sender = await self._members.sender(choice.from_user)
+        await asyncio.to_thread(self._search.chosen, sender, choice.result_id)
+
+    def _is_newest(self, typing: _Typing) -> bool:
+        return self._newest.get(typing.query.from_user.id) is typing
+
+    async def _answer(
+        self, typing: _Typing, sender: Sender, found: Offers, deadline: float
+    ) -> None:
+        ids = self._file_ids(found.offers)
+        if any(offer.key not in ids for offer in found.offers) and self._is_newest(typing):
+            typing.copying = self._storage.jobs.start(self._copy(typing, found.offers))
+            await asyncio.wait([typing.copying], timeout=max(0, deadline - time.monotonic()))
+            sender = await self._members.sender(typing.query.from_user)
+            permitted = await asyncio.to_thread(self._search.permitted, sender, found.offers)
+            found, ids = replace(found, offers=permitted), self._file_ids(permitted)
+        results = [_result(offer, ids[offer.key]) for offer in found.offers if offer.key in ids]
+        complete, hint = len(results) == len(found.offers), found.hint
+        if not complete:
+            hint = say(self._languages.of(sender, typing.query.query), "telegram.preparing")
+        await typing.query.answer(
+            results,
+            # Telegram's cache would go on offering a picture after it was hidden or unshared.
+            cache_time=0,
+            is_personal=True,
+            # The next page would cancel the copying of this one.
+            next_offset=str(found.next_offset) if complete and found.next_offset else "",
+            button=InlineQueryResultsButton(hint, start_parameter=START_PARAMETER)
+            if hint
+            else None,
+        )
+
+    async def _copy(self, typing: _Typing, offers: Sequence[Offer]) -> None:
+        if not typing.query.offset:
+            await asyncio.sleep(TYPING_SECONDS)
+        await self._storage.copy(offers)
+
+    def _file_ids(self, offers: Sequence[Offer]) -> dict[str, str]:
+        return self._records.file_ids(offer.key for offer in offers)
+
+    async def _forget_rejected(self, offers: Sequence[Offer]) -> None:
+        """One bad id fails the whole answer, and the error does not say which."""
+        ids = self._file_ids(offers)
+        probes = await asyncio.gather(
+            *map(self._bot.get_file, ids.values()), return_exceptions=True
+        )
+        bad = [key for key, probe in zip(ids, probes, strict=True) if isinstance(probe, BadRequest)]
+        await asyncio.to_thread(self._records.forget, bad or ids)
+
+
+def _result(offer: Offer, file_id: str) -> InlineQueryResultCachedPhoto:
+    return InlineQueryResultCachedPhoto(
+        offer.id,
+        file_id,
+        caption=as_html(offer.caption, CAPTION_LIMIT),
+        parse_mode=ParseMode.HTML,
+        reply_markup=keyboard([offer.buttons]),
+    )

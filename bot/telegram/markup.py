@@ -1,0 +1,50 @@
+"""Plain text and buttons in the forms, and within the limits, that Telegram takes."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from telegram import CopyTextButton, InlineKeyboardButton, InlineKeyboardMarkup
+
+from bot.messages import Button, ButtonRow
+
+TEXT_LIMIT = 4096
+CAPTION_LIMIT = 1024
+TOAST_LIMIT = 200
+COPY_LIMIT = 256
+ROW_LIMIT = 8
+_HEX_CODE = re.compile(r"(?<!\S)#[0-9a-f]{6}\b")
+
+
+def clipped(text: str, limit: int) -> str:
+    """Counts UTF-16 units, the stricter of Telegram's two measures."""
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * limit:
+        return units.decode("utf-16-le")
+    return units[: 2 * (limit - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def as_html(text: str, limit: int) -> str:
+    """Hex codes become code, which a tap copies. All else stays as it was written."""
+    return _HEX_CODE.sub(r"<code>\g<0></code>", html.escape(clipped(text, limit), quote=False))
+
+
+def keyboard(
+    buttons: Sequence[ButtonRow], choices: Sequence[ButtonRow] = ()
+) -> InlineKeyboardMarkup | None:
+    pairs = [sum(choices[first : first + 2], ()) for first in range(0, len(choices), 2)]
+    rows = [
+        [_button(button) for button in row[first : first + ROW_LIMIT]]
+        for row in (*pairs, *buttons)
+        for first in range(0, len(row), ROW_LIMIT)
+    ]
+    return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _button(button: Button) -> InlineKeyboardButton:
+    label = clipped(button.label, TOAST_LIMIT)
+    if button.copy:
+        return InlineKeyboardButton(label, copy_text=CopyTextButton(button.copy[:COPY_LIMIT]))
+    if button.url:
+        return InlineKeyboardButton(label, url=button.url)
+    return InlineKeyboardButton(label, callback_data=button.data)

@@ -1,0 +1,52 @@
+"""Which allowed groups someone is in now. Inline queries come with no chat to go by."""
+
+import asyncio
+import time
+from dataclasses import replace
+from itertools import compress
+
+from telegram import Bot, ChatMember, ChatMemberRestricted, User
+from telegram.error import BadRequest, Forbidden, TelegramError
+
+from bot.access import Access
+from bot.messages import Sender
+from bot.telegram.incoming import sender_of
+
+REMEMBER_SECONDS = 30
+_PRESENT = (ChatMember.OWNER, ChatMember.ADMINISTRATOR, ChatMember.MEMBER)
+
+
+class Members:
+    def __init__(self, bot: Bot, access: Access) -> None:
+        self._bot = bot
+        self._access = access
+        self._known: dict[int, dict[int, bool]] = {}
+        self._since = time.monotonic()
+
+    async def sender(self, user: User) -> Sender:
+        groups = [] if user.id in self._access.owners else self._access.groups()
+        present = await asyncio.gather(*(self._is_in(group, user.id) for group in groups))
+        return replace(sender_of(user), groups=tuple(compress(groups, present)))
+
+    def recheck(self, group: int) -> None:
+        """Someone joined or left."""
+        self._known.pop(group, None)
+
+    async def _is_in(self, group: int, person: int) -> bool:
+        if time.monotonic() - self._since > REMEMBER_SECONDS:
+            self._known, self._since = {}, time.monotonic()
+        known = self._known.setdefault(group, {})
+        if person not in known:
+            try:
+                known[person] = _is_present(await self._bot.get_chat_member(group, person))
+            except (BadRequest, Forbidden):
+                known[person] = False
+            except TelegramError:
+                return False
+        return known[person]
+
+
+def _is_present(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return member.is_member
+    return member.status in _PRESENT

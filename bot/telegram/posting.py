@@ -1,0 +1,138 @@
+"""Turns the conversation's posts into Telegram messages."""
+
+import hashlib
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from telegram import (
+    Bot,
+    InputFile,
+    InputMediaPhoto,
+    LinkPreviewOptions,
+    MaybeInaccessibleMessage,
+    Message,
+    ReplyParameters,
+)
+from telegram.constants import ParseMode
+from telegram.error import BadRequest
+
+from bot.messages import Attachment, Post
+from bot.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, as_html, keyboard
+from bot.telegram.retrying import says
+
+REMEMBERED_IMAGES = 1000
+# A preview would have Telegram open invitation links.
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+@dataclass(frozen=True)
+class Place:
+    chat: int
+    topic: int | None = None
+    quoted: int | None = None
+    """The message that is being answered, in a group."""
+    pressed: Message | None = None
+
+    @classmethod
+    def of(cls, message: MaybeInaccessibleMessage) -> "Place":
+        # Reply chains have a thread id too, which Telegram refuses as a topic.
+        if isinstance(message, Message) and message.is_topic_message:
+            return cls(message.chat.id, message.message_thread_id)
+        return cls(message.chat.id)
+
+
+class Poster:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        # In memory only: some of these images show photos that people sent.
+        self._file_ids: dict[bytes, str] = {}
+
+    async def publish(self, place: Place, posts: Sequence[Post]) -> None:
+        for post in posts:
+            if post.replaces and place.pressed:
+                await self.replace(place.pressed, post)
+            else:
+                await self.send(place, post)
+            place = replace(place, quoted=None)
+
+    async def send(self, place: Place, post: Post, *, silent: bool = False) -> Message:
+        options: dict[str, Any] = _looks(post) | {
+            "message_thread_id": place.topic,
+            "disable_notification": silent,
+        }
+        if place.quoted:
+            quote = ReplyParameters(place.quoted, allow_sending_without_reply=True)
+            options["reply_parameters"] = quote
+        attachment, chat = post.attachment, place.chat
+        if attachment is None:
+            text = as_html(post.text, TEXT_LIMIT)
+            return await self._bot.send_message(
+                chat, text, link_preview_options=_NO_PREVIEW, **options
+            )
+        options["caption"] = as_html(post.text, CAPTION_LIMIT)
+        if attachment.download:
+            file = InputFile(attachment.data, attachment.name)
+            return await self._bot.send_document(
+                chat, file, disable_content_type_detection=True, **options
+            )
+        return await self._with_photo(
+            attachment,
+            lambda photo: self._bot.send_photo(chat, photo, filename=attachment.name, **options),
+        )
+
+    async def replace(self, old: Message, post: Post) -> None:
+        """Where Telegram cannot edit the one into the other, a new message takes its place."""
+        try:
+            if await self.edit(old, post):
+                return
+        except BadRequest as error:
+            if says(error, "not modified"):
+                return
+        await self.send(Place.of(old), post)
+        with suppress(BadRequest):
+            await old.delete()
+
+    async def edit(self, old: Message, post: Post) -> bool:
+        """False if a message of that kind cannot become this post."""
+        attachment, looks = post.attachment, _looks(post)
+        if attachment is None and old.text:
+            text = as_html(post.text, TEXT_LIMIT)
+            await old.edit_text(text, link_preview_options=_NO_PREVIEW, **looks)
+            return True
+        if attachment is None or attachment.download:
+            return False
+
+        async def swap(photo: str | bytes) -> Message:
+            media = InputMediaPhoto(photo, as_html(post.text, CAPTION_LIMIT), ParseMode.HTML)
+            edited = await old.edit_media(media, looks["reply_markup"])
+            return edited if isinstance(edited, Message) else old
+
+        await self._with_photo(attachment, swap)
+        return True
+
+    async def _with_photo(
+        self, image: Attachment, call: Callable[[str | bytes], Awaitable[Message]]
+    ) -> Message:
+        """An image that was sent before goes by its file id, unless Telegram rejects that."""
+        key, message = hashlib.sha256(image.data).digest(), None
+        if file_id := self._file_ids.pop(key, None):
+            try:
+                message = await call(file_id)
+            except BadRequest as error:
+                if not is_about_a_file(error):
+                    raise
+        message = message or await call(image.data)
+        self._file_ids[key] = message.photo[-1].file_id
+        if len(self._file_ids) > REMEMBERED_IMAGES:
+            del self._file_ids[next(iter(self._file_ids))]
+        return message
+
+
+def is_about_a_file(error: BadRequest) -> bool:
+    return says(error, "file", "photo_", "media_", "document_")
+
+
+def _looks(post: Post) -> dict[str, Any]:
+    return {"parse_mode": ParseMode.HTML, "reply_markup": keyboard(post.buttons, post.choices)}

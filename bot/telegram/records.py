@@ -1,0 +1,40 @@
+"""What the database keeps for one bot. File ids are of no use to any other."""
+
+import json
+from collections.abc import Iterable
+
+from core.library.database import Database
+
+
+class Records:
+    def __init__(self, database: Database, bot: int) -> None:
+        self._database = database
+        self._bot = bot
+
+    def channel(self) -> int | None:
+        sql = "SELECT chat FROM telegram_storage WHERE bot = ?"
+        channel: int | None = self._database.value(sql, self._bot)
+        return channel
+
+    def set_channel(self, chat: int) -> None:
+        sql = "INSERT OR REPLACE INTO telegram_storage VALUES (?, ?)"
+        self._database.execute(sql, self._bot, chat)
+
+    def drop_channel(self, chat: int) -> bool:
+        """False if it was not the storage."""
+        sql = "DELETE FROM telegram_storage WHERE bot = ? AND chat = ? RETURNING chat"
+        return bool(self._database.column(sql, self._bot, chat))
+
+    def file_ids(self, keys: Iterable[str]) -> dict[str, str]:
+        """Of those that have one."""
+        sql = """SELECT key, file_id FROM telegram_files
+            WHERE bot = ? AND key IN (SELECT value FROM json_each(?))"""
+        return dict(self._database.execute(sql, self._bot, json.dumps(list(keys))))
+
+    def keep(self, key: str, file_id: str) -> None:
+        sql = "INSERT OR REPLACE INTO telegram_files VALUES (?, ?, ?)"
+        self._database.execute(sql, self._bot, key, file_id)
+
+    def forget(self, keys: Iterable[str]) -> None:
+        sql = "DELETE FROM telegram_files WHERE bot = ? AND key = ?"
+        self._database.execute_many(sql, [(self._bot, key) for key in keys])

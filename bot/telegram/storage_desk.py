@@ -1,0 +1,171 @@
+"""The owner's /storage and /upload, which only make sense in Telegram."""
+
+import asyncio
+import math
+import re
+from dataclasses import replace
+
+from telegram import Bot, Chat, ChatMember, ChatMemberAdministrator, ChatMemberUpdated
+from telegram.error import BadRequest, Forbidden
+
+from bot.conversation.inline import InlineSearch, Offer
+from bot.conversation.router import Conversation
+from bot.conversation.turn import Turn
+from bot.messages import Button, Message, Post, Reply, Sender
+from bot.telegram.incoming import sender_of
+from bot.telegram.posting import Place, Poster
+from bot.telegram.records import Records
+from bot.telegram.storage import Storage
+
+COMMANDS = ("storage", "upload")
+_TYPED = re.compile(rf"/({'|'.join(COMMANDS)})\b", re.ASCII)
+_PRESSED = re.compile(r"(storage):(-[0-9]{1,18})|(upload):(start|stop)")
+
+
+async def channel_problem(bot: Bot, channel: int) -> str:
+    """The catalogue's key for why it cannot be the storage, if there is a reason."""
+    try:
+        chat, me = await bot.get_chat(channel), await bot.get_chat_member(channel, bot.id)
+    except (BadRequest, Forbidden):
+        return "telegram.cannot_post"
+    # A channel's discussion group gets a copy of every post.
+    if chat.type != Chat.CHANNEL or chat.username or chat.linked_chat_id:
+        return "telegram.not_private"
+    may_post = isinstance(me, ChatMemberAdministrator) and me.can_post_messages
+    return "" if may_post else "telegram.cannot_post"
+
+
+class StorageDesk:
+    def __init__(
+        self,
+        bot: Bot,
+        conversation: Conversation,
+        search: InlineSearch,
+        poster: Poster,
+        records: Records,
+        storage: Storage,
+    ) -> None:
+        self._bot = bot
+        self._conversation = conversation
+        self._search = search
+        self._poster = poster
+        self._records = records
+        self._storage = storage
+        self._uploading: asyncio.Task[None] | None = None
+        self._done = self._total = 0
+
+    async def respond(self, message: Message) -> Reply | None:
+        """None leaves the message to the conversation, which also turns strangers away."""
+        found = _PRESSED.fullmatch(message.button) or _TYPED.match(message.text)
+        turn = await asyncio.to_thread(self._conversation.turn, message) if found else None
+        if found is None or turn is None:
+            return None
+        if not turn.rights.owner:
+            return turn.acknowledge("chat.owner_only")
+        if turn.in_group:
+            return turn.acknowledge("chat.in_private")
+        match tuple(filter(None, found.groups())):
+            case ("storage",):
+                post = self._explanation(turn)
+            case ("storage", channel):
+                post = await self._use_channel(turn, int(channel))
+            case ("upload", "start"):
+                post = self._start_upload(turn)
+            case ("upload", "stop"):
+                post = self._stop_upload(turn)
+            case _:
+                post = await self._offer_upload(turn)
+        return Reply.of(replace(post, replaces=bool(message.button)))
+
+    async def ask_for_channel(self, owner: Sender) -> None:
+        if turn := await self._in_private(owner):
+            await self._poster.send(Place(owner.id), self._explanation(turn))
+
+    async def on_channel(self, change: ChatMemberUpdated) -> None:
+        """Anyone can add the bot to a channel, so that alone decides nothing."""
+        channel = change.chat
+        if change.new_chat_member.status != ChatMember.ADMINISTRATOR:
+            await self._storage.lose_channel(channel.id)
+            return
+        turn = await self._in_private(sender_of(change.from_user))
+        if turn and turn.rights.owner and channel.id != self._records.channel():
+            confirm = turn.button(turn.say("telegram.use_channel"), "storage", channel.id)
+            question = turn.say("telegram.confirm_channel", name=channel.title)
+            await self._poster.send(Place(turn.person), Post(question, buttons=((confirm,),)))
+
+    async def _in_private(self, sender: Sender) -> Turn | None:
+        return await asyncio.to_thread(self._conversation.turn, Message(sender, sender.id))
+
+    def _explanation(self, turn: Turn) -> Post:
+        now = "telegram.has_channel" if self._records.channel() else "telegram.needs_channel"
+        link = f"{self._bot.link}?startchannel&admin=post_messages"
+        add = Button(turn.say("telegram.add_to_channel"), url=link)
+        return Post(f"{turn.say('telegram.what_is_copied')}\n\n{turn.say(now)}", buttons=((add,),))
+
+    async def _use_channel(self, turn: Turn, channel: int) -> Post:
+        problem = await channel_problem(self._bot, channel)
+        if not problem:
+            owner = await self._bot.get_chat_member(channel, turn.person)
+            if owner.status not in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
+                problem = "telegram.not_yours"
+        if problem:
+            again = turn.button(turn.say("telegram.try_again"), "storage", channel)
+            return Post(turn.say(problem), buttons=((again,),))
+        await asyncio.to_thread(self._records.set_channel, channel)
+        return Post(turn.say("telegram.channel_set"))
+
+    async def _offer_upload(self, turn: Turn) -> Post:
+        if self._is_uploading():
+            return _with_stop(turn, "telegram.upload_progress", done=self._done, total=self._total)
+        count = len(await asyncio.to_thread(self._missing))
+        if not count:
+            return Post(turn.say("telegram.nothing_to_upload"))
+        place = "telegram.to_channel" if self._records.channel() else "telegram.to_this_chat"
+        hours, minutes = divmod(math.ceil(count * self._storage.pace.interval / 60), 60)
+        time = turn.say(f"telegram.{'hours' if hours else 'minutes'}", hours=hours, minutes=minutes)
+        question = turn.say(
+            "telegram.confirm_upload", count=count, place=turn.say(place), time=time
+        )
+        answers = (
+            turn.button(turn.say("telegram.start_upload"), "upload", "start"),
+            turn.button(turn.say("telegram.cancel"), "upload", "stop"),
+        )
+        return Post(question, buttons=(answers,))
+
+    def _start_upload(self, turn: Turn) -> Post:
+        if not self._is_uploading():
+            self._done = self._total = 0
+            self._uploading = self._storage.jobs.start(self._upload(turn))
+        return _with_stop(turn, "telegram.uploading")
+
+    def _stop_upload(self, turn: Turn) -> Post:
+        if self._uploading:
+            self._uploading.cancel()
+        return Post(turn.say("telegram.upload_stopped"))
+
+    def _is_uploading(self) -> bool:
+        return self._uploading is not None and not self._uploading.done()
+
+    def _missing(self) -> list[Offer]:
+        offers = list(self._search.everything())
+        known = self._records.file_ids(offer.key for offer in offers)
+        return [offer for offer in offers if offer.key not in known]
+
+    async def _upload(self, turn: Turn) -> None:
+        offers = await asyncio.to_thread(self._missing)
+        self._total, outcome = len(offers), "telegram.upload_done"
+        for offer in offers:
+            # Evenly spaced, so that someone's search never waits a whole minute for its turn.
+            pause = asyncio.sleep(self._storage.pace.interval)
+            copied, _ = await asyncio.gather(self._storage.copy([offer]), pause)
+            if not copied:
+                outcome = "telegram.upload_failed"
+                break
+            self._done += 1
+        line = turn.say(outcome, done=self._done, total=self._total)
+        await self._poster.send(Place(turn.person), Post(line))
+
+
+def _with_stop(turn: Turn, key: str, **values: object) -> Post:
+    stop = turn.button(turn.say("telegram.stop"), "upload", "stop")
+    return Post(turn.say(key, **values), buttons=((stop,),))

@@ -1,0 +1,102 @@
+"""Receives updates by webhook, on a listener that serves nothing else."""
+
+import asyncio
+import hmac
+import socket
+from collections.abc import Callable
+from http import HTTPStatus
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from telegram import Bot, Update
+from telegram.error import BadRequest
+
+from bot.listening import GuestServer, open_port
+from bot.settings import Settings
+from bot.telegram.client import token_of
+from bot.telegram.connection import Connection
+from bot.telegram.updates import WANTED, Updates
+from lexicon.errors import MoodlensError
+
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+GRACE_SECONDS = 2
+
+
+def secret_of(settings: Settings) -> str:
+    """One derived from the token is the same after a restart, and does not give the token away."""
+    if settings.telegram_webhook_secret:
+        return settings.telegram_webhook_secret.get_secret_value()
+    return hmac.new(token_of(settings).encode(), b"moodlens webhook", "sha256").hexdigest()
+
+
+def check_ports(settings: Settings) -> None:
+    if settings.telegram_webhook_port == settings.port:
+        raise MoodlensError(
+            "TELEGRAM_WEBHOOK_PORT is the web chat's port, which must not face the internet. "
+            "Choose another."
+        )
+
+
+async def receive(
+    settings: Settings,
+    bot: Bot,
+    connection: Connection,
+    updates: Updates,
+    on_ready: Callable[[], None],
+) -> None:
+    """Runs until it is cancelled. The webhook stays set, so Telegram keeps what comes meanwhile."""
+    secret = secret_of(settings)
+
+    async def register() -> None:
+        url = settings.telegram_webhook_url or ""
+        try:
+            await bot.set_webhook(url, allowed_updates=WANTED, secret_token=secret)
+        except BadRequest as error:
+            raise MoodlensError(f"Telegram refused TELEGRAM_WEBHOOK_URL: {error}.") from None
+
+    config = uvicorn.Config(
+        _app(bot, updates, secret),
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    server = GuestServer(config)
+    with _listener(settings) as listener:
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            await connection.insist(register)
+            on_ready()
+            await asyncio.shield(serving)
+        finally:
+            server.should_exit = True
+            await serving
+
+
+def _listener(settings: Settings) -> socket.socket:
+    check_ports(settings)
+    return open_port(
+        settings.telegram_webhook_host,
+        settings.telegram_webhook_port,
+        "TELEGRAM_WEBHOOK_HOST or TELEGRAM_WEBHOOK_PORT",
+    )
+
+
+def _app(bot: Bot, updates: Updates, secret: str) -> Starlette:
+    async def on_update(request: Request) -> Response:
+        if not hmac.compare_digest(
+            request.headers.get(SECRET_HEADER, "").encode(), secret.encode()
+        ):
+            return Response(status_code=HTTPStatus.FORBIDDEN)
+        try:
+            update = Update.de_json(await request.json(), bot)
+        except (ClientDisconnect, ValueError, TypeError, KeyError, AttributeError):
+            return Response(status_code=HTTPStatus.BAD_REQUEST)
+        await updates.take(update)
+        return Response()
+
+    # Any path, since a reverse proxy may or may not strip its own.
+    return Starlette(routes=[Route("/{path:path}", on_update, methods=["POST"])])
