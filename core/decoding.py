@@ -11,7 +11,6 @@ from enum import StrEnum
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image, ImageCms
@@ -153,7 +152,7 @@ def clean_copy(source: Path) -> tuple[bytes, str]:
 
 @contextmanager
 def _opened(source: Path | bytes) -> Iterator[Image.Image]:
-    with _stream(source) as stream:
+    with open_file(source) as stream:
         header = stream.read(48)
         stream.seek(0)
         reader = next((row for row in _READERS if re.match(row[0], header, re.DOTALL)), None)
@@ -179,7 +178,8 @@ def _pixel_limit(image: Image.Image) -> int:
     return MAX_WEBP_PIXELS if image.format == "WEBP" else MAX_WHOLE_PIXELS
 
 
-def _stream(source: Path | bytes) -> BinaryIO:
+def open_file(source: Path | bytes) -> io.BytesIO | io.BufferedReader:
+    """The undecoded bytes, if they are a regular file within the limit."""
     if isinstance(source, bytes):
         _check_length(len(source))
         return io.BytesIO(source)

@@ -53,6 +53,10 @@ class Reader:
         found += [self.lexicon.name(word, language) for word in STARTERS if word in self.lexicon]
         return list(dict.fromkeys(found))[:SUGGESTIONS]
 
+    def knows(self, word: str) -> bool:
+        """Without guessing."""
+        return all(token.role is not Role.UNKNOWN for token in self._tokeniser(word))
+
     def warm(self) -> None:
         dictionaries.load()
         self._meanings.warm()

@@ -28,7 +28,7 @@ def patches(image: Image.Image, side: int = PICTURE_SIDE) -> Floats:
     pixels = np.asarray(image.resize((side, side), Image.Resampling.BILINEAR))
     across = side // PATCH_SIDE
     grid = pixels.reshape(across, PATCH_SIDE, across, -1).transpose(0, 2, 1, 3)
-    return grid.reshape(1, across * across, -1) / np.float32(127.5) - np.float32(1)
+    return np.asarray(grid.reshape(1, across * across, -1) / np.float32(127.5) - 1)
 
 
 class Encoder:
@@ -40,7 +40,6 @@ class Encoder:
         self._loading = threading.Lock()
         self._session: Session | None = None
 
-    @property
     def folder(self) -> Path:
         return self._store.folder(self.model)
 
@@ -49,7 +48,7 @@ class Encoder:
 
         with self._loading:
             if self._session is None:
-                self._session = Session(self.folder / self.graph)
+                self._session = Session(self.folder() / self.graph)
             return self._session
 
 
@@ -73,11 +72,11 @@ class _TokenEncoder(Encoder, ABC):
 
     @cached_property
     def _tokenizer(self) -> SentencePieceProcessor:
-        return SentencePieceProcessor(model_proto=(self.folder / "tokenizer.model").read_bytes())
+        return SentencePieceProcessor(model_proto=(self.folder() / "tokenizer.model").read_bytes())
 
     @cached_property
     def _table(self) -> Floats:
-        table: Floats = np.load(self.folder / "tokens.npy", mmap_mode="r")
+        table: Floats = np.load(self.folder() / "tokens.npy", mmap_mode="r")
         return table
 
     def _embed_afresh(self, text: str) -> Floats:

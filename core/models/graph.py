@@ -74,6 +74,7 @@ class Graph:
             weight = (weight.reshape(-1, ROTATION_SIZE) @ rotation).reshape(weight.shape)
         scales = np.abs(weight).max(axis=1) / 127
         levels = np.rint(weight.T / scales)
+        quantised: tuple[Value, ...]
         if self.precision is Precision.INT8:
             quantised = levels.astype(np.int8), scales, np.int8(0)
         else:

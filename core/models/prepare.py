@@ -1,5 +1,6 @@
 """First-run work: fetch a model's weights and turn them into int8 graphs."""
 
+import logging
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from huggingface_hub.utils.logging import set_verbosity_error
 from rich.console import Console
 from rich.progress import track
 from safetensors import SafetensorError, safe_open
@@ -57,7 +57,7 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
                 f"{path} is missing. Download {name} from {model} and put it there."
             )
         return path
-    set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
         return Path(hf_hub_download(model, name))
     except Exception as error:  # The hub client lets its transport's own errors through.

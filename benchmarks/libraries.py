@@ -1,0 +1,82 @@
+"""Indexed libraries for the benchmarks, kept in the cache folder between runs."""
+
+import hashlib
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from core.lens import Lens
+from core.library.database import Database
+from core.library.library import Library
+from core.library.scanning import File
+from core.models.store import PICTURE_MODEL, ModelStore
+from core.pictures import Pictures, quantised
+from core.profile import fill_in_moods
+from core.ranking.directions import unit
+
+HOMES = user_cache_path("moodlens") / "benchmarks"
+_BATCH = 5000
+
+
+def home_of(folder: Path, suffix: str = "") -> Path:
+    return HOMES / (hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:12] + suffix)
+
+
+def indexed(folder: Path) -> Lens:
+    lens = Lens.open(home_of(folder), ModelStore())
+    lens.indexer.index(lens.library.folders.add(folder))
+    return lens
+
+
+def file_names(lens: Lens) -> dict[str, int]:
+    """Each file's picture."""
+    rows = lens.library.database.execute("SELECT path, picture FROM files WHERE picture NOT NULL")
+    return {Path(os.fsdecode(path)).name: picture for path, picture in rows}
+
+
+def enlarged(gallery: Path, count: int, *, previews: bool = True) -> Path:
+    """A home of `count` made-up pictures, each a real one's embedding mixed with two others'.
+
+    They have no files, so do not scan this home: its folder would go offline.
+    """
+    home = home_of(gallery, f"-{count}{'' if previews else '-bare'}-{PICTURE_MODEL[-1]}")
+    if not home.is_dir():
+        print(f"Making a library of {count:,} pictures", file=sys.stderr)
+        draft = home.with_name(f"{home.name}.partial")
+        shutil.rmtree(draft, ignore_errors=True)
+        library, source = Library(Database.open(draft)), indexed(gallery)
+        for start in range(0, count, _BATCH):
+            _add_perturbed(library, source, gallery, start, min(_BATCH, count - start), previews)
+        library.database.connection.close()
+        draft.rename(home)
+    return home
+
+
+def _add_perturbed(
+    library: Library, source: Lens, gallery: Path, start: int, count: int, previews: bool
+) -> None:
+    random, view = np.random.default_rng(start), source.catalogue.view()
+    main, second, third = (view.pictures[random.choice(view.rows, count)] for _ in range(3))
+    centre = main.vectors.mean(axis=0)
+    mixed = 0.7 * (main.vectors - centre) + 0.5 * (second.vectors - third.vectors)
+    noise = random.normal(0, 0.008, mixed.shape)
+    features = main.features.copy()
+    features["rgb"] = (features["rgb"] + random.integers(-14, 15, features["rgb"].shape)).clip(
+        0, 255
+    )
+    features["sketch"] = random.integers(0, 256, features["sketch"].shape)
+    pictures = Pictures(main.ids, features, quantised(unit(centre + mixed + noise)))
+    fill_in_moods(pictures)
+
+    folder = library.folders.add(gallery)
+    with library.database.transaction():
+        for row in range(count):
+            name = f"{start + row}.jpg".encode()
+            digest = hashlib.sha256(name).hexdigest()[:32]
+            preview = source.library.preview_jpeg(main.ids[row]) if previews else b""
+            library.store(digest, pictures[row : row + 1], PICTURE_MODEL, preview)
+            library.place(folder, File(name, 0, 0), digest)

@@ -1,0 +1,121 @@
+"""Ranking and profile quality: python -m benchmarks.ranking DATA_FOLDER [--ablate]"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.rated import QUERIES, SETS, RatedSet, average_precision, search
+from benchmarks.tables import print_table
+from core.lens import Lens
+from core.pictures import Rows
+from core.ranking import directions, meaning
+from core.ranking.directions import GROUP_WEIGHTS, DirectionTable
+from lexicon.mood import AROUSAL, PLEASURE
+from lexicon.vocabulary import Lexicon
+from tools.directions import build, embed_prompts
+
+SYNONYMS = {
+    "amusement": ("fun", "好玩", "funny", "欢乐"),
+    "anger": ("furious", "生气", "enraged", "恼怒"),
+    "awe": ("majestic", "震撼", "magnificent", "壮丽"),
+    "contentment": ("contented", "满足", "relaxed", "安逸"),
+    "disgust": ("gross", "厌恶", "revolting", "反感"),
+    "excitement": ("thrilling", "激动", "excited", "刺激"),
+    "fear": ("frightening", "害怕", "terrifying", "恐怖"),
+    "sadness": ("sorrowful", "难过", "unhappy", "伤心"),
+}
+MIN_THEME = 4
+
+Ranker = Callable[[Lens, str], Rows]
+
+
+def plain_search(lens: Lens, text: str) -> Rows:
+    view = lens.catalogue.view()
+    cosines = view.pictures[view.rows].vectors @ lens.text_encoder([text])[0]
+    return view.rows[np.argsort(-cosines)]
+
+
+def mean_precisions(sets: list[RatedSet], ranker: Ranker, queries: dict) -> np.ndarray:
+    """Shaped (set, language)."""
+    by_word = [
+        np.mean(
+            [
+                [average_precision(ranker(rated.lens, word), relevant) for word in queries[emotion]]
+                for emotion, relevant in rated.emotions()
+            ],
+            axis=0,
+        )
+        for rated in sets
+    ]
+    return np.reshape(by_word, (len(sets), -1, 2)).mean(axis=1)
+
+
+def ranking_row(name: str, sets: list[RatedSet], ranker: Ranker = search) -> list[object]:
+    scores = mean_precisions(sets, ranker, QUERIES)
+    synonyms = mean_precisions(sets, ranker, SYNONYMS).mean()
+    return [name, *scores.mean(axis=1), *scores.mean(axis=0), scores.mean(), synonyms]
+
+
+def ablations() -> Iterator[tuple[str, AbstractContextManager]]:
+    yield "modality similarity", patch.object(meaning, "SIMILARITY_WEIGHT", 0)
+    yield "the library's pull", patch.object(meaning, "LIBRARY_PULL", 0)
+    yield "hub damping", patch.object(meaning, "HUB_DAMPING", 0)
+    yield "synonym smoothing", patch.object(DirectionTable, "smoothed", lambda t, row: t.own[row])
+    lexicon = Lexicon.built_in()
+    means = embed_prompts(lexicon)
+    for name, kept in (("visual cues", [0, 0, 1, 1]), ("English names", [1, 1, 0, 0])):
+        table = build(lexicon, means, GROUP_WEIGHTS * kept)
+        yield name, patch.object(directions, "shipped_table", lambda table=table: table)
+
+
+def literal_precision(oasis: RatedSet, ranker: Ranker) -> tuple[int, float]:
+    themes = defaultdict(list)
+    for picture, row in oasis.labels.items():
+        themes[row["theme"].strip().lower()].append(picture)
+    scores = [
+        average_precision(ranker(oasis.lens, theme), relevant)
+        for theme, relevant in themes.items()
+        if len(relevant) >= MIN_THEME
+    ]
+    return len(scores), float(np.mean(scores))
+
+
+def profile_agreement(oasis: RatedSet, lens: Lens) -> list[float]:
+    moods = lens.catalogue.view().pictures[list(oasis.labels)].moods
+    return [
+        float(np.corrcoef(moods[:, at], [float(row[name]) for row in oasis.labels.values()])[0, 1])
+        for at, name in ((PLEASURE, "valence"), (AROUSAL, "arousal"))
+    ]
+
+
+def main(data: Path, ablate: bool) -> None:
+    sets = [RatedSet.open(data / name) for name in SETS]
+    by_colour = [RatedSet(Lens(rated.lens.library, None), rated.labels) for rated in sets]
+    rows = [
+        ranking_row("Plain embedding search", sets, plain_search),
+        ranking_row("moodlens", sets),
+        ranking_row("`colour` engine", by_colour),
+    ]
+    for name, change in ablations() if ablate else ():
+        with change:
+            rows.append(ranking_row(f"Without {name}", sets))
+    print_table(["mAP", *SETS, "English", "Chinese", "Mean", "Synonyms"], rows)
+    print(f"moodlens / plain: {rows[1][-2] / rows[0][-2]:.2f}x")
+    print(f"on synonyms: {rows[1][-1] / rows[0][-1]:.2f}x\n")
+
+    oasis = RatedSet.open(data / "oasis")
+    engines = {"full": oasis.lens, "colour": Lens(oasis.lens.library, None)}
+    agreements = [[name, *profile_agreement(oasis, lens)] for name, lens in engines.items()]
+    print_table(["Photo profile, r", "Pleasure", "Arousal"], agreements)
+    rankers = {"Plain embedding search": plain_search, "moodlens": search}
+    literal = [[name, *literal_precision(oasis, ranker)] for name, ranker in rankers.items()]
+    print_table(["Literal queries", "Themes", "mAP"], literal)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), "--ablate" in sys.argv)

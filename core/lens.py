@@ -1,0 +1,118 @@
+"""Everything that one home folder holds, wired together."""
+
+import logging
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from PIL import Image
+
+from core.analysis import Analyser
+from core.annotations import Annotations
+from core.credits import CREDITS_FILE, Credit, read_credits
+from core.decoding import PictureError, decode
+from core.emotion.ratings import Ratings
+from core.emotion.spaces import Spaces
+from core.library.catalogue import Catalogue, View
+from core.library.database import Database
+from core.library.folders import Folder
+from core.library.indexing import Indexer
+from core.library.library import Library
+from core.library.watching import Watcher
+from core.likeness.matcher import Matcher
+from core.models.encoders import MeaningEncoder, PictureEncoder, TextEncoder
+from core.models.store import ModelStore
+from core.pictures import Pictures
+from core.profile import nearest_words
+from core.ranking.directions import Directions
+from core.ranking.feedback import Feedback
+from core.ranking.finder import Finder
+from core.ranking.meaning import Meaning
+from core.ranking.signal import SignalSource
+from core.votes import Votes
+from core.words import Words
+from lexicon.errors import MoodlensError
+from lexicon.query import Language
+
+logger = logging.getLogger(__name__)
+
+LARGE_SIZE = 1280
+
+
+class Lens:
+    def __init__(self, library: Library, models: ModelStore | None) -> None:
+        """With no `models`, this is the colour engine."""
+        database = library.database
+        self.library = library
+        self.picture_encoder = PictureEncoder(models) if models else None
+        self.text_encoder = TextEncoder(models) if models else None
+        self.analyser = Analyser(self.picture_encoder)
+        self.indexer = Indexer(library, self.analyser)
+        self.catalogue = Catalogue(library, self.analyser.model)
+        self.annotations = Annotations(database)
+        self._meaning_encoder = MeaningEncoder(models) if models else None
+        self.words = Words(library.folders.home, self.annotations, self._meaning_encoder)
+        self.votes = Votes(database)
+        self.ratings = Ratings(library)
+        self.spaces = Spaces(self.ratings, self.catalogue, self.words)
+        self.matcher = Matcher(library, self.analyser)
+        self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing)
+        directions = Directions(self.text_encoder)
+        feedback = Feedback(self.votes, self.catalogue, self.words, directions)
+        sources: list[SignalSource] = [Meaning(self.words, directions), feedback, self.spaces]
+        self.finder = Finder(library, sources, sees=models is not None)
+
+    @classmethod
+    def open(cls, home: Path, models: ModelStore | None) -> "Lens":
+        library = Library(Database.open(home))
+        library.refresh_moods()
+        return cls(library, models)
+
+    def load_models(self) -> None:
+        for encoder in (self.picture_encoder, self.text_encoder, self._meaning_encoder):
+            if encoder:
+                encoder.load()
+
+    def warm(self) -> None:
+        """Loads all that is lazy, so that the first query is as quick as any other."""
+        reader = self.words.reader
+        self.load_models()
+        reader.warm()
+        self.finder.page(self.words.read("calm sea"), self.catalogue.view(), 0, 1)
+
+    def add_samples(self) -> Folder:
+        from core.samples import draw_samples
+
+        draw_samples(self.library.folders.samples)
+        return self.library.folders.add(self.library.folders.samples)
+
+    def shows_samples(self, view: View) -> bool:
+        folders = self.library.folders
+        return any(f.id in view.folders for f in folders.all() if f.path == folders.samples)
+
+    def large(self, picture: int, view: View) -> Image.Image:
+        """From the original where that can be read, else from the preview."""
+        if path := self.library.path(picture, view.folders):
+            with suppress(PictureError):
+                return decode(path, LARGE_SIZE)
+        return self.library.preview(picture)
+
+    def credit(self, picture: int, view: View) -> Credit | None:
+        path = self.library.path(picture, view.folders)
+        if path is None or not (file := path.with_name(CREDITS_FILE)).is_file():
+            return None
+        return _credits(path.parent, file.stat().st_mtime_ns).get(path.name)
+
+    def mood_words(self, pictures: Pictures, language: Language, count: int = 3) -> list[str]:
+        """What the pictures feel like, taken together."""
+        lexicon = self.words.lexicon
+        return [lexicon.name(word, language) for word in nearest_words(pictures, lexicon, count)]
+
+
+@lru_cache(256)
+def _credits(folder: Path, _modified: int) -> dict[str, Credit]:
+    try:
+        return read_credits(folder)
+    except MoodlensError as error:
+        logger.warning("%s. Its credits are not shown.", error)
+        return {}

@@ -1,0 +1,1 @@
+"""What is stored: folders, pictures and their features, in SQLite."""

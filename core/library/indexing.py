@@ -1,0 +1,206 @@
+"""Brings the library up to date with a folder. Originals are only ever read."""
+
+import hashlib
+import io
+import os
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from PIL import Image
+
+from core.analysis import ANALYSIS_SIZE, Analyser
+from core.decoding import PictureError, Unreadable, decode, flatten, open_file
+from core.library.folders import Folder, printable
+from core.library.library import Library
+from core.library.scanning import File, scan
+from core.processors import usable_cores
+
+PREVIEW_QUALITY = 82
+HASH_DIGITS = 32
+
+Progress = Callable[[int, int], None]
+"""Is told how many files are done, and how many there are."""
+
+
+class Outcome(Enum):
+    ANALYSED = auto()
+    RECOGNISED = auto()
+    """A moved, renamed or copied file, whose content was known."""
+    UNCHANGED = auto()
+    REMOVED = auto()
+    SKIPPED = auto()
+
+
+@dataclass
+class Summary:
+    folder: Folder
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """With the reason for each."""
+    offline: bool = False
+
+    @property
+    def headline(self) -> str:
+        path = printable(self.folder.path)
+        if self.offline:
+            return (
+                f"{path} is gone, empty or unreadable. Nothing was deleted, and its pictures "
+                "return when it does; `moodlens folders remove` drops it."
+            )
+        counts = (
+            (self.counts[Outcome.ANALYSED], "analysed"),
+            (self.counts[Outcome.RECOGNISED], "already known"),
+            (self.counts[Outcome.UNCHANGED], "unchanged"),
+            (self.counts[Outcome.REMOVED], "removed"),
+            (len(self.skipped), "skipped"),
+        )
+        parts = [f"{count:,} {what}" for count, what in counts if count]
+        return f"{path}: {', '.join(parts) or 'no pictures'}."
+
+
+def content_hash(path: Path) -> str:
+    with open_file(path) as file:
+        try:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:HASH_DIGITS]
+        except OSError as error:
+            raise PictureError(Unreadable.CANNOT_OPEN) from error
+
+
+class Indexer:
+    def __init__(self, library: Library, analyser: Analyser) -> None:
+        self._library = library
+        self._database = library.database
+        self._analyser = analyser
+        self.stop = threading.Event()
+
+    def index(
+        self, folder: Folder, progress: Progress | None = None, under: Path | None = None
+    ) -> Summary:
+        """Each file is committed as it is done, so a run that is cut short loses nothing."""
+        with self._turn_at(folder):
+            return self._index(folder, progress or (lambda *_: None), under or folder.path)
+
+    @contextmanager
+    def _turn_at(self, folder: Folder) -> Iterator[None]:
+        """Two processes at one folder would do the same work twice."""
+        lock = FileLock(self._library.folders.home / f".folder-{folder.id}.lock")
+        while not lock.is_locked and not self.stop.is_set():
+            try:
+                lock.acquire(timeout=0.5)
+            except Timeout:
+                continue
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _index(self, folder: Folder, progress: Progress, under: Path) -> Summary:
+        folders = self._library.folders
+        found = scan(
+            self._database, folder, under, folders.fenced_off(folder), self._analyser.model
+        )
+        if under != folder.path and (folder.offline or (found.found_nothing and found.vanished)):
+            return self._index(folder, progress, folder.path)
+        summary = Summary(folder)
+        # An unmounted drive looks just like a folder whose pictures were all deleted.
+        summary.offline = found.found_nothing and (
+            bool(found.vanished) or b"" in found.unentered or not folder.path.is_dir()
+        )
+        folders.set_offline(folder, summary.offline)
+        if summary.offline:
+            return summary
+
+        self._database.execute_many(
+            "DELETE FROM files WHERE folder = ? AND path = ?",
+            [(folder.id, path) for path in found.vanished],
+        )
+        summary.counts = self._take_in_all(folder, found.pending, progress)
+        summary.counts[Outcome.REMOVED] = len(found.vanished)
+        problems = self._library.problems(folder)
+        still_bad = max(0, len(problems) - summary.counts[Outcome.SKIPPED])
+        summary.counts[Outcome.UNCHANGED] = max(0, found.unchanged - still_bad)
+        summary.skipped = {
+            folder.path / os.fsdecode(path): reason
+            for path, reason in sorted((problems | found.unentered).items())
+        }
+        self._library.forget_old_orphans()
+        return summary
+
+    def _take_in_all(
+        self, folder: Folder, files: list[File], progress: Progress
+    ) -> Counter[Outcome]:
+        counts: Counter[Outcome] = Counter()
+        if not files:
+            return counts
+        queue, counting, failed = iter(files), threading.Lock(), threading.Event()
+
+        def work() -> None:
+            try:
+                while not (self.stop.is_set() or failed.is_set()) and (file := next(queue, None)):
+                    outcome = self._take_in(folder, file)
+                    with counting:
+                        counts[outcome] += 1
+                        progress(counts.total(), len(files))
+            except BaseException:
+                failed.set()
+                raise
+
+        progress(0, len(files))
+        # One single-threaded encoder a core beats one encoder that uses them all.
+        with ThreadPoolExecutor(usable_cores(), "indexer") as pool:
+            try:
+                for worker in [pool.submit(work) for _ in range(usable_cores())]:
+                    worker.result()
+            finally:
+                failed.set()
+        return counts
+
+    def _take_in(self, folder: Folder, file: File) -> Outcome:
+        path = folder.path / os.fsdecode(file.path)
+        try:
+            digest = content_hash(path)
+            if self._library.knows(digest, self._analyser.model):
+                self._record(folder, file, digest)
+                return Outcome.RECOGNISED
+            image = decode(path, ANALYSIS_SIZE)
+        except PictureError as error:
+            self._record(folder, file, problem=error.reason)
+            return Outcome.SKIPPED
+        if _has_changed(path, file):
+            # The pixels may not be those that were hashed. The next scan sees the new file.
+            self._record(folder, file, problem=Unreadable.DAMAGED)
+            return Outcome.SKIPPED
+        picture, preview = self._analyser(image), _preview(image)
+        with self._database.transaction():
+            self._library.store(digest, picture, self._analyser.model, preview)
+            self._record(folder, file, digest)
+        return Outcome.ANALYSED
+
+    def _record(
+        self, folder: Folder, file: File, digest: str = "", problem: Unreadable | None = None
+    ) -> None:
+        with self._database.transaction():
+            # The folder may have been removed, or this part of it excluded, since the scan.
+            if self._library.folders.covers(folder, folder.path / os.fsdecode(file.path)):
+                self._library.place(folder, file, digest, problem)
+
+
+def _has_changed(path: Path, file: File) -> bool:
+    try:
+        status = path.stat()
+    except OSError:
+        return True
+    return (status.st_size, status.st_mtime_ns) != (file.size, file.modified)
+
+
+def _preview(image: Image.Image) -> bytes:
+    jpeg = io.BytesIO()
+    flatten(image).save(jpeg, "JPEG", quality=PREVIEW_QUALITY)
+    return jpeg.getvalue()

@@ -1,0 +1,158 @@
+"""Pictures, known by their content, and the files in which they lie."""
+
+import io
+import json
+import os
+import time
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from core.decoding import PictureError, Unreadable
+from core.library.database import Database
+from core.library.folders import Folder, Folders
+from core.library.scanning import File
+from core.pictures import FEATURES, Pictures
+from core.profile import fill_in_moods, profiler
+
+ORPHAN_DAYS = 30
+_PROFILED_AT_ONCE = 2048
+
+
+class Library:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.folders = Folders(database)
+
+    def knows(self, digest: str, model: str) -> bool:
+        """An empty `model` asks for no embedding."""
+        stored = self.database.value("SELECT model FROM pictures WHERE hash = ?", digest)
+        return stored is not None and model in ("", stored)
+
+    def store(self, digest: str, picture: Pictures, model: str, preview: bytes) -> None:
+        with self.database.transaction():
+            self.database.execute(
+                """INSERT INTO pictures (hash, model, profiler, features, embedding)
+                VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (hash)
+                DO UPDATE SET model = ?2, profiler = ?3, features = ?4, embedding = ?5""",
+                digest,
+                model,
+                profiler(),
+                picture.features.tobytes(),
+                picture.embeddings.tobytes(),
+            )
+            self.database.execute(
+                "INSERT OR IGNORE INTO previews SELECT id, ? FROM pictures WHERE hash = ?",
+                preview,
+                digest,
+            )
+
+    def place(
+        self, folder: Folder, file: File, digest: str, problem: Unreadable | None = None
+    ) -> None:
+        """Records which picture a file holds, or why it holds none."""
+        key = folder.id, file.path
+        with self.database.transaction():
+            self.database.execute("DELETE FROM files WHERE folder = ? AND path = ?", *key)
+            self.database.execute(
+                "INSERT INTO files "
+                "VALUES (?, ?, ?, ?, (SELECT id FROM pictures WHERE hash = ?), ?)",
+                *key,
+                file.size,
+                file.modified,
+                digest,
+                problem,
+            )
+
+    def problems(self, folder: Folder) -> dict[bytes, str]:
+        rows = self.database.execute(
+            "SELECT path, problem FROM files INDEXED BY files_by_picture "
+            "WHERE picture IS NULL AND folder = ?",
+            folder.id,
+        )
+        return {path: str(PictureError(Unreadable(problem))) for path, problem in rows}
+
+    def ids(self, digests: Iterable[str]) -> dict[str, int]:
+        """Of those that the library knows."""
+        sql = "SELECT hash, id FROM pictures WHERE hash IN (SELECT value FROM json_each(?))"
+        return dict(self.database.execute(sql, json.dumps(list(digests))))
+
+    def hash_of(self, picture: int) -> str:
+        return str(self.database.value("SELECT hash FROM pictures WHERE id = ?", int(picture)))
+
+    def path(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
+        """Where the picture lies, in one of these folders if they are given."""
+        rows = self.database.execute(
+            """SELECT folders.id, folders.path, files.path FROM files
+            JOIN folders ON folders.id = folder WHERE picture = ? ORDER BY offline""",
+            int(picture),
+        ).fetchall()
+        for folder, root, relative in rows:
+            if folders is None or folder in folders:
+                return Path(os.fsdecode(root), os.fsdecode(relative))
+        return None
+
+    def preview_jpeg(self, picture: int) -> bytes:
+        sql = "SELECT jpeg FROM previews WHERE picture = ?"
+        return bytes(self.database.value(sql, int(picture)))
+
+    def preview(self, picture: int) -> Image.Image:
+        return Image.open(io.BytesIO(self.preview_jpeg(picture)), formats=["JPEG"])
+
+    def hidden(self) -> list[str]:
+        """Newest first."""
+        return self.database.column("SELECT hash FROM hidden ORDER BY time DESC")
+
+    def hide(self, digest: str) -> None:
+        self.database.execute("INSERT OR IGNORE INTO hidden VALUES (?, ?)", digest, time.time())
+
+    def restore(self, digest: str) -> None:
+        self.database.execute("DELETE FROM hidden WHERE hash = ?", digest)
+
+    def awaiting(self, model: str) -> list[Folder]:
+        """The folders with pictures that this model has yet to embed."""
+        if not model:
+            return []
+        ids = self.database.column(
+            """SELECT DISTINCT folder FROM files INDEXED BY files_by_picture
+            WHERE picture IN (SELECT id FROM pictures WHERE model < ?1 OR model > ?1)""",
+            model,
+        )
+        return [folder for folder in self.folders.searchable() if folder.id in ids]
+
+    def refresh_moods(self) -> None:
+        """After an upgrade that changed how moods are predicted. Needs no file and no model."""
+        sql = """SELECT id, features, embedding FROM pictures
+            WHERE profiler < ?1 OR profiler > ?1 LIMIT ?2"""
+        while rows := self.database.execute(sql, profiler(), _PROFILED_AT_ONCE).fetchall():
+            for width in {len(row[2]) for row in rows}:
+                pictures = unpack([row for row in rows if len(row[2]) == width])
+                fill_in_moods(pictures)
+                self.database.execute_many(
+                    "UPDATE pictures SET features = ?, profiler = ? WHERE id = ?",
+                    [
+                        (features.tobytes(), profiler(), int(id))
+                        for features, id in zip(pictures.features, pictures.ids, strict=True)
+                    ],
+                )
+
+    def forget_old_orphans(self) -> None:
+        """A picture with no file is kept for a while, in case it was only moved."""
+        self.database.execute(
+            """DELETE FROM pictures WHERE id IN (SELECT picture FROM orphans WHERE since < ?)
+            AND hash NOT IN (SELECT hash FROM votes UNION SELECT hash FROM ratings
+                UNION SELECT hash FROM hidden)""",
+            time.time() - ORPHAN_DAYS * 86_400,
+        )
+
+
+def unpack(rows: list[tuple[int, bytes, bytes]]) -> Pictures:
+    """From rows of id, features and embedding."""
+    ids, features, embeddings = zip(*rows, strict=True)
+    return Pictures(
+        np.array(ids, dtype=np.intp),
+        np.frombuffer(bytearray().join(features), FEATURES),
+        np.frombuffer(b"".join(embeddings), np.int8).reshape(len(ids), len(embeddings[0])),
+    )

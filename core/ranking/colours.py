@@ -1,0 +1,51 @@
+"""How much of a named colour a picture's palette has."""
+
+from functools import cache
+
+import numpy as np
+
+from core.colour.spaces import parse_hex, to_lab
+from core.pictures import Pictures
+from core.ranking.signal import Reason, Signal
+from lexicon.mood import Floats
+from lexicon.query import Term
+
+FULL_SCORE = 4.5
+_LEVELS = 32
+_GREY_CHROMA = 10
+
+
+def colour_signal(term: Term) -> Signal:
+    target = to_lab(parse_hex(term.match))
+    exact = term.text.startswith("#")
+
+    def score(pictures: Pictures) -> Floats:
+        return _amount(_closeness(pictures.lab, target, exact), pictures.shares)
+
+    def rough(pictures: Pictures) -> Floats:
+        red, green, blue = np.moveaxis(pictures.features["rgb"] // (256 // _LEVELS), -1, 0)
+        cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
+        return _amount(_closeness(_colour_cube(), target, exact).take(cells), pictures.shares)
+
+    return Signal(Reason("colour", term), score, required=True, rough=rough)
+
+
+def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
+    """From 0 to 1. "Blue" takes in lighter, darker and duller blues; a hex code hardly does."""
+    chroma, wanted = np.hypot(lab[..., 1], lab[..., 2]), float(np.hypot(*target[1:]))
+    lightness = (lab[..., 0] - target[0]) / (12 if exact else 26 if wanted > _GREY_CHROMA else 16)
+    vividness = np.log((chroma + 6) / (wanted + 6)) / (0.4 if exact else 0.65)
+    # 1 - cos of the angle between the hues, which means nothing for greys.
+    turn = 1 - lab[..., 1:] @ target[1:] / np.maximum(chroma * wanted, 1e-6)
+    hue = turn / (0.06 if exact else 0.14) * min(1, wanted / (2 * _GREY_CHROMA)) ** 2
+    return np.asarray(np.exp(-(lightness**2 + vividness**2) / 2 - hue), dtype=np.float32)
+
+
+def _amount(closeness: Floats, shares: Floats) -> Floats:
+    return np.asarray(FULL_SCORE * np.sqrt(np.einsum("ij,ij->i", closeness, shares)) - 0.5)
+
+
+@cache
+def _colour_cube() -> Floats:
+    step = 256 // _LEVELS
+    return to_lab(np.indices((_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)

@@ -1,0 +1,156 @@
+"""The one search: gather signals, shortlist, score, and choose a page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.library.catalogue import View
+from core.library.library import Library
+from core.likeness.matcher import Likeness
+from core.pictures import Pictures, Rows
+from core.ranking import shortlist
+from core.ranking.page import Page, Result, distinct
+from core.ranking.signal import GOOD_MATCH, Reason, Signal, SignalSource
+from lexicon.mood import Floats
+from lexicon.query import Query, Via
+
+STRICTNESS = 1.0
+"""How far the least-met required signal outweighs the others."""
+WORDS_BESIDE_EXAMPLES = 0.6
+NOTABLE = 1.0
+MAX_REASONS = 3
+_SCORED_AT_ONCE = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    signals: Sequence[Signal]
+    required_weight: float = 1.0
+
+    def score(self, pictures: Pictures) -> Floats:
+        total = np.zeros(len(pictures), np.float32)
+        demands = []
+        for signal, weight in zip(self.signals, self.weights, strict=True):
+            if signal.required:
+                share = weight / self.required_weight
+                demands.append(np.log(share) - STRICTNESS * signal.score(pictures))
+            else:
+                total += weight * signal.score(pictures)
+        if demands:
+            total -= self.required_weight * np.logaddexp.reduce(demands) / STRICTNESS
+        return total
+
+    @property
+    def weights(self) -> list[float]:
+        """The required signals share one weight between them."""
+        required = sum(signal.weight for signal in self.signals if signal.required)
+        return [
+            signal.weight * (self.required_weight / required if signal.required else 1)
+            for signal in self.signals
+        ]
+
+    def evidence(self, pictures: Pictures) -> Floats:
+        """Shaped (signal, picture)."""
+        return np.array([(signal.evidence or signal.score)(pictures) for signal in self.signals])
+
+    def reasons(self, evidence: Floats) -> tuple[Reason, ...]:
+        """For one picture: the signals that speak for it, most telling first."""
+        order = np.argsort(-evidence * self.weights)
+        found = (
+            self.signals[i].reason for i in order if evidence[i] > NOTABLE and self.weights[i] > 0
+        )
+        return tuple(dict.fromkeys(found))[:MAX_REASONS]
+
+    def is_weak(self, evidence: Floats) -> bool:
+        """True if no picture meets all that was asked. The bar does not move with the library."""
+        asked = [signal.required or signal.reason.kind == "likeness" for signal in self.signals]
+        if not any(asked):
+            return False
+        # Meeting several demands at once is rarer, and so is good at a lower level.
+        return bool(evidence[asked].min(axis=0).max() < GOOD_MATCH / sum(asked) ** 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    rows: Rows
+    """Best first."""
+    scores: Floats
+
+
+class Finder:
+    def __init__(self, library: Library, sources: Sequence[SignalSource], sees: bool) -> None:
+        """`sees` tells whether there is a vision model."""
+        self._library = library
+        self._sources = sources
+        self._sees = sees
+
+    def can_rank(self, query: Query) -> bool:
+        if self._sees:
+            return bool(query.terms)
+        return query.mood is not None or any(term.via is Via.COLOUR for term in query.terms)
+
+    def blend(
+        self, query: Query, view: View, person: int, likeness: Likeness | None = None
+    ) -> Blend:
+        signals = [s for source in self._sources for s in source.signals(query, view, person)]
+        if likeness:
+            return Blend([likeness.signal, *signals], WORDS_BESIDE_EXAMPLES)
+        return Blend(signals)
+
+    def page(
+        self,
+        query: Query,
+        view: View,
+        person: int,
+        count: int,
+        likeness: Likeness | None = None,
+        seen: Iterable[int] = (),
+    ) -> Page:
+        """The best pictures that resemble neither each other, the examples nor those `seen`."""
+        if not len(view.rows) or not (likeness or self.can_rank(query)):
+            return Page((), weak=False, has_more=False)
+        blend = self.blend(query, view, person, likeness)
+        taken = view.pictures[[picture for picture in seen if picture < len(view.pictures)]]
+        if likeness:
+            taken = Pictures.joined([taken, likeness.examples.pictures])
+        among = likeness.among if likeness else None
+        ranking = rank(blend, view, among, max(shortlist.SIZE, 2 * (count + len(taken))))
+        rows = distinct(ranking.rows, view, count + 1, taken)
+        if not len(rows):
+            return Page((), weak=False, has_more=False)
+
+        pictures = view.pictures[rows[:count]]
+        scores, evidence = (
+            ranking.scores[np.isin(ranking.rows, pictures.ids)],
+            blend.evidence(pictures),
+        )
+        results = tuple(
+            Result(
+                id,
+                self._library.hash_of(id),
+                float(scores[row]),
+                pictures.moods[row],
+                pictures.palette(row),
+                blend.reasons(evidence[:, row]),
+            )
+            for row, id in enumerate(pictures.ids.tolist())
+        )
+        return Page(results, blend.is_weak(evidence), has_more=len(rows) > count)
+
+    def reasons(
+        self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None
+    ) -> tuple[Reason, ...]:
+        blend = self.blend(query, view, person, likeness)
+        return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
+
+
+def rank(blend: Blend, view: View, among: Rows | None, depth: int) -> Ranking:
+    """Exact for up to `depth` pictures; a larger library is first cut to that many."""
+    rows = (
+        shortlist.shortlist(blend.signals, blend.weights, view, depth) if among is None else among
+    )
+    batches = np.array_split(rows, len(rows) // _SCORED_AT_ONCE + 1)
+    scores = np.concatenate([blend.score(view.pictures[batch]) for batch in batches])
+    order = np.argsort(-scores, kind="stable")
+    return Ranking(rows[order], scores[order])

@@ -1,0 +1,130 @@
+"""The signals that come from a query's own words."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.colour.predictor import word_affinity
+from core.library.catalogue import View
+from core.pictures import Pictures
+from core.ranking.colours import colour_signal
+from core.ranking.directions import Directions, shipped_table
+from core.ranking.signal import Reason, Signal
+from core.words import Words
+from lexicon.mood import Floats, Mood, similarity
+from lexicon.query import Query, Term, Via
+
+# These put each signal on the scale that signal.py describes.
+WORD_SPREAD = 0.042
+USUAL_MOODINESS = 0.05
+SUBJECT_SPREAD = 0.025
+USUAL_SUBJECT_COSINE = 0.015
+SIMILARITY_SPREAD = 0.08
+USUAL_SIMILARITY = 0.45
+AFFINITY_SPREAD = 0.25
+
+SIMILARITY_WEIGHT = 0.12
+COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
+AVOIDANCE = 1.6
+HUB_DAMPING = 0.5
+LIBRARY_PULL = 1.0
+LIBRARY_FOCUS = 2.0
+
+
+class Meaning:
+    def __init__(self, words: Words, directions: Directions) -> None:
+        self._words = words
+        self._directions = directions
+
+    def signals(self, query: Query, view: View, person: int) -> list[Signal]:
+        colours = [term for term in query.terms if term.via is Via.COLOUR]
+        signals = [_stance(colour_signal(term), term) for term in colours]
+        if view.pictures.embedded:
+            signals += self._seen(query, view)
+        elif query.mood is not None:
+            signals.append(self._by_colour_scale(query))
+        if query.mood is not None:
+            weight = (
+                SIMILARITY_WEIGHT if view.pictures.embedded else COLOUR_ENGINE_SIMILARITY_WEIGHT
+            )
+            signals.append(_modality_signal(query.mood, weight * float(query.emphasis.max()), view))
+        return signals
+
+    def _seen(self, query: Query, view: View) -> list[Signal]:
+        """What only the vision model can tell."""
+        library, lexicon, signals = view.cross_section(), self._words.lexicon, []
+        for term in query.terms:
+            if term.via is Via.SUBJECT:
+                direction = self._directions.of_subject(term.match)
+                signals.append(_stance(_subject_signal(term, direction), term))
+            elif term.via is not Via.COLOUR and term.mood is not None:
+                direction = self._directions.of_senses(term.senses, lexicon)
+                signals.append(
+                    _stance(_word_signal(Reason("word", term), direction, library), term)
+                )
+        denied = any(term.senses and term.weight < 0 for term in query.terms)
+        if denied and query.mood is not None and not any(signal.required for signal in signals):
+            # "Not happy" asks for something too, and not just for anything else.
+            direction = shipped_table().of_mood(query.mood)
+            signals.append(_word_signal(Reason("mood"), direction, library))
+        return signals
+
+    def _by_colour_scale(self, query: Query) -> Signal:
+        lexicon = self._words.lexicon
+
+        def score(pictures: Pictures) -> Floats:
+            return word_affinity(query, lexicon, pictures.lab) / np.float32(AFFINITY_SPREAD)
+
+        wanted = next((term for term in query.terms if term.senses and term.weight > 0), None)
+        return Signal(Reason("word", wanted) if wanted else Reason("mood"), score, required=True)
+
+
+def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal:
+    def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
+        # A picture that answers to every mood word says little about this one.
+        moodiness = (pictures.features["moodiness"] / USUAL_MOODINESS) ** HUB_DAMPING
+        return np.asarray((pictures.vectors @ line - offset) / (moodiness * WORD_SPREAD))
+
+    # The library's own best matches show how the word looks in pictures, as no text can.
+    fits = along(library, direction)
+    odds = np.exp(LIBRARY_FOCUS * (fits - fits.max()) / max(float(fits.std()), 1e-3))
+    centre = library.vectors.mean(axis=0)
+    pull = LIBRARY_PULL * (odds @ library.vectors / odds.sum() - centre)
+    # In a small library those few would mostly vote for themselves.
+    pull *= min(1, len(library) / 200)
+    return Signal(
+        reason,
+        lambda pictures: along(pictures, direction + pull, float(centre @ pull)) / 1.5,
+        required=True,
+        direction=(direction + pull) / (1.5 * WORD_SPREAD),
+        evidence=lambda pictures: along(pictures, direction),
+    )
+
+
+def _subject_signal(term: Term, direction: Floats) -> Signal:
+    def score(pictures: Pictures) -> Floats:
+        return np.asarray((pictures.vectors @ direction - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD)
+
+    return Signal(
+        Reason("subject", term), score, required=True, direction=direction / SUBJECT_SPREAD
+    )
+
+
+def _modality_signal(mood: Mood, weight: float, view: View) -> Signal:
+    def score(pictures: Pictures) -> Floats:
+        return (similarity(pictures.moods, mood) - USUAL_SIMILARITY) / np.float32(SIMILARITY_SPREAD)
+
+    return Signal(Reason("mood"), score, weight, rough=None if view.pictures.embedded else score)
+
+
+def _stance(signal: Signal, term: Term) -> Signal:
+    """Showing what was ruled out costs a picture much; being far from it gains little."""
+    if term.weight > 0:
+        return replace(signal, weight=term.weight)
+    return Signal(
+        signal.reason,
+        lambda pictures: np.asarray(np.logaddexp(0, 2 * signal.score(pictures)) / 2),
+        AVOIDANCE * term.weight,
+        direction=None if signal.direction is None else signal.direction * np.float32(0.5),
+        rough=signal.rough,
+    )

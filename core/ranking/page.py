@@ -1,0 +1,49 @@
+"""From a ranking to a page on which no two pictures look the same."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.colour.palette import Palette
+from core.library.catalogue import View
+from core.pictures import Pictures, Rows
+from core.ranking.signal import Reason
+from lexicon.mood import Mood
+
+PAGE_SIZE = 9
+_BATCH = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    id: int
+    hash: str
+    score: float
+    mood: Mood
+    palette: Palette
+    reasons: tuple[Reason, ...]
+
+
+@dataclass(frozen=True)
+class Page:
+    results: tuple[Result, ...]
+    weak: bool
+    has_more: bool
+
+
+def distinct(ranked: Rows, view: View, count: int, taken: Pictures) -> Rows:
+    """The first `count` showable rows that resemble neither each other nor those `taken`."""
+    chosen: list[int] = []
+    for start in range(0, len(ranked), _BATCH):
+        batch = view.pictures[view.showable(ranked[start : start + _BATCH])]
+        blocked = batch.near_duplicates(taken).any(axis=1) | np.isin(batch.ids, taken.ids)
+        twins, fresh = batch.near_duplicates(batch), []
+        for row in range(len(batch)):
+            if not blocked[row]:
+                fresh.append(row)
+                blocked |= twins[row]
+        chosen += batch.ids[fresh].tolist()
+        if len(chosen) >= count:
+            break
+        taken = Pictures.joined([taken, batch[fresh]])
+    return np.array(chosen[:count], dtype=np.intp)

@@ -1,0 +1,55 @@
+"""Cuts a large library down to the pictures worth scoring exactly."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import simsimd
+
+from core.library.catalogue import View
+from core.pictures import EMBEDDING_SCALE, Rows
+from core.processors import usable_cores
+from core.ranking.signal import Signal
+from lexicon.mood import Floats
+
+SIZE = 3000
+_BLOCK = 65_536
+_SCANNERS = ThreadPoolExecutor(usable_cores(), "scanner")
+
+
+def shortlist(signals: Sequence[Signal], weights: Sequence[float], view: View, size: int) -> Rows:
+    """The best by the weighted sum of the signals' stand-ins, in one int8 pass."""
+    if len(view.rows) <= size:
+        return view.rows
+    weighted = list(zip(weights, signals, strict=True))
+    lines = [weight * s.direction for weight, s in weighted if s.direction is not None]
+    line = np.sum(lines, axis=0) if lines else np.zeros(1)
+    peak = float(np.abs(line).max())
+    levels = np.rint(line / (peak or 1) * 127).astype(np.int8)[np.newaxis]
+    scores = np.zeros(len(view.pictures), np.float32)
+
+    def scan(start: int) -> None:
+        block = slice(start, start + _BLOCK)
+        pictures, visible, totals = view.pictures[block], view.in_folders[block], scores[block]
+        if visible.any():
+            if peak:
+                simsimd.cdist(levels, pictures.embeddings, "dot", out=totals[np.newaxis])
+                totals *= peak / 127 / EMBEDDING_SCALE
+            for weight, signal in weighted:
+                if signal.rough:
+                    totals += weight * signal.rough(pictures)
+        totals[~visible] = -np.inf
+
+    list(_SCANNERS.map(scan, range(0, len(scores), _BLOCK)))
+    return _best(scores, size)
+
+
+def _best(scores: Floats, size: int) -> Rows:
+    """A threshold read off a sample spares partitioning the whole array."""
+    stride = max(1, min(size // 200, len(scores) // (4 * size)))
+    sample = scores[::stride]
+    place = len(sample) - min(len(sample), 2 * size // stride)
+    rows = np.flatnonzero(scores > np.partition(sample, place)[place])
+    if len(rows) < size:
+        rows = np.flatnonzero(scores > -np.inf)
+    return np.sort(rows[np.argpartition(scores[rows], -size)[-size:]])

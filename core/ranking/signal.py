@@ -1,0 +1,42 @@
+"""What every part of the ranking has in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from core.library.catalogue import View
+from core.pictures import Pictures
+from lexicon.mood import Floats
+from lexicon.query import Query, Term
+
+GOOD_MATCH = 2.0
+
+
+@dataclass(frozen=True)
+class Reason:
+    kind: Literal["word", "subject", "colour", "mood", "likeness", "votes", "ratings"]
+    term: Term | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """Scores share one scale, whatever the library holds: about 0 for an unrelated picture, with
+    a spread of about 1, and from about 2 up for a good match.
+
+    A large library is first cut to a shortlist by cheap stand-ins for `score`, which may be off
+    by a constant: `direction` if it is about linear in the embedding, or else `rough`.
+    """
+
+    reason: Reason
+    score: Callable[[Pictures], Floats]
+    weight: float = 1.0
+    required: bool = False
+    """Required signals are not added up: the one that a picture meets least counts most."""
+    direction: Floats | None = None
+    rough: Callable[[Pictures], Floats] | None = None
+    evidence: Callable[[Pictures], Floats] | None = None
+    """For judging whether a match is good, where `score` leans on the rest of the library."""
+
+
+class SignalSource(Protocol):
+    def signals(self, query: Query, view: View, person: int) -> list[Signal]: ...
