@@ -54,6 +54,9 @@ def import_file(
         high, low = pair.poles("en")
         ends = f"{options.scale.high:g} = {high}, {options.scale.low:g} = {low or f'not {high}'}"
         click.echo(f"  {ends}")
+    # Fitting now saves the space, so that the next search need not.
+    used = [line.pair for line in lens.spaces.report(None).pairs if line.state == "used"]
+    click.echo(f"Pairs that searches use: {len(used)}. For the fit: moodlens ratings show")
     if done.ignored_columns:
         note(f"Columns left out: {', '.join(map(repr, done.ignored_columns))}.")
     if done.unknown_pictures:

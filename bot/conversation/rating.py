@@ -132,6 +132,7 @@ def outcome(turn: Turn, pair: Pair) -> str:
     """Fits the spaces now, so that the next search need not."""
     spaces, label = turn.lens.spaces, pair.label(turn.language)
     count = turn.lens.ratings.counts(turn.person).get(pair.name, 0)
+    spaces.space(None)
     done = turn.say("rate.done", count=count, pair=label)
     if space := spaces.trusted(pair, turn.person):
         return f"{done} {turn.say('rate.in_use', r=f'{space.fits[pair.name].r:.2f}')}"

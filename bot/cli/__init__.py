@@ -1,0 +1,57 @@
+"""The command line. Commands import what they need when they run, so that --help is instant."""
+
+import io
+import os
+import sqlite3
+import sys
+
+import click
+
+from bot.cli import finding, gathering, hosting, keeping, teaching
+from lexicon.errors import MoodlensError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="moodlens")
+def cli() -> None:
+    """Find pictures by mood, in Chinese or English."""
+
+
+for _command in (
+    hosting.serve,
+    hosting.doctor,
+    finding.search,
+    finding.analyse,
+    finding.explain,
+    finding.palette,
+    gathering.gather,
+    keeping.index,
+    keeping.folders,
+    keeping.stats,
+    keeping.backup,
+    keeping.restore,
+    teaching.ratings,
+    teaching.words,
+):
+    cli.add_command(_command)
+
+
+def main() -> None:
+    # Our matrices are small and our own threads fill the cores, so BLAS threads only hinder.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            # A file name that is not UTF-8 comes out as a JSON escape that Python can read back.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        cli()
+    except MoodlensError as error:
+        sys.exit(f"Error: {error}")
+    except sqlite3.DatabaseError as error:
+        sys.exit(
+            f"Error: the library's database cannot be used: {error}. "
+            "Check that MOODLENS_HOME is writable and that its disk has room."
+        )
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}.")

@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import click
+
+from bot.cli.terminal import PATH, check_image_path, note, open_services, progress_bar, save_image
+from core.gather.request import DEFAULT_COUNT, Filter, Request, Source, read_page_list
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option(
+    "-n",
+    "count",
+    type=int,
+    default=DEFAULT_COUNT,
+    show_default=True,
+    help="How many pictures to keep.",
+)
+@click.option(
+    "--source",
+    type=click.Choice([source.value for source in Source]),
+    default=Source.COMMONS.value,
+    show_default=True,
+    help="Where to look.",
+)
+@click.option(
+    "--page",
+    "pages",
+    multiple=True,
+    metavar="URL",
+    help="Look on this web page instead; repeat it for several.",
+)
+@click.option(
+    "--pages", "page_list", type=PATH, metavar="FILE", help="A file of pages, one a line."
+)
+@click.option(
+    "--filter",
+    "sieve",
+    type=click.Choice([sieve.value for sieve in Filter]),
+    help="How to tell what fits. By default, the best available.",
+)
+@click.option(
+    "--sheet",
+    type=PATH,
+    metavar="OUT.png",
+    help="Where to draw what was kept and dropped. By default, in the home folder.",
+)
+@click.option("--undo", is_flag=True, help="Delete what was gathered for TEXT.")
+def gather(
+    text: tuple[str, ...],
+    count: int,
+    source: str,
+    pages: tuple[str, ...],
+    page_list: Path | None,
+    sieve: str | None,
+    sheet: Path | None,
+    undo: bool,
+) -> None:
+    """Collect pictures of TEXT from the web into a folder of their own."""
+    from bot.texts import say
+    from core.gather.report import draw_report
+
+    check_image_path(sheet)
+    pages += read_page_list(page_list) if page_list else ()
+    request = Request(
+        " ".join(text), "", count, Source(source), pages, Filter(sieve) if sieve else None
+    )
+    services = open_services()
+    if undo:
+        services.gatherings.undo(services.gatherings.path_for(request.text))
+        note(say("en", "gather.undone"))
+        return
+    services.lens.analyser.prepare()
+    with progress_bar("Gathering") as progress:
+        report, folder = services.gatherings.gather(request, progress)
+    for failure in report.failures:
+        note(f"Could not fetch {failure.count} from {failure.place}: {failure.cause}")
+    counts = say("en", "gather.counts", kept=len(report.kept), dropped=len(report.dropped))
+    sheet = sheet or services.lens.library.folders.home / "last-gathering.png"
+    save_image(draw_report(report, request.text, counts), sheet)
+    lines = [counts, f"Folder: {folder.path}" if folder else "", f"Sheet: {sheet}", report.notice]
+    click.echo("\n".join(filter(None, lines)))

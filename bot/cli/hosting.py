@@ -1,0 +1,39 @@
+"""serve and doctor."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from bot.cli.terminal import PATH
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH, metavar="[FOLDER]...")
+def serve(paths: tuple[Path, ...]) -> None:
+    """Watch the folders, and run the web chat and, given a token, the Telegram bot."""
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    from bot.server import serve
+
+    serve(settings, paths)
+
+
+@click.command()
+def doctor() -> None:
+    """Check the set-up, and say how to fix each problem."""
+    from bot.doctor import examine
+    from bot.findings import State
+
+    marks = {
+        State.OK: ("ok", "green"),
+        State.NOTE: ("note", "yellow"),
+        State.PROBLEM: ("FIX", "red"),
+    }
+    failed = False
+    for finding in examine():
+        mark, colour = marks[finding.state]
+        click.echo(f"{click.style(mark.ljust(5), fg=colour)}{finding.topic:10}{finding.text}")
+        failed |= finding.state is State.PROBLEM
+    sys.exit(failed)

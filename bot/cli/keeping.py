@@ -1,0 +1,124 @@
+"""Keeping the library: index, folders, stats, backup and restore."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from bot.cli.terminal import PATH, index_with_progress, json_option, note, open_services, print_json
+from lexicon.errors import MoodlensError
+
+WORST_QUERIES = 10
+INTERRUPTED = 130
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH, metavar="[FOLDER]...")
+def index(paths: tuple[Path, ...]) -> None:
+    """Add folders to the library, or rescan those that it has."""
+    lens = open_services().lens
+    chosen = lens.library.folders.add_all(paths) or lens.library.folders.own()
+    if not chosen:
+        raise MoodlensError("The library has no folders yet. Add one: moodlens index FOLDER")
+    try:
+        for folder in chosen:
+            index_with_progress(lens, folder)
+    except KeyboardInterrupt:
+        note("Stopped. What was done is kept; run `moodlens index` to go on.")
+        sys.exit(INTERRUPTED)
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def folders(context: click.Context) -> None:
+    """List the library's folders, or remove or exclude one."""
+    from core.library.folders import printable
+
+    if context.invoked_subcommand is None:
+        known = open_services().lens.library.folders
+        for folder in known.all():
+            state = "  (offline)" if folder.offline else ""
+            click.echo(f"{known.picture_count(folder):>9,}  {printable(folder.path)}{state}")
+        for path in known.exclusions():
+            click.echo(f"{'excluded':>9}  {printable(path)}")
+        if not known.all():
+            note("The library has no folders yet. Add one: moodlens index FOLDER")
+
+
+@folders.command()
+@click.argument("folder", type=PATH)
+def remove(folder: Path) -> None:
+    """Take FOLDER out of the library. Its files and all votes stay."""
+    known = open_services().lens.library.folders
+    known.remove(known.find(folder))
+    note("Removed from the library. No file was deleted.")
+
+
+@folders.command()
+@click.argument("path", type=PATH)
+def exclude(path: Path) -> None:
+    """Leave a subfolder or file out of the library."""
+    open_services().lens.library.folders.exclude(path)
+    note("Excluded. `moodlens folders include` takes it back.")
+
+
+@folders.command()
+@click.argument("path", type=PATH)
+def include(path: Path) -> None:
+    """Take an exclusion back."""
+    lens = open_services().lens
+    if folder := lens.library.folders.include(path):
+        index_with_progress(lens, folder)
+
+
+@click.command()
+@json_option
+def stats(as_json: bool) -> None:
+    """Show the library's size, and how well searches are received."""
+    lens = open_services().lens
+    database, known = lens.library.database, lens.library.folders
+    everything, top = lens.votes.tally(), lens.votes.tally(top_only=True)
+    worst = lens.votes.worst_served(WORST_QUERIES)
+    figures = {
+        "pictures": database.value("SELECT count(DISTINCT picture) FROM files"),
+        "folders": len(known.all()),
+        "skipped_files": sum(len(lens.library.problems(folder)) for folder in known.all()),
+        "hidden": len(lens.library.hidden()),
+        "database_bytes": database.path.stat().st_size,
+        "votes": everything.yes + everything.no,
+        "top_three_votes": top.yes + top.no,
+    }
+    if as_json:
+        queries = [{"query": query, "yes": t.yes, "no": t.no} for query, t in worst.items()]
+        print_json(figures | {"top_three_yes_share": top.share, "worst_queries": queries})
+        return
+    for name, figure in figures.items():
+        click.echo(f"{name.replace('_', ' ').capitalize():18}{figure:>14,}")
+    share = "no votes yet" if top.share is None else f"{top.share:.1%}"
+    click.echo(f"{'Yes on top three':18}{share:>14}")
+    if worst:
+        click.echo("\nWorst-served queries")
+    for query, tally in worst.items():
+        # Other people typed these, so nothing in them may reach the terminal as a control code.
+        shown = "".join(filter(str.isprintable, query.replace("\n", " → ")))[:60]
+        click.echo(f"{tally.yes:>5} yes {tally.no:>4} no  {shown}")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def backup(file: Path) -> None:
+    """Copy votes, ratings, access lists and your words to a new FILE."""
+    from core.library.backup import back_up
+
+    back_up(open_services().lens.library.database, file)
+    note(f"Backed up to {file}.")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def restore(file: Path) -> None:
+    """Replace votes, ratings, access lists and your words with a backup's."""
+    from core.library import backup as backups
+
+    replaced = backups.restore(open_services().lens.library.database, file)
+    note(f"Restored. What it replaced is in {replaced}.")

@@ -1,0 +1,201 @@
+"""Readings, results and profiles, as lines for people or as JSON."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import click
+from PIL import Image
+
+from bot import wording
+from bot.cli.terminal import index_with_progress, note, print_json, save_image
+from bot.texts import say
+from core.analysis import ANALYSIS_SIZE
+from core.colour.palette import Palette, design_palette
+from core.colour.suggest import suggest_palettes
+from core.decoding import PictureError, decode, flatten
+from core.drawing import draw_card
+from core.lens import LARGE_SIZE, Lens
+from core.library.catalogue import View
+from core.library.folders import printable
+from core.likeness.matcher import Likeness
+from core.ranking.page import Page
+from core.sheets import sheet_of
+from lexicon.errors import MoodlensError
+from lexicon.mood import Mood, named
+from lexicon.query import Language, Query
+from lexicon.reader import MAX_QUERY_LENGTH
+from lexicon.script import language_of
+
+
+class Unanswerable(MoodlensError):
+    """A text that gives nothing to go on."""
+
+    def __init__(self, line: str, query: Query) -> None:
+        super().__init__(line)
+        self.query = query
+
+
+@contextmanager
+def line_of_many(arguments: Sequence[str], as_json: bool) -> Iterator[None]:
+    """One bad line of standard input does not stop the rest, and JSON output stays in step."""
+    try:
+        yield
+    except Unanswerable as error:
+        if tuple(arguments) != ("-",) and not (
+            as_json and len(error.query.text) <= MAX_QUERY_LENGTH
+        ):
+            raise
+        note(str(error))
+        if as_json:
+            print_json(_reading_record(error.query) | {"results": []})
+
+
+def read_text(lens: Lens, text: str) -> Query:
+    if len(text) > MAX_QUERY_LENGTH:
+        line = say("en", "chat.too_long", limit=MAX_QUERY_LENGTH)
+        raise Unanswerable(line, replace(lens.words.read(""), text=text))
+    return lens.words.read(text)
+
+
+def read_picture(path: Path) -> Image.Image:
+    try:
+        return decode(path, ANALYSIS_SIZE)
+    except PictureError as error:
+        raise MoodlensError(f"{printable(path)}: {error}") from error
+
+
+def searchable_view(lens: Lens, paths: Sequence[Path]) -> View:
+    """First does any indexing without which the search would miss pictures."""
+    folders = lens.library.folders
+    chosen = [folders.find(path).id for path in paths] or None
+    if not folders.own():
+        index_with_progress(lens, lens.add_samples())
+    for folder in lens.library.awaiting(lens.analyser.model):
+        index_with_progress(lens, folder)
+    view = lens.catalogue.view(chosen)
+    if not len(view.rows):
+        raise MoodlensError(say("en", "search.no_pictures"))
+    if lens.shows_samples(view):
+        note(say("en", "search.samples"))
+    return view
+
+
+def require_understood(lens: Lens, query: Query) -> None:
+    if not query.terms:
+        language = _language(query)
+        words = wording.listed(lens.words.reader.suggest(query.text, language), language)
+        raise Unanswerable(say(language, "search.not_understood", words=words), query)
+
+
+def require_rankable(lens: Lens, query: Query) -> None:
+    require_understood(lens, query)
+    if not lens.finder.can_rank(query):
+        raise Unanswerable(say(_language(query), "search.needs_model"), query)
+
+
+def print_reading(query: Query, as_json: bool) -> None:
+    if as_json:
+        print_json(_reading_record(query))
+        return
+    click.echo(wording.reading(query, _language(query)))
+    if query.mood is not None:
+        _print_mood(query.mood, _language(query))
+
+
+def print_page(
+    lens: Lens, query: Query, view: View, page: Page, likeness: Likeness | None, as_json: bool
+) -> None:
+    language = _language(query)
+    records: list[dict[str, Any]] = [
+        {
+            "path": str(lens.library.path(result.id, view.folders)),
+            "score": round(result.score, 4),
+            "mood": named(result.mood),
+            "palette": _palette_record(result.palette),
+            "why": wording.why(result.reasons, language),
+            "credit": (credit := lens.credit(result.id, view)) and asdict(credit),
+        }
+        for result in page.results
+    ]
+    if as_json:
+        alike = {"alike_in": likeness.aspects} if likeness else {}
+        print_json(_reading_record(query) | alike | {"weak": page.weak, "results": records})
+        return
+    for line in wording.about_page(query, page, likeness, language):
+        click.echo(line)
+    for number, record in enumerate(records, 1):
+        colours = " ".join(swatch["hex"] for swatch in record["palette"])
+        click.echo(
+            f"{number:>2}  {record['score']:5.2f}  {colours:23}  {printable(record['path'])}"
+        )
+        if credit := lens.credit(page.results[number - 1].id, view):
+            click.secho(f"{'':36}{wording.credit_line(credit)}", dim=True)
+
+
+def save_sheet(lens: Lens, query: Query, page: Page, path: Path, number: int) -> None:
+    language = _language(query)
+    title = wording.headline(query, language) or say(language, "search.alike_title")
+    subtitle = wording.traits(query.mood, language) if query.mood is not None else ""
+    palette = next(iter(suggest_palettes(query, lens.words.lexicon, 1)), ())
+    save_image(sheet_of(lens.library, page.results, title, subtitle, palette), path, number)
+
+
+def print_profile(
+    lens: Lens,
+    path: Path,
+    image: Image.Image,
+    language: Language,
+    as_json: bool,
+    card: Path | None,
+    number: int,
+) -> None:
+    picture, colours = lens.analyser(image), design_palette(image)
+    words, mood = lens.mood_words(picture, language), picture.moods[0]
+    if as_json:
+        palettes = {
+            "palette": _palette_record(picture.palette(0)),
+            "design_palette": _palette_record(colours),
+        }
+        print_json({"path": str(path), "mood": named(mood), "words": words} | palettes)
+    else:
+        click.echo(f"{printable(path)}: {wording.listed(words, language)}")
+        click.echo("  " + "  ".join(f"{swatch.hex} {swatch.share:.0%}" for swatch in colours))
+        _print_mood(mood, language)
+    if card:
+        large = flatten(decode(path, LARGE_SIZE))
+        save_image(
+            draw_card(large, colours, mood, words=words, axes=wording.axes(language)), card, number
+        )
+
+
+def _language(query: Query) -> Language:
+    return language_of(query.text) or "en"
+
+
+def _print_mood(mood: Mood, language: Language) -> None:
+    for (name, low, high), value in zip(wording.axes(language), named(mood).values(), strict=True):
+        pole = (high if value > 0 else low) if value else ""
+        click.echo(f"  {name:14}{value:+.1f}  {pole}".rstrip())
+
+
+def _reading_record(query: Query) -> dict[str, Any]:
+    return {
+        "query": query.text,
+        "mood": None if query.mood is None else named(query.mood),
+        "terms": [
+            {
+                "text": term.text,
+                "match": term.match,
+                "via": term.via,
+                "weight": round(term.weight, 2),
+            }
+            for term in query.terms
+        ],
+    }
+
+
+def _palette_record(palette: Palette) -> list[dict[str, Any]]:
+    return [{"hex": swatch.hex, "share": round(swatch.share, 4)} for swatch in palette]

@@ -1,0 +1,103 @@
+"""What the commands share: the opened library, progress bars and output."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lexicon.errors import MoodlensError
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from bot.conversation.services import Services
+    from core.lens import Lens
+    from core.library.folders import Folder
+    from core.library.indexing import Progress, Summary
+
+PATH = click.Path(path_type=Path, readable=False)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def open_services() -> "Services":
+    from bot.settings import load_settings
+
+    settings = load_settings()
+    from bot.conversation.services import Services
+
+    return Services.open(settings)
+
+
+def note(line: str) -> None:
+    click.echo(line, err=True)
+
+
+def print_json(record: object) -> None:
+    click.echo(json.dumps(record, ensure_ascii=False))
+
+
+def texts(words: Sequence[str]) -> Iterator[str]:
+    """The words as one text or, for "-", each line of standard input."""
+    if tuple(words) == ("-",):
+        yield from (line.removeprefix("\ufeff").strip() for line in sys.stdin)
+    else:
+        yield " ".join(words)
+
+
+def check_image_path(path: Path | None) -> None:
+    """Before the work, so that none is wasted."""
+    if path and path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise MoodlensError(f"{path} must end in .png or .jpg.")
+    if path and not path.parent.is_dir():
+        raise MoodlensError(f"{path.parent} does not exist.")
+
+
+def save_image(image: "Image.Image", path: Path, number: int = 1) -> None:
+    """The second and later images of one run get their number in their name."""
+    from core.drawing import encode_jpeg, encode_png
+
+    path = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+    path.write_bytes(encode_png(image) if path.suffix.lower() == ".png" else encode_jpeg(image))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator["Progress"]:
+    """Appears with the first report, so that work with nothing to do prints nothing."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    bar = rich.Progress(
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.MofNCompleteColumn(),
+        rich.TextColumn("{task.fields[rate]:.1f}/s"),
+        rich.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+    )
+    task = bar.add_task(title, rate=0.0)
+
+    def report(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total, rate=bar.tasks[0].speed or 0.0)
+
+    try:
+        yield report
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def index_with_progress(lens: "Lens", folder: "Folder") -> "Summary":
+    from core.library.folders import printable
+
+    lens.analyser.prepare()
+    with progress_bar(folder.name) as progress:
+        summary = lens.indexer.index(folder, progress)
+    for path, reason in summary.skipped.items():
+        note(f"Skipped {printable(path)}: {reason}")
+    note(summary.headline)
+    return summary

@@ -1,0 +1,56 @@
+"""Help, language and /forget."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.conversation.turn import Turn
+from bot.messages import ButtonRow, Post, Reply
+from bot.personal_data import erase_person
+from lexicon.query import Language
+
+MAX_DATA_BYTES = 64
+WORDS_PER_ROW = 3
+_LANGUAGE_NAMES: dict[str, Language | None] = {
+    **dict.fromkeys(("en", "english", "英文", "英语"), "en"),
+    **dict.fromkeys(("zh", "cn", "chinese", "中文", "汉语"), "zh"),
+    **dict.fromkeys(("auto", "自动"), None),
+}
+
+
+def greet(turn: Turn, opening: str = "") -> Reply:
+    text = turn.say("chat.group_greeting" if turn.in_group else "chat.greeting")
+    buttons = word_buttons(turn, turn.say("chat.example_words").split(","))
+    return Reply.of(Post("\n\n".join(filter(None, (opening, text))), buttons=buttons))
+
+
+def show_help(turn: Turn, _: str) -> Reply:
+    parts = ["chat.help"]
+    if turn.in_group:
+        parts.append("chat.group_greeting")
+    elif turn.rights.owner:
+        parts.append("chat.owner_help")
+    return Reply.of(Post("\n\n".join(map(turn.say, parts))))
+
+
+def word_buttons(turn: Turn, words: Sequence[str]) -> tuple[ButtonRow, ...]:
+    buttons = [turn.button(word, "word", word) for word in words]
+    buttons = [button for button in buttons if len(button.data.encode()) <= MAX_DATA_BYTES]
+    starts = range(0, len(buttons), WORDS_PER_ROW)
+    return tuple(tuple(buttons[start : start + WORDS_PER_ROW]) for start in starts)
+
+
+def set_language(turn: Turn, name: str) -> Reply:
+    if name.lower() not in _LANGUAGE_NAMES:
+        labels = {"zh": "中文", "en": "English", "auto": turn.say("chat.language_auto")}
+        buttons = tuple(turn.button(label, "lang", code) for code, label in labels.items())
+        return Reply.of(Post(turn.say("chat.language_question"), buttons=(buttons,)))
+    language = _LANGUAGE_NAMES[name.lower()]
+    turn.services.languages.choose(turn.person, language)
+    if language is None:
+        return turn.acknowledge("chat.language_follows")
+    return replace(turn, language=language).acknowledge("chat.language_set")
+
+
+def forget(turn: Turn, _: str) -> Reply:
+    erase_person(turn.lens.library.database, turn.person)
+    return turn.line("chat.forgotten")

@@ -1,0 +1,90 @@
+"""Photos that people send. They are analysed in memory, and only their features are kept."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PIL import Image, ImageOps
+
+from bot import wording
+from bot.conversation import pages, palettes, searching
+from bot.conversation.followups import FollowUp, Move, follow_up
+from bot.conversation.history import Search
+from bot.conversation.turn import Turn
+from bot.messages import MAX_PICTURES, Attachment, Post, Reply
+from core.colour.palette import design_palette
+from core.decoding import PictureError, decode, flatten
+from core.drawing import draw_card, encode_jpeg
+from core.lens import LARGE_SIZE
+
+COLLAGE_CELL = 420
+
+
+def on_photos(turn: Turn, caption: str) -> Reply:
+    """A caption that means something asks for look-alikes at once."""
+    images, notes = _decoded(turn)
+    examples = turn.lens.matcher.of_images(images)
+    search = Search(sent=examples.to_bytes(turn.lens.analyser.model))
+    asked = follow_up(caption)
+    move = asked if asked and asked.move is Move.LIKE else FollowUp(Move.LIKE, rest=caption)
+    steered = searching.steered(turn, search, move)
+    if steered.steps or move is asked:
+        reply = pages.show(turn, steered)
+        first = replace(reply.posts[0], text="\n".join([*notes, reply.posts[0].text]))
+        return Reply.of(first, *reply.posts[1:])
+
+    words = turn.lens.mood_words(examples.pictures, turn.language)
+    token = turn.services.history.add(
+        replace(search, implied=words[0]), turn.person, turn.message.chat
+    )
+    image = images[0] if len(images) == 1 else _collage(images)
+    palette, mood = design_palette(image), examples.pictures.moods.mean(axis=0)
+    card = draw_card(flatten(image), palette, mood, words=words, axes=wording.axes(turn.language))
+    feeling = turn.say(
+        "photo.feels" if len(images) == 1 else "photo.album_feels",
+        words=wording.listed(words, turn.language),
+    )
+    offer = turn.button(turn.say("photo.find_alike"), "alike", token, "")
+    buttons = (
+        (offer, palettes.copy_button(turn, palette)),
+        pages.aspect_buttons(turn, token),
+        palettes.own_export_buttons(turn, palette),
+    )
+    text = "\n".join([*notes, feeling, palettes.hex_codes(palette)])
+    return Reply.of(Post(text, Attachment(encode_jpeg(card), "profile.jpg"), buttons=buttons))
+
+
+def analyse(turn: Turn, caption: str) -> Reply:
+    if not turn.message.pictures:
+        raise turn.refusal("photo.which")
+    return on_photos(turn, caption)
+
+
+def _decoded(turn: Turn) -> tuple[list[Image.Image], list[str]]:
+    """The pictures that can be read, and a line about those that cannot."""
+    if len(turn.message.pictures) > MAX_PICTURES:
+        raise turn.refusal("photo.too_many", limit=MAX_PICTURES)
+    images, problems = [], []
+    for data in turn.message.pictures:
+        try:
+            images.append(decode(data, LARGE_SIZE))
+        except PictureError as error:
+            problems.append(f"photo.{error.reason}")
+    if not images:
+        raise turn.refusal(problems[0])
+    if not problems:
+        return images, []
+    return images, [turn.say("photo.left_out", count=len(problems), reason=turn.say(problems[0]))]
+
+
+def _collage(images: Sequence[Image.Image]) -> Image.Image:
+    rows = round(math.sqrt(len(images)))
+    width = math.ceil(len(images) / rows) * COLLAGE_CELL
+    collage = Image.new("RGB", (width, rows * COLLAGE_CELL))
+    for row in range(rows):
+        members = images[row::rows]
+        cell = math.ceil(width / len(members))
+        for column, image in enumerate(members):
+            tile = ImageOps.fit(flatten(image), (cell, COLLAGE_CELL))
+            collage.paste(tile, (column * cell, row * COLLAGE_CELL))
+    return collage

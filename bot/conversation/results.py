@@ -1,0 +1,85 @@
+"""What can be done with one result: open it, vote on it, take its palette or a full copy."""
+
+from bot import wording
+from bot.conversation import pages, palettes
+from bot.conversation.history import INLINE_CHAT
+from bot.conversation.turn import Turn
+from bot.messages import Attachment, Post, Reply
+from core.colour.palette import design_palette
+from core.decoding import PictureError, clean_copy, flatten
+from core.drawing import draw_picture, encode_jpeg
+
+_VOTE_TOASTS = {1: "result.liked", -1: "result.disliked", 0: "result.vote_withdrawn"}
+
+
+def open_result(turn: Turn, token: str, digest: str) -> Reply:
+    search, picture, lens = turn.search(token), turn.picture(digest), turn.lens
+    image = lens.large(picture, turn.view)
+    palette = design_palette(image)
+    query = lens.words.read_steps(search.steps)
+    reasons = lens.finder.reasons(
+        query, turn.view, turn.person, picture, pages.likeness_of(turn, search)
+    )
+    words = lens.mood_words(turn.view.pictures[[picture]], turn.language)
+    lines = [
+        turn.say("result.why", reasons=wording.why(reasons, turn.language)),
+        turn.say("result.feels", words=wording.listed(words, turn.language)),
+        palettes.hex_codes(palette),
+    ]
+    if credit := lens.credit(picture, turn.view):
+        lines.append("\n" + wording.credit_line(credit))
+
+    like = turn.button(turn.say("result.more_like"), "like", token, digest)
+    extras = [palettes.copy_button(turn, palette)]
+    if turn.rights.originals:
+        extras.append(turn.button(turn.say("result.original"), "original", token, digest))
+    if turn.rights.owner:
+        extras.append(turn.button(turn.say("result.hide"), "hide", digest))
+    buttons = (
+        (*pages.vote_buttons(turn, token, digest), like),
+        palettes.own_export_buttons(turn, palette),
+        tuple(extras),
+    )
+    drawing = encode_jpeg(draw_picture(flatten(image), palette))
+    return Reply.of(Post("\n".join(lines), Attachment(drawing, "picture.jpg"), buttons=buttons))
+
+
+def replied_picture(turn: Turn) -> tuple[str, ...]:
+    """The hash of the opened result that the message replies to, if it does."""
+    buttons = turn.message.replied_buttons
+    return tuple(data.rpartition(":")[2] for data in buttons if data.startswith("like:"))
+
+
+def like(turn: Turn, token: str, digest: str) -> Reply:
+    return _vote(turn, token, digest, 1)
+
+
+def dislike(turn: Turn, token: str, digest: str) -> Reply:
+    return _vote(turn, token, digest, -1)
+
+
+def original(turn: Turn, _: str, digest: str) -> Reply:
+    if not turn.rights.originals:
+        raise turn.refusal("result.no_originals")
+    picture = turn.picture(digest)
+    path = turn.lens.library.path(picture, turn.view.folders)
+    try:
+        if path is None:
+            raise turn.refusal("chat.picture_gone")
+        data, suffix = clean_copy(path)
+    except PictureError:
+        raise turn.refusal("chat.picture_gone") from None
+    credit = turn.lens.credit(picture, turn.view)
+    attachment = Attachment(data, f"picture-{digest[:8]}{suffix}", download=True)
+    return Reply.of(Post(wording.credit_line(credit) if credit else "", attachment))
+
+
+def _vote(turn: Turn, token: str, digest: str, value: int) -> Reply:
+    if turn.message.sender.anonymous:
+        raise turn.refusal("result.anonymous")
+    search = turn.services.history.get(token, INLINE_CHAT) or turn.search(token)
+    turn.picture(digest)
+    shown = (*search.seen, *search.page)
+    place = shown.index(digest) + 1 if digest in shown else None
+    standing = turn.lens.votes.toggle(turn.person, digest, search.text, value, place)
+    return Reply(toast=turn.say(_VOTE_TOASTS[standing]), vote=standing)

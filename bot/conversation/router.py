@@ -1,0 +1,163 @@
+"""From a message to its reply: who is asking, whether they may, and which handler answers."""
+
+import inspect
+import logging
+import re
+import sqlite3
+
+from bot.access import UNCLAIMED_HOST
+from bot.conversation import basics, photos, searching, sharing
+from bot.conversation.rate_limit import RateLimit
+from bot.conversation.routes import ALIASES, BUTTONS, COMMANDS, Audience, Route
+from bot.conversation.services import Services
+from bot.conversation.turn import Refusal, Turn
+from bot.messages import Message, Notify, Post, Reply
+from bot.personal_data import erase_person, move_person
+from bot.texts import say
+from core.gather.request import GatherError
+from lexicon.errors import MoodlensError
+from lexicon.query import Language
+from lexicon.reader import MAX_QUERY_LENGTH
+
+logger = logging.getLogger(__name__)
+
+PUBLIC_MESSAGES_A_MINUTE = 20
+
+
+class Conversation:
+    """Blocks while it works, and may be called from many threads at once."""
+
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self._public_limit = RateLimit(PUBLIC_MESSAGES_A_MINUTE)
+        self._refusal_limit = RateLimit(1)
+
+    def turn(self, message: Message, notify: Notify = lambda _: None) -> Turn | None:
+        """None for a stranger."""
+        group = message.chat if message.group_name is not None else None
+        rights = self.services.access.rights(message.sender, group)
+        if rights is None:
+            return None
+        return Turn(self.services, message, rights, self._language(message, remember=True), notify)
+
+    def menu(self, language: Language, *, owner: bool) -> dict[str, str]:
+        """Commands, without their slash, and what each does."""
+        return {
+            name: say(language, f"menu.{name}")
+            for name, route in COMMANDS.items()
+            if owner or route.audience is Audience.EVERYONE
+        }
+
+    def respond(self, message: Message, notify: Notify = lambda _: None) -> Reply:
+        try:
+            return self._respond(message, notify)
+        except MoodlensError as error:
+            line = str(error)
+        except Exception as error:
+            if isinstance(error, sqlite3.OperationalError | OSError):
+                logger.error("Could not answer a message: %s", error)
+            else:
+                logger.exception("Could not answer a message")
+            line = say(message.sender.language or "en", "chat.failed")
+        return _one_line(message, line)
+
+    def _respond(self, message: Message, notify: Notify) -> Reply:
+        command, argument = _split_command(message.text)
+        opening = self._admit(message, argument) if command == "start" and argument else ""
+        turn = self.turn(message, notify)
+        if turn is None and command == "forget":
+            erase_person(self.services.lens.library.database, message.sender.id)
+            return _one_line(message, say(self._language(message), "chat.forgotten"))
+        if turn is None:
+            return self._refuse(message, "chat.private")
+        if not turn.rights.invited and not self._public_limit.allows(turn.person):
+            return self._refuse(message, "chat.slow_down")
+        if len(message.text) > MAX_QUERY_LENGTH:
+            raise turn.refusal("chat.too_long", limit=MAX_QUERY_LENGTH)
+        try:
+            return basics.greet(turn, opening) if command == "start" else _dispatch(turn)
+        except Refusal:
+            raise
+        except MoodlensError as error:
+            raise self._without_paths(turn, error) from error
+
+    def _admit(self, message: Message, code: str) -> str:
+        """Takes a claim code or an invitation, and returns a welcome if it was valid."""
+        access, sender = self.services.access, message.sender
+        folders = []
+        if message.group_name is not None:
+            # An invitation meant for one person must not let a whole group in.
+            if sender.id in access.owners:
+                folders = access.accept(code, message.chat, message.group_name)
+        elif access.claim(code, sender):
+            move_person(self.services.lens.library.database, UNCLAIMED_HOST, sender.id)
+            return say(self._language(message), "sharing.claimed")
+        elif sender.id not in access.owners:
+            folders = access.accept(code, sender.id, sender.name)
+        turn = self.turn(message)
+        if turn is None or not folders:
+            return ""
+        return turn.say("sharing.welcome", folders=sharing.folder_names(turn, folders))
+
+    def _refuse(self, message: Message, key: str) -> Reply:
+        """Once a minute at most, so that strangers cannot use up the bot's quota."""
+        if not message.button and not self._refusal_limit.allows(message.chat):
+            return Reply()
+        return _one_line(message, say(self._language(message), key, id=message.sender.id))
+
+    def _language(self, message: Message, *, remember: bool = False) -> Language:
+        command, argument = _split_command(message.text)
+        # The arguments of other commands are codes and names, which are in no language.
+        words = argument if command in ("", "mood", "palette", "analyse", "gather") else ""
+        return self.services.languages.of(message.sender, words, remember=remember)
+
+    def _without_paths(self, turn: Turn, error: MoodlensError) -> MoodlensError:
+        """Errors from further in are worded for the terminal, and may name files."""
+        logger.warning("%s", error)
+        if isinstance(error, GatherError):
+            return Refusal(str(error).replace(str(self.services.lens.library.folders.home), "…"))
+        return turn.refusal("chat.failed")
+
+
+def _dispatch(turn: Turn) -> Reply:
+    message = turn.message
+    if message.button:
+        action, *arguments = message.button.split(":")
+        return _follow(turn, BUTTONS.get(action), arguments, "chat.expired")
+    command, text = _split_command(message.text)
+    if message.pictures and command in ("", "mood", "palette"):
+        return photos.on_photos(turn, text)
+    if command:
+        return _follow(turn, COMMANDS.get(command), [text], "chat.unknown_command")
+    return searching.on_text(turn, text)
+
+
+def _follow(turn: Turn, route: Route | None, arguments: list[str], unknown: str) -> Reply:
+    if route is None or not _takes(route, arguments):
+        raise turn.refusal(unknown)
+    if route.audience is not Audience.EVERYONE and not turn.rights.owner:
+        raise turn.refusal("chat.owner_only")
+    if route.audience is Audience.OWNER_IN_PRIVATE and turn.in_group:
+        raise turn.refusal("chat.in_private")
+    return route.handler(turn, *arguments)
+
+
+def _takes(route: Route, arguments: list[str]) -> bool:
+    try:
+        inspect.signature(route.handler).bind(None, *arguments)
+    except TypeError:
+        return False
+    return True
+
+
+def _split_command(text: str) -> tuple[str, str]:
+    """The command is empty for plain words."""
+    found = re.fullmatch(r"/([A-Za-z0-9_]+)(.*)", text.strip(), re.DOTALL)
+    if found is None:
+        return "", text.strip()
+    name = found[1].lower()
+    return ALIASES.get(name, name), found[2].strip()
+
+
+def _one_line(message: Message, line: str) -> Reply:
+    return Reply(toast=line) if message.button else Reply.of(Post(line))

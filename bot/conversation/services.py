@@ -1,0 +1,34 @@
+"""The long-lived parts that the conversation's handlers share."""
+
+from dataclasses import dataclass
+
+from bot.access import UNCLAIMED_HOST, Access
+from bot.conversation.history import History
+from bot.conversation.languages import Languages
+from bot.personal_data import move_person
+from bot.settings import Settings
+from core.gather import request
+from core.gatherings import Gatherings
+from core.lens import Lens
+from core.models.store import ModelStore
+
+
+@dataclass(frozen=True)
+class Services:
+    lens: Lens
+    access: Access
+    history: History
+    languages: Languages
+    gatherings: Gatherings
+
+    @classmethod
+    def open(cls, settings: Settings) -> "Services":
+        """Quick: models load, and the library is read, when they are first needed."""
+        models = ModelStore(settings.model_folder) if settings.engine == "full" else None
+        lens = Lens.open(settings.home, models)
+        database = lens.library.database
+        access = Access(lens.library, settings.owners, settings.public)
+        if access.owners:
+            move_person(database, UNCLAIMED_HOST, access.host)
+        sources = request.Services(settings.commons_url, settings.openverse_url, settings.contact)
+        return cls(lens, access, History(database), Languages(database), Gatherings(lens, sources))

@@ -1,0 +1,170 @@
+"""The owner's controls: invitations, members, and hidden pictures."""
+
+import re
+from collections.abc import Sequence
+
+from bot import wording
+from bot.access import INVITATION_DAYS, Member, Privilege
+from bot.conversation.turn import Turn
+from bot.messages import Attachment, ButtonRow, Post, Reply
+from core.drawing import Tile, draw_sheet, encode_jpeg
+from core.library.folders import Folder, printable
+from core.ranking.page import PAGE_SIZE
+
+MAX_LISTED = 30
+MAX_NAME_LENGTH = 40
+PRIVILEGES: tuple[Privilege, ...] = ("originals", "editor")
+
+
+def folder_names(turn: Turn, folders: Sequence[Folder]) -> str:
+    names = (wording.shortened(folder.name, MAX_NAME_LENGTH) for folder in folders[:MAX_LISTED])
+    return wording.listed(names, turn.language) or turn.say("sharing.no_folders")
+
+
+def invite(turn: Turn, text: str) -> Reply:
+    """The text names folders, by number or name."""
+    folders = turn.lens.library.folders.own() or turn.lens.library.folders.all()
+    if not text:
+        return _offer_folders(turn, folders)
+    chosen = _named(turn, folders, text)
+    if not turn.services.access.link:
+        raise turn.refusal("sharing.needs_telegram")
+    code = turn.services.access.invite(chosen)
+    return turn.line(
+        "sharing.invitation",
+        folders=folder_names(turn, chosen),
+        days=INVITATION_DAYS,
+        link=f"{turn.services.access.link}?start={code}",
+        group_link=f"{turn.services.access.link}?startgroup={code}",
+    )
+
+
+def people(turn: Turn, page: str = "") -> Reply:
+    access = turn.services.access
+    members = access.members()
+    start = int(page) if page.isdecimal() else 0
+    buttons: list[ButtonRow] = [
+        (turn.button(_name(turn, member), "member", member.id),)
+        for member in members[start : start + MAX_LISTED]
+    ]
+    if len(members) > start + MAX_LISTED:
+        buttons.append((turn.button(turn.say("search.more"), "people", start + MAX_LISTED),))
+    if count := access.open_invitations():
+        buttons.append((turn.button(turn.say("sharing.cancel", count=count), "uninvite"),))
+    text = turn.say("sharing.people" if members else "sharing.nobody")
+    return Reply.of(Post(text, buttons=tuple(buttons)))
+
+
+def cancel_invitations(turn: Turn) -> Reply:
+    turn.services.access.cancel_invitations()
+    return turn.acknowledge("sharing.cancelled")
+
+
+def show_member(turn: Turn, id: str) -> Reply:
+    return Reply.of(_member_post(turn, _member(turn, id), replaces=False))
+
+
+def grant(turn: Turn, id: str, name: str, granted: str) -> Reply:
+    for privilege in PRIVILEGES:
+        if privilege == name:
+            turn.services.access.grant(_member(turn, id).id, privilege, granted == "1")
+    return Reply.of(_member_post(turn, _member(turn, id), replaces=True))
+
+
+def remove(turn: Turn, id: str) -> Reply:
+    member = _member(turn, id)
+    turn.services.access.remove(member.id)
+    return Reply.of(Post(turn.say("sharing.removed", name=_name(turn, member)), replaces=True))
+
+
+def hide(turn: Turn, digest: str) -> Reply:
+    if digest not in turn.lens.library.hidden():
+        turn.picture(digest)
+    turn.lens.library.hide(digest)
+    return turn.acknowledge("sharing.hid")
+
+
+def hidden(turn: Turn, page: str = "") -> Reply:
+    library = turn.lens.library
+    start = int(page) if page.isdecimal() else 0
+    everything = library.hidden()
+    ids = library.ids(everything)
+    digests = [digest for digest in everything if digest in ids][start:]
+    if not digests:
+        return turn.line("sharing.none_hidden")
+    shown = list(enumerate(digests[:PAGE_SIZE], 1))
+    tiles = [Tile(library.preview(ids[digest]), (), str(number)) for number, digest in shown]
+    sheet = encode_jpeg(draw_sheet(turn.say("sharing.hidden_title"), tiles))
+    restore = [
+        turn.button(turn.say("sharing.restore", number=number), "restore", digest)
+        for number, digest in shown
+    ]
+    rows = [tuple(restore[first : first + 3]) for first in range(0, len(restore), 3)]
+    if len(digests) > PAGE_SIZE:
+        rows.append((turn.button(turn.say("search.more"), "hidden", start + PAGE_SIZE),))
+    return Reply.of(Post(attachment=Attachment(sheet, "hidden.jpg"), buttons=tuple(rows)))
+
+
+def restore(turn: Turn, digest: str) -> Reply:
+    turn.lens.library.restore(digest)
+    return turn.acknowledge("sharing.restored")
+
+
+def _offer_folders(turn: Turn, folders: Sequence[Folder]) -> Reply:
+    labels = {folder.id: _label(folder, folders) for folder in folders[:MAX_LISTED]}
+    buttons = tuple((turn.button(label, "invite", id),) for id, label in labels.items())
+    return Reply.of(Post(turn.say("sharing.which_folder"), buttons=buttons))
+
+
+def _label(folder: Folder, folders: Sequence[Folder]) -> str:
+    """Folders of one name are told apart by the folder above."""
+    twins = sum(other.name == folder.name for other in folders) > 1
+    above = f" ({printable(folder.path.parent.name)})" if twins else ""
+    return wording.shortened(f"{folder.id}. {folder.name}{above}", MAX_NAME_LENGTH)
+
+
+def _named(turn: Turn, folders: Sequence[Folder], text: str) -> list[Folder]:
+    def matching(name: str) -> list[Folder]:
+        by_name = [folder for folder in folders if folder.name.casefold() == name.casefold()]
+        by_number = [folder for folder in folders if str(folder.id) == name]
+        return by_number if turn.message.button else list(dict.fromkeys(by_name + by_number))
+
+    if text.lower() in ("all", "全部") and not matching(text):
+        return list(folders)
+    names = [text] if matching(text) else [name for name in re.split(r"[\s,，、]+", text) if name]
+    for name in names or [text]:
+        if len(matching(name)) != 1:
+            key = "sharing.ambiguous_folder" if matching(name) else "sharing.unknown_folder"
+            raise turn.refusal(key, name=wording.shortened(name, MAX_NAME_LENGTH))
+    return list(dict.fromkeys(matching(name)[0] for name in names))
+
+
+def _member(turn: Turn, id: str) -> Member:
+    member = turn.services.access.member(int(id)) if re.fullmatch(r"-?\d{1,18}", id) else None
+    if member is None:
+        raise turn.refusal("chat.expired")
+    return member
+
+
+def _name(turn: Turn, member: Member) -> str:
+    name = wording.shortened(member.name, MAX_NAME_LENGTH) or str(member.id)
+    return turn.say("sharing.group", name=name) if member.id < 0 else name
+
+
+def _member_post(turn: Turn, member: Member, replaces: bool) -> Post:
+    held = {"originals": member.originals} | ({"editor": member.editor} if member.id > 0 else {})
+    switches = tuple(
+        turn.button(
+            f"{'✅' if has else '⬜'} {turn.say(f'sharing.{name}')}",
+            "grant",
+            member.id,
+            name,
+            int(not has),
+        )
+        for name, has in held.items()
+    )
+    removal = (turn.button(turn.say("sharing.remove"), "remove", member.id),)
+    text = turn.say(
+        "sharing.member", name=_name(turn, member), folders=folder_names(turn, member.folders)
+    )
+    return Post(text, buttons=(switches, removal), replaces=replaces)

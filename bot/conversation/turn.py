@@ -1,0 +1,84 @@
+"""One message in its setting: who sent it, what they may see, and in which language to answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.access import Rights
+from bot.conversation.history import Search
+from bot.conversation.services import Services
+from bot.messages import Button, Message, Notify, Post, Reply
+from bot.texts import say
+from core.lens import Lens
+from core.library.catalogue import View
+from lexicon.errors import MoodlensError
+from lexicon.query import Language
+
+
+class Refusal(MoodlensError):
+    """Ends a turn with one line, which is already worded for the person."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    services: Services
+    message: Message
+    rights: Rights
+    language: Language
+    notify: Notify
+
+    @property
+    def lens(self) -> Lens:
+        return self.services.lens
+
+    @property
+    def person(self) -> int:
+        return self.message.sender.id
+
+    @property
+    def in_group(self) -> bool:
+        return self.message.group_name is not None
+
+    @cached_property
+    def view(self) -> View:
+        return self.lens.catalogue.view(self.rights.folders)
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(self.language, key, **values)
+
+    def line(self, key: str, /, **values: object) -> Reply:
+        return Reply.of(Post(self.say(key, **values)))
+
+    def acknowledge(self, key: str, /, **values: object) -> Reply:
+        """A toast for a pressed button, which costs a group none of its messages; else a line."""
+        return (
+            Reply(toast=self.say(key, **values))
+            if self.message.button
+            else self.line(key, **values)
+        )
+
+    def refusal(self, key: str, /, **values: object) -> Refusal:
+        return Refusal(self.say(key, **values))
+
+    def button(self, label: str, action: str, *arguments: object) -> Button:
+        """A press calls the router's handler for `action` with the arguments as text."""
+        return Button(label, ":".join([action, *map(str, arguments)]))
+
+    def picture(self, digest: str) -> int:
+        """The id of a picture that may be shown here and now."""
+        picture = self.lens.library.ids([digest]).get(digest)
+        if picture is None or not self.view.shows(picture):
+            raise self.refusal("chat.picture_gone")
+        return picture
+
+    def search(self, token: str) -> Search:
+        search = self.services.history.get(token, self.message.chat)
+        if search is None:
+            raise self.refusal("chat.expired")
+        return search
+
+    def search_in_hand(self) -> Search | None:
+        """The search that the message replies to, or else the person's last one in this chat."""
+        history, chat = self.services.history, self.message.chat
+        parts = (part for data in self.message.replied_buttons for part in data.split(":")[1:2])
+        replied = (history.get(part, chat) for part in dict.fromkeys(parts))
+        return next(filter(None, replied), None) or history.current(self.person, chat)

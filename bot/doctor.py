@@ -1,0 +1,128 @@
+"""Checks a set-up without changing it more than opening it does."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from bot.conversation.services import Services
+from bot.findings import Finding, State
+from bot.listening import PortError, listen
+from bot.settings import Settings, load_settings
+from bot.web.guard import check_exposure
+from core.lens import Lens
+from core.library.folders import printable
+from core.models.store import MINILM, SIGLIP, prepared_folder
+from lexicon.errors import MoodlensError
+
+GIGABYTE = 10**9
+MIN_FREE_BYTES = GIGABYTE // 2
+MODEL_BYTES = 3 * GIGABYTE
+
+
+def examine() -> Iterator[Finding]:
+    try:
+        settings = load_settings()
+    except MoodlensError as error:
+        yield Finding("settings", State.PROBLEM, str(error))
+        return
+    yield Finding("settings", State.OK, f"Engine {settings.engine}, home {settings.home}.")
+    yield _disk(settings.home, MIN_FREE_BYTES)
+    yield _web(settings)
+    try:
+        services = Services.open(settings)
+        yield _database(services.lens)
+    except MoodlensError as error:
+        yield Finding("database", State.PROBLEM, str(error))
+        return
+    except (OSError, sqlite3.Error) as error:
+        fix = "Make MOODLENS_HOME a writable folder, or restore a backup into a new one."
+        yield Finding("database", State.PROBLEM, f"It cannot be opened: {error}. {fix}")
+        return
+    yield from _models(settings, services.lens)
+    yield _words(services.lens)
+    yield from _folders(settings, services.lens)
+    if settings.telegram_bot_token:
+        from bot.telegram.checks import check_telegram
+
+        yield from check_telegram(settings, services)
+    else:
+        fix = "For the bot, get one from @BotFather and set TELEGRAM_BOT_TOKEN."
+        yield Finding("telegram", State.NOTE, f"No token, so only the web chat runs. {fix}")
+
+
+def _disk(path: Path, needed: int) -> Finding:
+    existing = next(place for place in (path, *path.parents) if place.exists())
+    free = shutil.disk_usage(existing).free
+    if not os.access(existing, os.W_OK):
+        return Finding("disk", State.PROBLEM, f"{existing} is read-only. Make it writable.")
+    text = f"{free / GIGABYTE:.1f} GB free for {path}."
+    if free < needed:
+        return Finding("disk", State.PROBLEM, f"{text} Free at least {needed / GIGABYTE} GB.")
+    return Finding("disk", State.OK, text)
+
+
+def _web(settings: Settings) -> Finding:
+    try:
+        check_exposure(settings)
+        listen(settings).close()
+    except PortError as error:
+        return Finding("web", State.NOTE, str(error))
+    except MoodlensError as error:
+        return Finding("web", State.PROBLEM, str(error))
+    return Finding("web", State.OK, f"Port {settings.port} on {settings.host} is free.")
+
+
+def _database(lens: Lens) -> Finding:
+    database = lens.library.database
+    verdict = database.value("PRAGMA quick_check(1)")
+    if verdict != "ok":
+        fix = "Move it away, then run `moodlens restore BACKUP` and `moodlens index`."
+        return Finding("database", State.PROBLEM, f"{database.path} is damaged. {fix}")
+    return Finding("database", State.OK, f"Format {database.checked_version()}, intact.")
+
+
+def _models(settings: Settings, lens: Lens) -> Iterator[Finding]:
+    if settings.engine == "colour":
+        yield Finding("model", State.OK, "The colour engine needs none.")
+    elif missing := [model for model in (SIGLIP, MINILM) if not prepared_folder(model).is_dir()]:
+        text = f"Not prepared yet: {', '.join(missing)}. `moodlens serve` does that."
+        yield Finding("model", State.NOTE, text)
+        yield _disk(prepared_folder(SIGLIP).parent, MODEL_BYTES)
+    else:
+        try:
+            lens.load_models()
+            yield Finding("model", State.OK, f"Ready in {prepared_folder(SIGLIP).parent}.")
+        except MoodlensError as error:
+            yield Finding("model", State.PROBLEM, str(error))
+
+
+def _words(lens: Lens) -> Finding:
+    try:
+        return Finding("words", State.OK, f"{len(lens.words.lexicon.entries):,} entries.")
+    except MoodlensError as error:
+        return Finding("words", State.PROBLEM, f"{error}. Correct that cell.")
+
+
+def _folders(settings: Settings, lens: Lens) -> Iterator[Finding]:
+    folders = lens.library.folders
+    if not folders.own():
+        yield Finding("folders", State.NOTE, "None yet. Add one: moodlens index FOLDER")
+    for folder in folders.own():
+        path, count = printable(folder.path), folders.picture_count(folder)
+        if not os.access(folder.path, os.R_OK | os.X_OK) or (
+            count and not any(folder.path.iterdir())
+        ):
+            fix = "Mount it or make it readable, or drop it with `moodlens folders remove`."
+            yield Finding("folders", State.PROBLEM, f"{path} is gone, empty or unreadable. {fix}")
+        elif skipped := len(lens.library.problems(folder)):
+            text = f"{path}: {count:,} pictures, {skipped:,} skipped. `moodlens index` says why."
+            yield Finding("folders", State.NOTE, text)
+        else:
+            yield Finding("folders", State.OK, f"{path}: {count:,} pictures.")
+    try:
+        for public in map(folders.find, settings.public):
+            yield Finding("folders", State.NOTE, f"{printable(public.path)} is open to everyone.")
+    except MoodlensError as error:
+        yield Finding("folders", State.PROBLEM, f"MOODLENS_PUBLIC: {error}")

@@ -1,0 +1,33 @@
+import socket
+from contextlib import AbstractContextManager, nullcontext
+
+import uvicorn
+
+from bot.settings import Settings
+from lexicon.errors import MoodlensError
+
+
+class PortError(MoodlensError):
+    pass
+
+
+class GuestServer(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        """Signals are ours to handle, since there is more to stop than one server."""
+        return nullcontext()
+
+
+def listen(settings: Settings) -> socket.socket:
+    """The web chat's socket."""
+    return open_port(settings.host, settings.port, "MOODLENS_HOST or MOODLENS_PORT")
+
+
+def open_port(host: str, port: int, variables: str) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise PortError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Unless "
+            f"moodlens is already running, choose another with {variables}."
+        ) from error
