@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lexicon import glossary
 from lexicon.entries import MAX_WORD_LENGTH
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
@@ -38,7 +37,7 @@ def checked_word(text: str) -> str:
 
 def provisional_mood(word: str, reader: Reader) -> tuple[int, ...]:
     """For a word that needs a lexicon entry to be searched for; else nothing."""
-    if word in reader.lexicon or word in MARKERS or word in glossary.subjects():
+    if word in reader.lexicon or word in MARKERS:
         return ()
     query = reader.read(word)
     if len(query.terms) == 1:

@@ -40,6 +40,7 @@ class Ratings:
 
     def __init__(self, library: Library) -> None:
         self._database = library.database
+        self.home = library.folders.home
         self.pairs = Pairs(library.database)
 
     def version(self) -> object:

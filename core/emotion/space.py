@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
@@ -11,6 +10,8 @@ from core.emotion.factors import Factors, Matrix, factorise
 from core.pictures import Pictures, Rows
 from lexicon.mood import Floats
 
+REVISION = 1
+"""Raise it when a change to the learning makes saved spaces stale."""
 MIN_PICTURES = 15
 MAX_PICTURES = 1000
 FOLDS = 5
@@ -20,10 +21,12 @@ strongly a picture feels, and with one factor can only be 1 or -1."""
 MIN_TRUST = 0.15
 
 _PENALTY, _TUBE = 1.0, 0.1
-_MOOD_WEIGHT, _COLOUR_WEIGHT = 0.1, 0.2
+_MOOD_WEIGHT, _COLOUR_WEIGHT = 0.2, 0.2
 _STANDARD_ERRORS = 1.64
-_COLOUR_ANCHORS = np.array(list(product((15, 50, 85), (-35, 0, 35), (-35, 0, 35))), np.float32)
+# Three levels each of L*, a* and b* make a soft histogram of 27 bins.
+_COLOUR_LEVELS = np.array([(15, 50, 85), (-35, 0, 35), (-35, 0, 35)], np.float32)
 _COLOUR_REACH = 25.0
+_RIDGE = 0.05
 
 
 @dataclass(frozen=True)
@@ -90,18 +93,18 @@ class Space:
         cosines = self.mapping.cosines(features_of(pictures))
         return cosines[:, list(self.fits).index(pair)] / np.float32(self.fits[pair].spread)
 
-    def direction(self, pair: str, width: int) -> Floats:
-        """The part of `scores` that is about linear in an embedding of this width."""
-        adjective = self.mapping.adjectives[list(self.fits).index(pair)]
-        scale = np.float32(NEUTRAL * self.fits[pair].spread)
-        return self.mapping.slopes[:width] @ adjective / scale
+    def direction(self, sample: Pictures, pair: str) -> Floats:
+        """The linear function of the embedding that follows `scores` on pictures like these."""
+        vectors, scores = sample.vectors - sample.vectors.mean(axis=0), self.scores(sample, pair)
+        kernel = vectors @ vectors.T + _RIDGE * np.eye(len(sample), dtype=np.float32)
+        return np.asarray(np.linalg.solve(kernel, scores - scores.mean()) @ vectors, np.float32)
 
 
 def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Space | None:
     """None until some pair has enough pictures, not all rated the same."""
     rows = _best_covered(ratings)
-    columns = [column for column, values in enumerate(ratings[rows].T) if _is_usable(values)]
-    if not columns:
+    columns = np.flatnonzero([_is_usable(values) for values in ratings[rows].T])
+    if not len(columns):
         return None
     rows = rows[~np.isnan(ratings[np.ix_(rows, columns)]).all(axis=1)]
     pictures, ratings = pictures[rows], ratings[np.ix_(rows, columns)]
@@ -118,9 +121,10 @@ def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Sp
 
 def features_of(pictures: Pictures) -> Floats:
     """The embedding, if any, comes first."""
-    gaps = (pictures.lab[:, :, np.newaxis] - _COLOUR_ANCHORS) / _COLOUR_REACH
-    nearness = np.exp(-np.square(gaps).sum(axis=-1) / 2)
-    colours = (nearness * pictures.shares[..., np.newaxis]).sum(axis=1)
+    gaps = (pictures.lab[..., np.newaxis] - _COLOUR_LEVELS) / _COLOUR_REACH
+    nearness = np.moveaxis(np.exp(-np.square(gaps) / 2), 2, 0)
+    bins = np.einsum("pc,pcl,pca,pcb->plab", pictures.shares, *nearness)
+    colours = bins.reshape(len(pictures), math.prod(bins.shape[1:]))
     weight = _COLOUR_WEIGHT if pictures.embedded else 1
     parts = [pictures.vectors, _MOOD_WEIGHT * pictures.moods, weight * colours]
     return np.concatenate(parts, axis=1, dtype=np.float32)

@@ -8,7 +8,8 @@ from typing import Literal
 from core.emotion.adjectives import names
 from core.emotion.pairs import Pair
 from core.emotion.ratings import Ratings
-from core.emotion.space import MIN_PICTURES, Space, learn_space
+from core.emotion.saved import load_space, save_space
+from core.emotion.space import MIN_PICTURES, REVISION, Space, features_of, learn_space
 from core.library.catalogue import Catalogue, View
 from core.pictures import Pictures
 from core.ranking.signal import Reason, Signal
@@ -20,6 +21,7 @@ MIN_PERSONAL_PICTURES = 20
 FULL_WEIGHT = 4.0
 """That of a perfect fit, where the lexicon's own idea of the word has about 1."""
 _MAX_REMEMBERED = 64
+_DIRECTION_SAMPLE = 300
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Report:
 @dataclass(frozen=True)
 class _Fitted:
     version: object
-    inputs: bytes
+    inputs: str
     space: Space | None
 
 
@@ -118,16 +120,17 @@ class Spaces:
         digests, pictures = self._catalogue.known(means.digests)
         rows = {digest: row for row, digest in enumerate(means.digests)}
         values = means.values[[rows[digest] for digest in digests]]
-        parts = (
-            repr((means.pairs, digests)).encode(),
-            values.tobytes(),
-            pictures.embeddings.tobytes(),
-        )
-        inputs = sha256(b"".join(parts)).digest()
-        for fitted in self._fitted.values():
-            if fitted.inputs == inputs:
-                return _Fitted(version, inputs, fitted.space)
-        return _Fitted(version, inputs, learn_space(pictures, means.pairs, values))
+        learned_from = sha256(repr((REVISION, means.pairs)).encode())
+        learned_from.update(values.tobytes() + features_of(pictures).tobytes())
+        inputs, home = learned_from.hexdigest(), self._ratings.home
+        known = (fitted.space for fitted in self._fitted.values() if fitted.inputs == inputs)
+        space = next(known, None) or load_space(home, inputs)
+        if space is None:
+            space = learn_space(pictures, means.pairs, values)
+            # A personal space stays in memory, so that /forget leaves nothing of it behind.
+            if space and person is None:
+                save_space(home, inputs, space)
+        return _Fitted(version, inputs, space)
 
 
 def _needed(person: int | None) -> int:
@@ -142,7 +145,8 @@ def _signal(term: Term, space: Space, pair: Pair, pole: int, view: View) -> Sign
 
     weight = FULL_WEIGHT * space.fits[pair.name].trust * abs(term.weight)
     reason = Reason("ratings", term)
-    if not view.pictures.embedded:
+    sample = view.sample(_DIRECTION_SAMPLE)
+    if not view.pictures.embedded or not len(sample):
         return Signal(reason, score, weight, rough=score)
-    direction = sign * space.direction(pair.name, view.pictures.embeddings.shape[1])
+    direction = sign * space.direction(view.pictures[sample], pair.name)
     return Signal(reason, score, weight, direction=direction)

@@ -1,0 +1,88 @@
+"""Ratings learned from 200 OASIS pictures: python -m benchmarks.emotion_space DATA_FOLDER"""
+
+import csv
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.libraries import indexed
+from core.emotion.exchange import Options, Scale, import_ratings
+from core.emotion.locating import locate
+from core.emotion.space import features_of
+from core.lens import Lens
+from lexicon.spreadsheet import format_rows
+
+PAIRS = ("valence", "arousal")
+SIZES = (20, 50, 200)
+SPLITS = 10
+UNSEEN_THEMES = 1 / 3
+MEASURES = ("Ranking score", "Plain cosine", "Cross-validated, as shown")
+
+Label = dict[str, str]
+
+
+def split(labels: list[Label], size: int, seed: int) -> tuple[list[Label], list[Label]]:
+    """Pictures to rate, and all pictures of the themes that were set aside."""
+    random = np.random.default_rng(seed)
+    themes = random.permutation(sorted({label["theme"] for label in labels})).tolist()
+    unseen = set(themes[: round(len(themes) * UNSEEN_THEMES)])
+    others = [label for label in labels if label["theme"] not in unseen]
+    rated = [others[row] for row in random.permutation(len(others))[:size]]
+    return rated, [label for label in labels if label["theme"] in unseen]
+
+
+def measure(lens: Lens, rated: list[Label], unseen: list[Label]) -> dict[tuple[str, str], float]:
+    with tempfile.TemporaryDirectory() as folder:
+        file, columns = Path(folder, "ratings.csv"), ("file", *PAIRS)
+        file.write_text(
+            format_rows(columns, ([row[name] for name in columns] for row in rated)), "utf-8"
+        )
+        import_ratings(file, lens.library, lens.ratings, lens.words.reader, Options(Scale(1, 7)))
+    try:
+        space = lens.spaces.space(None)
+        assert space is not None
+        located = locate(lens.library, [label["file"] for label in unseen], Path())
+        digests = [min(located[label["file"]]) for label in unseen]
+        ids = lens.library.ids(digests)
+        pictures = lens.catalogue.view().pictures[[ids[digest] for digest in digests]]
+        cosines = space.mapping.cosines(features_of(pictures), neutral=0)
+        figures = {}
+        for column, (pair, fit) in enumerate(space.fits.items()):
+            truth = [float(label[pair]) for label in unseen]
+            predictions = space.scores(pictures, pair), cosines[:, column]
+            values = *(np.corrcoef(truth, predicted)[0, 1] for predicted in predictions), fit.r
+            figures |= {(name, pair): float(r) for name, r in zip(MEASURES, values, strict=True)}
+        return figures
+    finally:
+        for added in lens.ratings.pairs.own():
+            lens.ratings.pairs.remove(added, with_ratings=True)
+
+
+def main(data: Path) -> None:
+    with (data / "oasis" / "labels.csv").open(encoding="utf-8") as file:
+        labels = list(csv.DictReader(file))
+    lens = indexed(data / "oasis" / "images")
+    print(f"Pearson r on unseen themes: mean (lowest) of {SPLITS} splits.\n")
+    print("| Rated | Measure | Valence | Arousal |\n|---|---|---|---|")
+    for size in SIZES:
+        started, results = time.process_time(), defaultdict(list)
+        for seed in range(SPLITS):
+            for key, r in measure(lens, *split(labels, size, seed)).items():
+                results[key].append(r)
+        for name in MEASURES:
+            cells = (
+                f"{np.mean(results[name, p]):.2f} ({min(results[name, p]):.2f})" for p in PAIRS
+            )
+            print(f"| {size} | {name} | {' | '.join(cells)} |")
+    seconds = (time.process_time() - started) / SPLITS
+    print(
+        f"\nImporting, fitting and scoring with {SIZES[-1]} pictures: {seconds:.2f} s of CPU time."
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

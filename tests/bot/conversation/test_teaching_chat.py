@@ -1,0 +1,107 @@
+import pytest
+
+from core.emotion.sitting import SITTING
+from tests.studio import EDITOR, GUEST, OWNER, Studio, buttons
+
+
+@pytest.fixture
+def studio(tmp_path):
+    return Studio(tmp_path)
+
+
+def asked_about(reply):
+    return buttons(reply)["1"].split(":")[2]
+
+
+def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
+    reply = studio.press(GUEST, studio.say(GUEST, "/rate"), "Fashion")
+    reply = studio.press(GUEST, reply, "light / heavy")
+    assert "1 = heavy … 5 = light" in reply.posts[0].text
+    reply = studio.press(GUEST, reply, "Skip")
+    shared = studio.lens.catalogue.view(
+        [studio.lens.library.folders.find(studio.root / "shared").id]
+    )
+    for _ in range(SITTING):
+        assert all(len(data.encode()) <= 64 for data in buttons(reply).values())
+        digest = asked_about(reply)
+        assert shared.shows(studio.lens.library.ids([digest])[digest])
+        reply = studio.press(GUEST, reply, str(studio.truth_of(digest)))
+        assert reply.posts[0].replaces
+    assert "now use ratings" in reply.posts[0].text
+    assert studio.signals("heavy", GUEST) and not studio.signals("heavy", OWNER)
+    (report,) = studio.press(GUEST, reply, "What was learned").posts
+    assert "Your own space" in report.text and "loadings +1.00" in report.text
+
+
+def test_a_sitting_ends_when_the_pictures_run_out(studio):
+    reply = studio.say(GUEST, "/rate romantic")
+    while "Skip" in buttons(reply):
+        reply = studio.press(GUEST, reply, "Skip")
+    assert "Rate more" not in buttons(reply)
+    assert "no more pictures" in studio.say(GUEST, "/rate romantic").posts[0].text
+
+
+def test_stale_and_forged_buttons_store_nothing(studio):
+    _, key, digest, _, _ = buttons(studio.say(GUEST, "/rate romantic"))["1"].split(":")
+    private = studio.digest("p30.png")
+    for rest in (
+        f"{key}:{private}:3:0",
+        f"{key}:{digest}:6:0",
+        f"{key}:{digest}:3:x",
+        f"0:{digest}:3:0",
+    ):
+        reply = studio.say(GUEST, button=f"rated:{rest}")
+        assert "available" in reply.toast and not reply.posts
+    assert not studio.lens.ratings.exist()
+
+
+@pytest.mark.parametrize("text", ["/rate", "/annotate"])
+def test_teaching_is_private(studio, text):
+    access = studio.services.access
+    access.accept(access.invite(studio.lens.library.folders.all()), -5, "Team")
+    assert "private chat" in studio.say(OWNER, text, group_name="Team").posts[0].text
+
+
+def test_only_editors_add_pairs(studio):
+    assert "only editors" in studio.say(GUEST, "/rate airy / leaden").posts[0].text
+    assert "slash" in studio.say(EDITOR, "/rate a / b / c").posts[0].text
+    assert not studio.lens.ratings.pairs.own()
+    assert "5 = airy" in studio.say(EDITOR, "/rate airy / leaden").posts[0].text
+    assert "airy / leaden" in buttons(studio.press(GUEST, studio.say(GUEST, "/rate"), "Our own"))
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Y2K -1 2 0 0 0 0 1", "y2k"),
+        ("on brand: −1, +2, 0, 0, 0, 0, 1", "on brand"),
+        ("浪漫－1，2，0，0，0，0，1", "浪漫"),
+    ],
+)
+def test_an_editor_annotates_from_the_chat(studio, text, word):
+    saved, offered = studio.say(EDITOR, f"/annotate {text}").posts
+    assert f"{word} is -1 2 0 0 0 0 1" in saved.text and "/annotate" in offered.text
+    assert studio.lens.words.read(word).mood.tolist() == [-1, 2, 0, 0, 0, 0, 1]
+
+
+def test_guests_and_bad_numbers_change_no_word(studio):
+    assert "Only the owner" in studio.say(GUEST, "/annotate calm 0 0 0 0 0 0 0").posts[0].text
+    for text in ("calm 1 2", "calm 3 0 0 0 0 0 0", "calm 0.5 0 0 0 0 0", "0 0 0 0 0 0 0"):
+        assert "seven whole numbers" in studio.say(OWNER, f"/annotate {text}").posts[0].text
+    assert not studio.lens.annotations.answers()
+
+
+def test_a_word_that_someone_searched_for_is_offered_and_can_be_skipped(studio):
+    studio.say(GUEST, "gloomful")
+    offer = studio.say(EDITOR, "/annotate")
+    assert offer.posts[0].text.startswith("gloomful\nNot in the lexicon")
+    assert "gloomful" not in studio.press(EDITOR, offer, "Skip").posts[0].text
+
+
+def test_agreement_is_shown(studio):
+    studio.say(OWNER, "/annotate calm 0 2 0 0 0 0 0")
+    reply = studio.say(EDITOR, "/annotate calm 0 1 0 0 0 0 0")
+    assert (
+        "Pleasure: same 0%, within one 100%"
+        in studio.press(EDITOR, reply, "Agreement").posts[0].text
+    )

@@ -1,0 +1,81 @@
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from core.emotion.sitting import SITTING
+from tests.studio import EDITOR, OWNER, Studio
+
+
+@pytest.fixture
+def studio(tmp_path):
+    return Studio(tmp_path)
+
+
+@pytest.fixture
+def services(studio):
+    return studio.services
+
+
+def press(page, *keys):
+    for key in keys:
+        page.wait_for_selector("body:not([aria-busy])")
+        page.keyboard.press(key)
+    page.wait_for_selector("body:not([aria-busy])")
+
+
+def shown(page):
+    return page.get_attribute("#picture", "src").rpartition("/")[2]
+
+
+def test_a_sitting_from_the_keyboard(studio, site, visit):
+    page = visit(f"{site.url}/rate")
+    expect(page.get_by_text("Scenery")).to_be_visible()
+    page.fill("#pair", "zorbly / murkish")
+    press(page, "Enter")
+    expect(page.locator("#high")).to_have_text("zorbly")
+    first = shown(page)
+    press(page, "3", "Backspace")
+    assert shown(page) == first
+    for number in range(SITTING):
+        press(page, str(studio.truth_of(shown(page))), *["s"] * (number == 0))
+    expect(page.locator("#intro")).to_contain_text("now use ratings")
+    expect(page.get_by_role("row", name="zorbly / murkish")).to_contain_text(f"{SITTING}used")
+    assert all(r.value == studio.truth_of(r.hash) for r in studio.lens.ratings.common())
+
+
+def test_a_word_from_the_keyboard(studio, site, visit):
+    studio.say(EDITOR, "/annotate zorbly 0 0 0 0 0 0 0")
+    page = visit(f"{site.url}/annotate")
+    expect(page.locator("#word")).to_have_text("zorbly")
+    press(page, *"123", "Enter")
+    assert len(studio.lens.annotations.answers()["zorbly"]) == 1
+    press(page, *"44", "ArrowUp", *"533", "Enter")
+    expect(page.locator("#word")).to_have_text("浪漫")
+    assert [-2, -1, 0, 1, 2, 0, 0] in studio.lens.annotations.answers()["zorbly"]
+    expect(page.get_by_role("row", name="Pleasure")).to_contain_text("0%100%")
+    with page.expect_download() as download:
+        page.get_by_text("Download as words.csv").click()
+    assert "\nzorbly," in download.value.path().read_text("utf-8")
+
+
+@pytest.mark.parametrize(("path", "text"), [("rate", "浪漫 / 不浪漫"), ("annotate", "富有诗意")])
+def test_the_pages_fit_a_phone_in_chinese(studio, site, visit, path, text):
+    studio.teach(OWNER, studio.pair("airy"))
+    page = visit(f"{site.url}/{path}", locale="zh-CN", viewport={"width": 340, "height": 700})
+    expect(page.get_by_text(text)).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_bad_requests_store_nothing(studio, site):
+    key, digest = studio.pair("airy").key, studio.digest("p1.png")
+    for action, fields in (
+        ("rate", {"pair": key, "picture": digest, "value": 6}),
+        ("rate", {"pair": key, "picture": "nothing", "value": 3}),
+        ("rate", {"pair": key, "picture": digest, "value": "3"}),
+        ("annotate", {"word": "<b>", "mood": [0] * 7}),
+        ("annotate", {"word": "calm", "mood": [0.5] * 7}),
+        ("annotate", []),
+    ):
+        response = httpx.post(f"{site.url}/studio/en/{action}", json=fields, trust_env=False)
+        assert response.status_code == 400 and response.json()["error"]
+    assert not studio.lens.ratings.exist() and not studio.lens.annotations.answers()

@@ -1,0 +1,96 @@
+"""A colour-engine home whose pictures run from dark to light, so that ratings have a truth."""
+
+import colorsys
+
+import numpy as np
+from PIL import Image
+
+from bot.conversation.router import Conversation
+from bot.conversation.services import Services
+from bot.messages import Message, Sender
+from bot.settings import Settings
+from core.emotion.exchange import Options, import_ratings
+from core.emotion.pairs import Pair
+
+OWNER, EDITOR, GUEST = 1, 2, 3
+PICTURES, SHARED = 36, 24
+
+
+class Studio:
+    def __init__(self, root):
+        self.root = root
+        self.settings = Settings(home=root / "home", engine="colour", owners=(OWNER,))
+        self.services = Services.open(self.settings)
+        self.lens, self.conversation = self.services.lens, Conversation(self.services)
+        self.lightness = {}
+        random = np.random.default_rng(0)
+        for number, lightness in enumerate(random.permutation(np.linspace(0.1, 0.9, PICTURES))):
+            path = root / ("shared" if number < SHARED else "private") / f"p{number}.png"
+            path.parent.mkdir(exist_ok=True)
+            colour = np.multiply(colorsys.hls_to_rgb(random.random(), lightness, 0.3), 255)
+            pixels = (colour + random.normal(0, 12, (8, 8, 1))).clip(0, 255).astype(np.uint8)
+            Image.fromarray(pixels).resize((128, 96), Image.Resampling.NEAREST).save(path)
+            self.lightness[path.name] = float(lightness)
+        shared, _ = (self.index(root / name) for name in ("shared", "private"))
+        self.ids = {self.name(row): int(row) for row in self.lens.catalogue.view().rows}
+        access = self.services.access
+        for person in (EDITOR, GUEST):
+            access.accept(access.invite([shared]), person, f"person {person}")
+        access.grant(EDITOR, "editor", True)
+
+    def index(self, path):
+        folder = self.lens.library.folders.add(path)
+        self.lens.indexer.index(folder, lambda *_: None)
+        return folder
+
+    def name(self, picture):
+        return self.lens.library.path(picture).name
+
+    def digest(self, name):
+        return self.lens.library.hash_of(self.ids[name])
+
+    def truth(self, name):
+        return 1 + int(self.lightness[name] * 5)
+
+    def truth_of(self, digest):
+        return self.truth(self.name(self.lens.library.ids([digest])[digest]))
+
+    def pair(self, text):
+        return self.lens.ratings.pairs.add(Pair.parse(text), self.lens.words.reader)
+
+    def teach(self, person, pair, judge=None, count=PICTURES):
+        for name in list(self.ids)[:count]:
+            value = (judge or self.truth)(name)
+            self.lens.ratings.rate(person, self.digest(name), pair, value, owner=person == OWNER)
+
+    def load(self, text, **options):
+        path = self.root / "sheet.csv"
+        path.write_text(text, encoding="utf-8")
+        lens = self.lens
+        return import_ratings(
+            path, lens.library, lens.ratings, lens.words.reader, Options(**options)
+        )
+
+    def signals(self, text, person=OWNER):
+        query = self.lens.words.read(text)
+        return self.lens.spaces.signals(query, self.lens.catalogue.view(), person)
+
+    def found_lightness(self, text, person=OWNER):
+        """The mean over the first six results."""
+        page = self.lens.finder.page(
+            self.lens.words.read(text), self.lens.catalogue.view(), person, 6
+        )
+        return np.mean([self.lightness[self.name(result.id)] for result in page.results])
+
+    def say(self, person, text="", **fields):
+        chat = -5 if "group_name" in fields else person
+        return self.conversation.respond(
+            Message(Sender(person, language="en"), chat, text, **fields)
+        )
+
+    def press(self, person, reply, label):
+        return self.say(person, button=buttons(reply)[label])
+
+
+def buttons(reply):
+    return {button.label: button.data for row in reply.posts[-1].buttons for button in row}
