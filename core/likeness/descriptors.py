@@ -14,7 +14,7 @@ from lexicon.mood import Floats
 
 Descriptors: TypeAlias = NDArray[Any]
 
-VERSION = 3
+VERSION = 1
 """Raise it when any value would change: stored descriptors are then made again."""
 DESCRIPTORS = np.dtype(
     [
@@ -80,7 +80,7 @@ def _evened(grey: Floats) -> Floats:
     """Detail relative to the contrast around it, or a few bold outlines would drown the rest."""
     wide, narrow = _box_blur(7), _box_blur(3)
     detail = grey - wide @ grey @ wide.T
-    return 20 * detail / (narrow @ np.abs(detail) @ narrow.T + _FAINT_CONTRAST)
+    return np.asarray(20 * detail / (narrow @ np.abs(detail) @ narrow.T + _FAINT_CONTRAST))
 
 
 @cache

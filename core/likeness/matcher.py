@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,7 +15,7 @@ from core.likeness import weighting
 from core.likeness.aspects import Aspect
 from core.likeness.candidates import DESCRIBED_ON_DEMAND, candidates
 from core.likeness.comparison import PRIOR_PICTURES, Comparison
-from core.likeness.cues import CUES, EMBEDDING, Cue
+from core.likeness.cues import CUES, EMBEDDING, MOOD, PALETTE, Cue
 from core.likeness.descriptors import DESCRIPTORS, describe
 from core.likeness.examples import Examples
 from core.likeness.store import DescriptorStore
@@ -27,6 +27,8 @@ from lexicon.mood import Floats
 
 SAMPLE_SIZE = 96
 _REMEMBERED_SHORTLISTS = 64
+# How far below this a picture lies says nothing of what a good match is.
+_UNRELATED = -1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,29 +93,39 @@ class Matcher:
             return total
 
         # A mean over cues and examples varies less than any one of them.
-        usual = blend(self._notes_on(view).sample)
+        usual = blend(self._others(examples, view)).clip(_UNRELATED)
         squares = np.square(usual).sum() + PRIOR_PICTURES * sum(w**2 for w in weights.values())
         spread = float(np.sqrt(squares / (len(usual) + PRIOR_PICTURES)))
 
         def score(pictures: Pictures) -> Floats:
             return blend(pictures) / np.float32(spread)
 
-        reason = Reason("likeness")
-        if any(cue.is_descriptor for cue in cues):
+        def rough(pictures: Pictures) -> Floats:
+            return comparisons[MOOD].closeness(self._points(pictures, [MOOD])[MOOD])
+
+        signal, among = Signal(Reason("likeness"), score), None
+        if any(cue.is_descriptor for cue in cues) or max(cues, key=weights.__getitem__) is PALETTE:
             among = self._shortlist(examples, view, weights)
-            return Likeness(examples, aspects, Signal(reason, score), among)
-        if EMBEDDING in comparisons:
-            direction = comparisons[EMBEDDING].direction / np.float32(spread)
-            return Likeness(examples, aspects, Signal(reason, score, direction=direction), None)
-        return Likeness(examples, aspects, Signal(reason, score, rough=score), None)
+        elif EMBEDDING in cues:
+            signal = replace(
+                signal, direction=comparisons[EMBEDDING].direction / np.float32(spread)
+            )
+        else:
+            signal = replace(signal, rough=rough)
+        return Likeness(examples, aspects, signal, among)
 
     def _comparisons(
         self, examples: Examples, view: View, cues: Sequence[Cue]
     ) -> dict[Cue, Comparison]:
         return {
             cue: Comparison.of(cue, cue.points(examples.pictures, examples.descriptors), library)
-            for cue, library in self._points(self._notes_on(view).sample, cues).items()
+            for cue, library in self._points(self._others(examples, view), cues).items()
         }
+
+    def _others(self, examples: Examples, view: View) -> Pictures:
+        """A sample of the view. An example in it would stretch the scale out of all measure."""
+        sample = self._notes_on(view).sample
+        return sample[np.flatnonzero(~sample.near_duplicates(examples.pictures).any(axis=1))]
 
     def _points(self, pictures: Pictures, cues: Sequence[Cue]) -> dict[Cue, Floats]:
         needed = any(cue.is_descriptor for cue in cues)

@@ -12,9 +12,9 @@ from core.likeness.cues import Cue
 
 Weights: TypeAlias = Mapping[Cue, float]
 
-FEELS_ALIKE: Weights = {cues.MOOD: 0.35, cues.EMBEDDING: 0.5, cues.PALETTE: 0.15}
+FEELS_ALIKE: Weights = {cues.MOOD: 0.25, cues.EMBEDDING: 0.6, cues.PALETTE: 0.15}
 BY_ASPECT: Mapping[Aspect, Weights] = {
-    Aspect.MOOD: {cues.MOOD: 0.7, cues.EMBEDDING: 0.3},
+    Aspect.MOOD: {cues.MOOD: 0.5, cues.EMBEDDING: 0.5},
     Aspect.COLOUR: {cues.PALETTE: 0.5, cues.COLOUR_STRUCTURE: 0.5},
     Aspect.LAYOUT: {cues.COLOUR_LAYOUT: 0.65, cues.EDGE_HISTOGRAM: 0.35},
     Aspect.TEXTURE: {cues.TEXTURE: 0.65, cues.EDGE_HISTOGRAM: 0.25, cues.EMBEDDING: 0.1},
@@ -22,14 +22,17 @@ BY_ASPECT: Mapping[Aspect, Weights] = {
 }
 
 SHARPNESS = 3.0
+# People often mean the subject, while a few pictures often share a layout by chance.
+_HEAD_START = {cues.EMBEDDING: 0.4, cues.COLOUR_LAYOUT: -0.4}
 _NEGLIGIBLE = 0.05
 _WORTH_NAMING = 0.5
 
 
 def adaptive(agreements: Mapping[Cue, float]) -> Weights:
     """From how much nearer the examples lie to each other than to the library, by each cue."""
-    best = max(agreements.values())
-    weights = {cue: float(np.exp(SHARPNESS * (value - best))) for cue, value in agreements.items()}
+    claims = {cue: value + _HEAD_START.get(cue, 0) for cue, value in agreements.items()}
+    best = max(claims.values())
+    weights = {cue: float(np.exp(SHARPNESS * (claim - best))) for cue, claim in claims.items()}
     return {cue: weight for cue, weight in weights.items() if weight >= _NEGLIGIBLE}
 
 

@@ -273,3 +273,14 @@ def test_examples_from_another_model_or_version_are_refused(shelf, monkeypatch):
     assert all(Examples.from_bytes(data[:end], "model") is None for end in range(len(data)))
     monkeypatch.setattr(examples, "VERSION", examples.VERSION + 1)
     assert Examples.from_bytes(data, "model") is None
+
+
+def test_an_example_in_the_library_scores_others_as_its_upload_would(tmp_path, shelf):
+    before = shelf.catalogue.view()
+    shelf.add(folder_of(tmp_path / "own", {"own": drawn("red", "dotted", (0.9, 0.1))}))
+    chosen, after = shelf.examples("own"), shelf.catalogue.view()
+    scores = [
+        shelf.matcher.match(chosen, view, Aspect.TEXTURE).signal.score(before.pictures[before.rows])
+        for view in (before, after)
+    ]
+    assert scores[0] == pytest.approx(scores[1])
