@@ -16,7 +16,7 @@ async function ask(message) {
   setProgress(message, say("web.working"));
   try {
     const reply = await exchange(message, (line) => setProgress(message, line));
-    if (reply.toast) toast(reply.toast);
+    toast(reply.toast);
     return reply;
   } catch (error) {
     showProblem(error.message);
@@ -76,6 +76,7 @@ async function replace(button, post) {
   const [before, after] = [old, fresh].map((node) => [...node.querySelectorAll("button")]);
   old.replaceWith(fresh);
   fitted(fresh.closest(".reply"));
+  fresh.scrollIntoView({ block: "nearest" });
   (before.length === after.length ? after[before.indexOf(button)] : fresh).focus();
 }
 

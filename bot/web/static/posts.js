@@ -14,13 +14,17 @@ export async function drawPost(post, actions) {
   const rows = post.buttons.map((row) =>
     element("div", { className: "row" }, ...row.map((button) => drawButton(button, actions))),
   );
+  // Under a result, what follows a blank line is small print: its credits.
+  const hasVotes = [...post.choices, ...post.buttons].flat().some(({ data }) => voteOf(data));
+  const [text, ...smallPrint] = hasVotes ? post.text.split("\n\n") : [post.text];
   const words = element(
     "div",
     { className: "words" },
-    post.text && element("p", { className: "text" }, ...post.text.split(LINK_OR_HEX).map(drawPart)),
+    text && drawText(text, "text"),
     attachment?.download && drawDownload(attachment),
     ...rows,
     post.choices.length + post.buttons.length && figure && drawReplyButton(post, actions),
+    ...smallPrint.map((note) => drawText(note, "text small-print")),
   );
   return element("article", { className: "post", tabIndex: -1 }, figure, words);
 }
@@ -73,6 +77,10 @@ function enlarge({ src, alt }, name) {
   viewer.showModal();
 }
 
+function drawText(text, className) {
+  return element("p", { className }, ...text.split(LINK_OR_HEX).map(drawPart));
+}
+
 // `split` leaves what its pattern matched at the odd places.
 function drawPart(part, index) {
   if (index % 2 === 0) return part;
@@ -87,13 +95,17 @@ function drawButton({ label, data, copy: text, url }, actions, number) {
   if (url) return Object.assign(link(label, url), { className: "button" });
   if (text) return element("button", { onclick: () => copy(text) }, label);
   const node = element("button", { value: data, onclick: () => actions.press(node) }, label);
-  const [action, ...subject] = data.split(":");
-  if (VOTES.has(action)) makeVoteButton(node, VOTES.get(action), subject.join(":"), number);
+  if (voteOf(data)) makeVoteButton(node, number);
   else if (number) node.title = node.ariaLabel = say("web.open", { number });
   return node;
 }
 
-function makeVoteButton(node, vote, subject, number) {
+function voteOf(data) {
+  return VOTES.get(data.split(":")[0]);
+}
+
+function makeVoteButton(node, number) {
+  const [vote, subject] = [voteOf(node.value), node.value.replace(/^\w+:/, "")];
   const key = `web.${vote > 0 ? "like" : "dislike"}${number ? "" : "_this"}`;
   const twin = [...document.querySelectorAll("[data-vote]")].find((old) => old.value === node.value);
   node.className = "icon";
