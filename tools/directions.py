@@ -25,6 +25,7 @@ from lexicon.vocabulary import Lexicon
 
 NEIGHBOURS = 12
 MOOD_PENALTY = 0.1
+AXES = 112
 
 
 def embed_prompts(lexicon: Lexicon) -> Floats:
@@ -53,6 +54,7 @@ def build(lexicon: Lexicon, means: Floats, weights: Floats = GROUP_WEIGHTS) -> D
     own = own_direction(means, centres, weights)
     mood_gaps = np.square(lexicon.moods[:, np.newaxis] - lexicon.moods) @ WEIGHTS
     neighbours = np.argsort(MOOD_PENALTY * mood_gaps - own @ own.T, axis=1)[:, :NEIGHBOURS]
+    _, spreads, axes = np.linalg.svd(own, full_matrices=False)
     return DirectionTable(
         np.array([entry.word for entry in lexicon.entries]),
         np.array([fingerprint(entry) for entry in lexicon.entries], dtype=np.uint32),
@@ -60,6 +62,7 @@ def build(lexicon: Lexicon, means: Floats, weights: Floats = GROUP_WEIGHTS) -> D
         neighbours.astype(np.int16),
         own,
         centres,
+        (axes.T * spreads / spreads[0])[:, :AXES].astype(np.float16),
     )
 
 

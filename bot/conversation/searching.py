@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot import wording
 from bot.conversation import basics, pages, results
-from bot.conversation.followups import FollowUp, Move, follow_up
+from bot.conversation.followups import FollowUp, Move, follow_up, is_remark
 from bot.conversation.history import Search
 from bot.conversation.turn import Turn
 from bot.messages import Post, Reply
-from core.likeness.aspects import Aspect
+from core.likeness.aspects import CHOOSABLE, Aspect
 from lexicon.query import Query
 
 MAX_STEPS = 20
@@ -18,13 +18,15 @@ SUGGESTIONS = 6
 def on_text(turn: Turn, text: str) -> Reply:
     if move := follow_up(text):
         return _on_move(turn, move)
+    if turn.message.overheard and is_remark(turn.lens.words.read(text)):
+        return Reply()
     return new_search(turn, text, may_refine=True)
 
 
 def new_search(turn: Turn, text: str, *, may_refine: bool = False) -> Reply:
     query = understood(turn, text)
     if not query.terms:
-        return Reply() if turn.message.overheard else suggest(turn, text)
+        return suggest(turn, text)
     current = turn.search_in_hand()
     if may_refine and current and (query.refines or turn.message.replied_buttons):
         return pages.show(turn, _refined(current, text))
@@ -80,7 +82,7 @@ def nudge(turn: Turn, token: str, name: str) -> Reply:
 def alike(turn: Turn, token: str, aspect: str) -> Reply:
     """The search's examples again, in one aspect or, given none, in the one that fits them."""
     search = turn.search(token)
-    chosen = Aspect(aspect) if aspect in tuple(Aspect) else None
+    chosen = Aspect(aspect) if aspect in CHOOSABLE else None
     return pages.show(turn, replace(search, aspect=chosen, seen=(), previous=token))
 
 

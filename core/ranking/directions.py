@@ -57,6 +57,8 @@ class DirectionTable:
     own: Floats
     centres: Floats
     """The mean of each group of prompts over all words."""
+    basis: Floats
+    """The main axes of `own`, as columns, each as long as the words spread along it."""
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -76,7 +78,8 @@ class DirectionTable:
 def shipped_table() -> DirectionTable:
     with np.load(TABLE_FILE) as stored:
         arrays = dict(stored)
-    return DirectionTable(**arrays | {"own": unit(arrays["own"].astype(np.float32))})
+    own, basis = (arrays[name].astype(np.float32) for name in ("own", "basis"))
+    return DirectionTable(**arrays | {"own": unit(own), "basis": basis})
 
 
 class Directions:

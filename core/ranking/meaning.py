@@ -13,12 +13,16 @@ from core.ranking.signal import Reason, Signal
 from core.words import Words
 from lexicon.mood import Floats, Mood, similarity
 from lexicon.query import Query, Term, Via
+from lexicon.vocabulary import Lexicon
 
 # These put each signal on the scale that signal.py describes.
 WORD_SPREAD = 0.042
 USUAL_MOODINESS = 0.05
 SUBJECT_SPREAD = 0.025
-USUAL_SUBJECT_COSINE = 0.015
+USUAL_SUBJECT_COSINE = 0.03
+SUBJECT_PULL = 0.2
+PULLED_SPREAD = 1.2
+SUBJECT_WEIGHT = 2.5
 SIMILARITY_SPREAD = 0.08
 USUAL_SIMILARITY = 0.45
 AFFINITY_SPREAD = 0.25
@@ -27,8 +31,9 @@ SIMILARITY_WEIGHT = 0.12
 COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
 AVOIDANCE = 1.6
 HUB_DAMPING = 0.5
-LIBRARY_PULL = 1.0
+LIBRARY_PULL = 0.6
 LIBRARY_FOCUS = 2.0
+FULL_PULL_PICTURES = 200
 
 
 class Meaning:
@@ -55,17 +60,17 @@ class Meaning:
         library, lexicon, signals = view.cross_section(), self._words.lexicon, []
         for term in query.terms:
             if term.via is Via.SUBJECT:
-                direction = self._directions.of_subject(term.match)
-                signals.append(_stance(_subject_signal(term, direction), term))
-            elif term.via is not Via.COLOUR and term.mood is not None:
+                direction = self._directions.of_subject(_described(term, query, lexicon))
+                signals.append(_stance(_subject_signal(term, direction, library), term))
+            elif term.senses:
                 direction = self._directions.of_senses(term.senses, lexicon)
                 signals.append(
                     _stance(_word_signal(Reason("word", term), direction, library), term)
                 )
-        denied = any(term.senses and term.weight < 0 for term in query.terms)
-        if denied and query.mood is not None and not any(signal.required for signal in signals):
-            # "Not happy" asks for something too, and not just for anything else.
-            direction = shipped_table().of_mood(query.mood)
+        denied = [term.plain for term in query.terms if term.senses and term.plain is not None]
+        if denied and all(term.weight < 0 for term in query.terms):
+            # "Not happy" asks for something sad, and not just for anything else.
+            direction = shipped_table().of_mood(-np.mean(denied, axis=0))
             signals.append(_word_signal(Reason("mood"), direction, library))
         return signals
 
@@ -79,35 +84,61 @@ class Meaning:
         return Signal(Reason("word", wanted) if wanted else Reason("mood"), score, required=True)
 
 
+def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
+    """A sad face is more than a face in a sad picture."""
+    moods = [term for term in query.terms if term.senses and term.weight > 0]
+    if not moods or subject.weight < 0:
+        return subject.match
+    mood = max(moods, key=lambda term: term.weight)
+    name = mood.match if mood.match.isascii() else lexicon.name(mood.senses[0].word, "en")
+    return f"{name} {subject.match}"
+
+
 def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal:
     def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
         # A picture that answers to every mood word says little about this one.
         moodiness = (pictures.features["moodiness"] / USUAL_MOODINESS) ** HUB_DAMPING
         return np.asarray((pictures.vectors @ line - offset) / (moodiness * WORD_SPREAD))
 
-    # The library's own best matches show how the word looks in pictures, as no text can.
-    fits = along(library, direction)
-    odds = np.exp(LIBRARY_FOCUS * (fits - fits.max()) / max(float(fits.std()), 1e-3))
-    centre = library.vectors.mean(axis=0)
-    pull = LIBRARY_PULL * (odds @ library.vectors / odds.sum() - centre)
-    # In a small library those few would mostly vote for themselves.
-    pull *= min(1, len(library) / 200)
+    pull, offset = _pull(along(library, direction), library, LIBRARY_PULL)
+    line = (direction + pull) / np.float32(PULLED_SPREAD)
     return Signal(
         reason,
-        lambda pictures: along(pictures, direction + pull, float(centre @ pull)) / 1.5,
+        lambda pictures: along(pictures, line, offset / PULLED_SPREAD),
         required=True,
-        direction=(direction + pull) / (1.5 * WORD_SPREAD),
+        direction=line / np.float32(WORD_SPREAD),
         evidence=lambda pictures: along(pictures, direction),
     )
 
 
-def _subject_signal(term: Term, direction: Floats) -> Signal:
-    def score(pictures: Pictures) -> Floats:
-        return np.asarray((pictures.vectors @ direction - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD)
+def _subject_signal(term: Term, direction: Floats, library: Pictures) -> Signal:
+    def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
+        return np.asarray(
+            (pictures.vectors @ line - offset - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD
+        )
 
+    pull, offset = _pull(along(library, direction), library, SUBJECT_PULL)
     return Signal(
-        Reason("subject", term), score, required=True, direction=direction / SUBJECT_SPREAD
+        Reason("subject", term),
+        lambda pictures: along(pictures, direction + pull, offset),
+        SUBJECT_WEIGHT,
+        required=True,
+        direction=(direction + pull) / np.float32(SUBJECT_SPREAD),
+        evidence=lambda pictures: along(pictures, direction),
     )
+
+
+def _pull(fits: Floats, library: Pictures, strength: float) -> tuple[Floats, float]:
+    """Towards the library's best matches, which show how a word looks as no text can.
+
+    Also returns the pull's mean over the library, to be taken off so that scores do not shift.
+    """
+    odds = np.exp(LIBRARY_FOCUS * (fits - fits.max()) / max(float(fits.std()), 1e-3))
+    centre = library.vectors.mean(axis=0)
+    # In a small library those few would mostly vote for themselves.
+    strength *= min(1, len(library) / FULL_PULL_PICTURES)
+    pull = strength * (odds @ library.vectors / odds.sum() - centre)
+    return pull, float(centre @ pull)
 
 
 def _modality_signal(mood: Mood, weight: float, view: View) -> Signal:
@@ -120,7 +151,7 @@ def _modality_signal(mood: Mood, weight: float, view: View) -> Signal:
 def _stance(signal: Signal, term: Term) -> Signal:
     """Showing what was ruled out costs a picture much; being far from it gains little."""
     if term.weight > 0:
-        return replace(signal, weight=term.weight)
+        return replace(signal, weight=signal.weight * term.weight)
     return Signal(
         signal.reason,
         lambda pictures: np.asarray(np.logaddexp(0, 2 * signal.score(pictures)) / 2),
