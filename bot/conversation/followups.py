@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.likeness.aspects import Aspect
+from lexicon.query import Query, Via
 from lexicon.script import normalise
 
 
@@ -79,6 +80,11 @@ _SIMILAR = re.compile(
     rf"{_ASKING}(?:similar\b|same\b|[相类]似的?|同样的?) ?(?:{_ASPECT})?"
     r"(?:pictures|photos|ones|图片?|照片)?(?P<rest>(?:,| ?but |但).*|)"
 )
+_REACTION = re.compile(
+    r"\b(?:(?:ha|he){2,}|lol|wow|omg|nice|cool|good|great|cute|pretty|beautiful|lovely|love|amazing"
+    r"|awesome|perfect)\b|哈|哇|赞|棒|不错|好看|好美|漂亮|喜欢|可爱|厉害|^[^a-z一-鿿]*$",
+    re.ASCII,
+)
 _MAX_LENGTH = 200
 
 
@@ -96,6 +102,14 @@ def follow_up(text: str) -> FollowUp | None:
         numbers = _numbers(found.groupdict().get("numbers") or "")
         return FollowUp(Move.LIKE, numbers, aspect, found["rest"].strip(" ,"))
     return None
+
+
+def is_remark(query: Query) -> bool:
+    """Of a reply to a result in a group: said about it ("haha nice"), not asked of us ("cosy")."""
+    if query.refines:
+        return False
+    only_moods = all(term.via in (Via.LEXICON, Via.COLOUR) for term in query.terms)
+    return not (query.terms and only_moods) or bool(_REACTION.search(normalise(query.text)))
 
 
 def _numbers(text: str) -> tuple[int, ...]:

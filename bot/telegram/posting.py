@@ -1,6 +1,7 @@
 """Turns the conversation's posts into Telegram messages."""
 
 import hashlib
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,11 +17,13 @@ from telegram import (
     ReplyParameters,
 )
 from telegram.constants import ParseMode
-from telegram.error import BadRequest
+from telegram.error import BadRequest, TimedOut
 
 from bot.messages import Attachment, Post
 from bot.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, as_html, keyboard
 from bot.telegram.retrying import says
+
+logger = logging.getLogger(__name__)
 
 REMEMBERED_IMAGES = 1000
 # A preview would have Telegram open invitation links.
@@ -51,10 +54,13 @@ class Poster:
 
     async def publish(self, place: Place, posts: Sequence[Post]) -> None:
         for post in posts:
-            if post.replaces and place.pressed:
-                await self.replace(place.pressed, post)
-            else:
-                await self.send(place, post)
+            try:
+                if post.replaces and place.pressed:
+                    await self.replace(place.pressed, post)
+                else:
+                    await self.send(place, post)
+            except TimedOut:
+                logger.warning("Telegram did not confirm a message in time; it may have arrived")
             place = replace(place, quoted=None)
 
     async def send(self, place: Place, post: Post, *, silent: bool = False) -> Message:

@@ -22,8 +22,8 @@ class Records:
 
     def drop_channel(self, chat: int) -> bool:
         """False if it was not the storage."""
-        sql = "DELETE FROM telegram_storage WHERE bot = ? AND chat = ? RETURNING chat"
-        return bool(self._database.column(sql, self._bot, chat))
+        sql = "DELETE FROM telegram_storage WHERE bot = ? AND chat = ?"
+        return bool(self._database.execute(sql, self._bot, chat).rowcount)
 
     def file_ids(self, keys: Iterable[str]) -> dict[str, str]:
         """Of those that have one."""

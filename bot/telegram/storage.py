@@ -97,7 +97,7 @@ class Storage:
     async def _upload(self, offer: Offer) -> bool:
         try:
             if image := await asyncio.to_thread(offer.render):
-                await self._store(offer.key, image)
+                await self._store(self._chat(), offer.key, image)
         except TelegramError as error:
             if not self._failing:
                 logger.warning("Cannot copy pictures for inline search: %s. See /storage.", error)
@@ -108,8 +108,7 @@ class Storage:
         self._failing = False
         return True
 
-    async def _store(self, key: str, image: bytes) -> None:
-        chat = self._chat()
+    async def _store(self, chat: int, key: str, image: bytes) -> None:
         in_channel = chat != self._access.host
         try:
             message = await self._bot.send_photo(chat, image, disable_notification=True)
@@ -118,7 +117,7 @@ class Storage:
             if not (in_channel and shut_out):
                 raise
             await self.lose_channel(chat)
-            await self._store(key, image)
+            await self._store(self._access.host, key, image)
             return
         await asyncio.to_thread(self._records.keep, key, message.photo[-1].file_id)
         if not in_channel:

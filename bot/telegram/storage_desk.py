@@ -18,6 +18,7 @@ from bot.telegram.records import Records
 from bot.telegram.storage import Storage
 
 COMMANDS = ("storage", "upload")
+MAX_FAILURES_IN_A_ROW = 5
 _TYPED = re.compile(rf"/({'|'.join(COMMANDS)})\b", re.ASCII)
 _PRESSED = re.compile(r"(storage):(-[0-9]{1,18})|(upload):(start|stop)")
 
@@ -153,15 +154,16 @@ class StorageDesk:
 
     async def _upload(self, turn: Turn) -> None:
         offers = await asyncio.to_thread(self._missing)
-        self._total, outcome = len(offers), "telegram.upload_done"
+        self._total, failures = len(offers), 0
         for offer in offers:
             # Evenly spaced, so that someone's search never waits a whole minute for its turn.
             pause = asyncio.sleep(self._storage.pace.interval)
             copied, _ = await asyncio.gather(self._storage.copy([offer]), pause)
-            if not copied:
-                outcome = "telegram.upload_failed"
+            self._done += copied
+            failures = 0 if copied else failures + 1
+            if failures == MAX_FAILURES_IN_A_ROW:
                 break
-            self._done += 1
+        outcome = "telegram.upload_done" if self._done == self._total else "telegram.upload_failed"
         line = turn.say(outcome, done=self._done, total=self._total)
         await self._poster.send(Place(turn.person), Post(line))
 

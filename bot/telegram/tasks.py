@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from telegram.error import Forbidden, TelegramError
 
 from bot.telegram.retrying import says
+from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +46,8 @@ class Tasks:
         elif isinstance(error, TelegramError):
             level = logging.DEBUG if is_expired(error) else logging.WARNING
             logger.log(level, "A call to Telegram failed: %s", error)
+        elif isinstance(error, MoodlensError):
+            logger.warning("%s", error)
         elif error:
             logger.error("Could not handle an update", exc_info=error)
 
