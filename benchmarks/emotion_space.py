@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.libraries import indexed
+from benchmarks.libraries import file_names, indexed
 from core.emotion.exchange import Options, Scale, import_ratings
-from core.emotion.locating import locate
+from core.emotion.saved import FILE_NAME
 from core.emotion.space import features_of
 from core.lens import Lens
 from lexicon.spreadsheet import format_rows
@@ -20,7 +20,7 @@ PAIRS = ("valence", "arousal")
 SIZES = (20, 50, 200)
 SPLITS = 10
 UNSEEN_THEMES = 1 / 3
-MEASURES = ("Ranking score", "Plain cosine", "Cross-validated, as shown")
+MEASURES = ("Learned space", "With the paper's plain cosine", "Whole search", "Fit as shown")
 
 Label = dict[str, str]
 
@@ -45,21 +45,21 @@ def measure(lens: Lens, rated: list[Label], unseen: list[Label]) -> dict[tuple[s
     try:
         space = lens.spaces.space(None)
         assert space is not None
-        located = locate(lens.library, [label["file"] for label in unseen], Path())
-        digests = [min(located[label["file"]]) for label in unseen]
-        ids = lens.library.ids(digests)
-        pictures = lens.catalogue.view().pictures[[ids[digest] for digest in digests]]
+        ids = file_names(lens)
+        pictures = lens.catalogue.view().pictures[[ids[label["file"]] for label in unseen]]
         cosines = space.mapping.cosines(features_of(pictures), neutral=0)
         figures = {}
         for column, (pair, fit) in enumerate(space.fits.items()):
             truth = [float(label[pair]) for label in unseen]
-            predictions = space.scores(pictures, pair), cosines[:, column]
+            search = lens.finder.blend(lens.words.read(pair), lens.catalogue.view(), 0)
+            predictions = space.scores(pictures, pair), cosines[:, column], search.score(pictures)
             values = *(np.corrcoef(truth, predicted)[0, 1] for predicted in predictions), fit.r
             figures |= {(name, pair): float(r) for name, r in zip(MEASURES, values, strict=True)}
         return figures
     finally:
         for added in lens.ratings.pairs.own():
             lens.ratings.pairs.remove(added, with_ratings=True)
+        (lens.ratings.home / FILE_NAME).unlink(missing_ok=True)
 
 
 def main(data: Path) -> None:
@@ -79,9 +79,7 @@ def main(data: Path) -> None:
             )
             print(f"| {size} | {name} | {' | '.join(cells)} |")
     seconds = (time.process_time() - started) / SPLITS
-    print(
-        f"\nImporting, fitting and scoring with {SIZES[-1]} pictures: {seconds:.2f} s of CPU time."
-    )
+    print(f"\nImport, fit and search with {SIZES[-1]} pictures: {seconds:.2f} s of CPU time.")
 
 
 if __name__ == "__main__":

@@ -77,7 +77,8 @@ def details(turn: Turn, word: str) -> list[str]:
         return [turn.say("annotate.wanted" if searches else "annotate.new", count=searches)]
     others = [name for name in (entry.word, *entry.english) if name != word]
     lines = (", ".join(others), entry.explanation, entry.sentence)
-    return [wording.shortened(line, _MAX_DETAIL) for line in lines if line]
+    shown = [wording.shortened(line, _MAX_DETAIL) for line in lines if line]
+    return shown or [turn.say("annotate.own_word")]
 
 
 def _entry(turn: Turn, word: str) -> Entry | None:

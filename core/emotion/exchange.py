@@ -1,7 +1,6 @@
 """Ratings as CSV: a row for each rating (long), or a column for each pair (wide)."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from core.library.folders import printable
 from core.library.library import Library
 from lexicon.errors import MoodlensError
 from lexicon.reader import Reader
+from lexicon.script import tidy
 from lexicon.spreadsheet import Row, format_rows, read_rows
 
 PICTURE = (
@@ -25,7 +25,7 @@ PAIR = ("pair", "adjective", "adjectives", "形容词")
 VALUE = ("value", "rating", "score", "评分")
 _NOT_PAIRS = ("", "#", "id", "no", "no.", "index", "row", "序号", *PICTURE, *RATER)
 _NO_ANSWER = ("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
-_NUMERIC = re.compile(r"[-+−–]?[.,]?\d[\d.,]*(\s*(/\s*\d+|%))?")
+_NUMERIC = re.compile(r"[-+−–]?[.,]?\d[\d.,]*([eE][-+]?\d+)?(\s*(/\s*\d+|%))?")
 _SCALE = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:-|–|\.\.|to|:)\s*\+?(-?\d+(?:\.\d+)?)")
 
 
@@ -102,7 +102,7 @@ def import_ratings(
                 pairs[cell.pair] = _pair(cell, ratings.pairs, reader)
             pair, turned = pairs[cell.pair]
             value = round(LOWEST + HIGHEST - value if turned else value, 6)
-            rater = row[_filled(row, RATER)] or options.rater or printable(path.stem)
+            rater = tidy(row[_filled(row, RATER)] or options.rater or printable(path.stem))
             by_name = values.setdefault((rater, _digest(row, located[name]), pair.name), {})
             earlier, line = by_name.setdefault(name, (value, row.line))
             if earlier != value:
@@ -158,7 +158,7 @@ def _cells(path: Path, rows: list[Row], only: Sequence[str]) -> tuple[list[_Cell
     """Those that hold a rating, and the columns of a wide file that hold none."""
     header = list(dict.fromkeys(name for row in rows for name in row.cells))
     pair, value = (next((name for name in names if name in header), "") for names in (PAIR, VALUE))
-    wanted = [unicodedata.normalize("NFKC", name).casefold().strip() for name in only]
+    wanted = [tidy(name).casefold().strip() for name in only]
     if rows and bool(pair) != bool(value):
         problem = "the long form needs both a pair and a value column"
         raise rows[0].error(pair or value, f"{problem}; else name this one after its adjective")
@@ -180,7 +180,7 @@ def _cells(path: Path, rows: list[Row], only: Sequence[str]) -> tuple[list[_Cell
 
 
 def _numbers(rows: list[Row], column: str) -> Iterator[bool]:
-    return (bool(_NUMERIC.fullmatch(unicodedata.normalize("NFKC", row[column]))) for row in rows)
+    return (bool(_NUMERIC.fullmatch(tidy(row[column]))) for row in rows)
 
 
 def _filled(row: Row, columns: Sequence[str]) -> str:

@@ -114,7 +114,8 @@ def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Sp
         held = folds == fold
         predicted[held] = Mapping.learn(features[~held], ratings[~held]).cosines(features[held])
     fits = {
-        pairs[column]: _fit(ratings[:, at], predicted[:, at]) for at, column in enumerate(columns)
+        pairs[column]: _fit(ratings[:, at], predicted[:, at])
+        for at, column in enumerate(columns.tolist())
     }
     return Space(Mapping.learn(features, ratings), fits)
 

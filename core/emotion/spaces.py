@@ -1,7 +1,7 @@
 """The common space and the personal ones, kept fitted, and their part in a search."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Literal
 
@@ -20,6 +20,8 @@ from lexicon.query import Query, Term
 MIN_PERSONAL_PICTURES = 20
 FULL_WEIGHT = 4.0
 """That of a perfect fit, where the lexicon's own idea of the word has about 1."""
+WEIGHT_BESIDE_OTHER_WORDS = 0.8
+"""Any more, and "elegant dogs" would find whatever is most elegant."""
 _MAX_REMEMBERED = 64
 _DIRECTION_SAMPLE = 300
 
@@ -70,7 +72,8 @@ class Spaces:
             if candidates:
                 best = max(candidates, key=lambda found: found[0].fits[found[1].name].trust)
                 signals.append(_signal(term, *best, view))
-        return signals
+        scale = FULL_WEIGHT if len(signals) == len(query.terms) else WEIGHT_BESIDE_OTHER_WORDS
+        return [replace(signal, weight=scale * signal.weight) for signal in signals]
 
     def trusted(self, pair: Pair, person: int) -> Space | None:
         """The space that this person's searches for the pair use."""
@@ -143,7 +146,7 @@ def _signal(term: Term, space: Space, pair: Pair, pole: int, view: View) -> Sign
     def score(pictures: Pictures) -> Floats:
         return sign * space.scores(pictures, pair.name)
 
-    weight = FULL_WEIGHT * space.fits[pair.name].trust * abs(term.weight)
+    weight = space.fits[pair.name].trust * abs(term.weight)
     reason = Reason("ratings", term)
     sample = view.sample(_DIRECTION_SAMPLE)
     if not view.pictures.embedded or not len(sample):

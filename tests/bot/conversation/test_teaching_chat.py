@@ -15,8 +15,8 @@ def asked_about(reply):
 
 def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
     reply = studio.press(GUEST, studio.say(GUEST, "/rate"), "Fashion")
-    reply = studio.press(GUEST, reply, "light / heavy")
-    assert "1 = heavy … 5 = light" in reply.posts[0].text
+    reply = studio.press(GUEST, reply, "weightless / heavy")
+    assert "1 = heavy … 5 = weightless" in reply.posts[0].text
     reply = studio.press(GUEST, reply, "Skip")
     shared = studio.lens.catalogue.view(
         [studio.lens.library.folders.find(studio.root / "shared").id]

@@ -31,6 +31,7 @@ def test_either_pole_counts_in_either_language_and_negation_turns_it(studio):
     for text in ("gaudy", "俗艳", "not elegant", "不优雅"):
         assert leaning(studio, text) < -0.85, text
     assert studio.signals("lonely") == []
+    assert studio.signals("elegant dogs")[0].weight < 1 < studio.signals("elegant")[0].weight
     assert studio.signals("very elegant")[0].weight > studio.signals("a bit elegant")[0].weight
 
 
@@ -139,3 +140,16 @@ def test_a_saved_space_is_the_same_and_a_damaged_one_is_learned_again(studio):
     for content in (sound, sound[:500], b""):
         file.write_bytes(content)
         assert Spaces(lens.ratings, lens.catalogue, lens.words).report(None) == report
+
+
+def test_with_the_vision_model_the_stand_in_follows_the_score(full_services):
+    lens = full_services.lens
+    view = lens.catalogue.view()
+    pictures = view.pictures[view.rows]
+    lightness = (pictures.lab[..., 0] * pictures.shares).sum(axis=1)
+    pair = lens.ratings.pairs.add(Pair.parse("zorbly"), lens.words.reader)
+    for row, value in zip(view.rows[::2], lightness[::2], strict=True):
+        lens.ratings.rate(OWNER, lens.library.hash_of(row), pair, 1 + int(value / 21), owner=True)
+    (signal,) = lens.spaces.signals(lens.words.read("not zorbly"), view, GUEST)
+    assert np.corrcoef(signal.score(pictures)[1::2], lightness[1::2])[0, 1] < -0.6
+    assert np.corrcoef(signal.score(pictures), pictures.vectors @ signal.direction)[0, 1] > 0.9

@@ -22,6 +22,7 @@ def stored(studio):
     "text",
     [
         "file,airy/leaden\np1.png,4.5\np2.png,1\n",
+        "file,airy/leaden\np1.png,4.5E+00\np2.png,1e0\n",
         "\ufeffOurs\r\n\r\nID;File;Note;Airy / Leaden\r\n7;P1.PNG;ok;4,5\r\n8;p2;;1\r\n9;p3;;NA",
         "image\tadjective\trating\nshared/p1.png\tairy/leaden\t4.5\np2.png\tleaden\t5\n",
         "path,airy/leaden\nC:\\Photos\\shared\\p1.png,4.5\n./shared/p2.png,１\n",
