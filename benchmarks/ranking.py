@@ -4,17 +4,22 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks.libraries import enlarged, indexed
 from benchmarks.rated import QUERIES, SETS, RatedSet, average_precision, search
 from benchmarks.tables import print_table
 from core.lens import Lens
-from core.pictures import Rows
+from core.library.catalogue import View
+from core.models.store import ModelStore
+from core.pictures import Pictures, Rows
 from core.ranking import directions, meaning
 from core.ranking.directions import GROUP_WEIGHTS, DirectionTable
+from core.ranking.page import PAGE_SIZE
 from lexicon.mood import AROUSAL, PLEASURE
 from lexicon.vocabulary import Lexicon
 from tools.directions import build, embed_prompts
@@ -73,16 +78,34 @@ def ablations() -> Iterator[tuple[str, AbstractContextManager]]:
         yield name, patch.object(directions, "shipped_table", lambda table=table: table)
 
 
-def literal_precision(oasis: RatedSet, ranker: Ranker) -> tuple[int, float]:
-    themes = defaultdict(list)
+def themes(oasis: RatedSet) -> dict[str, list[int]]:
+    found = defaultdict(list)
     for picture, row in oasis.labels.items():
-        themes[row["theme"].strip().lower()].append(picture)
+        found[row["theme"].strip().lower()].append(picture)
+    return {theme: pictures for theme, pictures in found.items() if len(pictures) >= MIN_THEME}
+
+
+def literal_precision(oasis: RatedSet, ranker: Ranker) -> tuple[int, float]:
     scores = [
         average_precision(ranker(oasis.lens, theme), relevant)
-        for theme, relevant in themes.items()
-        if len(relevant) >= MIN_THEME
+        for theme, relevant in themes(oasis).items()
     ]
     return len(scores), float(np.mean(scores))
+
+
+def weak_shares(oasis: RatedSet, others: Pictures) -> list[float]:
+    """How often a theme is called weak among the others alone, and with its pictures added."""
+    lens, known = oasis.lens, oasis.lens.catalogue.view().pictures
+    verdicts = []
+    for theme, relevant in themes(oasis).items():
+        joined = Pictures.joined([others, known[relevant]])
+        joined, query = replace(joined, ids=np.arange(len(joined))), lens.words.read(theme)
+        views = (
+            View(joined, frozenset(), joined.ids < end, known[:0])
+            for end in (len(others), len(joined))
+        )
+        verdicts.append([lens.finder.page(query, view, 0, PAGE_SIZE).weak for view in views])
+    return np.mean(verdicts, axis=0).tolist()
 
 
 def profile_agreement(oasis: RatedSet, lens: Lens) -> list[float]:
@@ -115,6 +138,18 @@ def main(data: Path, ablate: bool) -> None:
     rankers = {"Plain embedding search": plain_search, "moodlens": search}
     literal = [[name, *literal_precision(oasis, ranker)] for name, ranker in rankers.items()]
     print_table(["Literal queries", "Themes", "mAP"], literal)
+
+    gallery = indexed(data / "gallery").catalogue.view()
+    large = Lens.open(
+        enlarged(data / "gallery", 50_000, previews=False), ModelStore()
+    ).catalogue.view()
+    libraries = (
+        gallery.pictures[gallery.sample(50)],
+        gallery.pictures[gallery.rows],
+        large.pictures[large.rows],
+    )
+    weak = [[f"{len(others):,}", *weak_shares(oasis, others)] for others in libraries]
+    print_table(["Called weak, by library size", "Theme not added", "Theme added"], weak)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ class Studio:
             Image.fromarray(pixels).resize((128, 96), Image.Resampling.NEAREST).save(path)
             self.lightness[path.name] = float(lightness)
         shared, _ = (self.index(root / name) for name in ("shared", "private"))
-        self.ids = {self.name(row): int(row) for row in self.lens.catalogue.view().rows}
+        ids = {self.name(row): int(row) for row in self.lens.catalogue.view().rows}
+        self.ids = {name: ids[name] for name in self.lightness}
         access = self.services.access
         for person in (EDITOR, GUEST):
             access.accept(access.invite([shared]), person, f"person {person}")

@@ -12,6 +12,7 @@ from PIL import Image
 from sentencepiece import SentencePieceProcessor
 
 from core.models.store import MINILM, SIGLIP, ModelStore
+from core.processors import usable_cores
 from lexicon.mood import Floats
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ def patches(image: Image.Image, side: int = PICTURE_SIDE) -> Floats:
 class Encoder:
     model = SIGLIP
     graph = "text.onnx"
+    threads = 1
 
     def __init__(self, store: ModelStore) -> None:
         self._store = store
@@ -48,7 +50,7 @@ class Encoder:
 
         with self._loading:
             if self._session is None:
-                self._session = Session(self.folder() / self.graph)
+                self._session = Session(self.folder() / self.graph, self.threads)
             return self._session
 
 
@@ -86,6 +88,8 @@ class _TokenEncoder(Encoder, ABC):
 
 class TextEncoder(_TokenEncoder):
     """Puts a text into the space of the pictures."""
+
+    threads = min(usable_cores(), 4)
 
     def _token_ids(self, text: str) -> list[int]:
         ids = [*self._tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], self._tokenizer.eos_id()]

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from lexicon.errors import MoodlensError
 from lexicon.mood import Floats
 
 
@@ -13,8 +14,15 @@ class Session:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no narrower base.
+            raise MoodlensError(
+                f"The prepared model in {graph.parent} cannot be loaded. "
+                "Delete that folder, and it will be prepared again."
+            ) from error
 
     def embed(self, tokens: Floats) -> Floats:
         embedding: Floats = self._session.run(None, {"input": tokens})[0].ravel()

@@ -11,6 +11,7 @@ from lexicon.mood import Floats
 from lexicon.query import Term
 
 FULL_SCORE = 4.5
+WEIGHT = 2.5
 _LEVELS = 32
 _GREY_CHROMA = 10
 
@@ -27,7 +28,7 @@ def colour_signal(term: Term) -> Signal:
         cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
         return _amount(_closeness(_colour_cube(), target, exact).take(cells), pictures.shares)
 
-    return Signal(Reason("colour", term), score, required=True, rough=rough)
+    return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=rough)
 
 
 def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:

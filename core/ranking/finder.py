@@ -11,13 +11,17 @@ from core.likeness.matcher import Likeness
 from core.pictures import Pictures, Rows
 from core.ranking import shortlist
 from core.ranking.page import Page, Result, distinct
-from core.ranking.signal import GOOD_MATCH, Reason, Signal, SignalSource
+from core.ranking.signal import Reason, Signal, SignalSource
 from lexicon.mood import Floats
 from lexicon.query import Query, Via
 
 STRICTNESS = 1.0
 """How far the least-met required signal outweighs the others."""
 WORDS_BESIDE_EXAMPLES = 0.6
+GOOD_MATCH = 1.8
+SMALL_LIBRARY = 50
+CHANCE_PER_DECADE = 0.25
+"""Ten times the pictures hold a better match by luck alone."""
 NOTABLE = 1.0
 MAX_REASONS = 3
 _SCORED_AT_ONCE = 1024
@@ -62,13 +66,14 @@ class Blend:
         )
         return tuple(dict.fromkeys(found))[:MAX_REASONS]
 
-    def is_weak(self, evidence: Floats) -> bool:
-        """True if no picture meets all that was asked. The bar does not move with the library."""
+    def is_weak(self, evidence: Floats, library_size: int) -> bool:
+        """True if no picture meets all that was asked."""
         asked = [signal.required or signal.reason.kind == "likeness" for signal in self.signals]
         if not any(asked):
             return False
+        bar = GOOD_MATCH + CHANCE_PER_DECADE * np.log10(max(1, library_size / SMALL_LIBRARY))
         # Meeting several demands at once is rarer, and so is good at a lower level.
-        return bool(evidence[asked].min(axis=0).max() < GOOD_MATCH / sum(asked) ** 0.5)
+        return bool(evidence[asked].min(axis=0).max() < bar / sum(asked) ** 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +141,7 @@ class Finder:
             )
             for row, id in enumerate(pictures.ids.tolist())
         )
-        return Page(results, blend.is_weak(evidence), has_more=len(rows) > count)
+        return Page(results, blend.is_weak(evidence, len(view.rows)), has_more=len(rows) > count)
 
     def reasons(
         self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None

@@ -11,7 +11,7 @@ from core.ranking.colours import colour_signal
 from core.ranking.directions import Directions, shipped_table
 from core.ranking.signal import Reason, Signal
 from core.words import Words
-from lexicon.mood import Floats, Mood, similarity
+from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
 from lexicon.query import Query, Term, Via
 from lexicon.vocabulary import Lexicon
 
@@ -20,18 +20,20 @@ WORD_SPREAD = 0.042
 USUAL_MOODINESS = 0.05
 SUBJECT_SPREAD = 0.025
 USUAL_SUBJECT_COSINE = 0.03
-SUBJECT_PULL = 0.2
-PULLED_SPREAD = 1.2
-SUBJECT_WEIGHT = 2.5
+MERELY_RELATED = 0.0125
+"""A savannah scores this much for "giraffe" without showing one."""
 SIMILARITY_SPREAD = 0.08
 USUAL_SIMILARITY = 0.45
 AFFINITY_SPREAD = 0.25
 
 SIMILARITY_WEIGHT = 0.12
 COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
+SUBJECT_WEIGHT = 2.5
 AVOIDANCE = 1.6
 HUB_DAMPING = 0.5
 LIBRARY_PULL = 0.6
+SUBJECT_PULL = 0.2
+PULLED_SPREAD = 1.2
 LIBRARY_FOCUS = 2.0
 FULL_PULL_PICTURES = 200
 
@@ -60,17 +62,18 @@ class Meaning:
         library, lexicon, signals = view.cross_section(), self._words.lexicon, []
         for term in query.terms:
             if term.via is Via.SUBJECT:
+                bare = self._directions.of_subject(term.match)
                 direction = self._directions.of_subject(_described(term, query, lexicon))
-                signals.append(_stance(_subject_signal(term, direction, library), term))
+                signals.append(_stance(_subject_signal(term, direction, bare, library), term))
             elif term.senses:
                 direction = self._directions.of_senses(term.senses, lexicon)
                 signals.append(
                     _stance(_word_signal(Reason("word", term), direction, library), term)
                 )
-        denied = [term.plain for term in query.terms if term.senses and term.plain is not None]
+        denied = [_opposite(t.plain) for t in query.terms if t.senses and t.plain is not None]
         if denied and all(term.weight < 0 for term in query.terms):
             # "Not happy" asks for something sad, and not just for anything else.
-            direction = shipped_table().of_mood(-np.mean(denied, axis=0))
+            direction = shipped_table().of_mood(np.mean(denied, axis=0))
             signals.append(_word_signal(Reason("mood"), direction, library))
         return signals
 
@@ -82,6 +85,14 @@ class Meaning:
 
         wanted = next((term for term in query.terms if term.senses and term.weight > 0), None)
         return Signal(Reason("word", wanted) if wanted else Reason("mood"), score, required=True)
+
+
+def _opposite(mood: Mood) -> Mood:
+    """Who wants "not lively" wants calm, and not misery."""
+    opposite = -mood
+    if 0 < mood[PLEASURE] <= abs(mood[AROUSAL]):
+        opposite[PLEASURE] = mood[PLEASURE]
+    return opposite
 
 
 def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
@@ -111,7 +122,7 @@ def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal
     )
 
 
-def _subject_signal(term: Term, direction: Floats, library: Pictures) -> Signal:
+def _subject_signal(term: Term, direction: Floats, bare: Floats, library: Pictures) -> Signal:
     def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
         return np.asarray(
             (pictures.vectors @ line - offset - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD
@@ -124,7 +135,7 @@ def _subject_signal(term: Term, direction: Floats, library: Pictures) -> Signal:
         SUBJECT_WEIGHT,
         required=True,
         direction=(direction + pull) / np.float32(SUBJECT_SPREAD),
-        evidence=lambda pictures: along(pictures, direction),
+        evidence=lambda pictures: along(pictures, bare, MERELY_RELATED),
     )
 
 

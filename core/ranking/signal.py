@@ -9,8 +9,6 @@ from core.pictures import Pictures
 from lexicon.mood import Floats
 from lexicon.query import Query, Term
 
-GOOD_MATCH = 2.0
-
 
 @dataclass(frozen=True)
 class Reason:

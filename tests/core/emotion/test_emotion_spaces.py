@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from bot.personal_data import erase_person
 from core.emotion.pairs import Pair, presets
 from core.emotion.saved import FILE_NAME
 from core.emotion.sitting import next_picture
+from core.emotion.space import features_of
 from core.emotion.spaces import Spaces
 from lexicon.errors import MoodlensError
 from tests.studio import EDITOR, GUEST, OWNER, Studio
@@ -101,7 +103,9 @@ def test_a_sitting_is_varied_and_asks_about_each_picture_once(studio):
         asked.append(studio.name(picture))
         lens.ratings.rate(OWNER, studio.digest(asked[-1]), pair, None, owner=True)
     assert sorted(asked) == sorted(studio.ids.keys() - {"p0.png"})
-    assert np.ptp([studio.lightness[name] for name in asked[:6]]) > 0.6
+    features = features_of(view.pictures[[studio.ids[name] for name in asked]])
+    chance = [pdist(np.random.default_rng(n).permutation(features)[:8]).min() for n in range(100)]
+    assert pdist(features[:8]).min() > np.quantile(chance, 0.9)
 
 
 def test_a_second_pair_starts_with_the_pictures_of_the_first(studio):
