@@ -34,7 +34,8 @@ EMBEDDING_SCALE = 200
 _SAME_EMBEDDING = 0.972
 _RELATED_EMBEDDING = 0.8
 _SAME_SKETCH = 0.97
-_SAME_COLOURS = 12.0
+_SAME_COLOURS = 15.0
+_DOUBT = 0.025
 _FLAT_SKETCH = 2.0
 
 
@@ -88,21 +89,23 @@ class Pictures:
         colours = zip(self.features["rgb"][row].tolist(), self.shares[row].tolist(), strict=True)
         return tuple(Swatch(tuple(rgb), share) for rgb, share in colours if share)
 
-    def near_duplicates(self, others: "Pictures", doubt: float = 0) -> Mask:
+    def near_duplicates(self, others: "Pictures", *, loosely: bool = False) -> Mask:
         """Shaped (own, other): copies, crops, small edits and frames of one burst.
 
-        `doubt` lowers the cosines that count as the same.
+        `loosely` takes in doubtful cases, and the same picture in other colours.
         """
+        doubt = _DOUBT if loosely else 0
         layouts = self._patterns @ others._patterns.T
         alike = layouts > _SAME_SKETCH - doubt
-        own, other = np.nonzero(alike)
-        gaps = np.linalg.norm(self._mean_colours[own] - others._mean_colours[other], axis=1)
-        alike[own, other] = gaps < _SAME_COLOURS
         if self.embedded:
             # Two photos of one subject embed as closely as a crop does, but differ in layout.
             cosines = self.vectors @ others.vectors.T + doubt
             alike &= cosines > _RELATED_EMBEDDING
             alike |= cosines + 0.12 * np.maximum(layouts - 0.65, 0) > _SAME_EMBEDDING
+        if not (loosely and self.embedded):
+            own, other = np.nonzero(alike)
+            gaps = np.linalg.norm(self._mean_colours[own] - others._mean_colours[other], axis=1)
+            alike[own, other] = gaps < _SAME_COLOURS
         return np.asarray(alike)
 
     @cached_property

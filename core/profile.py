@@ -18,7 +18,7 @@ _TEMPERATURE = 0.04
 # A mean over many words is timid.
 _STRETCH = 1.8
 _ATTENTION = DIMENSIONS.index("attention")
-_LIKE_MOOD = 0.1
+_LIKE_MOOD = 0.3
 _SYNONYMS = 0.8
 _CANDIDATES = 40
 

@@ -27,6 +27,7 @@ CELL_SIZE = (CONTENT_WIDTH - 2 * GAP) // 3
 
 _MOOD_BAND_HEIGHT = 60
 _MAX_ROOMY_COLUMNS = 4
+_BADGE_EDGE = (200, 198, 190)
 _DIMMED_VEIL = 185
 
 
@@ -92,7 +93,10 @@ def _lay_out(count: int, columns: int, top: int, density: _Density) -> list[Box]
 
 def _paint_tile(page: Image.Image, tile: Tile, cell: Box, density: _Density) -> None:
     size = (cell.width, cell.height - density.strip_height)
-    page.paste(ImageOps.fit(tile.image, size, Image.Resampling.BILINEAR), (cell.left, cell.top))
+    # Heads are near the top of an upright picture.
+    centre = (0.5, 0.2 if tile.image.height > tile.image.width else 0.5)
+    cropped = ImageOps.fit(tile.image, size, Image.Resampling.BILINEAR, centering=centre)
+    page.paste(cropped, (cell.left, cell.top))
     # A thread of paper parts the strip from a picture of the same colours.
     height = density.strip_height * 5 // 6
     paint_strip(page, Box(cell.left, cell.bottom - height, cell.width, height), tile.palette)
@@ -111,6 +115,7 @@ def _paint_badge(page: Image.Image, label: str, cell: Box, density: _Density) ->
         return
     width = max(height, ceil(measure(text, style)) + 2 * inset)
     left, top = cell.left + inset, cell.top + inset
+    page.paste(_BADGE_EDGE, (left - 1, top - 1), _pill(width + 2, height + 2))
     page.paste(PAPER, (left, top), _pill(width, height))
     baseline = top + round(height / 2 + style.size * 0.36)
     write(page, (left + width // 2, baseline), text, style, INK, width=room, align="centre")

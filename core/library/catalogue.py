@@ -16,8 +16,6 @@ _READ_AT_ONCE = 4096
 _MIN_CAPACITY = 1 << 17
 _MAX_REMEMBERED_VIEWS = 16
 _CROSS_SECTION = 1024
-# Hiding one look-alike too many is better than showing a hidden picture's twin.
-_HIDING_DOUBT = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +38,7 @@ class View:
         rows = rows[rows < len(self.in_folders)]
         rows = rows[self.in_folders[rows]]
         if len(self.hidden) and len(rows):
-            rows = rows[~self.pictures[rows].near_duplicates(self.hidden, _HIDING_DOUBT).any(axis=1)]
+            rows = rows[~self.pictures[rows].near_duplicates(self.hidden, loosely=True).any(axis=1)]
         return rows
 
     def shows(self, picture: int) -> bool:

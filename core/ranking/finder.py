@@ -1,7 +1,7 @@
 """The one search: gather signals, shortlist, score, and choose a page."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -68,12 +68,18 @@ class Blend:
 
     def is_weak(self, evidence: Floats, library_size: int) -> bool:
         """True if no picture meets all that was asked."""
-        asked = [signal.required or signal.reason.kind == "likeness" for signal in self.signals]
-        if not any(asked):
+        demands = [
+            evidence[[other is signal or _rates(other, signal) for other in self.signals]].max(
+                axis=0
+            )
+            for signal in self.signals
+            if signal.required or signal.reason.kind == "likeness"
+        ]
+        if not demands:
             return False
         bar = GOOD_MATCH + CHANCE_PER_DECADE * np.log10(max(1, library_size / SMALL_LIBRARY))
         # Meeting several demands at once is rarer, and so is good at a lower level.
-        return bool(evidence[asked].min(axis=0).max() < bar / sum(asked) ** 0.5)
+        return bool(np.min(demands, axis=0).max() < bar / len(demands) ** 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +106,12 @@ class Finder:
     ) -> Blend:
         signals = [s for source in self._sources for s in source.signals(query, view, person)]
         if likeness:
+            signals = [
+                replace(s, weight=min(s.weight, WORDS_BESIDE_EXAMPLES))
+                if s.reason.kind == "ratings"
+                else s
+                for s in signals
+            ]
             return Blend([likeness.signal, *signals], WORDS_BESIDE_EXAMPLES)
         return Blend(signals)
 
@@ -150,7 +162,15 @@ class Finder:
         return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
 
 
-def rank(blend: Blend, view: View, among: Rows | None, depth: int) -> Ranking:
+def _rates(ratings: Signal, word: Signal) -> bool:
+    """People's ratings of a word are evidence for it, whatever the lexicon makes of it."""
+    is_for_it = ratings.reason.kind == "ratings" and ratings.reason.term is word.reason.term
+    return is_for_it and ratings.weight > 0
+
+
+def rank(
+    blend: Blend, view: View, among: Rows | None = None, depth: int = shortlist.SIZE
+) -> Ranking:
     """Exact for up to `depth` pictures; a larger library is first cut to that many."""
     rows = (
         shortlist.shortlist(blend.signals, blend.weights, view, depth) if among is None else among
