@@ -1,8 +1,5 @@
 """A real server on loopback, and a real browser to visit it."""
 
-import shutil
-import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,9 +7,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bot.conversation.router import Conversation
+from tests.bot.web.chromium import find_or_install
 from tests.bot.web.serving import Site
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
 LAPTOP = {"width": 1280, "height": 720}
 
@@ -21,10 +18,8 @@ LAPTOP = {"width": 1280, "height": 720}
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        installed = next(filter(None, map(shutil.which, BROWSERS)), None)
-        if not installed and not Path(playwright.chromium.executable_path).exists():
-            subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
-        yield playwright.chromium.launch(executable_path=installed, args=OFFLINE)
+        path = find_or_install(Path(playwright.chromium.executable_path))
+        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
 
 
 @pytest.fixture
