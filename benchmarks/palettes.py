@@ -1,6 +1,5 @@
 """From a JPEG file to five colours, beside fast-colorthief and Pylette at their defaults."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -48,12 +47,3 @@ def _seconds(work: Callable[[Path], object], path: Path) -> float:
     start = perf_counter()
     work(path)
     return perf_counter() - start
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("Usage: python -m benchmarks.palettes DATA_FOLDER")
-    print("| Work | Peer | moodlens | Peer's time | Speed-up |\n|---|---|---|---|---|")
-    for work, peer, ours, theirs in measure(Path(sys.argv[1])):
-        times = f"{ours * 1000:.1f} ms | {theirs * 1000:.1f} ms | {theirs / ours:.1f}x"
-        print(f"| {work} | {peer} | {times} |")

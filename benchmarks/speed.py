@@ -1,0 +1,156 @@
+"""Each kind of work beside its peer, in one run: python -m benchmarks.speed DATA_FOLDER"""
+
+import os
+import platform
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PIL import Image
+
+from benchmarks import palettes
+from benchmarks.libraries import enlarged
+from benchmarks.photos import write_photos
+from benchmarks.tables import print_table
+from core.lens import Lens
+from core.models import prepare, towers
+from core.models.encoders import PATCH_SIDE, PICTURE_SIDE, patches
+from core.models.graph import Precision
+from core.models.session import Session
+from core.models.store import SIGLIP, ModelStore
+from core.ranking.finder import rank
+
+Row = tuple[str, str, float, float]
+"""The work, the peer, our seconds and the peer's."""
+
+ROUNDS = 3
+PHOTOS = 48
+SMALL_ENCODER_SIDE = 128
+SEARCHED = 1_000_000
+RESCANNED = 100_000
+TOP = 12
+QUERIES = (
+    *("浪漫", "lonely", "温馨", "eerie", "壮观", "playful", "复古", "serene", "不开心"),
+    *("sad but hopeful", "安静的海边", "cosy but not gloomy", "calm, without people"),
+    *("melancholy blue interiors", "dramatic sky", "优雅的紫色"),
+)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def alternating(*works: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
+    """Medians. Taking turns lets a noisy neighbour slow all alike."""
+    times = [[work() for work in works] for _ in range(rounds)]
+    return [median(column) for column in zip(*times, strict=True)]
+
+
+def peer_encoder(scratch: Path, side: int) -> Callable[[Path], object]:
+    """The same weights in float32, on onnxruntime's default threads, after a plain decode."""
+    tower = partial(towers.picture_tower, patches=(side // PATCH_SIDE) ** 2)
+    weights = prepare.fetch(SIGLIP, prepare.WEIGHTS)
+    session = Session(towers.build(tower, weights, scratch / f"{side}.onnx", Precision.FLOAT32), 0)
+    return lambda path: session.embed(patches(Image.open(path).convert("RGB"), side))
+
+
+def indexing(data: Path, scratch: Path) -> Iterator[Row]:
+    peers = {
+        "float32, 196 tokens": peer_encoder(scratch, PICTURE_SIDE),
+        "float32, 64 tokens": peer_encoder(scratch, SMALL_ENCODER_SIDE),
+    }
+
+    def ours(folder: Path) -> float:
+        lens = Lens.open(Path(tempfile.mkdtemp(dir=scratch)), ModelStore())
+        lens.picture_encoder.load()
+        return seconds(lambda: lens.indexer.index(lens.library.folders.add(folder)))
+
+    def theirs(encode: Callable[[Path], object], paths: list[Path]) -> float:
+        encode(paths[0])
+        return seconds(lambda: [encode(path) for path in paths])
+
+    for work, side in (("Index a 12 MP JPEG", 4032), ("Index an 800 px JPEG", 800)):
+        paths = write_photos(data / "gallery", scratch / f"photos-{side}", side, PHOTOS)
+        others = (partial(theirs, encode, paths) for encode in peers.values())
+        own, *peer_times = alternating(partial(ours, paths[0].parent), *others)
+        for peer, peer_time in zip(peers, peer_times, strict=True):
+            yield work, peer, own / PHOTOS, peer_time / PHOTOS
+
+
+def searching(data: Path) -> Iterator[Row]:
+    lens = Lens.open(enlarged(data / "gallery", SEARCHED, previews=False), ModelStore())
+    lens.warm()
+    view = lens.catalogue.view()
+    matrix = np.multiply(view.pictures.embeddings, np.float32(0.005), dtype=np.float32)
+
+    def ours(text: str) -> None:
+        lens.finder.page(lens.words.read(text), lens.catalogue.view(), 0, TOP)
+
+    # Each query runs once, so that none of its work comes from a cache.
+    times = [
+        (seconds(partial(ours, text)), seconds(lambda: matrix @ matrix[1])) for text in QUERIES
+    ]
+    recalls = []
+    for text in QUERIES:
+        blend = lens.finder.blend(lens.words.read(text), view, 0)
+        quick, exact = rank(blend, view), rank(blend, view, among=view.rows)
+        recalls.append(np.isin(quick.rows[:TOP], exact.rows[:TOP]).mean())
+    work = f"Whole search of {SEARCHED:,} (recall@{TOP} {np.mean(recalls):.3f})"
+    yield work, "float32 numpy scan", *map(median, zip(*times, strict=True))
+    slowest = max(range(len(times)), key=lambda at: times[at][0])
+    yield f"The slowest of those, {QUERIES[slowest]}", "float32 numpy scan", *times[slowest]
+
+
+def rescanning(scratch: Path) -> Iterator[Row]:
+    root = scratch / "many"
+    Image.new("RGB", (8, 8)).save(scratch / "tiny.jpg")
+    for number in range(RESCANNED):
+        album = root / f"album {number // 200}"
+        album.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(scratch / "tiny.jpg", album / f"IMG_{number}.jpg")
+    lens = Lens.open(scratch / "many-home", ModelStore())
+    rescan = partial(lens.indexer.index, lens.library.folders.add(root))
+    rescan()
+
+    def walk(directory: str | Path = root) -> None:
+        with os.scandir(directory) as entries:
+            for entry in entries:
+                walk(entry.path) if entry.is_dir() else entry.stat()
+
+    times = alternating(partial(seconds, rescan), partial(seconds, walk), rounds=5)
+    yield f"Rescan {RESCANNED:,} unchanged files", "`os.scandir` with `stat`", *times
+
+
+def describe_machine() -> str:
+    info = Path("/proc/cpuinfo")
+    vnni = ("yes" if "vnni" in info.read_text() else "no") if info.exists() else "unknown"
+    return f"{platform.machine()}, {os.cpu_count()} cores, VNNI: {vnni}"
+
+
+def main(data: Path, chosen: list[str]) -> None:
+    print(describe_machine(), end="\n\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        parts = {
+            "index": lambda: indexing(data, Path(scratch)),
+            "palette": lambda: palettes.measure(data),
+            "search": lambda: searching(data),
+            "rescan": lambda: rescanning(Path(scratch)),
+        }
+        rows = (
+            [work, peer, f"{ours * 1000:.1f}", f"{theirs * 1000:.1f}", f"{theirs / ours:.2f}x"]
+            for name in chosen or parts
+            for work, peer, ours, theirs in parts[name]()
+        )
+        print_table(["Work", "Peer", "Ours, ms", "Peer, ms", "Speed-up"], rows)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])
