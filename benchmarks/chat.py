@@ -23,6 +23,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.libraries import enlarged
+from benchmarks.tables import print_table
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
 from bot.logs import configure_logging
@@ -147,12 +148,12 @@ def crowd(people: Sequence[User], photos: Sequence[Path], seconds: float) -> Tal
     return tally
 
 
-def print_table(title: str, tally: Tally) -> None:
-    print(f"| {title} | Requests | p50, ms | p95, ms |\n|---|---|---|---|")
-    for name, seconds in tally.seconds.items():
-        middle, high = np.percentile(seconds, [50, 95]) * 1000
-        print(f"| {name} | {len(seconds)} | {middle:.0f} | {high:.0f} |")
-    print()
+def print_times(title: str, tally: Tally) -> None:
+    rows = (
+        [name, len(seconds), *map(round, np.percentile(seconds, [50, 95]) * 1000)]
+        for name, seconds in tally.seconds.items()
+    )
+    print_table([title, "Requests", "p50, ms", "p95, ms"], rows)
 
 
 def main() -> None:
@@ -178,10 +179,10 @@ def main() -> None:
         people = [server.user(OWNER + number) for number in range(1, options.people + 1)]
         invite(settings, people)
         with running(settings):
-            print_table(f"Idle, {options.pictures:,} pictures", idle(people[0]))
+            print_times(f"Idle, {options.pictures:,} pictures", idle(people[0]))
             server.global_rate = 30
             tally = crowd(people, photos, options.seconds)
-        print_table(f"{options.people} people for {options.seconds:g} s", tally)
+        print_times(f"{options.people} people for {options.seconds:g} s", tally)
         doubled = sum(len(person.unread(0)) for person in people)
         print(f"Lost: {len(tally.lost)}. Doubled: {doubled}.")
 

@@ -25,6 +25,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from benchmarks.tables import print_table
 from core.colour.features import paper_features, triples
 from core.colour.palette import signature
 from core.colour.spaces import parse_hex, to_lab, to_rgb
@@ -97,7 +98,9 @@ def print_accuracies(title: str, predict: Callable[[Method], Mood], truth: Mood)
         for name, moods in ({"Majority class": majority} | predictions).items():
             right = 100 * (merge(moods) == merge(truth)).mean(axis=0)
             rows.append([name, *(f"{share:.1f}" for share in (*right, right.mean()))])
-        _print_table(f"{title}: {classes} classes, % right", ["Method", *DIMENSIONS, "mean"], rows)
+        _print_section(
+            f"{title}: {classes} classes, % right", ["Method", *DIMENSIONS, "mean"], rows
+        )
 
 
 def print_regressors(ours: Examples, his: Examples, oasis: Path) -> None:
@@ -121,7 +124,7 @@ def print_regressors(ours: Examples, his: Examples, oasis: Path) -> None:
         )
         rows.append([name, *(f"{figure:.2f}" for figure in figures)])
     header = ["Method", "Unseen words, r", "RMSE", "Kobayashi, r", "OASIS pleasure, r", "arousal"]
-    _print_table("Predictors fitted to our scale", header, rows)
+    _print_section("Predictors fitted to our scale", header, rows)
 
 
 def _estimate(
@@ -148,10 +151,9 @@ def _rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def _print_section(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"\n## {title}\n")
-    for cells in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(cells) + " |")
+    print_table(header, rows)
 
 
 def main(data: Path) -> None:

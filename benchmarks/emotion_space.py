@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.libraries import file_names, indexed
+from benchmarks.tables import print_table
 from core.emotion.exchange import Options, Scale, import_ratings
 from core.emotion.saved import FILE_NAME
 from core.emotion.space import features_of
@@ -67,7 +68,7 @@ def main(data: Path) -> None:
         labels = list(csv.DictReader(file))
     lens = indexed(data / "oasis" / "images")
     print(f"Pearson r on unseen themes: mean (lowest) of {SPLITS} splits.\n")
-    print("| Rated | Measure | Valence | Arousal |\n|---|---|---|---|")
+    rows = []
     for size in SIZES:
         started, results = time.process_time(), defaultdict(list)
         for seed in range(SPLITS):
@@ -77,9 +78,10 @@ def main(data: Path) -> None:
             cells = (
                 f"{np.mean(results[name, p]):.2f} ({min(results[name, p]):.2f})" for p in PAIRS
             )
-            print(f"| {size} | {name} | {' | '.join(cells)} |")
+            rows.append([size, name, *cells])
     seconds = (time.process_time() - started) / SPLITS
-    print(f"\nImport, fit and search with {SIZES[-1]} pictures: {seconds:.2f} s of CPU time.")
+    print_table(["Rated", "Measure", "Valence", "Arousal"], rows)
+    print(f"Import, fit and search with {SIZES[-1]} pictures: {seconds:.2f} s of CPU time.")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from statistics import mean
 
 from PIL import Image
 
+from benchmarks.tables import print_table
 from core.gather.gatherer import Encoders, gather
 from core.gather.request import MAX_COUNT, Filter, Request, Services
 from core.models.encoders import PictureEncoder, TextEncoder
@@ -147,20 +148,22 @@ def print_quality(data: Path, encoders: Encoders, filters: Sequence[Filter]) -> 
         ("Other moods, nearly all right", other, 0.9),
         ("Other themes, mostly wrong", themes[1::2], 0.2),
     ]
-    print(f"| Precision / recall | Texts | {' | '.join(filters)} |")
-    print("|---" * (len(filters) + 2) + "|")
-    for name, group, share in groups:
-        cells = [summary([run(t, share, choice, encoders) for t in group]) for choice in filters]
-        print(f"| {name} | {len(group)} | {' | '.join(cells)} |", flush=True)
+    rows = (
+        [name, len(group)]
+        + [summary([run(topic, share, choice, encoders) for topic in group]) for choice in filters]
+        for name, group, share in groups
+    )
+    print_table(["Precision / recall", "Texts", *filters], rows)
 
 
 def print_times(data: Path) -> None:
     (topic,) = topics(data / "oasis", "category", {"Person": "person"})
-    print(f"| 100 pictures, {LATENCY * 1000:.0f} ms a request | Kept | Precision | Seconds |")
-    print("|---|---|---|---|")
+    rows = []
     for choice in Filter:
         outcome = run(topic, START, choice, fresh_encoders(), 100, LATENCY, len(topic.right))
-        print(f"| {choice} | {outcome.kept} | {outcome.precision:.0%} | {outcome.seconds:.1f} |")
+        rows.append([choice, outcome.kept, f"{outcome.precision:.0%}", f"{outcome.seconds:.1f}"])
+    title = f"100 pictures, {LATENCY * 1000:.0f} ms a request"
+    print_table([title, "Kept", "Precision", "Seconds"], rows)
 
 
 def main() -> None:
@@ -168,7 +171,6 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     data = parser.parse_args().data
     print_quality(data, remembering(fresh_encoders()), list(Filter))
-    print()
     print_times(data)
 
 

@@ -1,24 +1,29 @@
 """Indexed libraries for the benchmarks, kept in the cache folder between runs."""
 
 import hashlib
+import io
 import os
 import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from platformdirs import user_cache_path
 
 from core.lens import Lens
 from core.library.database import Database
+from core.library.folders import Folder
 from core.library.library import Library
 from core.library.scanning import File
-from core.models.store import PICTURE_MODEL, ModelStore
+from core.models.store import PICTURE_MODEL, REVISION, ModelStore
 from core.pictures import Pictures, quantised
 from core.profile import fill_in_moods
 from core.ranking.directions import unit
 
 HOMES = user_cache_path("moodlens") / "benchmarks"
+FULL_PREVIEWS = 100_000
+"""Larger libraries get one tiny preview for all, since a million real ones take 30 GB."""
 _BATCH = 5000
 
 
@@ -38,26 +43,31 @@ def file_names(lens: Lens) -> dict[str, int]:
     return {Path(os.fsdecode(path)).name: picture for path, picture in rows}
 
 
-def enlarged(gallery: Path, count: int, *, previews: bool = True) -> Path:
+def enlarged(gallery: Path, count: int) -> Path:
     """A home of `count` made-up pictures, each a real one's embedding mixed with two others'.
 
-    They have no files, so do not scan this home: its folder would go offline.
+    Their files are empty stand-ins, which a scan finds unchanged.
     """
-    home = home_of(gallery, f"-{count}{'' if previews else '-bare'}-{PICTURE_MODEL[-1]}")
+    home = home_of(gallery, f"-{count}-{REVISION}")
     if not home.is_dir():
         print(f"Making a library of {count:,} pictures", file=sys.stderr)
         draft = home.with_name(f"{home.name}.partial")
         shutil.rmtree(draft, ignore_errors=True)
         library, source = Library(Database.open(draft)), indexed(gallery)
+        files = home.with_name(f"{home.name}-files")
+        files.mkdir(exist_ok=True)
+        folder = library.folders.add(files)
         for start in range(0, count, _BATCH):
-            _add_perturbed(library, source, gallery, start, min(_BATCH, count - start), previews)
+            _add_perturbed(
+                library, source, folder, start, min(_BATCH, count - start), count <= FULL_PREVIEWS
+            )
         library.database.connection.close()
         draft.rename(home)
     return home
 
 
 def _add_perturbed(
-    library: Library, source: Lens, gallery: Path, start: int, count: int, previews: bool
+    library: Library, source: Lens, folder: Folder, start: int, count: int, previews: bool
 ) -> None:
     random, view = np.random.default_rng(start), source.catalogue.view()
     main, second, third = (view.pictures[random.choice(view.rows, count)] for _ in range(3))
@@ -72,11 +82,16 @@ def _add_perturbed(
     pictures = Pictures(main.ids, features, quantised(unit(centre + mixed + noise)))
     fill_in_moods(pictures)
 
-    folder = library.folders.add(gallery)
+    (folder.path / str(start)).mkdir(exist_ok=True)
+    tiny = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(tiny, "JPEG", optimize=True)
     with library.database.transaction():
         for row in range(count):
-            name = f"{start + row}.jpg".encode()
+            name = os.fsencode(Path(str(start), f"{start + row}.jpg"))
+            stand_in = folder.path / name.decode()
+            stand_in.touch()
+            os.utime(stand_in, ns=(0, 0))
             digest = hashlib.sha256(name).hexdigest()[:32]
-            preview = source.library.preview_jpeg(main.ids[row]) if previews else b""
+            preview = source.library.preview_jpeg(main.ids[row]) if previews else tiny.getvalue()
             library.store(digest, pictures[row : row + 1], PICTURE_MODEL, preview)
             library.place(folder, File(name, 0, 0), digest)

@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from benchmarks.libraries import HOMES, file_names, indexed
+from benchmarks.tables import print_table
 from core.colour.spaces import to_lab, to_rgb
 from core.decoding import EXTENSIONS, decode, flatten
 from core.lens import Lens
@@ -161,13 +162,14 @@ def measure(task: Task, held_out: bool) -> tuple[dict[str, Floats], list[bool]]:
 def main(data: Path) -> None:
     results = {task.name: measure(task, held_out=True) for task in tasks(data)}
     print(f"Mean average precision / R-precision / recall at {RECALL_DEPTH}\n")
-    print(f"| Ranked by | {' | '.join(results)} | Mean |\n|{'---|' * (len(results) + 2)}")
+    rows = []
     for method in next(iter(results.values()))[0]:
         row = [figures[method] for figures, _ in results.values()]
         cells = (" / ".join(f"{x:.2f}" for x in cell) for cell in [*row, np.mean(row, axis=0)])
-        print(f"| {method} | {' | '.join(cells)} |")
+        rows.append([method, *cells])
     shares = (f"{np.mean(named):.0%} of {len(named)}" for _, named in results.values())
-    print(f"| Names the right aspect | {' | '.join(shares)} | |")
+    rows.append(["Names the right aspect", *shares, ""])
+    print_table(["Ranked by", *results, "Mean"], rows)
 
 
 if __name__ == "__main__":

@@ -140,9 +140,7 @@ def main(data: Path, ablate: bool) -> None:
     print_table(["Literal queries", "Themes", "mAP"], literal)
 
     gallery = indexed(data / "gallery").catalogue.view()
-    large = Lens.open(
-        enlarged(data / "gallery", 50_000, previews=False), ModelStore()
-    ).catalogue.view()
+    large = Lens.open(enlarged(data / "gallery", 50_000), ModelStore()).catalogue.view()
     libraries = (
         gallery.pictures[gallery.sample(50)],
         gallery.pictures[gallery.rows],

@@ -86,7 +86,7 @@ def indexing(data: Path, scratch: Path) -> Iterator[Row]:
 
 
 def searching(data: Path) -> Iterator[Row]:
-    lens = Lens.open(enlarged(data / "gallery", SEARCHED, previews=False), ModelStore())
+    lens = Lens.open(enlarged(data / "gallery", SEARCHED), ModelStore())
     lens.warm()
     view = lens.catalogue.view()
     matrix = np.multiply(view.pictures.embeddings, np.float32(0.005), dtype=np.float32)

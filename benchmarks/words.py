@@ -9,6 +9,7 @@ from time import process_time
 
 import numpy as np
 
+from benchmarks.tables import print_table
 from core.models.encoders import MeaningEncoder
 from core.models.store import ModelStore
 from lexicon.entries import read_entries
@@ -62,36 +63,42 @@ def print_ratings(data: Path, full: Reader, colour: Reader) -> None:
         "English words in the lexicon": [r for r in english if lexicon.senses(r.text)],
         "English words outside it": [r for r in english if not lexicon.senses(r.text)],
     }
-    print("| Pearson's r | n | full: pleasure | arousal | colour: pleasure | arousal |")
-    print("|---|---|---|---|---|---|")
-    for name, ratings in sets.items():
-        figures = (*agreement(full, ratings), *agreement(colour, ratings))
-        print(f"| {name} | {len(ratings)} | {' | '.join(f'{r:.3f}' for r in figures)} |")
+    print_table(
+        ["Pearson's r", "n", "full: pleasure", "arousal", "colour: pleasure", "arousal"],
+        (
+            [name, len(ratings), *agreement(full, ratings), *agreement(colour, ratings)]
+            for name, ratings in sets.items()
+        ),
+    )
 
 
 def print_labels(lexicon: Lexicon) -> None:
     again = read_entries(RELABELLED)
     first = lexicon.moods[[lexicon.row(entry.word) for entry in again]]
     second = np.array([entry.mood for entry in again])
-    print(
-        f"| Dimension | Not 0 | In the paper | {len(again)} labelled again: same | within 1 | r |"
+    gaps = np.abs(first - second)
+    rows = (
+        [
+            name,
+            f"{np.mean(lexicon.moods[:, at] != 0):.1%}",
+            f"{PAPER_FREQUENCIES[at]}%",
+            f"{np.mean(gaps[:, at] == 0):.0%}",
+            f"{np.mean(gaps[:, at] <= 1):.0%}",
+            _r(first[:, at], second[:, at]),
+        ]
+        for at, name in enumerate(DIMENSIONS)
     )
-    print("|---|---|---|---|---|---|")
-    for at, name in enumerate(DIMENSIONS):
-        gaps = np.abs(first[:, at] - second[:, at])
-        print(
-            f"| {name} | {np.mean(lexicon.moods[:, at] != 0):.1%} | {PAPER_FREQUENCIES[at]}% "
-            f"| {np.mean(gaps == 0):.0%} | {np.mean(gaps <= 1):.0%} "
-            f"| {_r(first[:, at], second[:, at]):.2f} |"
-        )
+    same = f"{len(again)} labelled again: same"
+    print_table(["Dimension", "Not 0", "In the paper", same, "within 1", "r"], rows)
 
 
 def print_times(reader: Reader) -> None:
-    print("| Text | Characters | CPU ms |\n|---|---|---|")
+    rows = []
     for language, sentence in zip(("Chinese", "English"), SENTENCES, strict=True):
         for length in (len(sentence), MAX_QUERY_LENGTH // 4, MAX_QUERY_LENGTH):
             text = (f"{sentence}. " * MAX_QUERY_LENGTH)[:length]
-            print(f"| {language} | {length} | {median(_ms(reader, text) for _ in range(25)):.2f} |")
+            rows.append([language, length, median(_ms(reader, text) for _ in range(25))])
+    print_table(["Text", "Characters", "CPU ms"], rows)
 
 
 def _ms(reader: Reader, text: str) -> float:
@@ -108,9 +115,7 @@ def main(data: Path) -> None:
     lexicon = Lexicon.built_in()
     full = Reader(lexicon, MeaningEncoder(ModelStore()))
     print_ratings(data, full, Reader(lexicon, None))
-    print()
     print_labels(lexicon)
-    print()
     print_times(full)
 
 
