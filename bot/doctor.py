@@ -9,9 +9,10 @@ from pathlib import Path
 from bot.conversation.services import Services
 from bot.findings import Finding, State
 from bot.listening import PortError, listen
-from bot.settings import Settings, load_settings
+from bot.settings import ENV_FILE, Settings, load_settings
 from bot.web.guard import check_exposure
 from core.lens import Lens
+from core.library.database import DAMAGE_REMEDY, checked_version, explained
 from core.library.folders import printable
 from core.models.store import MINILM, SIGLIP, prepared_folder
 from lexicon.errors import MoodlensError
@@ -28,6 +29,8 @@ def examine() -> Iterator[Finding]:
         yield Finding("settings", State.PROBLEM, str(error))
         return
     yield Finding("settings", State.OK, f"Engine {settings.engine}, home {settings.home}.")
+    if Path(f"{ENV_FILE}.txt").exists() and not ENV_FILE.exists():  # As Notepad names it.
+        yield Finding("settings", State.PROBLEM, f"{ENV_FILE}.txt is not read. Name it {ENV_FILE}.")
     yield _disk(settings.home, MIN_FREE_BYTES)
     yield _web(settings)
     try:
@@ -36,8 +39,11 @@ def examine() -> Iterator[Finding]:
     except MoodlensError as error:
         yield Finding("database", State.PROBLEM, str(error))
         return
-    except (OSError, sqlite3.Error) as error:
-        fix = "Make MOODLENS_HOME a writable folder, or restore a backup into a new one."
+    except sqlite3.Error as error:
+        yield Finding("database", State.PROBLEM, explained(error))
+        return
+    except OSError as error:
+        fix = "Make MOODLENS_HOME a writable folder."
         yield Finding("database", State.PROBLEM, f"It cannot be opened: {error}. {fix}")
         return
     yield from _models(settings, services.lens)
@@ -53,7 +59,7 @@ def examine() -> Iterator[Finding]:
 
 
 def _disk(path: Path, needed: int) -> Finding:
-    existing = next(place for place in (path, *path.parents) if place.exists())
+    existing = next(place for place in (path, *path.parents) if os.path.lexists(place))
     free = shutil.disk_usage(existing).free
     if not os.access(existing, os.W_OK):
         return Finding("disk", State.PROBLEM, f"{existing} is read-only. Make it writable.")
@@ -78,9 +84,8 @@ def _database(lens: Lens) -> Finding:
     database = lens.library.database
     verdict = database.value("PRAGMA quick_check(1)")
     if verdict != "ok":
-        fix = "Move it away, then run `moodlens restore BACKUP` and `moodlens index`."
-        return Finding("database", State.PROBLEM, f"{database.path} is damaged. {fix}")
-    return Finding("database", State.OK, f"Format {database.checked_version()}, intact.")
+        return Finding("database", State.PROBLEM, f"{database.path} is damaged. {DAMAGE_REMEDY}")
+    return Finding("database", State.OK, f"Format {checked_version(database.path)}, intact.")
 
 
 def _models(settings: Settings, lens: Lens) -> Iterator[Finding]:
@@ -89,6 +94,10 @@ def _models(settings: Settings, lens: Lens) -> Iterator[Finding]:
     elif missing := [model for model in (SIGLIP, MINILM) if not prepared_folder(model).is_dir()]:
         text = f"Not prepared yet: {', '.join(missing)}. `moodlens serve` does that."
         yield Finding("model", State.NOTE, text)
+        for model in missing if settings.model_folder else ():
+            if not (source := Path(settings.model_folder or "", Path(model).name)).is_dir():
+                fix = f"Put the files of {model} there, or unset MOODLENS_MODEL_FOLDER."
+                yield Finding("model", State.PROBLEM, f"{source} is missing. {fix}")
         yield _disk(prepared_folder(SIGLIP).parent, MODEL_BYTES)
     else:
         try:
@@ -111,11 +120,11 @@ def _folders(settings: Settings, lens: Lens) -> Iterator[Finding]:
         yield Finding("folders", State.NOTE, "None yet. Add one: moodlens index FOLDER")
     for folder in folders.own():
         path, count = printable(folder.path), folders.picture_count(folder)
-        if not os.access(folder.path, os.R_OK | os.X_OK) or (
-            count and not any(folder.path.iterdir())
-        ):
+        if not os.access(folder.path, os.R_OK | os.X_OK) or (count and not folder.is_present):
             fix = "Mount it or make it readable, or drop it with `moodlens folders remove`."
             yield Finding("folders", State.PROBLEM, f"{path} is gone, empty or unreadable. {fix}")
+        elif not count and not lens.library.problems(folder):
+            yield Finding("folders", State.NOTE, f"{path}: no pictures yet. Run `moodlens index`.")
         elif skipped := len(lens.library.problems(folder)):
             text = f"{path}: {count:,} pictures, {skipped:,} skipped. `moodlens index` says why."
             yield Finding("folders", State.NOTE, text)

@@ -27,7 +27,8 @@ def open_port(host: str, port: int, variables: str) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
         raise PortError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Unless "
+            f"Cannot listen on {host}, port {port}: {cause}. Unless "
             f"moodlens is already running, choose another with {variables}."
         ) from error

@@ -2,12 +2,10 @@
 
 import asyncio
 import logging
-import signal
 import socket
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from types import FrameType
 
 import uvicorn
 
@@ -16,6 +14,7 @@ from bot.conversation.services import Services
 from bot.listening import GuestServer, listen
 from bot.logs import configure_logging
 from bot.settings import Settings
+from bot.stopping import exit_at_once_on_signal, wind_down_on_signal
 from bot.web.app import create_app
 from bot.web.guard import check_exposure
 from core.lens import Lens
@@ -32,13 +31,14 @@ def serve(settings: Settings, paths: Sequence[Path]) -> None:
     services = Services.open(settings)
     with listen(settings) as listener:
         _get_ready(services.lens, settings, paths)
-        watching = threading.Thread(target=services.lens.watcher.run, name="watcher")
+        watching = threading.Thread(target=services.lens.watcher.run, name="watcher", daemon=True)
         watching.start()
         try:
-            asyncio.run(_run(settings, Conversation(services), listener, watching))
+            asyncio.run(_run(settings, Conversation(services), listener))
         finally:
             services.lens.watcher.stop.set()
-            watching.join()
+            # A scan of a slow or hung drive is not worth waiting for.
+            watching.join(GRACE_SECONDS)
     logger.info("Stopped")
 
 
@@ -56,17 +56,9 @@ def _get_ready(lens: Lens, settings: Settings, paths: Sequence[Path]) -> None:
         lens.indexer.index(lens.add_samples())
 
 
-async def _run(
-    settings: Settings,
-    conversation: Conversation,
-    listener: socket.socket,
-    watching: threading.Thread,
-) -> None:
-    watcher, stop, loop = (
-        conversation.services.lens.watcher,
-        asyncio.Event(),
-        asyncio.get_running_loop(),
-    )
+async def _run(settings: Settings, conversation: Conversation, listener: socket.socket) -> None:
+    watcher = conversation.services.lens.watcher
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
     bot = None
     if settings.telegram_bot_token:
         from bot.telegram.running import TelegramBot
@@ -75,16 +67,11 @@ async def _run(
 
     def health() -> dict[str, object]:
         return {
-            "status": "ok" if watching.is_alive() else "degraded",
+            "status": "degraded" if watcher.problem else "ok",
             "indexing": watcher.progress is not None,
             "telegram": bot.state if bot else "off",
         }
 
-    def on_signal(_number: int, _frame: FrameType | None) -> None:
-        loop.call_soon_threadsafe(stop.set)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, on_signal)
     config = uvicorn.Config(
         create_app(settings, conversation, health),
         log_config=None,
@@ -96,12 +83,14 @@ async def _run(
     tasks = [asyncio.create_task(web.serve([listener]))]
     if bot:
         tasks.append(asyncio.create_task(bot.run(stop)))
+    wind_down_on_signal(lambda: loop.call_soon_threadsafe(stop.set))
     host, port = listener.getsockname()[:2]
     logger.info("The web chat is at http://%s:%d", f"[{host}]" if ":" in host else host, port)
 
     await asyncio.wait(
         [*tasks, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED
     )
+    exit_at_once_on_signal()
     web.should_exit = True
     stop.set()
     watcher.stop.set()

@@ -1,12 +1,13 @@
 """Settings, from the environment or from `.env` in the working directory."""
 
+import io
 import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -24,6 +25,8 @@ from lexicon.errors import MoodlensError
 
 ENV_FILE = Path(".env")
 PREFIX = "MOODLENS_"
+# Stands in for backslashes while a line is parsed, so that "C:\new" holds no line break.
+_BACKSLASH = "\udc5c"
 
 
 def _web_url(url: str) -> str:
@@ -44,6 +47,13 @@ def _webhook_secret(secret: SecretStr) -> SecretStr:
     return secret
 
 
+def _full_path(path: Path) -> Path:
+    try:
+        return Path(os.path.expandvars(path)).expanduser().resolve()
+    except RuntimeError as error:
+        raise ValueError("the path cannot be followed") from error
+
+
 def _split(pattern: str) -> BeforeValidator:
     def split(value: Any) -> Any:
         if not isinstance(value, str):
@@ -54,7 +64,7 @@ def _split(pattern: str) -> BeforeValidator:
 
 
 WebUrl = Annotated[str, AfterValidator(_web_url)]
-FullPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+FullPath = Annotated[Path, AfterValidator(_full_path)]
 
 
 def _variable(field: str) -> str:
@@ -103,7 +113,9 @@ def load_settings() -> Settings:
         _refuse_misspelt(name)
     for name in os.environ:
         # Container platforms add variables with this prefix, so only near misses count.
-        if name.startswith(PREFIX) and get_close_matches(name, VARIABLES, cutoff=0.9):
+        if name.startswith((PREFIX, "TELEGRAM_")) and get_close_matches(
+            name, VARIABLES, cutoff=0.9
+        ):
             _refuse_misspelt(name)
     for name, value in written.items():
         # The model hub's client reads these itself.
@@ -121,10 +133,27 @@ def load_settings() -> Settings:
 
 def _read_env_file() -> dict[str, str]:
     try:
-        values = dotenv_values(ENV_FILE, encoding="utf-8-sig", interpolate=False)
+        text = ENV_FILE.read_text(encoding="utf-8-sig")
+    except (FileNotFoundError, IsADirectoryError):  # A virtual environment may have this name.
+        return {}
     except UnicodeDecodeError:
         raise MoodlensError(f"{ENV_FILE} is not UTF-8 text: save it as UTF-8.") from None
-    return {name.upper(): value or "" for name, value in values.items()}
+    values: dict[str, str] = {}
+    # Line by line, so that a quote left open cannot swallow the settings after it.
+    for number, line in enumerate(text.replace("\\", _BACKSLASH).split("\n"), 1):
+        place = f"{ENV_FILE}, line {number}"
+        for key, value, _, is_malformed in parse_stream(io.StringIO(line)):
+            if key is None and not is_malformed:
+                continue
+            if value is None or not key or not re.fullmatch(r"[\w.-]+", key):
+                raise MoodlensError(f"{place} is not NAME=value. Correct it, or start it with #.")
+            if value.startswith(("“", "‘", "„")):
+                raise MoodlensError(f"{place} has curly quotes. Use straight ones, or none.")
+            name, value = key.upper(), value.replace(_BACKSLASH, "\\")
+            if value and name in VARIABLES and values.get(name, value) not in ("", value):
+                raise MoodlensError(f"{place} sets {name} a second time. Keep one of the two.")
+            values[name] = value or values.get(name, "")
+    return values
 
 
 def _refuse_misspelt(name: str) -> None:

@@ -48,10 +48,9 @@ def main() -> None:
     except MoodlensError as error:
         sys.exit(f"Error: {error}")
     except sqlite3.DatabaseError as error:
-        sys.exit(
-            f"Error: the library's database cannot be used: {error}. "
-            "Check that MOODLENS_HOME is writable and that its disk has room."
-        )
+        from core.library.database import explained
+
+        sys.exit(f"Error: {explained(error)}")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"Error: {place}{error.strerror or error}.")

@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.terminal import (
-    PATH,
-    check_image_path,
-    json_option,
-    note,
-    open_services,
-    save_image,
-    texts,
-)
+from bot.cli.terminal import PATH, joined, json_option, note, open_services, texts
 from lexicon.errors import MoodlensError
 
 if TYPE_CHECKING:
@@ -67,31 +59,32 @@ def search(
     as_json: bool,
 ) -> None:
     """Rank the library by TEXT. With "-", read one query a line from standard input."""
-    from bot.cli import reports
-    from core.likeness.aspects import Aspect
-
-    check_image_path(sheet)
     if not "".join(text).strip() and not examples:
         raise MoodlensError('Give a mood to search for, as in: moodlens search "quiet and lonely"')
     if aspect and not examples:
         raise MoodlensError("--by needs an example picture: add --like IMAGE.")
     services = open_services()
+    from bot.cli import reports
+    from bot.cli.drawings import Drawings
+    from core.likeness.aspects import Aspect
+
     lens = services.lens
-    images = [reports.read_picture(path) for path in examples]
-    view = reports.searchable_view(lens, folders)
-    likeness = None
-    if images:
-        chosen = Aspect(aspect) if aspect else None
+    sheets = Drawings(sheet, lens.library, examples) if sheet else None
+    view, likeness = None, None
+    if images := [reports.read_picture(path) for path in examples]:
+        view, chosen = reports.searchable_view(lens, folders), Aspect(aspect) if aspect else None
         likeness = lens.matcher.match(lens.matcher.of_images(images), view, chosen)
     for number, line in enumerate(texts(text), 1):
         with reports.line_of_many(text, as_json):
             query = reports.read_text(lens, line)
             if not likeness:
                 reports.require_rankable(lens, query)
+            # Only now, since gibberish is not worth indexing for.
+            view = view or reports.searchable_view(lens, folders)
             page = lens.finder.page(query, view, services.access.host, count, likeness)
             reports.print_page(lens, query, view, page, likeness, as_json)
-            if sheet and page.results:
-                reports.save_sheet(lens, query, page, sheet, number)
+            if sheets and page.results:
+                reports.save_sheet(lens, query, page, sheets, number)
 
 
 @click.command()
@@ -111,9 +104,10 @@ def analyse(
 ) -> None:
     """Show each picture's mood profile. It does not join the library."""
     from bot.cli import reports
+    from bot.cli.drawings import Drawings
 
-    check_image_path(card)
     lens = open_services().lens
+    cards = Drawings(card, lens.library, images) if card else None
     failed = False
     for number, path in enumerate(images, 1):
         try:
@@ -122,7 +116,7 @@ def analyse(
             note(f"Error: {error}")
             failed = True
         else:
-            reports.print_profile(lens, path, image, language, as_json, card, number)
+            reports.print_profile(lens, path, image, language, as_json, cards, number)
     sys.exit(failed)
 
 
@@ -171,24 +165,26 @@ def palette(
 ) -> None:
     """Write palettes that suit TEXT, or those of a picture."""
     from bot.cli import reports
+    from bot.cli.drawings import Drawings
     from core.colour.export import export
     from core.colour.palette import design_palette, signature
     from core.colour.suggest import suggest_palettes
     from core.drawing import draw_palettes
 
-    check_image_path(sheet)
     if bool(text) == bool(image):
         raise MoodlensError("Give either a mood or --of IMAGE.")
+    lens = open_services().lens
+    sheets = Drawings(sheet, lens.library, [image] if image else []) if sheet else None
     if image:
-        name, picture = image.stem, reports.read_picture(image)
+        name, picture = joined([image.stem]), reports.read_picture(image)
         palettes = [design_palette(picture), signature(picture)]
     else:
-        name, words = " ".join(text), open_services().lens.words
-        palettes = suggest_palettes(words.read(name), words.lexicon, count)
+        name = joined(text)
+        palettes = suggest_palettes(reports.read_text(lens, name), lens.words.lexicon, count)
     if not palettes:
         raise MoodlensError(
             'That names no mood or colour. Try: moodlens palette "calm and elegant"'
         )
     click.echo(export(palettes, format, name), nl=False)
-    if sheet:
-        save_image(draw_palettes(name, palettes), sheet)
+    if sheets:
+        sheets.save(draw_palettes(name, palettes))

@@ -1,8 +1,9 @@
+import sys
 from pathlib import Path
 
 import click
 
-from bot.cli.terminal import PATH, check_image_path, note, open_services, progress_bar, save_image
+from bot.cli.terminal import PATH, joined, note, open_services, progress_bar
 from core.gather.request import DEFAULT_COUNT, Filter, Request, Source, read_page_list
 
 
@@ -57,26 +58,29 @@ def gather(
     undo: bool,
 ) -> None:
     """Collect pictures of TEXT from the web into a folder of their own."""
+    from bot.cli.drawings import Drawings
     from bot.texts import say
     from core.gather.report import draw_report
 
-    check_image_path(sheet)
     pages += read_page_list(page_list) if page_list else ()
     request = Request(
-        " ".join(text), "", count, Source(source), pages, Filter(sieve) if sieve else None
+        joined(text), "", count, Source(source), pages, Filter(sieve) if sieve else None
     )
     services = open_services()
     if undo:
         services.gatherings.undo(services.gatherings.path_for(request.text))
         note(say("en", "gather.undone"))
         return
+    library = services.lens.library
+    sheet = sheet or library.folders.home / "last-gathering.png"
+    sheets = Drawings(sheet, library)
     services.lens.analyser.prepare()
     with progress_bar("Gathering") as progress:
         report, folder = services.gatherings.gather(request, progress)
     for failure in report.failures:
         note(f"Could not fetch {failure.count} from {failure.place}: {failure.cause}")
     counts = say("en", "gather.counts", kept=len(report.kept), dropped=len(report.dropped))
-    sheet = sheet or services.lens.library.folders.home / "last-gathering.png"
-    save_image(draw_report(report, request.text, counts), sheet)
+    sheets.save(draw_report(report, request.text, counts))
     lines = [counts, f"Folder: {folder.path}" if folder else "", f"Sheet: {sheet}", report.notice]
     click.echo("\n".join(filter(None, lines)))
+    sys.exit(folder is None)

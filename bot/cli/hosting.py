@@ -6,12 +6,14 @@ from pathlib import Path
 import click
 
 from bot.cli.terminal import PATH
+from bot.stopping import exit_at_once_on_signal
 
 
 @click.command()
 @click.argument("paths", nargs=-1, type=PATH, metavar="[FOLDER]...")
 def serve(paths: tuple[Path, ...]) -> None:
     """Watch the folders, and run the web chat and, given a token, the Telegram bot."""
+    exit_at_once_on_signal()
     from bot.settings import load_settings
 
     settings = load_settings()

@@ -36,7 +36,7 @@ def folders(context: click.Context) -> None:
 
     if context.invoked_subcommand is None:
         known = open_services().lens.library.folders
-        for folder in known.all():
+        for folder in known.in_use():
             state = "  (offline)" if folder.offline else ""
             click.echo(f"{known.picture_count(folder):>9,}  {printable(folder.path)}{state}")
         for path in known.exclusions():
@@ -79,10 +79,11 @@ def stats(as_json: bool) -> None:
     database, known = lens.library.database, lens.library.folders
     everything, top = lens.votes.tally(), lens.votes.tally(top_only=True)
     worst = lens.votes.worst_served(WORST_QUERIES)
+    in_use = known.in_use()
     figures = {
-        "pictures": database.value("SELECT count(DISTINCT picture) FROM files"),
-        "folders": len(known.all()),
-        "skipped_files": sum(len(lens.library.problems(folder)) for folder in known.all()),
+        "pictures": known.picture_count(*in_use),
+        "folders": len(in_use),
+        "skipped_files": sum(len(lens.library.problems(folder)) for folder in in_use),
         "hidden": len(lens.library.hidden()),
         "database_bytes": database.path.stat().st_size,
         "votes": everything.yes + everything.no,
@@ -120,5 +121,8 @@ def restore(file: Path) -> None:
     """Replace votes, ratings, access lists and your words with a backup's."""
     from core.library import backup as backups
 
-    replaced = backups.restore(open_services().lens.library.database, file)
+    library = open_services().lens.library
+    replaced = backups.restore(library.database, file)
     note(f"Restored. What it replaced is in {replaced}.")
+    if not all(map(library.folders.picture_count, library.folders.own())):
+        note("`moodlens index` or `moodlens serve` now reads the pictures.")

@@ -10,7 +10,8 @@ import click
 from PIL import Image
 
 from bot import wording
-from bot.cli.terminal import index_with_progress, note, print_json, save_image
+from bot.cli.drawings import Drawings
+from bot.cli.terminal import index_with_progress, note, print_json
 from bot.texts import say
 from core.analysis import ANALYSIS_SIZE
 from core.colour.palette import Palette, design_palette
@@ -72,11 +73,20 @@ def searchable_view(lens: Lens, paths: Sequence[Path]) -> View:
     folders = lens.library.folders
     chosen = [folders.find(path).id for path in paths] or None
     if not folders.own():
-        index_with_progress(lens, lens.add_samples())
-    for folder in lens.library.awaiting(lens.analyser.model):
-        index_with_progress(lens, folder)
+        index_with_progress(lens, lens.add_samples(), quiet=True)
+    awaiting = lens.library.awaiting(lens.analyser.model)
+    for folder in folders.in_use():
+        # Its drive has gone, or come back, since the last scan.
+        has_turned = folder.offline == folder.is_present
+        if (folder in awaiting or has_turned) and (not chosen or folder.id in chosen):
+            if lens.indexer.is_busy(folder):
+                note(f"{printable(folder.path)} is being indexed, so pictures may be missing.")
+            else:
+                index_with_progress(lens, folder, quiet=True)
     view = lens.catalogue.view(chosen)
     if not len(view.rows):
+        if offline := [f for f in folders.own() if f.offline and (not chosen or f.id in chosen)]:
+            raise MoodlensError(f"{printable(offline[0].path)} is offline: nothing to search.")
         raise MoodlensError(say("en", "search.no_pictures"))
     if lens.shows_samples(view):
         note(say("en", "search.samples"))
@@ -87,7 +97,8 @@ def require_understood(lens: Lens, query: Query) -> None:
     if not query.terms:
         language = _language(query)
         words = wording.listed(lens.words.reader.suggest(query.text, language), language)
-        raise Unanswerable(say(language, "search.not_understood", words=words), query)
+        line = "search.not_understood" if query.text.strip() else "search.empty"
+        raise Unanswerable(say(language, line, words=words), query)
 
 
 def require_rankable(lens: Lens, query: Query) -> None:
@@ -135,12 +146,12 @@ def print_page(
             click.secho(f"{'':36}{wording.credit_line(credit)}", dim=True)
 
 
-def save_sheet(lens: Lens, query: Query, page: Page, path: Path, number: int) -> None:
+def save_sheet(lens: Lens, query: Query, page: Page, sheets: Drawings, number: int) -> None:
     language = _language(query)
     title = wording.headline(query, language) or say(language, "search.alike_title")
     subtitle = wording.traits(query.mood, language) if query.mood is not None else ""
     palette = next(iter(suggest_palettes(query, lens.words.lexicon, 1)), ())
-    save_image(sheet_of(lens.library, page.results, title, subtitle, palette), path, number)
+    sheets.save(sheet_of(lens.library, page.results, title, subtitle, palette), number)
 
 
 def print_profile(
@@ -149,7 +160,7 @@ def print_profile(
     image: Image.Image,
     language: Language,
     as_json: bool,
-    card: Path | None,
+    cards: Drawings | None,
     number: int,
 ) -> None:
     picture, colours = lens.analyser(image), design_palette(image)
@@ -164,11 +175,10 @@ def print_profile(
         click.echo(f"{printable(path)}: {wording.listed(words, language)}")
         click.echo("  " + "  ".join(f"{swatch.hex} {swatch.share:.0%}" for swatch in colours))
         _print_mood(mood, language)
-    if card:
+    if cards:
         large = flatten(decode(path, LARGE_SIZE))
-        save_image(
-            draw_card(large, colours, mood, words=words, axes=wording.axes(language)), card, number
-        )
+        card = draw_card(large, colours, mood, words=words, axes=wording.axes(language))
+        cards.save(card, number)
 
 
 def _language(query: Query) -> Language:

@@ -1,6 +1,7 @@
 """What the commands share: the opened library, progress bars and output."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,11 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lexicon.errors import MoodlensError
-
 if TYPE_CHECKING:
-    from PIL import Image
-
     from bot.conversation.services import Services
     from core.lens import Lens
     from core.library.folders import Folder
@@ -40,28 +37,17 @@ def print_json(record: object) -> None:
     click.echo(json.dumps(record, ensure_ascii=False))
 
 
+def joined(words: Sequence[str]) -> str:
+    """As valid text, even from a terminal that does not send UTF-8."""
+    return os.fsencode(" ".join(words)).decode(errors="replace")
+
+
 def texts(words: Sequence[str]) -> Iterator[str]:
     """The words as one text or, for "-", each line of standard input."""
     if tuple(words) == ("-",):
         yield from (line.removeprefix("\ufeff").strip() for line in sys.stdin)
     else:
-        yield " ".join(words)
-
-
-def check_image_path(path: Path | None) -> None:
-    """Before the work, so that none is wasted."""
-    if path and path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise MoodlensError(f"{path} must end in .png or .jpg.")
-    if path and not path.parent.is_dir():
-        raise MoodlensError(f"{path.parent} does not exist.")
-
-
-def save_image(image: "Image.Image", path: Path, number: int = 1) -> None:
-    """The second and later images of one run get their number in their name."""
-    from core.drawing import encode_jpeg, encode_png
-
-    path = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
-    path.write_bytes(encode_png(image) if path.suffix.lower() == ".png" else encode_jpeg(image))
+        yield joined(words)
 
 
 @contextmanager
@@ -91,13 +77,17 @@ def progress_bar(title: str) -> Iterator["Progress"]:
             bar.stop()
 
 
-def index_with_progress(lens: "Lens", folder: "Folder") -> "Summary":
+def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) -> "Summary":
+    """If `quiet`, a scan that finds nothing new prints nothing."""
     from core.library.folders import printable
 
     lens.analyser.prepare()
+    if lens.indexer.is_busy(folder):
+        note(f"Waiting for another moodlens, which is indexing {printable(folder.path)}.")
     with progress_bar(folder.name) as progress:
         summary = lens.indexer.index(folder, progress)
-    for path, reason in summary.skipped.items():
-        note(f"Skipped {printable(path)}: {reason}")
-    note(summary.headline)
+    if not quiet or summary.has_news or summary.offline != folder.offline:
+        for path, reason in summary.skipped.items():
+            note(f"Skipped {printable(path)}: {reason}")
+        note(summary.headline)
     return summary

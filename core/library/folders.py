@@ -20,6 +20,12 @@ def below(relative: bytes) -> tuple[bytes, bytes]:
     return prefix, prefix + b"\xff" * 256
 
 
+def _as_scanned(path: Path) -> Path:
+    """A scan knows a link to a file by the link's own name."""
+    path = path.expanduser()
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 @dataclass(frozen=True)
 class Folder:
     id: int
@@ -31,6 +37,15 @@ class Folder:
         """What a chat may see of it."""
         return printable(self.path.name or self.path)
 
+    @property
+    def is_present(self) -> bool:
+        """An unmounted drive leaves its folder gone or empty."""
+        try:
+            with os.scandir(self.path) as entries:
+                return any(entries)
+        except OSError:
+            return False
+
     def relative(self, path: Path) -> bytes:
         return b"" if path == self.path else os.fsencode(path.relative_to(self.path))
 
@@ -41,8 +56,8 @@ class Folders:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.home = database.path.parent.resolve()
-        self.samples = self.home / "samples"
-        self.gathered = self.home / "gathered"
+        self.samples = (self.home / "samples").resolve()
+        self.gathered = (self.home / "gathered").resolve()
 
     def all(self) -> list[Folder]:
         rows = self._database.execute("SELECT id, path, offline FROM folders ORDER BY id")
@@ -51,11 +66,13 @@ class Folders:
     def own(self) -> list[Folder]:
         return [folder for folder in self.all() if folder.path != self.samples]
 
-    def searchable(self) -> list[Folder]:
+    def in_use(self) -> list[Folder]:
         """The samples stand in until the library has a picture of its own."""
         own = self.own()
-        in_use = own if any(self._has_pictures(folder) for folder in own) else self.all()
-        return [folder for folder in in_use if not folder.offline]
+        return own if any(self._has_pictures(folder) for folder in own) else self.all()
+
+    def searchable(self) -> list[Folder]:
+        return [folder for folder in self.in_use() if not folder.offline]
 
     def holding(self, path: Path) -> Folder | None:
         holders = [folder for folder in self.all() if path.is_relative_to(folder.path)]
@@ -98,14 +115,17 @@ class Folders:
             self._database.execute("DELETE FROM invitations WHERE folder = ?", path)
             # Otherwise the folder around it, which may be shared, would take its pictures over.
             if self.holding(folder.path) and not folder.path.is_relative_to(self.home):
-                self.exclude(folder.path)
+                self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", path)
 
     def exclusions(self) -> list[Path]:
         paths = self._database.column("SELECT path FROM exclusions ORDER BY path")
         return [Path(os.fsdecode(path)) for path in paths]
 
     def exclude(self, path: Path) -> None:
-        path = path.expanduser().resolve()
+        path = _as_scanned(path)
+        # After a typo, what was meant would stay in view.
+        if not os.path.lexists(path):
+            raise MoodlensError(f"{printable(path)} does not exist.")
         holder = self.holding(path)
         if holder is None or holder.path == path:
             raise MoodlensError(
@@ -118,7 +138,7 @@ class Folders:
 
     def include(self, path: Path) -> Folder | None:
         """Returns the folder that now needs a rescan."""
-        path = path.expanduser().resolve()
+        path = _as_scanned(path)
         if path not in self.exclusions():
             raise MoodlensError(f"{printable(path)} is not excluded.")
         self._database.execute("DELETE FROM exclusions WHERE path = ?", os.fsencode(path))
@@ -146,9 +166,10 @@ class Folders:
         sql = "UPDATE folders SET offline = ?1 WHERE id = ?2 AND offline != ?1"
         self._database.execute(sql, offline, folder.id)
 
-    def picture_count(self, folder: Folder) -> int:
-        sql = "SELECT count(DISTINCT picture) FROM files WHERE folder = ?"
-        return int(self._database.value(sql, folder.id))
+    def picture_count(self, *folders: Folder) -> int:
+        slots = ", ".join("?" * len(folders))
+        sql = f"SELECT count(DISTINCT picture) FROM files WHERE folder IN ({slots})"
+        return int(self._database.value(sql, *(folder.id for folder in folders)))
 
     def _has_pictures(self, folder: Folder) -> bool:
         sql = "SELECT 1 FROM files WHERE folder = ? AND +picture NOT NULL LIMIT 1"

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from PIL import Image
 
 from core.analysis import ANALYSIS_SIZE, Analyser
@@ -45,6 +45,11 @@ class Summary:
     skipped: dict[Path, str] = field(default_factory=dict)
     """With the reason for each."""
     offline: bool = False
+
+    @property
+    def has_news(self) -> bool:
+        news = Outcome.ANALYSED, Outcome.RECOGNISED, Outcome.REMOVED
+        return any(self.counts[outcome] for outcome in news)
 
     @property
     def headline(self) -> str:
@@ -85,12 +90,25 @@ class Indexer:
     ) -> Summary:
         """Each file is committed as it is done, so a run that is cut short loses nothing."""
         with self._turn_at(folder):
+            if self.stop.is_set():
+                return Summary(folder)
             return self._index(folder, progress or (lambda *_: None), under or folder.path)
+
+    def is_busy(self, folder: Folder) -> bool:
+        """Whether `index` would have to wait for another thread or process."""
+        try:
+            with self._lock(folder).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _lock(self, folder: Folder) -> BaseFileLock:
+        return FileLock(self._library.folders.home / f".folder-{folder.id}.lock")
 
     @contextmanager
     def _turn_at(self, folder: Folder) -> Iterator[None]:
         """Two processes at one folder would do the same work twice."""
-        lock = FileLock(self._library.folders.home / f".folder-{folder.id}.lock")
+        lock = self._lock(folder)
         while not lock.is_locked and not self.stop.is_set():
             try:
                 lock.acquire(timeout=0.5)
@@ -164,6 +182,8 @@ class Indexer:
 
     def _take_in(self, folder: Folder, file: File) -> Outcome:
         path = folder.path / os.fsdecode(file.path)
+        if not self._library.folders.covers(folder, path):
+            return Outcome.REMOVED
         try:
             digest = content_hash(path)
             if self._library.knows(digest, self._analyser.model):
@@ -179,8 +199,10 @@ class Indexer:
             return Outcome.SKIPPED
         picture, preview = self._analyser(image), _preview(image)
         with self._database.transaction():
+            if not self._library.folders.covers(folder, path):
+                return Outcome.REMOVED
             self._library.store(digest, picture, self._analyser.model, preview)
-            self._record(folder, file, digest)
+            self._library.place(folder, file, digest)
         return Outcome.ANALYSED
 
     def _record(

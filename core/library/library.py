@@ -5,6 +5,7 @@ import json
 import os
 import time
 from collections.abc import Collection, Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -89,10 +90,14 @@ class Library:
             JOIN folders ON folders.id = folder WHERE picture = ? ORDER BY offline""",
             int(picture),
         ).fetchall()
-        for folder, root, relative in rows:
-            if folders is None or folder in folders:
-                return Path(os.fsdecode(root), os.fsdecode(relative))
-        return None
+        paths = [
+            Path(os.fsdecode(root), os.fsdecode(relative))
+            for folder, root, relative in rows
+            if folders is None or folder in folders
+        ]
+        # The folder that it was moved from may not have been scanned since.
+        existing = filter(os.path.exists, paths) if len(paths) > 1 else ()
+        return next(chain(existing, paths), None)
 
     def preview_jpeg(self, picture: int) -> bytes:
         sql = "SELECT jpeg FROM previews WHERE picture = ?"

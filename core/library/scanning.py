@@ -48,6 +48,10 @@ def is_junk(name: bytes) -> bool:
     return name.startswith(b".") or name in _JUNK
 
 
+def has_picture_suffix(name: bytes) -> bool:
+    return name.lower().endswith(_SUFFIXES)
+
+
 def scan(
     database: Database, folder: Folder, under: Path, fenced_off: set[Path], model: str | None
 ) -> Scan:
@@ -97,14 +101,21 @@ def _walk(
                         continue
                     if entry.is_dir(follow_symlinks=False):
                         directories.append(path)
-                    elif name.lower().endswith(_SUFFIXES):
+                    elif has_picture_suffix(name):
                         yield from _with_status(entry, path)
-                    elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
+                    elif entry.is_symlink() and _leads_elsewhere(entry, folder):
                         unentered[path] = FOLDER_LINK
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
             unentered[directory] = f"The folder cannot be read: {error.strerror}."
+
+
+def _leads_elsewhere(link: os.DirEntry[bytes], folder: Folder) -> bool:
+    """To a directory, but not to one that the scan reaches anyway, nor round in a loop."""
+    target = Path(os.fsdecode(os.path.realpath(link)))
+    is_related = target.is_relative_to(folder.path) or target in folder.path.parents
+    return not is_related and os.path.isdir(target)  # noqa: PTH112
 
 
 def _with_status(entry: os.DirEntry[bytes], path: bytes) -> list[tuple[bytes, os.stat_result]]:

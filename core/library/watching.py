@@ -8,10 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from core.library.database import explained
 from core.library.folders import Folder, printable
-from core.library.indexing import Indexer, Outcome, Summary
+from core.library.indexing import Indexer, Summary
 from core.library.library import Library
-from core.library.scanning import is_junk
+from core.library.scanning import has_picture_suffix, is_junk
 from core.processors import give_way
 from lexicon.errors import MoodlensError
 
@@ -19,7 +20,8 @@ logger = logging.getLogger(__name__)
 
 # Network drives report no changes, and no drive reports that it is back.
 RESCAN_SECONDS = 300
-TICK_SECONDS = 1
+RETRY_SECONDS = 30
+TICK_SECONDS = 1.0
 PROGRESS_LOG_SECONDS = 10
 MAX_PARTIAL_SCANS = 50
 IDLE_WORK_A_TICK = 200
@@ -39,6 +41,8 @@ class Watcher:
         self._started = self._last_logged = 0.0
         self.progress: tuple[int, int] | None = None
         """Files done and files in all, while it is indexing."""
+        self.problem: str | None = None
+        """Why indexing has stopped for now."""
 
     def run(self) -> None:
         """Until the indexer is stopped."""
@@ -46,57 +50,79 @@ class Watcher:
         while not self.stop.is_set():
             try:
                 self._follow_until_folders_change()
-            except (MoodlensError, OSError, sqlite3.Error) as error:
-                logger.error("Indexing stopped, and will be tried again: %s", error)
-                self.stop.wait(RESCAN_SECONDS)
+            except Exception as error:
+                self._note_failure(error)
+                self.stop.wait(RETRY_SECONDS)
+
+    def _note_failure(self, error: Exception) -> None:
+        problem = explained(error) if isinstance(error, sqlite3.Error) else str(error)
+        if problem != self.problem:
+            is_bug = not isinstance(error, MoodlensError | OSError | sqlite3.OperationalError)
+            logger.error("Indexing stopped, and will be tried again. %s", problem, exc_info=is_bug)
+        self.problem = problem
 
     def _follow_until_folders_change(self) -> None:
         layout, rescan_at = self._layout(), 0.0
-        for directories in self._changes([path for path, present in layout[0] if present]):
+        for directories in self._changes([path for path, place in layout[0].items() if place]):
             changed = [(holder, path) for path in directories if (holder := self._folder_of(path))]
             if self._layout() != layout:
                 return
             if time.monotonic() >= rescan_at or len(changed) > MAX_PARTIAL_SCANS:
-                for folder in self._folders.all():
+                for folder in self._folders.in_use():
                     self._index(folder, folder.path)
-                rescan_at = time.monotonic() + RESCAN_SECONDS
+                rescan_at, self.problem = time.monotonic() + RESCAN_SECONDS, None
                 continue
             for holder, directory in changed:
                 self._index(holder, directory)
             self._when_idle(self.stop, IDLE_WORK_A_TICK)
 
-    def _layout(self) -> tuple[list[tuple[Path, bool]], list[Path]]:
-        roots = [(folder.path, _has_entries(folder.path)) for folder in self._folders.all()]
+    def _layout(self) -> tuple[dict[Path, tuple[int, int] | None], list[Path]]:
+        roots = {folder.path: _identity(folder) for folder in self._folders.all()}
         return roots, self._folders.exclusions()
 
     def _changes(self, roots: list[Path]) -> Iterator[set[Path]]:
-        """The directories in which something happened, about once a tick."""
+        """The directories in which something happened, about once a tick.
+
+        It ends if it loses track, and everything is then scanned.
+        """
         import watchfiles
 
+        for root in roots:
+            if printable(root) != str(root):
+                self._warn_of_slow_notice(printable(root), "its name is not UTF-8")
         try:
-            if roots:
+            if roots := [root for root in roots if printable(root) == str(root)]:
                 for events in watchfiles.watch(
                     *roots,
                     watch_filter=None,
                     stop_event=self.stop,
-                    rust_timeout=TICK_SECONDS * 1000,
+                    rust_timeout=round(TICK_SECONDS * 1000),
                     yield_on_timeout=True,
                     ignore_permission_denied=True,
                 ):
-                    yield {Path(path).parent for _, path in events}
-        except (OSError, RuntimeError, UnicodeError) as error:
-            logger.warning("Changes will be noticed only every %d s: %s", RESCAN_SECONDS, error)
+                    parents = {Path(path).parent for _, path in events if _matters(Path(path))}
+                    # A directory that a link also leads to may be reported under either name.
+                    yield {Path(os.path.realpath(parent)) for parent in parents}
+        except (OSError, RuntimeError) as error:
+            # watchfiles gives up at an event for a name that is not UTF-8.
+            if "Unable to decode path" in str(error):
+                self.stop.wait(TICK_SECONDS)
+                return
+            self._warn_of_slow_notice("the library", str(error))
         while not self.stop.is_set():
             yield set()
             self.stop.wait(TICK_SECONDS)
+
+    def _warn_of_slow_notice(self, place: str, cause: str) -> None:
+        warning = f"Changes in {place} are noticed only every {RESCAN_SECONDS} s: {cause}"
+        self._warn_once(self._folders.home, warning)
 
     def _folder_of(self, directory: Path) -> Folder | None:
         folder = self._folders.holding(directory)
         if folder is None or not self._folders.covers(folder, directory):
             return None
         parts = directory.relative_to(folder.path).parts
-        is_real = os.path.realpath(directory) == str(directory)
-        return folder if is_real and not any(is_junk(os.fsencode(part)) for part in parts) else None
+        return None if any(is_junk(os.fsencode(part)) for part in parts) else folder
 
     def _index(self, folder: Folder, under: Path) -> None:
         try:
@@ -116,7 +142,7 @@ class Watcher:
             )
 
     def _report(self, summary: Summary) -> None:
-        if any(count for outcome, count in summary.counts.items() if outcome != Outcome.UNCHANGED):
+        if summary.has_news:
             logger.info("%s", summary.headline)
         if summary.offline:
             self._warn_once(summary.folder.path, summary.headline)
@@ -131,9 +157,16 @@ class Watcher:
             logger.warning("%s", warning)
 
 
-def _has_entries(directory: Path) -> bool:
+def _identity(folder: Folder) -> tuple[int, int] | None:
+    """Changes when a drive is mounted or the directory replaced, which ends a watch on it."""
     try:
-        with os.scandir(directory) as entries:
-            return any(entries)
+        status = folder.path.stat()
     except OSError:
-        return False
+        return None
+    return (status.st_dev, status.st_ino) if folder.is_present else None
+
+
+def _matters(path: Path) -> bool:
+    """A busy log or database beside the pictures must not cause scan after scan."""
+    name = os.fsencode(path.name)
+    return not is_junk(name) and (has_picture_suffix(name) or not os.path.isfile(path))  # noqa: PTH113

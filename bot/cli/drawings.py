@@ -1,0 +1,54 @@
+"""Where --sheet and --card go: anywhere but over somebody's picture."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from core.decoding import PictureError
+from core.library.indexing import content_hash
+from core.library.library import Library
+from lexicon.errors import MoodlensError
+
+
+class Drawings:
+    def __init__(self, path: Path, library: Library, inputs: Sequence[Path] = ()) -> None:
+        """Refuses a bad `path` at once, so that no work is wasted."""
+        if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+            raise MoodlensError(f"{path} must end in .png or .jpg.")
+        if not path.parent.is_dir():
+            raise MoodlensError(f"{path.parent} does not exist.")
+        self._path = path
+        self._library = library
+        self._inputs = inputs
+        self._protect(path)
+
+    def save(self, image: Image.Image, number: int = 1) -> None:
+        """The second and later images of one run get their number in their name."""
+        from core.drawing import encode_jpeg, encode_png
+
+        path = self._path if number == 1 else self._path.with_stem(f"{self._path.stem}-{number}")
+        self._protect(path)
+        data = encode_png(image) if path.suffix.lower() == ".png" else encode_jpeg(image)
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise MoodlensError(f"Cannot write {path}: {error.strerror}.") from error
+
+    def _protect(self, path: Path) -> None:
+        if not path.exists():
+            return
+        if any(other.exists() and path.samefile(other) for other in self._inputs):
+            raise MoodlensError(f"{path} is one of the pictures given. Choose another name.")
+        if self._is_original(path.resolve()):
+            raise MoodlensError(f"{path} is a picture in the library. Choose another name.")
+
+    def _is_original(self, path: Path) -> bool:
+        folders = self._library.folders
+        if folders.holding(path) and path.parent != folders.home:
+            return True
+        # The library may reach it through a link.
+        with suppress(PictureError):
+            return bool(self._library.ids([content_hash(path)]))
+        return False
