@@ -1,0 +1,60 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.core.gather.runs import harbours
+from tests.core.gather.web import Commons, Site
+
+
+@pytest.fixture(autouse=True)
+def commons(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with Commons() as server:
+        for title, data in harbours(3, start=10):
+            server.add_work(title, data, tags="rain")
+        monkeypatch.setenv("MOODLENS_COMMONS_URL", server.api_url)
+        monkeypatch.setenv("MOODLENS_OPENVERSE_URL", server.api_url)
+        monkeypatch.setenv("MOODLENS_CONTACT", "ada@example.org")
+        yield server
+
+
+def pictures(moodlens):
+    return moodlens("stats", "--json").records[0]["pictures"]
+
+
+def test_a_gathering_is_searchable_with_credits_until_it_is_undone(moodlens, photos, commons):
+    for _ in range(2):
+        run = moodlens("gather", "harbour", "--filter", "none")
+        assert (run.status, pictures(moodlens), commons.refusals) == (0, 6, [])
+    named = dict(line.split(": ") for line in run.out.splitlines()[1:3])
+    assert Path(named["Sheet"]).is_file()
+    (found,) = moodlens("search", "calm", "--in", named["Folder"], "--json").records
+    assert {result["credit"]["author"] for result in found["results"]} == {"Ada"}
+    assert moodlens("gather", "Harbour!", "--undo").status == 0
+    assert pictures(moodlens) == 3 and not Path(named["Folder"]).exists()
+    assert "gathered" not in moodlens("folders").out
+
+
+def test_chinese_is_asked_for_in_english(moodlens, commons):
+    assert moodlens("gather", "雨", "--filter", "none").status == 0
+    assert "rain" in commons.searches()[0].query["gsrsearch"]
+
+
+def test_a_list_of_pages_saved_on_windows(moodlens, commons):
+    with Site() as site:
+        page = site.add_gallery("/harbours", harbours(2))
+        Path("pages.txt").write_text(f"# Mine\r\n{page} \r\n\r\n", encoding="utf-8-sig")
+        run = moodlens("gather", "harbour", "--pages", "pages.txt", "--filter", "none")
+    assert (run.status, pictures(moodlens), commons.visits) == (0, 2, [])
+
+
+def test_a_gathering_that_keeps_nothing_fails_and_adds_no_folder(moodlens):
+    assert moodlens("gather", "volcano").status == 1
+    assert moodlens("folders").out == ""
+
+
+def test_its_sheet_spares_originals(moodlens, photos, commons):
+    assert "in the library" in moodlens("gather", "harbour", "--sheet", photos / "a.jpg").error
+    assert commons.visits == []
