@@ -22,6 +22,8 @@ SUBJECT_EMPHASIS = 0.5
 REPEAT_GAIN = 0.5
 OPPOSITE = -0.7
 """The cosine under which two moods cannot both be asked for."""
+AT_ODDS = -0.2
+"""The cosine under which a new mood weakens an earlier one."""
 YIELDING = 0.7
 
 
@@ -144,4 +146,4 @@ def _giving_way(old: Term, new: Term) -> Term | None:
     if cosine < OPPOSITE and new.weight > 0:
         return None
     plain = np.where(old.mood * new.mood < 0, np.float32(0), old.plain)
-    return weighted(replace(old, plain=plain), old.weight * (YIELDING if cosine < 0 else 1))
+    return weighted(replace(old, plain=plain), old.weight * (YIELDING if cosine < AT_ODDS else 1))

@@ -172,7 +172,9 @@ class Tokeniser:
         return None
 
     def _has_degrees(self, token: Token) -> bool:
-        """Keeps "player" from being more of "play"."""
+        """Keeps "player" from being more of "play", and "number" of "numb"."""
+        if token.word == "numb":
+            return False
         if token.role is not Role.MOOD:
             return token.role is Role.COLOUR
         return len(token.word) <= 8 and "adj" in self._parts_of_speech(token)
