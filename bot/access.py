@@ -115,7 +115,7 @@ class Access:
             if paths:
                 self._database.execute(
                     "INSERT INTO members (id, name) VALUES (?1, ?2) "
-                    "ON CONFLICT (id) DO UPDATE SET name = ?2",
+                    "ON CONFLICT (id) DO UPDATE SET name = ?2, owner = 0",
                     member,
                     name,
                 )

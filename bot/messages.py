@@ -7,6 +7,7 @@ from typing import TypeAlias
 from lexicon.query import Language
 
 MAX_PICTURES = 10
+MAX_DATA_BYTES = 64
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Button:
     data: str = ""
     copy: str = ""
     url: str = ""
+    pressed: bool = False
+    """On like or dislike: the person's vote stands, so a press takes it back."""
+    ballot: str = ""
+    """The same on all the buttons, in any post, that vote on one picture for one query."""
 
 
 ButtonRow: TypeAlias = tuple[Button, ...]

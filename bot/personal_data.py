@@ -28,6 +28,10 @@ def erase_person(database: Database, person: int) -> None:
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
+def vote_count(database: Database, person: int) -> int:
+    return int(database.value("SELECT count(*) FROM votes WHERE person = ?", person))
+
+
 def move_person(database: Database, old: int, new: int) -> None:
     _move(database, _PERSONAL, old, new)
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.conversation.turn import Turn
-from bot.messages import ButtonRow, Post, Reply
+from bot.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply
 from bot.personal_data import erase_person
 from lexicon.query import Language
 
-MAX_DATA_BYTES = 64
 WORDS_PER_ROW = 3
 _LANGUAGE_NAMES: dict[str, Language | None] = {
     **dict.fromkeys(("en", "english", "英文", "英语"), "en"),

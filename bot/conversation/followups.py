@@ -1,12 +1,16 @@
 """Recognises the follow-ups that are not mood words: "more", "undo", "like 3", 像第三张."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.likeness.aspects import Aspect
 from lexicon.query import Query, Via
 from lexicon.script import normalise
+
+LAST = -1
+"""The number of "the last one"."""
 
 
 class Move(Enum):
@@ -15,6 +19,8 @@ class Move(Enum):
     START_OVER = auto()
     OPEN = auto()
     LIKE = auto()
+    VOTE_UP = auto()
+    VOTE_DOWN = auto()
     HELP = auto()
     THANKS = auto()
 
@@ -29,89 +35,132 @@ class FollowUp:
     """What steers a look-alike search: the "but colder" of "like 3 but colder"."""
 
 
+_MAX_LENGTH = 200
+_OPENING = re.compile(
+    r"(?:(?:please|pls|ok(?:ay)?|now|just|let's|(?:can|could) (?:you|i|we)(?: have| get| see)?"
+    r"|(?:show|give|send|find)(?: me| us)?|i want(?: to)?|i'd like(?: to)?|something)\b,? ?"
+    r"|(?:请|麻烦你?|帮我|给我|我想要?|我要|能不能|可以|好的),? ?)*"
+)
+_CLOSING = re.compile(r"(?:,? ?(?:\b(?:please|pls|plz|thanks)|谢谢|一下|[吧啊呀呢嘛啦吗么]))$")
+_EDGE_MARKS = re.compile(r"^[^\w#]+|\W+$")
+
+_PICTURE = r"(?:pictures?|photos?|pics?|images?|ones?|results?)"
+_FEW = r"(?:[一几]?[些点张批组页个]){0,2}"
+_PLAIN = {
+    Move.MORE: r"(?:(?:a few|a couple|some|any|one|even|load|see) )?(?:more|next|another|others?)"
+    rf"(?: page| batch| {_PICTURE})?(?: of (?:these|those|them|this|that|the same)| like th[eo]se)?"
+    r"|keep going|go on|continue|(?:anything|what) else"
+    rf"|(?:再多?来|再多|多来|再给我?|再找|再要|再发|再换|换|(?:再给我|再|多)看看?){_FEW}"
+    r"(?:别的|其他的?)?(?:图片?|照片|看看)?"
+    r"|(?:来点|看看?)?(?:更多|别的|其他)的?(?:图片?|照片|结果)?"
+    r"|还有(?:没有)?(?:别的|其他的?|更多)?|还要|下一[页批组]|继续",
+    Move.UNDO: r"undo(?: that| it| again)?|(?:go )?back(?: again)?|previous(?: page)?"
+    r"|再?(?:撤[销消回]|返回|退回|后退)(?:一[步次])?|(?:回到|返回|退回|撤销)?上一[步页]",
+    Move.START_OVER: r"start (?:over|again|afresh)|(?:a )?new search|reset|restart"
+    r"|重新(?:开始|来过?|搜索?)|重来|从头(?:再来|开始|来)|重置|清空",
+    Move.HELP: r"help|hi|hello|hey|what can you do|how does (?:this|it) work"
+    r"|帮助|你好|您好|嗨|在吗|怎么用|你[能会]做什么",
+    Move.THANKS: r"(?:(?:great|nice|perfect|cool),? )?(?:thanks|thank you)(?: a lot| \w+ much)?"
+    r"|thx|ok(?:ay)?|(?:ha){2,}h?(?:,? nice)?|lol|👍+|谢谢你?|多谢|好的|收到|哈{2,}|太棒了",
+}
+
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 _NUMBERS = {
+    "last": LAST,
+    "最后一": LAST,
     **{word: number for number, word in enumerate(_ORDINALS, 1)},
     **{word: number for number, word in enumerate("一二三四五六七八九", 1)},
 }
-_NUMBER_WORD = rf"\d{{1,2}}(?!\d)|{'|'.join(_NUMBERS)}"
-_DIGIT = r"[\d一二三四五六七八九]"
+_NUMBER_WORD = re.compile(rf"\d+|{'|'.join(_NUMBERS)}")
+_DIGIT = r"(?:\d{1,2}(?!\d)|[一二三四五六七八九])"
 _NUMBER = (
-    rf"(?:(?:the |no\.? ?|number |#)?(?:\d{{1,2}}(?:st|nd|rd|th)?|{'|'.join(_ORDINALS)})(?![a-z\d])"
-    r"(?: one| picture| photo)?(?:[张幅个号]图?)?"
-    rf"|第 ?{_DIGIT} ?[张幅个]?图?|图 ?{_DIGIT}|[二三四五六七八九][张号])"
+    r"(?:(?:the |no\.? ?|number |picture |photo |#)?"
+    rf"(?:\d{{1,2}}(?:st|nd|rd|th)?|last|{'|'.join(_ORDINALS)})(?![a-z\d])"
+    rf"(?: {_PICTURE}\b)?[张幅个号]?"
+    rf"|第 ?{_DIGIT} ?[张幅个]?|图 ?{_DIGIT}|最后一[张幅个]|[二三四五六七八九][张号])"
+    r"(?:图片?|照片)?"
 )
-_NUMBER_LIST = rf"{_NUMBER}(?: ?(?:,|、|&|\+|and|和|跟|与| ) ?{_NUMBER}){{0,8}}"
+_NUMBER_LIST = rf"(?P<numbers>{_NUMBER}(?:(?:,? and | ?[,、&+和跟与] ?| ){_NUMBER}){{0,8}})"
 _THIS = (
-    r"(?:this|these|that|those|it)\b(?: one| picture| photo)?s?"
-    r"|[这那][张个些样种幅]?(?:图片?|照片)?"
+    rf"(?:this|these|that|those|it)(?![\w'])(?: {_PICTURE}\b)?|[这那][张个些样种幅]?(?:图片?|照片)?"
 )
+_WHICH = rf"(?P<which>{_NUMBER_LIST}|{_THIS})"
+_SURELY_A_RESULT = re.compile(rf"#|\b(?:number|no|{_PICTURE})\b|[张幅图]")
 _ASPECTS = {
     Aspect.MOOD: "mood|feel(?:ing)?|vibe|情绪|氛围|感觉",
     Aspect.COLOUR: "colou?rs?|palette|颜色|色彩|配色|色调",
     Aspect.LAYOUT: "layout|composition|构图|布局",
     Aspect.TEXTURE: "texture|纹理|质感",
 }
-_ASPECT = "|".join(f"(?P<{aspect.name}>{names})" for aspect, names in _ASPECTS.items())
-_ASKING = (
-    r"(?:(?:please|show me|give me|find|i want|something|some"
-    r"|请|帮我|给我|再来|再找|来|找|要|[一几]?[些点张]) ?)*"
-)
+_ASPECT = rf"(?P<aspect>{'|'.join(_ASPECTS.values())})(?![a-z])"
+_SOME = rf"(?:(?:a few |some |one )?more |some |another )?(?:{_PICTURE} )?|再?[来找要]{_FEW}|更多"
+_ALIKE = r"(?:那样|这样|一样|[相类]似|相近|差不多)?的?(?:图片?|照片)?"
+_REST = r",? ?(?P<rest>.*)"
 
-_PLAIN = {
-    Move.MORE: rf"{_ASKING}(?:more|next|another|others)(?: page| pictures| results| ones?)?"
-    r"|(?:再来|再多|多来|再给我?|再找|再要|再看|换)一?[些点批组页]?(?:几张)?"
-    r"|更多|还有[吗么]?|还要|下一[页批组]|继续",
-    Move.UNDO: r"undo|(?:go )?back|撤[销回]|返回|退回|上一[步页]",
-    Move.START_OVER: r"start (?:over|again)|new search|reset|restart"
-    r"|重新开始|重来|从头[再开][来始]|重置",
-    Move.HELP: r"help|hi|hello|hey|what can you do|帮助|你好|您好|嗨|在吗|怎么用|你能做什么",
-    Move.THANKS: r"thanks(?: a lot)?|thank you|thx|ok(?:ay)?|谢谢你?|多谢|好的|收到",
-}
-_POLITE_END = r"(?: please|吧|啊|呀|呢|嘛)?"
-_OPEN = re.compile(rf"(?:open|show(?: me)?|打开|看看?)? ?(?P<numbers>{_NUMBER}){_POLITE_END}")
-_LIKE = re.compile(
-    rf"{_ASKING}(?:(?:more )?like|similar to|same as|更?像|类似于?|[和跟与]) ?"
-    rf"(?:(?P<numbers>{_NUMBER_LIST})|{_THIS})"
-    r"(?:那样|这样|一样|[相类]似|差不多)?的?(?:图片?|照片)?"
-    rf"(?:,? ?(?:in |by |的)?(?:{_ASPECT})(?![a-z])(?:[相类]似|一样)?的?)?(?P<rest>.*)"
+_ABOUT_RESULTS = (
+    (Move.OPEN, rf"(?:open|see|打开|看看?|放大)? ?(?P<numbers>{_NUMBER})"),
+    (Move.VOTE_UP, rf"(?:i (?:really )?(?:like|love|prefer)|love|我?[很最]?喜欢) ?{_WHICH}"),
+    (
+        Move.VOTE_UP,
+        rf"{_NUMBER_LIST}(?: (?:is|are) (?:good|great|nice|perfect)|很?(?:不错|好看?|棒))",
+    ),
+    (Move.VOTE_DOWN, rf"(?:(?:i )?(?:(?:don'?t|do not) like|dislike|hate)|我?不喜欢) ?{_WHICH}"),
+    (Move.VOTE_DOWN, rf"(?:not |不要){_NUMBER_LIST}"),
+    (
+        Move.LIKE,
+        rf"(?:{_SOME})(?:like|similar to|(?:the )?same as|更?像|类似于?|[和跟与]) ?{_WHICH}{_ALIKE}"
+        rf"(?:,? ?(?:but )?(?:in |by |(?:with )?(?:the )?same |的)?{_ASPECT}{_ALIKE})?{_REST}",
+    ),
+    (
+        Move.LIKE,
+        rf"(?:the )?(?:same |similar )?{_ASPECT} ?(?:as|like|to|像|[和跟与]) ?"
+        rf"{_WHICH}{_ALIKE}{_REST}",
+    ),
+    (Move.LIKE, rf"{_NUMBER_LIST},? ?(?P<rest>(?:but |但|不过).*)"),
+    (
+        Move.LIKE,
+        rf"(?:{_SOME})(?:similar\b|(?:the )?same\b|[相类]似的?|同样的?) ?(?:{_ASPECT})?"
+        rf"(?:{_PICTURE}\b|图片?|照片)?{_REST}",
+    ),
 )
-_SIMILAR = re.compile(
-    rf"{_ASKING}(?:similar\b|same\b|[相类]似的?|同样的?) ?(?:{_ASPECT})?"
-    r"(?:pictures|photos|ones|图片?|照片)?(?P<rest>(?:,| ?but |但).*|)"
-)
-_REACTION = re.compile(
-    r"\b(?:(?:ha|he){2,}|lol|wow|omg|nice|cool|good|great|cute|pretty|beautiful|lovely|love|amazing"
-    r"|awesome|perfect)\b|哈|哇|赞|棒|不错|好看|好美|漂亮|喜欢|可爱|厉害|^[^a-z一-鿿]*$",
-    re.ASCII,
-)
-_MAX_LENGTH = 200
+_STEERING = re.compile(r"(?:but|only|just|except)\b|但|不过|可是|只是")
 
 
-def follow_up(text: str) -> FollowUp | None:
+def follow_up(text: str, read: Callable[[str], Query]) -> FollowUp | None:
+    """None for words to search by, such as "like 1950s posters" and "like the first snow"."""
     if len(text) > _MAX_LENGTH:
         return None
-    text = " ".join(normalise(text).split()).strip(" .!?~。")
+    whole = " ".join(normalise(text).split())
+    polite = _EDGE_MARKS.sub("", whole) or whole
+    plain = _CLOSING.sub("", polite)
+    bare = _CLOSING.sub("", _OPENING.sub("", plain, count=1))
     for move, pattern in _PLAIN.items():
-        if re.fullmatch(f"(?:{pattern}){_POLITE_END}", text):
+        if any(re.fullmatch(pattern, form) for form in (polite, plain, bare)):
             return FollowUp(move)
-    if found := _OPEN.fullmatch(text):
-        return FollowUp(Move.OPEN, _numbers(found["numbers"]))
-    if found := _LIKE.fullmatch(text) or _SIMILAR.fullmatch(text):
-        aspect = next((aspect for aspect in _ASPECTS if found[aspect.name]), None)
-        numbers = _numbers(found.groupdict().get("numbers") or "")
-        return FollowUp(Move.LIKE, numbers, aspect, found["rest"].strip(" ,"))
+    for move, pattern in _ABOUT_RESULTS:
+        if found := re.fullmatch(pattern, bare):
+            parts = found.groupdict("")
+            rest = parts.get("rest", "")
+            if not rest or _SURELY_A_RESULT.search(parts.get("which", "")) or _steers(read(rest)):
+                numbers = _numbers(parts.get("numbers", ""))
+                return FollowUp(move, numbers, _aspect(parts.get("aspect", "")), rest)
     return None
 
 
-def is_remark(query: Query) -> bool:
-    """Of a reply to a result in a group: said about it ("haha nice"), not asked of us ("cosy")."""
-    if query.refines:
-        return False
-    only_moods = all(term.via in (Via.LEXICON, Via.COLOUR) for term in query.terms)
-    return not (query.terms and only_moods) or bool(_REACTION.search(normalise(query.text)))
+def adjusts(query: Query) -> bool:
+    """Whether the words change the search in hand ("warmer", "in blue") or start another."""
+    only_colours = bool(query.terms) and all(term.via is Via.COLOUR for term in query.terms)
+    return query.refines or (only_colours and normalise(query.text).startswith("in "))
+
+
+def _steers(rest: Query) -> bool:
+    return adjusts(rest) or bool(_STEERING.match(rest.text))
+
+
+def _aspect(name: str) -> Aspect | None:
+    return next((aspect for aspect, names in _ASPECTS.items() if re.fullmatch(names, name)), None)
 
 
 def _numbers(text: str) -> tuple[int, ...]:
-    words = re.findall(_NUMBER_WORD, text)
+    words = _NUMBER_WORD.findall(text)
     return tuple(dict.fromkeys(_NUMBERS.get(word) or int(word) for word in words))

@@ -12,6 +12,7 @@ TOKEN_BYTES = 8
 INLINE_CHAT = 0
 """Telegram does not say in which chat an inline message is."""
 KEPT_PER_PERSON = 5000
+KEPT_FOR_THE_PUBLIC = 100
 _PRUNE_ONE_IN = 100
 
 
@@ -29,12 +30,19 @@ class Search:
     seen: tuple[str, ...] = ()
     """Hashes of the pictures on earlier pages."""
     page: tuple[str, ...] = ()
+    opened: str = ""
+    """The hash of the picture that was last opened, which is what "like this" points to."""
     previous: str | None = None
     token: str = ""
 
     @property
     def text(self) -> str:
         return STEP_SEPARATOR.join(self.steps) or self.implied
+
+
+def step(text: str) -> str:
+    """On one line, since lines part the steps of a stored search."""
+    return " ".join(text.split())
 
 
 class History:
@@ -53,7 +61,7 @@ class History:
                 token,
                 person,
                 chat,
-                json.dumps(state),
+                json.dumps(state, ensure_ascii=False),
                 search.sent,
                 time.time(),
             )
@@ -61,7 +69,7 @@ class History:
                 "INSERT OR REPLACE INTO current_searches VALUES (?, ?, ?)", person, chat, token
             )
             if secrets.randbelow(_PRUNE_ONE_IN) == 0:
-                self._prune(person, chat)
+                self.prune(person, KEPT_PER_PERSON)
         return token
 
     def get(self, token: str, chat: int) -> Search | None:
@@ -83,11 +91,29 @@ class History:
         sql = "DELETE FROM current_searches WHERE person = ? AND chat = ?"
         self._database.execute(sql, person, chat)
 
-    def _prune(self, person: int, chat: int) -> None:
+    def note_opened(self, person: int, chat: int, digest: str) -> None:
         self._database.execute(
-            """DELETE FROM searches WHERE token IN (SELECT token FROM searches
-            WHERE person = ? AND chat = ? ORDER BY time DESC LIMIT -1 OFFSET ?)""",
+            """UPDATE searches SET state = json_set(state, '$.opened', ?) WHERE token =
+            (SELECT token FROM current_searches WHERE person = ? AND chat = ?)""",
+            digest,
             person,
             chat,
-            KEPT_PER_PERSON,
         )
+
+    def prune(self, person: int, kept: int) -> None:
+        """Inline searches come with every key press, so they have an allowance of their own."""
+        with self._database.transaction():
+            for inline in (True, False):
+                self._database.execute(
+                    """DELETE FROM searches WHERE rowid IN (SELECT rowid FROM searches
+                    WHERE person = ? AND (chat = ?) = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+                    person,
+                    INLINE_CHAT,
+                    inline,
+                    kept,
+                )
+            self._database.execute(
+                """DELETE FROM current_searches WHERE person = ? AND NOT EXISTS
+                (SELECT 1 FROM searches WHERE token = current_searches.token)""",
+                person,
+            )

@@ -1,10 +1,9 @@
 """Runs a search and makes its page: the sheet, its caption and its buttons."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import wording
-from bot.conversation import palettes
+from bot.conversation import palettes, voting
 from bot.conversation.history import Search
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import Attachment, ButtonRow, Post, Reply
@@ -12,9 +11,9 @@ from core.drawing import encode_jpeg
 from core.likeness.aspects import CHOOSABLE, Aspect
 from core.likeness.examples import Examples
 from core.likeness.matcher import Likeness
-from core.ranking.page import PAGE_SIZE, Page, Result
+from core.ranking.page import PAGE_SIZE, Page
 from core.sheets import sheet_of
-from lexicon.query import Query
+from lexicon.query import Query, Via
 
 NUDGES = ("warmer", "cooler", "brighter", "darker")
 MAX_SEEN = 50 * PAGE_SIZE
@@ -33,7 +32,7 @@ def show(turn: Turn, search: Search) -> Reply:
     if not page.results or len(search.seen) >= MAX_SEEN:
         raise turn.refusal("search.no_more" if search.seen else "search.no_match")
 
-    search = replace(search, page=tuple(result.hash for result in page.results))
+    search = replace(search, page=tuple(result.hash for result in page.results), opened="")
     if likeness:
         implied = lens.mood_words(likeness.examples.pictures, turn.language)[0]
         search = replace(search, implied=implied)
@@ -47,13 +46,13 @@ def show(turn: Turn, search: Search) -> Reply:
         lens.library,
         page.results,
         _title(turn, query, likeness),
-        wording.traits(query.mood, turn.language) if query.mood is not None else "",
+        wording.tone(query, turn.language),
         suggested[0] if suggested and not with_palette else (),
     )
     post = Post(
         _caption(turn, query, page, likeness),
         Attachment(encode_jpeg(sheet), "moodlens.jpg"),
-        tuple(_choices(turn, search.token, page.results)),
+        voting.numbered_buttons(turn, search, search.page),
         _buttons(turn, search, page, offer_palettes=bool(suggested) and not with_palette),
     )
     if with_palette:
@@ -77,11 +76,13 @@ def likeness_of(turn: Turn, search: Search) -> Likeness | None:
 def nothing_to_search(turn: Turn) -> Refusal:
     if turn.lens.watcher.progress:
         return turn.refusal("search.still_indexing")
-    return turn.refusal("search.no_pictures" if turn.rights.owner else "search.nothing_shared")
+    sees_all = turn.rights.folders is None
+    return turn.refusal("search.no_pictures" if sees_all else "search.nothing_shared")
 
 
 def vote_buttons(turn: Turn, token: str, digest: str) -> ButtonRow:
-    return turn.button("👍", "up", token, digest), turn.button("👎", "down", token, digest)
+    """For a post that many people see, and which so shows nobody's vote."""
+    return voting.blank_buttons(turn, token, digest)
 
 
 def _title(turn: Turn, query: Query, likeness: Likeness | None) -> str:
@@ -91,6 +92,8 @@ def _title(turn: Turn, query: Query, likeness: Likeness | None) -> str:
 
 def _caption(turn: Turn, query: Query, page: Page, likeness: Likeness | None) -> str:
     lens, lines = turn.lens, wording.about_page(query, page, likeness, turn.language)
+    if not lens.picture_encoder and any(term.via is Via.SUBJECT for term in query.terms):
+        lines.append(turn.say("search.subjects_ignored"))
     if lens.shows_samples(turn.view):
         lines.append(turn.say("search.samples"))
     elif turn.rights.owner and not turn.in_group and (progress := lens.watcher.progress):
@@ -103,16 +106,6 @@ def _caption(turn: Turn, query: Query, page: Page, likeness: Likeness | None) ->
     if credits:
         lines.append("\n" + turn.say("search.credits", credits=wording.SEPARATOR.join(credits)))
     return "\n".join(lines)
-
-
-def _choices(turn: Turn, token: str, results: Sequence[Result]) -> list[ButtonRow]:
-    return [
-        (
-            turn.button(str(number), "open", token, result.hash),
-            *vote_buttons(turn, token, result.hash),
-        )
-        for number, result in enumerate(results, 1)
-    ]
 
 
 def _buttons(turn: Turn, search: Search, page: Page, offer_palettes: bool) -> tuple[ButtonRow, ...]:

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Sequence
 
 from bot import wording
-from bot.conversation.history import Search
+from bot.conversation.history import Search, step
 from bot.conversation.turn import Turn
 from bot.messages import Attachment, Button, ButtonRow, Post, Reply
 from core.colour.export import FORMATS, SUFFIXES, export
@@ -68,24 +68,21 @@ def export_own(turn: Turn, packed: str, format: str) -> Reply:
 
 def for_text(turn: Turn, text: str) -> Reply:
     """Given no text, for the search in hand."""
-    if text:
-        token = turn.services.history.add(
-            Search((" ".join(text.split()),)), turn.person, turn.message.chat
-        )
-    elif search := turn.search_in_hand():
-        token = search.token
-    else:
+    search = Search((step(text),), previous=turn.last_token()) if text else turn.search_in_hand()
+    if search is None:
         raise turn.refusal("palette.needs_mood")
-    return show_several(turn, token)
+    query, palettes = _of_search(turn, search)
+    token = search.token or turn.services.history.add(search, turn.person, turn.message.chat)
+    return Reply.of(post(turn, token, query, palettes))
 
 
 def show_several(turn: Turn, token: str) -> Reply:
-    query, palettes = _of_search(turn, token)
+    query, palettes = _of_search(turn, turn.search(token))
     return Reply.of(post(turn, token, query, palettes))
 
 
 def export_of_search(turn: Turn, token: str, format: str) -> Reply:
-    query, palettes = _of_search(turn, token)
+    query, palettes = _of_search(turn, turn.search(token))
     return _exported(turn, palettes, format, wording.headline(query, turn.language))
 
 
@@ -96,8 +93,7 @@ def _exported(turn: Turn, palettes: Sequence[Palette], format: str, name: str) -
     return Reply.of(Post(attachment=Attachment(data, f"palette{SUFFIXES[format]}", download=True)))
 
 
-def _of_search(turn: Turn, token: str) -> tuple[Query, list[Palette]]:
-    search = turn.search(token)
+def _of_search(turn: Turn, search: Search) -> tuple[Query, list[Palette]]:
     query = turn.lens.words.read_steps(search.steps or (search.implied,))
     palettes = suggested(turn, query, SEVERAL)
     if not palettes:

@@ -1,6 +1,7 @@
 """Photos that people send. They are analysed in memory, and only their features are kept."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,16 +17,24 @@ from core.colour.palette import design_palette
 from core.decoding import PictureError, decode, flatten
 from core.drawing import draw_card, encode_jpeg
 from core.lens import LARGE_SIZE
+from lexicon.script import normalise
 
-COLLAGE_CELL = 420
+COLLAGE_WIDTH, COLLAGE_HEIGHT = 1260, 840
+_ASKS_FOR_PROFILE = re.compile(
+    r"^(?:what(?! about)|how(?! about)|which)\b|\b(?:analy[sz]e|describe|profile)\b"
+    r"|分析|看看这|什么(?:感觉|情绪|氛围|颜色|配色)|怎么样|如何",
+    re.ASCII,
+)
 
 
 def on_photos(turn: Turn, caption: str) -> Reply:
     """A caption that means something asks for look-alikes at once."""
+    if _ASKS_FOR_PROFILE.search(normalise(caption)):
+        caption = ""
     images, notes = _decoded(turn)
     examples = turn.lens.matcher.of_images(images)
-    search = Search(sent=examples.to_bytes(turn.lens.analyser.model))
-    asked = follow_up(caption)
+    search = Search(sent=examples.to_bytes(turn.lens.analyser.model), previous=turn.last_token())
+    asked = follow_up(caption, turn.lens.words.read)
     move = asked if asked and asked.move is Move.LIKE else FollowUp(Move.LIKE, rest=caption)
     steered = searching.steered(turn, search, move)
     if steered.steps or move is asked:
@@ -79,12 +88,12 @@ def _decoded(turn: Turn) -> tuple[list[Image.Image], list[str]]:
 
 def _collage(images: Sequence[Image.Image]) -> Image.Image:
     rows = round(math.sqrt(len(images)))
-    width = math.ceil(len(images) / rows) * COLLAGE_CELL
-    collage = Image.new("RGB", (width, rows * COLLAGE_CELL))
+    height = COLLAGE_HEIGHT // rows
+    collage = Image.new("RGB", (COLLAGE_WIDTH, rows * height))
     for row in range(rows):
         members = images[row::rows]
-        cell = math.ceil(width / len(members))
+        cell = math.ceil(COLLAGE_WIDTH / len(members))
         for column, image in enumerate(members):
-            tile = ImageOps.fit(flatten(image), (cell, COLLAGE_CELL))
-            collage.paste(tile, (column * cell, row * COLLAGE_CELL))
+            tile = ImageOps.fit(flatten(image), (cell, height))
+            collage.paste(tile, (column * cell, row * height))
     return collage

@@ -14,7 +14,7 @@ class RateLimit:
         self._recent: deque[tuple[float, int]] = deque()
         self._counts: dict[int, int] = {}
 
-    def allows(self, person: int) -> bool:
+    def allows(self, person: int, events: int = 1) -> bool:
         now = time.monotonic()
         with self._lock:
             while self._recent and self._recent[0][0] < now - WINDOW_SECONDS:
@@ -22,8 +22,8 @@ class RateLimit:
                 self._counts[earlier] -= 1
                 if not self._counts[earlier]:
                     del self._counts[earlier]
-            if self._counts.get(person, 0) >= self._limit:
+            if self._counts.get(person, 0) + events > self._limit:
                 return False
-            self._recent.append((now, person))
-            self._counts[person] = self._counts.get(person, 0) + 1
+            self._recent.extend([(now, person)] * events)
+            self._counts[person] = self._counts.get(person, 0) + events
             return True

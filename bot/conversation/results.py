@@ -1,15 +1,12 @@
-"""What can be done with one result: open it, vote on it, take its palette or a full copy."""
+"""What can be done with one result: open it, or take its palette or a full copy."""
 
 from bot import wording
-from bot.conversation import pages, palettes
-from bot.conversation.history import INLINE_CHAT
+from bot.conversation import pages, palettes, voting
 from bot.conversation.turn import Turn
 from bot.messages import Attachment, Post, Reply
 from core.colour.palette import design_palette
 from core.decoding import PictureError, clean_copy, flatten
 from core.drawing import draw_picture, encode_jpeg
-
-_VOTE_TOASTS = {1: "result.liked", -1: "result.disliked", 0: "result.vote_withdrawn"}
 
 
 def open_result(turn: Turn, token: str, digest: str) -> Reply:
@@ -36,10 +33,11 @@ def open_result(turn: Turn, token: str, digest: str) -> Reply:
     if turn.rights.owner:
         extras.append(turn.button(turn.say("result.hide"), "hide", digest))
     buttons = (
-        (*pages.vote_buttons(turn, token, digest), like),
+        (*voting.buttons(turn, search, [digest])[0], like),
         palettes.own_export_buttons(turn, palette),
         tuple(extras),
     )
+    turn.services.history.note_opened(turn.person, turn.message.chat, digest)
     drawing = encode_jpeg(draw_picture(flatten(image), palette))
     return Reply.of(Post("\n".join(lines), Attachment(drawing, "picture.jpg"), buttons=buttons))
 
@@ -51,11 +49,11 @@ def replied_picture(turn: Turn) -> tuple[str, ...]:
 
 
 def like(turn: Turn, token: str, digest: str) -> Reply:
-    return _vote(turn, token, digest, 1)
+    return voting.pressed(turn, token, digest, 1)
 
 
 def dislike(turn: Turn, token: str, digest: str) -> Reply:
-    return _vote(turn, token, digest, -1)
+    return voting.pressed(turn, token, digest, -1)
 
 
 def original(turn: Turn, _: str, digest: str) -> Reply:
@@ -72,14 +70,3 @@ def original(turn: Turn, _: str, digest: str) -> Reply:
     credit = turn.lens.credit(picture, turn.view)
     attachment = Attachment(data, f"picture-{digest[:8]}{suffix}", download=True)
     return Reply.of(Post(wording.credit_line(credit) if credit else "", attachment))
-
-
-def _vote(turn: Turn, token: str, digest: str, value: int) -> Reply:
-    if turn.message.sender.anonymous:
-        raise turn.refusal("result.anonymous")
-    search = turn.services.history.get(token, INLINE_CHAT) or turn.search(token)
-    turn.picture(digest)
-    shown = (*search.seen, *search.page)
-    place = shown.index(digest) + 1 if digest in shown else None
-    standing = turn.lens.votes.toggle(turn.person, digest, search.text, value, place)
-    return Reply(toast=turn.say(_VOTE_TOASTS[standing]), vote=standing)

@@ -4,24 +4,29 @@ import inspect
 import logging
 import re
 import sqlite3
+from dataclasses import replace
 
-from bot.access import UNCLAIMED_HOST
+from bot.access import UNCLAIMED_HOST, Rights
 from bot.conversation import basics, photos, searching, sharing
+from bot.conversation.chatter import is_chatter
+from bot.conversation.history import KEPT_FOR_THE_PUBLIC
 from bot.conversation.rate_limit import RateLimit
 from bot.conversation.routes import ALIASES, BUTTONS, COMMANDS, Audience, Route
 from bot.conversation.services import Services
 from bot.conversation.turn import Refusal, Turn
-from bot.messages import Message, Notify, Post, Reply
+from bot.messages import MAX_DATA_BYTES, MAX_PICTURES, Message, Notify, Post, Reply
 from bot.personal_data import erase_person, move_person
 from bot.texts import say
 from core.gather.request import GatherError
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 from lexicon.reader import MAX_QUERY_LENGTH
+from lexicon.script import language_of
 
 logger = logging.getLogger(__name__)
 
 PUBLIC_MESSAGES_A_MINUTE = 20
+"""Each photo of an album counts as one."""
 
 
 class Conversation:
@@ -34,10 +39,11 @@ class Conversation:
 
     def turn(self, message: Message, notify: Notify = lambda _: None) -> Turn | None:
         """None for a stranger."""
-        group = message.chat if message.group_name is not None else None
-        rights = self.services.access.rights(message.sender, group)
+        rights = self._rights(message)
         if rights is None:
             return None
+        if not rights.invited:
+            self.services.history.prune(message.sender.id, KEPT_FOR_THE_PUBLIC)
         return Turn(self.services, message, rights, self._language(message, remember=True), notify)
 
     def menu(self, language: Language, *, owner: bool) -> dict[str, str]:
@@ -50,36 +56,44 @@ class Conversation:
 
     def respond(self, message: Message, notify: Notify = lambda _: None) -> Reply:
         try:
-            return self._respond(message, notify)
-        except MoodlensError as error:
-            line = str(error)
+            return self._respond(_well_formed(message), notify)
+        except Refusal as refusal:
+            line = str(refusal)
+        except GatherError as error:
+            line = str(error).replace(str(self.services.lens.library.folders.home), "…")
         except Exception as error:
-            if isinstance(error, sqlite3.OperationalError | OSError):
+            # Errors from further in are worded for the terminal, and may name files.
+            if isinstance(error, MoodlensError | sqlite3.OperationalError | OSError):
                 logger.error("Could not answer a message: %s", error)
             else:
                 logger.exception("Could not answer a message")
-            line = say(message.sender.language or "en", "chat.failed")
+            line = say(language_of(message.text) or message.sender.language or "en", "chat.failed")
         return _one_line(message, line)
 
     def _respond(self, message: Message, notify: Notify) -> Reply:
-        command, argument = _split_command(message.text)
+        sender, (command, argument) = message.sender, _split_command(message.text)
         opening = self._admit(message, argument) if command == "start" and argument else ""
+        rights = self._rights(message)
+        if rights is None and command != "forget":
+            return self._refuse(message, "chat.private")
+        cost = min(max(1, len(message.pictures)), MAX_PICTURES)
+        if not (rights and rights.invited) and not self._public_limit.allows(sender.id, cost):
+            return self._refuse(message, "chat.slow_down")
+        if message.overheard and is_chatter(message, self.services.lens.words.read):
+            return Reply()
         turn = self.turn(message, notify)
         if turn is None and command == "forget":
-            erase_person(self.services.lens.library.database, message.sender.id)
+            erase_person(self.services.lens.library.database, sender.id)
             return _one_line(message, say(self._language(message), "chat.forgotten"))
         if turn is None:
             return self._refuse(message, "chat.private")
-        if not turn.rights.invited and not self._public_limit.allows(turn.person):
-            return self._refuse(message, "chat.slow_down")
         if len(message.text) > MAX_QUERY_LENGTH:
             raise turn.refusal("chat.too_long", limit=MAX_QUERY_LENGTH)
-        try:
-            return basics.greet(turn, opening) if command == "start" else _dispatch(turn)
-        except Refusal:
-            raise
-        except MoodlensError as error:
-            raise self._without_paths(turn, error) from error
+        return basics.greet(turn, opening) if command == "start" else _dispatch(turn)
+
+    def _rights(self, message: Message) -> Rights | None:
+        group = message.chat if message.group_name is not None else None
+        return self.services.access.rights(message.sender, group)
 
     def _admit(self, message: Message, code: str) -> str:
         """Takes a claim code or an invitation, and returns a welcome if it was valid."""
@@ -101,7 +115,7 @@ class Conversation:
 
     def _refuse(self, message: Message, key: str) -> Reply:
         """Once a minute at most, so that strangers cannot use up the bot's quota."""
-        if not message.button and not self._refusal_limit.allows(message.chat):
+        if message.overheard or not (message.button or self._refusal_limit.allows(message.chat)):
             return Reply()
         return _one_line(message, say(self._language(message), key, id=message.sender.id))
 
@@ -111,16 +125,11 @@ class Conversation:
         words = argument if command in ("", "mood", "palette", "analyse", "gather") else ""
         return self.services.languages.of(message.sender, words, remember=remember)
 
-    def _without_paths(self, turn: Turn, error: MoodlensError) -> MoodlensError:
-        """Errors from further in are worded for the terminal, and may name files."""
-        logger.warning("%s", error)
-        if isinstance(error, GatherError):
-            return Refusal(str(error).replace(str(self.services.lens.library.folders.home), "…"))
-        return turn.refusal("chat.failed")
-
 
 def _dispatch(turn: Turn) -> Reply:
     message = turn.message
+    if len(message.button.encode()) > MAX_DATA_BYTES:
+        raise turn.refusal("chat.expired")
     if message.button:
         action, *arguments = message.button.split(":")
         return _follow(turn, BUTTONS.get(action), arguments, "chat.expired")
@@ -148,6 +157,15 @@ def _takes(route: Route, arguments: list[str]) -> bool:
     except TypeError:
         return False
     return True
+
+
+def _well_formed(message: Message) -> Message:
+    """JSON can carry half of an emoji, which the database cannot store."""
+
+    def whole(text: str) -> str:
+        return text.encode(errors="ignore").decode()
+
+    return replace(message, text=whole(message.text), button=whole(message.button))
 
 
 def _split_command(text: str) -> tuple[str, str]:

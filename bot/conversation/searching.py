@@ -3,23 +3,22 @@
 from dataclasses import replace
 
 from bot import wording
-from bot.conversation import basics, pages, results
-from bot.conversation.followups import FollowUp, Move, follow_up, is_remark
-from bot.conversation.history import Search
+from bot.conversation import basics, pages, results, voting
+from bot.conversation.followups import LAST, FollowUp, Move, adjusts, follow_up
+from bot.conversation.history import Search, step
 from bot.conversation.turn import Turn
 from bot.messages import Post, Reply
 from core.likeness.aspects import CHOOSABLE, Aspect
 from lexicon.query import Query
+from lexicon.reader import MAX_QUERY_LENGTH
 
 MAX_STEPS = 20
 SUGGESTIONS = 6
 
 
 def on_text(turn: Turn, text: str) -> Reply:
-    if move := follow_up(text):
+    if move := follow_up(text, turn.lens.words.read):
         return _on_move(turn, move)
-    if turn.message.overheard and is_remark(turn.lens.words.read(text)):
-        return Reply()
     return new_search(turn, text, may_refine=True)
 
 
@@ -27,12 +26,10 @@ def new_search(turn: Turn, text: str, *, may_refine: bool = False) -> Reply:
     query = understood(turn, text)
     if not query.terms:
         return suggest(turn, text)
-    current = turn.search_in_hand()
-    if may_refine and current and (query.refines or turn.message.replied_buttons):
+    continues = may_refine and (adjusts(query) or turn.replied_token is not None)
+    if continues and (current := turn.search_in_hand()):
         return pages.show(turn, _refined(current, text))
-    return pages.show(
-        turn, Search(steps=(_step(text),), previous=current.token if current else None)
-    )
+    return pages.show(turn, Search(steps=(step(text),), previous=turn.last_token()))
 
 
 def understood(turn: Turn, text: str) -> Query:
@@ -63,9 +60,10 @@ def more(turn: Turn, token: str) -> Reply:
 
 def undo(turn: Turn, token: str) -> Reply:
     previous = turn.search(token).previous
-    if previous is None:
+    earlier = turn.services.history.get(previous, turn.message.chat) if previous else None
+    if earlier is None:
         raise turn.refusal("search.nothing_to_undo")
-    return pages.show(turn, turn.search(previous))
+    return pages.show(turn, earlier)
 
 
 def start_over(turn: Turn, _: str = "") -> Reply:
@@ -93,7 +91,7 @@ def more_like(turn: Turn, token: str, digest: str) -> Reply:
 
 def steered(turn: Turn, search: Search, move: FollowUp) -> Search:
     """A look-alike search with the words that came with it, if they mean anything."""
-    steps = (_step(move.rest),) if understood(turn, move.rest).terms else ()
+    steps = (step(move.rest),) if understood(turn, move.rest).terms else ()
     return replace(search, steps=steps, aspect=move.aspect, seen=())
 
 
@@ -111,24 +109,41 @@ def _on_move(turn: Turn, move: FollowUp) -> Reply:
         return more(turn, current.token)
     if move.move is Move.UNDO:
         return undo(turn, current.token)
-    if any(not 1 <= number <= len(current.page) for number in move.numbers):
-        raise turn.refusal("search.no_such_number")
-    chosen = tuple(current.page[number - 1] for number in move.numbers)
+    chosen = _pointed_at(turn, current, move.numbers)
+    if move.move is Move.LIKE:
+        return _look_alikes(turn, current, chosen, move)
+    if not chosen:
+        raise turn.refusal("result.which_to_vote_on")
     if move.move is Move.OPEN:
         return results.open_result(turn, current.token, chosen[0])
-    liked = chosen or results.replied_picture(turn)
-    if not (liked or current.sent or current.liked):
-        raise turn.refusal("search.which_one")
-    examples = Search(liked=liked) if liked else current
-    return pages.show(turn, replace(steered(turn, examples, move), previous=current.token))
+    return voting.typed(turn, current, chosen, 1 if move.move is Move.VOTE_UP else -1)
+
+
+def _pointed_at(turn: Turn, search: Search, numbers: tuple[int, ...]) -> tuple[str, ...]:
+    """Given no numbers, the opened picture that is replied to, or else the last one opened."""
+    if not numbers and turn.replied_token is not None:
+        return results.replied_picture(turn)
+    if not numbers:
+        return (search.opened,) if search.opened else ()
+    places = [len(search.page) if number == LAST else number for number in numbers]
+    if any(not 1 <= place <= len(search.page) for place in places):
+        raise turn.refusal("search.no_such_number")
+    return tuple(dict.fromkeys(search.page[place - 1] for place in places))
+
+
+def _look_alikes(turn: Turn, current: Search, chosen: tuple[str, ...], move: FollowUp) -> Reply:
+    if chosen or current.sent or current.liked:
+        examples = Search(liked=chosen) if chosen else current
+        return pages.show(turn, replace(steered(turn, examples, move), previous=current.token))
+    # With no picture to point to, "same but darker" is about the search.
+    if turn.lens.words.read(move.rest).terms:
+        return pages.show(turn, _refined(current, move.rest))
+    raise turn.refusal("search.which_one")
 
 
 def _refined(search: Search, text: str) -> Search:
-    steps = (*search.steps, _step(text))
-    if len(steps) > MAX_STEPS:
-        steps = (steps[0], *steps[2:])
+    """Past the limits, the oldest follow-ups go, and the first words last of all."""
+    steps = (*search.steps, step(text))
+    while len(steps) > MAX_STEPS or sum(map(len, steps)) > MAX_QUERY_LENGTH:
+        steps = (steps[0], *steps[2:]) if len(steps) > 2 else steps[1:]
     return replace(search, steps=steps, seen=(), previous=search.token)
-
-
-def _step(text: str) -> str:
-    return " ".join(text.split())

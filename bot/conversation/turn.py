@@ -13,6 +13,9 @@ from core.library.catalogue import View
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 
+_SEARCH_ACTIONS = ("up", "alike", "palettes", "export")
+"""Every post about a search has one of these buttons, whose first argument is its token."""
+
 
 class Refusal(MoodlensError):
     """Ends a turn with one line, which is already worded for the person."""
@@ -76,9 +79,24 @@ class Turn:
             raise self.refusal("chat.expired")
         return search
 
+    @property
+    def replied_token(self) -> str | None:
+        """That of the search behind the post that the message replies to, if there is one."""
+        for data in self.message.replied_buttons:
+            action, _, arguments = data.partition(":")
+            if action in _SEARCH_ACTIONS:
+                return arguments.partition(":")[0]
+        return None
+
+    def last_search(self) -> Search | None:
+        return self.services.history.current(self.person, self.message.chat)
+
+    def last_token(self) -> str | None:
+        """Where undo leads from a new search."""
+        last = self.last_search()
+        return last.token if last else None
+
     def search_in_hand(self) -> Search | None:
         """The search that the message replies to, or else the person's last one in this chat."""
-        history, chat = self.services.history, self.message.chat
-        parts = (part for data in self.message.replied_buttons for part in data.split(":")[1:2])
-        replied = (history.get(part, chat) for part in dict.fromkeys(parts))
-        return next(filter(None, replied), None) or history.current(self.person, chat)
+        token = self.replied_token
+        return self.last_search() if token is None else self.search(token)

@@ -43,10 +43,10 @@ export function thumbnail(file) {
   return frame;
 }
 
-// The same result may have buttons on its sheet and on its own post.
+// The same result may have buttons on several sheets and on its own post.
 export function showVote(pressed, vote) {
   for (const node of document.querySelectorAll("[data-vote]")) {
-    if (node.dataset.subject === pressed.dataset.subject) {
+    if (node.dataset.ballot === pressed.dataset.ballot) {
       node.ariaPressed = String(Number(node.dataset.vote) === vote);
     }
   }
@@ -91,11 +91,11 @@ function drawPart(part, index) {
   return swatch;
 }
 
-function drawButton({ label, data, copy: text, url }, actions, number) {
+function drawButton({ label, data, copy: text, url, pressed, ballot }, actions, number) {
   if (url) return Object.assign(link(label, url), { className: "button" });
   if (text) return element("button", { onclick: () => copy(text) }, label);
   const node = element("button", { value: data, onclick: () => actions.press(node) }, label);
-  if (voteOf(data)) makeVoteButton(node, number);
+  if (voteOf(data)) makeVoteButton(node, number, pressed, ballot);
   else if (number) node.title = node.ariaLabel = say("web.open", { number });
   return node;
 }
@@ -104,14 +104,17 @@ function voteOf(data) {
   return VOTES.get(data.split(":")[0]);
 }
 
-function makeVoteButton(node, number) {
-  const [vote, subject] = [voteOf(node.value), node.value.replace(/^\w+:/, "")];
+function makeVoteButton(node, number, pressed, ballot) {
+  const vote = voteOf(node.value);
   const key = `web.${vote > 0 ? "like" : "dislike"}${number ? "" : "_this"}`;
-  const twin = [...document.querySelectorAll("[data-vote]")].find((old) => old.value === node.value);
   node.className = "icon";
   node.title = node.ariaLabel = say(key, { number });
-  node.ariaPressed = twin?.ariaPressed ?? "false";
-  Object.assign(node.dataset, { vote, subject });
+  node.ariaPressed = String(pressed);
+  // The newest post knows best, as after a typed "I like 3".
+  for (const old of document.querySelectorAll(`[data-vote="${vote}"]`)) {
+    if (old.dataset.ballot === ballot) old.ariaPressed = node.ariaPressed;
+  }
+  Object.assign(node.dataset, { vote, ballot });
   node.replaceChildren(icon("thumb"));
 }
 

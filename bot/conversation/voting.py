@@ -1,0 +1,83 @@
+"""Likes and dislikes: casting them, and showing those that stand."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.conversation.history import INLINE_CHAT, Search
+from bot.conversation.turn import Turn
+from bot.messages import ButtonRow, Post, Reply
+from bot.personal_data import vote_count
+
+VOTES_FOR_THE_PUBLIC = 300
+_TOASTS = {1: "result.liked", -1: "result.disliked", 0: "result.vote_withdrawn"}
+
+
+def blank_buttons(turn: Turn, token: str, digest: str) -> ButtonRow:
+    return turn.button("👍", "up", token, digest), turn.button("👎", "down", token, digest)
+
+
+def buttons(turn: Turn, search: Search, digests: Sequence[str]) -> list[ButtonRow]:
+    """Like and dislike for each picture. A group shares its posts, so there none is pressed."""
+    standing = {} if turn.in_group else _standing(turn, search)
+    query = zlib.crc32(search.text.casefold().encode())
+    return [
+        tuple(
+            replace(button, pressed=standing.get(digest) == value, ballot=f"{digest}:{query}")
+            for button, value in zip(
+                blank_buttons(turn, search.token, digest), (1, -1), strict=True
+            )
+        )
+        for digest in digests
+    ]
+
+
+def numbered_buttons(turn: Turn, search: Search, digests: Sequence[str]) -> tuple[ButtonRow, ...]:
+    """The same, each after a button that opens the picture, if it is on the search's page."""
+    openers = {
+        digest: (turn.button(str(number), "open", search.token, digest),)
+        for number, digest in enumerate(search.page, 1)
+    }
+    pairs = zip(digests, buttons(turn, search, digests), strict=True)
+    return tuple(openers.get(digest, ()) + pair for digest, pair in pairs)
+
+
+def pressed(turn: Turn, token: str, digest: str, value: int) -> Reply:
+    search = turn.services.history.get(token, INLINE_CHAT) or turn.search(token)
+    standing = _toggle(turn, search, digest, value)
+    return Reply(toast=turn.say(_TOASTS[standing]), vote=standing)
+
+
+def typed(turn: Turn, search: Search, digests: Sequence[str], value: int) -> Reply:
+    """Saying "I like 3" twice does not take it back, as a second press does."""
+    standing = _standing(turn, search)
+    for digest in digests:
+        if standing.get(digest) != value:
+            _toggle(turn, search, digest, value)
+    text = turn.say("result.noted_like" if value > 0 else "result.noted_dislike")
+    rows = numbered_buttons(turn, search, digests)
+    if value > 0 and len(digests) == 1:
+        rows += ((turn.button(turn.say("result.more_like"), "like", search.token, digests[0]),),)
+    return Reply.of(Post(text, buttons=rows))
+
+
+def _standing(turn: Turn, search: Search) -> dict[str, float]:
+    votes = turn.lens.votes.on([search.text.casefold()])
+    return {vote.hash: vote.value for vote in votes if vote.person == turn.person}
+
+
+def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
+    if turn.message.sender.anonymous:
+        raise turn.refusal("result.anonymous")
+    turn.picture(digest)
+    if not has_room(turn) and digest not in _standing(turn, search):
+        raise turn.refusal("result.too_many_votes")
+    shown = (*search.seen, *search.page)
+    place = shown.index(digest) + 1 if digest in shown else None
+    return turn.lens.votes.toggle(turn.person, digest, search.text, value, place)
+
+
+def has_room(turn: Turn) -> bool:
+    """Whether the person may add another vote."""
+    database = turn.lens.library.database
+    return turn.rights.invited or vote_count(database, turn.person) < VOTES_FOR_THE_PUBLIC
