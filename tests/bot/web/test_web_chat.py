@@ -52,6 +52,15 @@ def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 
+def test_a_standing_vote_shows_on_earlier_and_later_sheets(chat):
+    page = chat()
+    sheet = send(page, "lonely")
+    send(page, "I like 1")
+    expect(button(sheet, "Like picture 1")).to_have_attribute("aria-pressed", "true")
+    page = chat()
+    expect(send(page, "lonely").locator("[aria-pressed=true]")).to_have_count(1)
+
+
 def test_a_search_fits_the_screen_and_its_results_can_be_used(chat, services):
     page = chat(permissions=["clipboard-read", "clipboard-write"])
     expect(page.locator(".reply")).to_contain_text(say("en", "chat.greeting"))

@@ -1,0 +1,126 @@
+import random
+
+import pytest
+
+from bot.conversation.chatter import is_chatter
+from bot.conversation.followups import LAST, FollowUp, Move, adjusts, follow_up
+from bot.messages import Message, Sender
+from core.likeness.aspects import Aspect
+from lexicon.reader import Reader
+from lexicon.vocabulary import Lexicon
+
+
+@pytest.fixture(scope="module")
+def read():
+    return Reader(Lexicon.built_in(), None).read
+
+
+def phrases(text):
+    return [phrase.strip() for phrase in text.split("|")]
+
+
+PLAIN = {
+    Move.MORE: """more | More, please! | a few more | any more? | show me more | more of the same
+        | can I see more? | next page | one more | keep going | more like these
+        | more!! 🙏 | ＭＯＲＥ | 还有没有 | 换一批
+        | 再来一些 | 再来几张 | 再来一张 | 再來一些吧 | 请再来一些 | 还有别的吗？
+        | 更多图片 | 下一页 | 多来点 | 再给我看看""",
+    Move.UNDO: "undo | undo that | go back please | 撤销 | 撤销一下 | 回到上一步 | 撤回",
+    Move.START_OVER: "start over | let's start again | reset | 重新开始吧 | 重来 | 从头再来",
+    Move.HELP: "help | Hi! | what can you do? | 你好 | 在吗 | 怎么用",
+    Move.THANKS: "thanks! | thank you so much | ok | 👍 | haha nice | 谢谢啦 | 哈哈哈 | 好的",
+}
+ABOUT_RESULTS = {
+    FollowUp(Move.OPEN, (3,)): "3 | #3 | open 3 | show me the third one | 第三张 | 看看第3张",
+    FollowUp(Move.LIKE, (3,)): """like 3 | more like 3 please | similar to number 3 | like the 3rd
+        | something like the third one | 像第三张 | 像第３张那样的
+        | 再来几张像第三张的 | 和图3类似""",
+    FollowUp(Move.LIKE, (1, 4, 7)): "like 1, 4 and 7 | like 1 4 7 | 像第一张、第四张和第七张",
+    FollowUp(Move.LIKE, (LAST,)): "like the last one | 像最后一张",
+    FollowUp(Move.LIKE, (1, 4), Aspect.COLOUR): """like 1 and 4 in colour | like 1 & 4, same colors
+        | same colours as 1 and 4 | 和第一张和第四张颜色相似 | 颜色像第一张和第四张""",
+    FollowUp(Move.LIKE, (3,), rest="但更冷一点"): "像第三张但更冷一点 | 像第三張，但更冷一點",
+    FollowUp(Move.LIKE, (3,), rest="but warmer"): "like 3 but warmer | 3, but warmer",
+    FollowUp(Move.LIKE, (3,), rest="darker"): "like 3 darker",
+    FollowUp(Move.LIKE, (3,), rest="at night"): "like the third one at night",
+    FollowUp(Move.LIKE, rest="but colder"): "like this but colder | same but colder",
+    FollowUp(Move.LIKE): "more like this | similar | 像这张 | 类似的",
+    FollowUp(Move.VOTE_UP, (3,)): "I like 3 | I love the third one | 我喜欢第三张 | 第三张不错",
+    FollowUp(Move.VOTE_DOWN, (3,)): "I don’t like 3 | not 3 | 不喜欢第三张 | 不要第三张",
+}
+EXPECTED = {FollowUp(move): text for move, text in PLAIN.items()} | ABOUT_RESULTS
+
+
+@pytest.mark.parametrize(("meant", "texts"), EXPECTED.items(), ids=range(len(EXPECTED)))
+def test_follow_ups_as_people_phrase_them(read, meant, texts):
+    assert {text: follow_up(text, read) for text in phrases(texts)} == dict.fromkeys(
+        phrases(texts), meant
+    )
+
+
+def test_new_searches_that_look_like_follow_ups(read):
+    texts = """like 1950s posters | like 80s anime | like 3 cats in a box | like the first snow
+        | like it's raining | like that feeling when you come home | I like cats | 1984 | first love
+        | back alley | next to the sea | same old town | in love | house number | show me calm
+        | 像一个梦 | 像那年夏天 | 像3月的雨 | 像第一次约会 | 继续前行的勇气 | 我喜欢下雨"""
+    for text in phrases(texts):
+        assert follow_up(text, read) is None, text
+        assert read(text).terms or text.isdigit(), text
+        assert not adjusts(read(text)), text
+
+
+def test_words_that_adjust_a_search(read):
+    texts = """warmer | a bit warmer please | can you make it warmer? | less dark | too dark
+        | not so dark | without people | no people | with cats | in blue | more blue
+        | 更温暖一点 | 再暖一点 | 别那么暗 | 太暗了 | 不要人 | 加点蓝色"""
+    for text in phrases(texts):
+        assert follow_up(text, read) is None and adjusts(read(text)), text
+
+
+def test_chatter_is_told_from_steering(read):
+    def chatter(texts):
+        return [t for t in phrases(texts) if is_chatter(Message(Sender(1), -1, t), read)]
+
+    remarks = """haha nice | wow | 😂 | ok | hi | thanks | I like 3 | that cat | so sad | too cute
+        | that's creepy | no idea | see you later | my dog is bigger | looks cosy | is that Paris?
+        | 哈哈 | 好孤独啊 | 太可爱了 | 这只猫 | 没问题 | 第三张不错 | 我也觉得很温馨"""
+    assert chatter(remarks) == phrases(remarks)
+    steering = """warmer | cosy | more | like 3 | undo | too dark | no people | lonely rainy night
+        | show me cats | can you make it warmer? | more beautiful
+        | 再来几张 | 温馨 | 太暗了 | 不要人"""
+    assert chatter(steering) == []
+
+
+def test_any_mixture_of_phrases_parses(read):
+    pieces = sorted({word for text in EXPECTED.values() for word in text.split()})
+    pieces += [*"像第张和的,# \n\0²٣(", "99", "0", "\ud83d"]
+    generator = random.Random(5)
+    for _ in range(1500):
+        text = generator.choice(["", " "]).join(
+            generator.choices(pieces, k=generator.randint(1, 6))
+        )
+        if found := follow_up(text, read):
+            assert all(LAST <= number < 100 for number in found.numbers), text
+            assert found.move is not Move.OPEN or len(found.numbers) == 1, text
+
+
+@pytest.mark.parametrize("start", ["", "like ", "像", "i like "])
+def test_long_repeats_that_fail_at_the_end_do_not_backtrack(read, start):
+    """Exponential matching would not finish at this length."""
+    repeats = [
+        "1 ",
+        "1, ",
+        "1 and ",
+        "11",
+        "第一张",
+        "1 one ",
+        "please ",
+        "再来",
+        "一点",
+        "ha",
+        "! ",
+    ]
+    for repeat in repeats:
+        text = (start + repeat * 200)[:195] + " zq"
+        found = follow_up(text, read)
+        assert found is None or found.rest.endswith("zq")
