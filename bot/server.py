@@ -51,7 +51,7 @@ def _get_ready(lens: Lens, settings: Settings, paths: Sequence[Path]) -> None:
         except MoodlensError as error:
             raise MoodlensError(f"MOODLENS_PUBLIC: {error}") from error
     lens.warm()
-    if not folders.own():
+    if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
         logger.info("The library is empty, so it starts with sample pictures")
         lens.indexer.index(lens.add_samples())
 

@@ -5,7 +5,15 @@ from pathlib import Path
 
 import click
 
-from bot.cli.terminal import PATH, index_with_progress, json_option, note, open_services, print_json
+from bot.cli.terminal import (
+    PATH,
+    harmless,
+    index_with_progress,
+    json_option,
+    note,
+    open_services,
+    print_json,
+)
 from lexicon.errors import MoodlensError
 
 WORST_QUERIES = 10
@@ -100,8 +108,7 @@ def stats(as_json: bool) -> None:
     if worst:
         click.echo("\nWorst-served queries")
     for query, tally in worst.items():
-        # Other people typed these, so nothing in them may reach the terminal as a control code.
-        shown = "".join(filter(str.isprintable, query.replace("\n", " → ")))[:60]
+        shown = harmless(query.replace("\n", " → "))[:60]
         click.echo(f"{tally.yes:>5} yes {tally.no:>4} no  {shown}")
 
 

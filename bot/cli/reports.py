@@ -11,7 +11,7 @@ from PIL import Image
 
 from bot import wording
 from bot.cli.drawings import Drawings
-from bot.cli.terminal import index_with_progress, note, print_json
+from bot.cli.terminal import harmless, index_with_progress, note, print_json
 from bot.texts import say
 from core.analysis import ANALYSIS_SIZE
 from core.colour.palette import Palette, design_palette
@@ -72,7 +72,7 @@ def searchable_view(lens: Lens, paths: Sequence[Path]) -> View:
     """First does any indexing without which the search would miss pictures."""
     folders = lens.library.folders
     chosen = [folders.find(path).id for path in paths] or None
-    if not folders.own():
+    if not folders.has_own_pictures():
         index_with_progress(lens, lens.add_samples(), quiet=True)
     awaiting = lens.library.awaiting(lens.analyser.model)
     for folder in folders.in_use():
@@ -139,11 +139,10 @@ def print_page(
         click.echo(line)
     for number, record in enumerate(records, 1):
         colours = " ".join(swatch["hex"] for swatch in record["palette"])
-        click.echo(
-            f"{number:>2}  {record['score']:5.2f}  {colours:23}  {printable(record['path'])}"
-        )
+        path = harmless(printable(record["path"]))
+        click.echo(f"{number:>2}  {record['score']:5.2f}  {colours:23}  {path}")
         if credit := lens.credit(page.results[number - 1].id, view):
-            click.secho(f"{'':36}{wording.credit_line(credit)}", dim=True)
+            click.secho(f"{'':36}{harmless(wording.credit_line(credit))}", dim=True)
 
 
 def save_sheet(lens: Lens, query: Query, page: Page, sheets: Drawings, number: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -31,6 +32,11 @@ def open_services() -> "Services":
 
 def note(line: str) -> None:
     click.echo(line, err=True)
+
+
+def harmless(text: str) -> str:
+    """What other people wrote must not reach the terminal as a control code."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def print_json(record: object) -> None:
@@ -88,6 +94,6 @@ def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) 
         summary = lens.indexer.index(folder, progress)
     if not quiet or summary.has_news or summary.offline != folder.offline:
         for path, reason in summary.skipped.items():
-            note(f"Skipped {printable(path)}: {reason}")
+            note(f"Skipped {harmless(printable(path))}: {reason}")
         note(summary.headline)
     return summary

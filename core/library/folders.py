@@ -68,8 +68,7 @@ class Folders:
 
     def in_use(self) -> list[Folder]:
         """The samples stand in until the library has a picture of its own."""
-        own = self.own()
-        return own if any(self._has_pictures(folder) for folder in own) else self.all()
+        return self.own() if self.has_own_pictures() else self.all()
 
     def searchable(self) -> list[Folder]:
         return [folder for folder in self.in_use() if not folder.offline]
@@ -171,6 +170,6 @@ class Folders:
         sql = f"SELECT count(DISTINCT picture) FROM files WHERE folder IN ({slots})"
         return int(self._database.value(sql, *(folder.id for folder in folders)))
 
-    def _has_pictures(self, folder: Folder) -> bool:
+    def has_own_pictures(self) -> bool:
         sql = "SELECT 1 FROM files WHERE folder = ? AND +picture NOT NULL LIMIT 1"
-        return bool(self._database.value(sql, folder.id))
+        return any(self._database.value(sql, folder.id) for folder in self.own())

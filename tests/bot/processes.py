@@ -47,7 +47,8 @@ class Process:
 
     def await_output(self, pattern):
         until(lambda: re.search(pattern, self.output) or self.child.poll() is not None, 60)
-        assert (match := re.search(pattern, self.output)), self.output
+        match = re.search(pattern, self.output)
+        assert match, self.output
         return match[0]
 
     def client(self):

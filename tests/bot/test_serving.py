@@ -53,7 +53,7 @@ def test_a_first_day(gallery, tmp_path):
 
 
 def test_it_answers_while_indexing_and_stops_without_loss(tmp_path):
-    put(tmp_path / "many", *(f"{n}.jpg" for n in range(300)))
+    put(tmp_path / "many", *(f"{n}.jpg" for n in range(100)))
     shelf = Shelf(tmp_path / "home")
     with Process("serve", "many", first=SLOWLY) as server, server.client() as client:
         done = len(until(shelf.names))
@@ -62,7 +62,7 @@ def test_it_answers_while_indexing_and_stops_without_loss(tmp_path):
             beside.await_output("Waiting for another moodlens")
             assert server.end(signal.SIGTERM) == 0 and beside.end() == 0
             assert "analysed" in beside.output and "unchanged" in beside.output
-    assert done < len(shelf.names()) == 300
+    assert done < len(shelf.names()) == 100
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_the_example_holds_the_defaults(monkeypatch):
     [
         "\ufeffMOODLENS_ENGINE=colour\r\nMOODLENS_OWNERS=1,2\r\n",
         "  export MOODLENS_ENGINE = 'Color'  # 颜色\n\nmoodlens_owners=\"1， 2\"",
-        "MOODLENS_ENGINE=\nMOODLENS_ENGINE=colour\rMOODLENS_OWNERS=[1, 2]\nMOODLENS_OWNERS=\nPORT=x",
+        "MOODLENS_ENGINE=\nMOODLENS_ENGINE=colour\rMOODLENS_OWNERS=[1, 2]\nMOODLENS_OWNERS=\nA=x",
     ],
 )
 def test_files_as_people_save_them(text):

@@ -69,6 +69,8 @@ def test_a_switch_to_the_full_engine_embeds_before_it_searches(moodlens, photos,
 
 def test_samples_come_once_and_leave(moodlens, gallery, tmp_path):
     shutil.copytree(gallery, tmp_path / "home/samples")
+    (tmp_path / "mine").mkdir()
+    assert "no pictures" in moodlens("index", "mine").err
     first, second = moodlens("search", "浪漫", "--json"), moodlens("search", "浪漫", "--json")
     assert "80 analysed" in first.err and paths(first) == paths(second)
     assert second.err.count("\n") == 1 and "sample pictures" in second.err
@@ -171,7 +173,8 @@ def test_no_drawing_overwrites_a_picture(moodlens, photos, tmp_path):
 
 
 def test_credits_beside_the_pictures_are_shown(moodlens, photos):
-    (photos / "trip/credits.csv").write_text("file,author,licence\nc.jpg,Ada,CC0\n")
+    (photos / "trip/credits.csv").write_text("file,author,licence\nc.jpg,\x1b]0;Ada,CC0\n")
     moodlens("folders", "exclude", photos / "a.jpg")
     moodlens("folders", "exclude", photos / "b.jpg")
-    assert "Ada" in moodlens("search", "calm").out
+    shown = moodlens("search", "calm").out
+    assert "Ada" in shown and "\x1b" not in shown
