@@ -185,7 +185,8 @@ def _language(query: Query) -> Language:
 
 
 def _print_mood(mood: Mood, language: Language) -> None:
-    for (name, low, high), value in zip(wording.axes(language), named(mood).values(), strict=True):
+    values = [round(value, 1) + 0.0 for value in mood.tolist()]  # Adding 0.0 turns -0.0 into 0.0.
+    for (name, low, high), value in zip(wording.axes(language), values, strict=True):
         pole = (high if value > 0 else low) if value else ""
         click.echo(f"  {name:14}{value:+.1f}  {pole}".rstrip())
 

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
     from bot.conversation.services import Services
     from core.lens import Lens
     from core.library.folders import Folder
@@ -59,6 +61,22 @@ def texts(words: Sequence[str]) -> Iterator[str]:
 @contextmanager
 def progress_bar(title: str) -> Iterator["Progress"]:
     """Appears with the first report, so that work with nothing to do prints nothing."""
+    bars: list[Bar] = []
+
+    def report(done: int, total: int) -> None:
+        if not bars:
+            bars.append(_started_bar(title))
+        (task,) = bars[0].tasks
+        bars[0].update(task.id, completed=done, total=total, rate=task.speed or 0.0)
+
+    try:
+        yield report
+    finally:
+        for bar in bars:
+            bar.stop()
+
+
+def _started_bar(title: str) -> "Bar":
     from rich import progress as rich
     from rich.console import Console
 
@@ -70,17 +88,9 @@ def progress_bar(title: str) -> Iterator["Progress"]:
         rich.TimeRemainingColumn(elapsed_when_finished=True),
         console=Console(stderr=True),
     )
-    task = bar.add_task(title, rate=0.0)
-
-    def report(done: int, total: int) -> None:
-        bar.start()
-        bar.update(task, completed=done, total=total, rate=bar.tasks[0].speed or 0.0)
-
-    try:
-        yield report
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+    bar.add_task(title, total=None, rate=0.0)
+    bar.start()
+    return bar
 
 
 def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) -> "Summary":
