@@ -78,7 +78,7 @@ class Lens:
         reader = self.words.reader
         self.load_models()
         reader.warm()
-        self.finder.page(self.words.read("calm sea"), self.catalogue.view(), 0, 1)
+        self.finder.page(self.words.read("calm sea, no people"), self.catalogue.view(), 0, 1)
 
     def add_samples(self) -> Folder:
         from core.samples import draw_samples

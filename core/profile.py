@@ -20,7 +20,7 @@ _STRETCH = 1.8
 _ATTENTION = DIMENSIONS.index("attention")
 _LIKE_MOOD = 0.3
 _SYNONYMS = 0.8
-_CANDIDATES = 40
+_AT_ODDS = 0.0
 
 
 @cache
@@ -52,7 +52,7 @@ def _evoked_moods() -> Mood:
 
 
 def nearest_words(pictures: Pictures, lexicon: Lexicon, count: int) -> list[str]:
-    """Headwords for the pictures taken together, no two of which say the same."""
+    """Headwords for the pictures taken together, no two the same or at odds."""
     table = shipped_table()
     rows = _describing_rows()
     moods = lexicon.moods[[lexicon.row(word) for word in table.words[rows].tolist()]]
@@ -60,10 +60,13 @@ def nearest_words(pictures: Pictures, lexicon: Lexicon, count: int) -> list[str]
     if pictures.embedded:
         fits = _LIKE_MOOD * fits + table.own[rows] @ pictures.vectors.mean(axis=0)
     chosen: dict[str, int] = {}
-    for row in rows[np.argsort(-fits)[:_CANDIDATES]]:
-        if not (table.own[list(chosen.values())] @ table.own[row] > _SYNONYMS).any():
+    for row in rows[np.argsort(-fits)]:
+        kinship = table.own[list(chosen.values())] @ table.own[row]
+        if ((kinship < _SYNONYMS) & (kinship > _AT_ODDS)).all():
             chosen.setdefault(lexicon.name(str(table.words[row]), "en"), row)
-    return [str(table.words[row]) for row in chosen.values()][:count]
+        if len(chosen) == count:
+            break
+    return [str(table.words[row]) for row in chosen.values()]
 
 
 @cache

@@ -12,6 +12,7 @@ CHOICE = 0.3
 TOP_PLACES = 3
 LATEST_QUERIES = 2000
 LATEST_VOTES = 5000
+VOTES_A_PERSON = 200
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,32 @@ class Votes:
         self._database.execute(sql, person, digest, query.casefold(), CHOICE, time.time())
 
     def queries(self) -> list[str]:
-        sql = "SELECT query FROM votes GROUP BY query ORDER BY max(rowid) DESC LIMIT ?"
-        return self._database.column(sql, LATEST_QUERIES)
+        """Each person's latest, taken in turns, so that a busy voter crowds nobody out."""
+        return self._database.column(
+            """SELECT query FROM (
+                SELECT query, row_number() OVER (PARTITION BY person ORDER BY max(time) DESC) AS turn
+                FROM votes GROUP BY person, query
+            ) GROUP BY query ORDER BY min(turn) LIMIT ?""",
+            LATEST_QUERIES,
+        )
 
     def on(self, queries: Collection[str]) -> list[Vote]:
+        """Each person's latest, newest first."""
         rows = self._database.execute(
-            """SELECT person, hash, query, value FROM votes
-            WHERE query IN (SELECT value FROM json_each(?)) ORDER BY time DESC LIMIT ?""",
+            """SELECT person, hash, query, value FROM (
+                SELECT *, row_number() OVER (PARTITION BY person ORDER BY time DESC) AS turn
+                FROM votes WHERE query IN (SELECT value FROM json_each(?))
+            ) WHERE turn <= ? ORDER BY turn LIMIT ?""",
             json.dumps(list(queries)),
+            VOTES_A_PERSON,
             LATEST_VOTES,
         )
         return [Vote(*row) for row in rows]
+
+    def standing(self, person: int, query: str) -> dict[str, float]:
+        """By picture."""
+        sql = "SELECT hash, value FROM votes WHERE person = ? AND query = ?"
+        return dict(self._database.execute(sql, person, query.casefold()))
 
     def tally(self, *, top_only: bool = False) -> Tally:
         sql = f"SELECT {_TALLY} FROM votes WHERE NOT ? OR place <= ?"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot import wording
-from bot.conversation import pages, palettes, results
+from bot.conversation import pages, palettes, results, voting
 from bot.conversation.history import INLINE_CHAT, Search
 from bot.conversation.rate_limit import RateLimit
 from bot.conversation.router import Conversation
@@ -103,7 +103,7 @@ class InlineSearch:
         token, _, digest = offer_id.partition(":")
         turn = self._conversation.turn(Message(sender, INLINE_CHAT))
         search = turn and turn.services.history.get(token, INLINE_CHAT)
-        if turn and search and digest in search.page:
+        if turn and search and digest in search.page and voting.has_room(turn):
             turn.lens.votes.note_choice(sender.id, digest, search.text)
 
     def everything(self) -> Iterator[Offer]:

@@ -62,8 +62,7 @@ def typed(turn: Turn, search: Search, digests: Sequence[str], value: int) -> Rep
 
 
 def _standing(turn: Turn, search: Search) -> dict[str, float]:
-    votes = turn.lens.votes.on([search.text.casefold()])
-    return {vote.hash: vote.value for vote in votes if vote.person == turn.person}
+    return turn.lens.votes.standing(turn.person, search.text)
 
 
 def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 
 import telegram
@@ -19,7 +20,7 @@ from bot.telegram import storage_desk
 from bot.telegram.albums import Albums
 from bot.telegram.downloads import download
 from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
-from bot.telegram.markup import TOAST_LIMIT, clipped
+from bot.telegram.markup import TOAST_LIMIT, after_vote, clipped
 from bot.telegram.members import Members
 from bot.telegram.menu import publish_owner_menu
 from bot.telegram.migrations import Migrations
@@ -30,6 +31,7 @@ from bot.telegram.tasks import Lanes, Tasks
 from bot.texts import say
 
 SPIN_SECONDS = 0.5
+REMEMBERED_KEYBOARDS = 200
 TYPING_AFTER_SECONDS = 0.7
 
 
@@ -57,6 +59,7 @@ class Chats:
         self._albums = Albums()
         self._lanes = Lanes()
         self._pressing: set[Hashable] = set()
+        self._ticked: dict[tuple[int, int], telegram.InlineKeyboardMarkup] = {}
 
     async def on_message(self, sent: telegram.Message) -> None:
         author = author_of(sent)
@@ -121,7 +124,25 @@ class Chats:
                 acknowledge(reply)
             elif reply.toast and not posts:
                 posts = (Post(reply.toast),)
+            if reply.vote is not None and message.group_name is None:
+                # Apart, so that an edit that must wait does not hold up the next vote.
+                self._tasks.start(self._tick(place, data, stands=reply.vote != 0))
             await self._publish(message, place, posts)
+
+    async def _tick(self, place: Place, data: str, *, stands: bool) -> None:
+        """In private only: a group shares its keyboards, and has few edits to spare."""
+        post = place.pressed
+        if post and post.reply_markup:
+            # A press carries the keyboard as it was then, which may be before the last tick.
+            key = post.chat.id, post.id
+            markup = after_vote(self._ticked.pop(key, post.reply_markup), data, stands)
+            self._ticked[key] = markup
+            if len(self._ticked) > REMEMBERED_KEYBOARDS:
+                del self._ticked[next(iter(self._ticked))]
+            async with self._lanes.enter((*key, "ticks")):
+                if self._ticked.get(key) is markup:
+                    with suppress(BadRequest):
+                        await post.edit_reply_markup(markup)
 
     async def _press_inline(self, user: telegram.User, data: str) -> Reply:
         """Anyone in any chat may see an inline message, so it takes votes and nothing else."""

@@ -13,6 +13,7 @@ CAPTION_LIMIT = 1024
 TOAST_LIMIT = 200
 COPY_LIMIT = 256
 ROW_LIMIT = 8
+PRESSED = "✓"
 _HEX_CODE = re.compile(r"(?<!\S)#[0-9a-f]{6}\b")
 
 
@@ -41,8 +42,21 @@ def keyboard(
     return InlineKeyboardMarkup(rows) if rows else None
 
 
+def after_vote(markup: InlineKeyboardMarkup, data: str, stands: bool) -> InlineKeyboardMarkup:
+    """With the tick on the pressed button, and off the other vote for its picture."""
+
+    def marked(button: InlineKeyboardButton) -> InlineKeyboardButton:
+        own = str(button.callback_data)
+        if own.partition(":")[2] != data.partition(":")[2]:
+            return button
+        label = button.text.removesuffix(PRESSED)
+        return _button(Button(label, own, pressed=stands and own == data))
+
+    return InlineKeyboardMarkup([list(map(marked, row)) for row in markup.inline_keyboard])
+
+
 def _button(button: Button) -> InlineKeyboardButton:
-    label = clipped(button.label, TOAST_LIMIT)
+    label = clipped(button.label, TOAST_LIMIT) + (PRESSED if button.pressed else "")
     if button.copy:
         return InlineKeyboardButton(label, copy_text=CopyTextButton(button.copy[:COPY_LIMIT]))
     if button.url:

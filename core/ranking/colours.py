@@ -20,15 +20,19 @@ def colour_signal(term: Term) -> Signal:
     target = to_lab(parse_hex(term.match))
     exact = term.text.startswith("#")
 
+    by_cell = _closeness(colour_cube(), target, exact)
+
     def score(pictures: Pictures) -> Floats:
-        return _amount(_closeness(pictures.lab, target, exact), pictures.shares)
+        return np.asarray(FULL_SCORE * np.sqrt(over_palettes(by_cell, pictures)) - 0.5)
 
-    def rough(pictures: Pictures) -> Floats:
-        red, green, blue = np.moveaxis(pictures.features["rgb"] // (256 // _LEVELS), -1, 0)
-        cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
-        return _amount(_closeness(_colour_cube(), target, exact).take(cells), pictures.shares)
+    return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=score)
 
-    return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=rough)
+
+def over_palettes(by_cell: Floats, pictures: Pictures) -> Floats:
+    """Each palette's mean of a value that is given for every cell of the colour cube."""
+    red, green, blue = np.moveaxis(pictures.features["rgb"] // (256 // _LEVELS), -1, 0)
+    cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
+    return np.asarray(np.einsum("ij,ij->i", by_cell.take(cells), pictures.shares))
 
 
 def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
@@ -42,11 +46,8 @@ def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
     return np.asarray(np.exp(-(lightness**2 + vividness**2) / 2 - hue), dtype=np.float32)
 
 
-def _amount(closeness: Floats, shares: Floats) -> Floats:
-    return np.asarray(FULL_SCORE * np.sqrt(np.einsum("ij,ij->i", closeness, shares)) - 0.5)
-
-
 @cache
-def _colour_cube() -> Floats:
+def colour_cube() -> Floats:
+    """sRGB in coarse cells, as CIELAB: a look-up is far quicker than converting each palette."""
     step = 256 // _LEVELS
     return to_lab(np.indices((_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)

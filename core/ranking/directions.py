@@ -18,6 +18,16 @@ TABLE_FILE = Path(__file__).with_name("directions.npz")
 # Scenes, colour and light, "feels", "sight": the groups of `prompts`.
 GROUP_WEIGHTS = np.array([0.6, 0.3, 0.55, 0.45], dtype=np.float32)
 _MOOD_WIDTH = 0.12
+_ANYTHING = ("a picture", "a landscape", "an object", "a plant", "a building", "a texture")
+# Captions name a woman or a lake, so the model hardly knows them as "people" or "water".
+_KINDS = (
+    (
+        {"people", "person", "persons", "human", "humans", "anyone", "figures", "figure"},
+        ("a person", "a woman", "a man", "a child", "a group of people"),
+    ),
+    ({"animal", "animals"}, ("an animal", "a dog", "a cat", "a bird", "wildlife")),
+    ({"water"}, ("water", "a lake", "the sea", "a river")),
+)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -94,6 +104,14 @@ class Directions:
     def of_subject(self, subject: str) -> Floats:
         assert self._encode, "only the full engine sees subjects"
         return unit(self._encode([subject])[0])
+
+    def of_presence(self, subject: str) -> Floats:
+        """Above 0 where the subject is in the picture. Ranking needs no such line; ruling out does."""
+        kinds = next((kinds for names, kinds in _KINDS if subject in names), [subject])
+        wanted, others = (
+            np.mean(list(map(self.of_subject, each)), axis=0) for each in (kinds, _ANYTHING)
+        )
+        return unit(wanted - others)
 
     def _of_entry(self, entry: Entry) -> Floats:
         table, mood = shipped_table(), np.array(entry.mood, dtype=np.float32)

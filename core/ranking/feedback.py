@@ -20,7 +20,6 @@ from lexicon.reader import Reader
 RELATED = 0.6
 """The cosine between two queries' meanings from which votes on one start to count for the other."""
 SAME = 0.9
-PER_PERSON = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +64,7 @@ class Feedback:
         rows = {digest: row for row, digest in enumerate(digests)}
         tastes = {}
         for voter, opinion in opinions.items():
-            if known := [digest for digest in opinion if digest in rows][:PER_PERSON]:
+            if known := [digest for digest in opinion if digest in rows]:
                 values = np.array([opinion[digest] for digest in known], dtype=np.float32)
                 tastes[voter] = space.taste(voted[[rows[digest] for digest in known]], values)
         own = [space.own_signal(tastes.pop(person))] if person in tastes else []

@@ -1,5 +1,6 @@
 """The signals that come from a query's own words."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from core.pictures import Pictures
 from core.ranking.colours import colour_signal
 from core.ranking.directions import Directions, shipped_table
 from core.ranking.signal import Reason, Signal
+from core.ranking.tones import tone_of
 from core.words import Words
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
 from lexicon.query import Query, Term, Via
@@ -22,6 +24,7 @@ SUBJECT_SPREAD = 0.025
 USUAL_SUBJECT_COSINE = 0.03
 MERELY_RELATED = 0.0125
 """A savannah scores this much for "giraffe" without showing one."""
+PRESENCE_SPREAD = 0.025
 SIMILARITY_SPREAD = 0.08
 USUAL_SIMILARITY = 0.45
 AFFINITY_SPREAD = 0.25
@@ -29,7 +32,11 @@ AFFINITY_SPREAD = 0.25
 SIMILARITY_WEIGHT = 0.12
 COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
 SUBJECT_WEIGHT = 2.5
-AVOIDANCE = 1.6
+BESIDE_TONE = 0.3
+AVOIDANCE = 2.0
+TOLERATED = 0.6
+SUSPICION = 1.0
+"""A subject that was ruled out is often small in the picture."""
 HUB_DAMPING = 0.5
 LIBRARY_PULL = 0.6
 SUBJECT_PULL = 0.2
@@ -61,15 +68,17 @@ class Meaning:
         """What only the vision model can tell."""
         library, lexicon, signals = view.cross_section(), self._words.lexicon, []
         for term in query.terms:
-            if term.via is Via.SUBJECT:
+            if term.via is Via.SUBJECT and term.weight < 0:
+                presence = _presence_signal(term, self._directions.of_presence(term.match))
+                signals.append(_stance(presence, term))
+            elif term.via is Via.SUBJECT:
                 bare = self._directions.of_subject(term.match)
                 direction = self._directions.of_subject(_described(term, query, lexicon))
                 signals.append(_stance(_subject_signal(term, direction, bare, library), term))
             elif term.senses:
                 direction = self._directions.of_senses(term.senses, lexicon)
-                signals.append(
-                    _stance(_word_signal(Reason("word", term), direction, library), term)
-                )
+                seen = _word_signal(Reason("word", term), direction, library)
+                signals.append(_stance(_with_tone(seen, tone_of(term, lexicon)), term))
         denied = [_opposite(t.plain) for t in query.terms if t.senses and t.plain is not None]
         if denied and all(term.weight < 0 for term in query.terms):
             # "Not happy" asks for something sad, and not just for anything else.
@@ -87,6 +96,17 @@ class Meaning:
         return Signal(Reason("word", wanted) if wanted else Reason("mood"), score, required=True)
 
 
+def _with_tone(signal: Signal, tone: Callable[[Pictures], Floats] | None) -> Signal:
+    if tone is None:
+        return signal
+
+    def score(pictures: Pictures) -> Floats:
+        return np.asarray(tone(pictures) + BESIDE_TONE * signal.score(pictures))
+
+    direction = None if signal.direction is None else signal.direction * np.float32(BESIDE_TONE)
+    return replace(signal, score=score, direction=direction, rough=tone, evidence=None)
+
+
 def _opposite(mood: Mood) -> Mood:
     """Who wants "not lively" wants calm, and not misery."""
     opposite = -mood
@@ -98,9 +118,9 @@ def _opposite(mood: Mood) -> Mood:
 def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
     """A sad face is more than a face in a sad picture."""
     moods = [term for term in query.terms if term.senses and term.weight > 0]
-    if not moods or subject.weight < 0:
+    if not moods:
         return subject.match
-    mood = max(moods, key=lambda term: term.weight)
+    mood = moods[0]
     name = mood.match if mood.match.isascii() else lexicon.name(mood.senses[0].word, "en")
     return f"{name} {subject.match}"
 
@@ -112,12 +132,12 @@ def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal
         return np.asarray((pictures.vectors @ line - offset) / (moodiness * WORD_SPREAD))
 
     pull, offset = _pull(along(library, direction), library, LIBRARY_PULL)
-    line = (direction + pull) / np.float32(PULLED_SPREAD)
+    line = ((direction + pull) / PULLED_SPREAD).astype(np.float32)
     return Signal(
         reason,
         lambda pictures: along(pictures, line, offset / PULLED_SPREAD),
         required=True,
-        direction=line / np.float32(WORD_SPREAD),
+        direction=(line / WORD_SPREAD).astype(np.float32),
         evidence=lambda pictures: along(pictures, direction),
     )
 
@@ -134,8 +154,17 @@ def _subject_signal(term: Term, direction: Floats, bare: Floats, library: Pictur
         lambda pictures: along(pictures, direction + pull, offset),
         SUBJECT_WEIGHT,
         required=True,
-        direction=(direction + pull) / np.float32(SUBJECT_SPREAD),
+        direction=((direction + pull) / SUBJECT_SPREAD).astype(np.float32),
         evidence=lambda pictures: along(pictures, bare, MERELY_RELATED),
+    )
+
+
+def _presence_signal(term: Term, direction: Floats) -> Signal:
+    line = (direction / PRESENCE_SPREAD).astype(np.float32)
+    return Signal(
+        Reason("subject", term),
+        lambda pictures: pictures.vectors @ line + SUSPICION,
+        direction=line,
     )
 
 
@@ -165,8 +194,8 @@ def _stance(signal: Signal, term: Term) -> Signal:
         return replace(signal, weight=signal.weight * term.weight)
     return Signal(
         signal.reason,
-        lambda pictures: np.asarray(np.logaddexp(0, 2 * signal.score(pictures)) / 2),
+        lambda pictures: np.asarray(np.logaddexp(0, 3 * (signal.score(pictures) - TOLERATED)) / 3),
         AVOIDANCE * term.weight,
-        direction=None if signal.direction is None else signal.direction * np.float32(0.5),
+        direction=None if signal.direction is None else signal.direction * np.float32(0.25),
         rough=signal.rough,
     )

@@ -180,13 +180,15 @@ def test_an_identical_image_goes_by_its_id_until_that_is_rejected(server, bot, o
     assert search(owner).photo == first.photo
 
 
-def test_a_vote_is_acknowledged_during_slow_work(bot, owner):
+def test_a_vote_is_acknowledged_and_ticked_during_slow_work(server, bot, owner):
     sheet = search(owner)
     begun, release = bot.hold("lonely")
     owner.say("lonely")
     assert begun.wait(10)
     assert owner.press(sheet, "👍").wait().text == say("en", "result.liked")
-    assert owner.press(sheet, "👍").wait().text == say("en", "result.vote_withdrawn")
+    server.wait_for(lambda: "👍✓" in sheet.labels)
+    assert owner.press(sheet, "👍✓").wait().text == say("en", "result.vote_withdrawn")
+    server.wait_for(lambda: "👍✓" not in sheet.labels)
     release.set()
 
 

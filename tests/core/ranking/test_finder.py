@@ -127,3 +127,25 @@ def test_a_users_word_ranks_by_its_cues_and_values(lens):
     (lens.library.folders.home / "words.csv").write_text(header + rows, encoding="utf-8")
     assert any("aurora" in name for name in names(lens, "zorbish", 3))
     assert mean_mood(lens, "浪漫")[PLEASURE] < before[PLEASURE] - 0.5
+
+
+@pytest.mark.parametrize(
+    ("more", "less", "axis"), [("warmer", "colder", (0, 1, 1)), ("更明亮", "更暗", (1, 0, 0))]
+)
+def test_tone_words_move_the_palettes_and_keep_the_mood(lens, more, less, axis):
+    view = lens.catalogue.view()
+
+    def found(step):
+        results = lens.finder.page(lens.words.read_steps(["calm", step]), view, 0, 6).results
+        return view.pictures[[result.id for result in results]]
+
+    def level(pictures):
+        return ((pictures.lab @ axis) * pictures.shares).sum(axis=1).mean()
+
+    assert level(found(more)) > level(found(less)) + 15
+    assert found(more).moods[:, AROUSAL].mean() < view.pictures[view.rows].moods[:, AROUSAL].mean()
+
+
+def test_people_can_be_ruled_out(lens):
+    assert any("couple" in name for name in names(lens, "romantic"))
+    assert not any("couple" in name for name in names(lens, "romantic, without people"))
