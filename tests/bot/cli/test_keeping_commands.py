@@ -138,3 +138,5 @@ def test_a_model_folder_is_used_in_place_of_the_hub(no_models, tmp_path):
     assert "model.safetensors is missing" in failure("index", "photos", **variables)
     put(folder, "model.safetensors")
     assert "model.safetensors is damaged" in failure("index", **variables)
+    # Where onnxruntime would keep its device id and its queue of usage events.
+    assert not list(tmp_path.rglob(".onnxruntime"))
