@@ -11,13 +11,13 @@ from core.ranking.page import Page
 from core.ranking.signal import Reason
 from lexicon.inflection import respellings
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Mood
-from lexicon.query import Language, Query, Term, Via
+from lexicon.query import Denial, Language, Query, Term, Via
 from lexicon.script import language_of
 
 SEPARATOR = " · "
 MAX_TERM_LENGTH = 32
 MAX_READING_LENGTH = 200
-_STRONG, _SLIGHT = 1.25, 0.85
+_STRONG, _SLIGHT = 1.25, 0.75
 _CLEAR, _MARKED = 0.95, 1.45
 _NERVOUSNESS = DIMENSIONS.index("nervousness")
 _TONES = {
@@ -31,6 +31,11 @@ _TONES = {
     (-1, -1): "subdued",
 }
 """By the signs of pleasure and arousal."""
+_DENIALS = {
+    Denial.NOT: "words.not",
+    Denial.LACKING: "words.lacking",
+    Denial.EXCLUDED: "words.excluded",
+}
 _TENSIONS = {1: "tense", -1: "relaxed"}
 
 
@@ -154,8 +159,12 @@ def _explained(term: Term, language: Language) -> str:
 def _with_degree(term: Term, name: str, language: Language) -> str:
     if term.senses and -_SLIGHT < term.weight < 0:
         return say(language, "words.less", word=name)
+    if term.weight < 0 and not term.senses:
+        return say(language, "words.without", word=name)
+    if term.weight < -_STRONG and term.denial is Denial.NOT:
+        return say(language, "words.not_at_all", word=name)
     if term.weight < 0:
-        return say(language, "words.not" if term.senses else "words.without", word=name)
+        return say(language, _DENIALS[term.denial], word=name)
     if term.senses and not _SLIGHT <= term.weight <= _STRONG:
         return say(language, "words.very" if term.weight > 1 else "words.slightly", word=name)
     return name

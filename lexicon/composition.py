@@ -55,7 +55,8 @@ def refine(previous: Query, step: Query) -> Query:
         same = next((old for old in terms if _mean_the_same(old, term)), None)
         if same:
             terms.remove(same)
-            term = weighted(replace(same, excess=False), _after(same.weight, term.weight))
+            same = replace(same, excess=False, denial=term.denial)
+            term = weighted(same, _after(same.weight, term.weight))
         else:
             terms = [kept for old in terms if (kept := _giving_way(old, term))]
         changed.append(term)

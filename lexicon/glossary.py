@@ -1,4 +1,4 @@
-"""Words beside the moods: subjects, colours and emoji."""
+"""Words beside the moods: subjects, colours, emoji and sayings."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -52,6 +52,13 @@ def emoji() -> Mapping[str, str]:
     """From an emoji or emoticon to an English mood or subject."""
     rows = read_rows(TABLES / "emoji.csv", ("word", "emoji"))
     return {sign: row["word"] for row in rows for sign in row["emoji"].split()}
+
+
+@cache
+def sayings() -> Mapping[str, str]:
+    """From slang or a set phrase to the lexicon word that it comes to."""
+    rows = read_rows(TABLES / "sayings.csv", ("word", "sayings"))
+    return {saying: row["word"] for row in rows for saying in row["sayings"].split(";")}
 
 
 def _shade(code: str, amount: float) -> str:

@@ -27,6 +27,9 @@ class Role(Enum):
     STOP = auto()
 
 
+SHAPERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
+
+
 @dataclass(frozen=True)
 class Marker:
     role: Role
@@ -44,8 +47,8 @@ _DEGREE, _TRAILING = Role.DEGREE, Role.TRAILING
 _WORDS = {
     Marker(_DEGREE, SLIGHTLY): """
         有点 有点儿 有一点 有一点点 有点点 有些 有一些 一点点 一丝 一丝丝 些许 少许 稍 稍微 稍稍
-        稍许 稍显 略 略微 略带 略显 略有 微微 淡淡 带点 带一点 几分 有几分 多少有点
-        slightly a_bit a_little a_little_bit a_bit_of a_touch a_touch_of a_hint_of a_tad bit
+        稍许 稍显 略 略微 略带 略显 略有 微微 淡淡 带点 带一点 几分 有几分 多少有点 有点小
+        slightly a_bit a_little a_little_bit a_bit_of a_touch a_touch_of a_hint_of a_tad bit lowkey
         mildly faintly vaguely subtly somewhat kind_of kinda sort_of sorta""",
     Marker(_DEGREE, FAIRLY): """
         比较 较 较为 还算 算是 偏 可能 也许 或许 大概 似乎 好像 应该 本来 原本
@@ -111,7 +114,12 @@ _WORDS = {
         style tone tones color colors colour colours colored coloured palette palettes hue hues
         shade_of shades_of sense_of full_of lots_of a_lot_of a_couple_of type_of kinds_of seem
         seems similar same today now hi hello hey ok okay yes um hmm oh thanks thank_you help
-        would_like i'd_like enough ish out up because while""",
+        would_like i'd_like enough ish out up because while everything being looking_for
+        searching_for search_for can't_stop cant_stop use using
+        mood_board mood_boards moodboard moodboards reference references inspo inspiration_for
+        ideas_for lock_screen lockscreen home_screen profile_picture profile_pic pfp hero_image
+        client ppt powerpoint 情绪板 参考 参考图 灵感图 甲方 客户 头像 锁屏 屏保 朋友圈 公众号
+        小红书 用作 用于 用来 用在 作为 随便 拿着 心里 整体 电脑桌面 公众号封面""",
 }
 MARKERS = {
     word.replace("_", " "): marker for marker, words in _WORDS.items() for word in words.split()
@@ -129,3 +137,13 @@ PRAISE = frozenset({"美", "美丽", "漂亮", "好", "好看", "棒", "酷", "�
 LACKING = frozenset({"没有", "无", "毫无"})
 # Degree words that are moods unless a mood follows: "pretty sad", "pretty flowers".
 ALSO_MOODS = frozenset({"pretty", "好"})
+# Filler that names a thing when it is the whole text.
+ALSO_THINGS = frozenset({"shot", "shots", "palette", "palettes"})
+# What a picture may be wanted for.
+_MEDIA = """
+    phone iphone ipad laptop computer desktop screen website site homepage page landing app blog
+    slide slides deck presentation report newsletter podcast playlist album cover banner header
+    thumbnail avatar instagram post invitation card flyer brochure brand branding campaign project
+    design startup company business 手机 电脑 桌面 屏幕 网站 网页 首页 幻灯片 课件 汇报 文章 推文
+    视频 播客 歌单 专辑 封面 请柬 贺卡 名片 品牌 项目 方案 设计 公司"""
+MEDIA = frozenset(_MEDIA.split())

@@ -10,6 +10,7 @@ from lexicon import dictionaries, glossary, spelling
 from lexicon.grammar import MARKERS, Role
 from lexicon.inflection import stems, undoubled
 from lexicon.meanings import Estimate, Meanings
+from lexicon.mood import AROUSAL, PLEASURE
 from lexicon.query import Sense, Via
 from lexicon.script import is_chinese
 from lexicon.tokens import Token, Tokeniser
@@ -19,10 +20,22 @@ from lexicon.vocabulary import Lexicon
 GRADED = 1.0
 """A degree word or a negator stands before it."""
 CHINESE_TAGS = {"a": 0.8, "ad": 0.8, "an": 0.6, "z": 0.6, "i": 0.6, "l": 0.3, "n": -0.35}
-CHINESE_NAMES = {"ns": -0.7, "nz": -0.5, "nt": -0.7, "nr": -0.3, "s": -0.7, "t": -0.7, "": -0.5}
+CHINESE_NAMES = {
+    "ns": -0.7,
+    "nz": -0.5,
+    "nt": -0.7,
+    "nr": -0.3,
+    "nrt": -0.7,
+    "s": -0.7,
+    "t": -0.7,
+    "": -0.5,
+}
 LOOKS = ("色", "式", "风")
 """The picture model knows colours and styles better than any near mood would show them."""
 FAINTNESS = 1.5
+SURE = 0.7
+"""The model gives a word that it does not know little pleasure or arousal, and any neighbour."""
+RARE_CHARACTER = 40
 MISSPELLING_RARITY = 10
 FUNCTION_TAGS = ("c", "p", "u", "y", "e", "r", "m", "q")
 MOOD_ENDINGS = ("ful", "less", "ous", "ish", "ness", "ive", "esque", "ly", "able", "ible")
@@ -40,6 +53,11 @@ def _moodiness(estimate: Estimate) -> float:
     """A word with a faint mood is searched for as itself."""
     strength = float(np.abs(estimate.mood).max())
     return estimate.moodiness + FAINTNESS * min(strength - 1, 0)
+
+
+def _as_subject(token: Token, estimate: Estimate | None) -> Token:
+    mood = estimate.mood if estimate else None
+    return replace(token, role=Role.SUBJECT, via=Via.SUBJECT, match=token.word, mood=mood)
 
 
 class Guesser:
@@ -63,6 +81,11 @@ class Guesser:
             return self._respelt(token, idiom)
         if not uses(word):
             word = undoubled(word) or word
+        if len(word) > 2 and not uses(word) and not self._meanings.rated(word):
+            if len(set(word)) == 1 or min(map(uses, word)) < RARE_CHARACTER:
+                return None
+            if not evidence:
+                return replace(_as_subject(token, self._meanings.estimate(word)), doubtful=True)
         tag = dictionaries.chinese_tag(word)
         # The dictionary's tags are unreliable for longer words.
         small = len(word) <= 2 and not evidence and tag.startswith(FUNCTION_TAGS)
@@ -85,7 +108,7 @@ class Guesser:
         if self._by_affix(word):
             return self._by_meaning(token, evidence + MOOD_ENDING)
         if spelling.may_be_a_name(word):
-            return replace(token, role=Role.SUBJECT, via=Via.SUBJECT, match=word)
+            return replace(_as_subject(token, None), doubtful=True)
         return None
 
     def _respelt(self, token: Token, meant: str) -> Token:
@@ -96,13 +119,18 @@ class Guesser:
         word = token.word
         estimate = self._meanings.estimate(word)
         senses = self._root(word, DERIVING_ENDINGS)
-        if estimate is None:
-            estimate = self._by_affix(word)
+        if estimate is None or self._is_unsure(word, estimate):
+            derived = self._by_affix(word)
+            if derived is None and evidence < GRADED:
+                return _as_subject(token, estimate)
+            estimate = derived or estimate
         if estimate is None or _moodiness(estimate) + evidence <= 0 or not estimate.mood.any():
-            mood = estimate.mood if estimate else None
-            return replace(token, role=Role.SUBJECT, via=Via.SUBJECT, match=word, mood=mood)
+            return _as_subject(token, estimate)
         if not senses or self._lexicon.mood(senses) @ estimate.mood <= 0:
             senses = self._meanings.nearest(word, estimate.mood)
+            unrelated = set(word).isdisjoint(senses[0].word)
+            if unrelated and evidence < GRADED and self._meanings.misreads(word):
+                return _as_subject(token, estimate)
         return replace(
             token,
             role=Role.MOOD,
@@ -111,6 +139,10 @@ class Guesser:
             senses=senses,
             mood=estimate.mood,
         )
+
+    def _is_unsure(self, word: str, estimate: Estimate) -> bool:
+        faint = np.abs(estimate.mood[[PLEASURE, AROUSAL]]).max() < SURE
+        return bool(faint) and not self._meanings.rated(word)
 
     def _by_affix(self, word: str) -> Estimate | None:
         """From the lexicon word that this is made of: "gloomful", "uncheerful", "mirthless"."""

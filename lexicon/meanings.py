@@ -21,7 +21,10 @@ NEGATED_CHARACTER = -0.5
 STIRRING = 0.25
 """Strong feeling of either sign is arousing, which a linear model cannot learn."""
 NEIGHBOURS = 3
+CLEAR = 0.5
+"""A substitute must share the sign of a pleasure or arousal this large."""
 MAX_USER_VECTORS = 256
+LEAST_GRASP = 0.25
 SHARED_CHARACTER, MOOD_DISTANCE = 0.2, 0.2
 """Their say in the choice of the nearest entries, beside the cosine."""
 
@@ -85,6 +88,20 @@ class Meanings:
         table = Table.load()
         return _estimate(table.ratings[table.rated[word]]) if word in table.rated else None
 
+    def in_english(self, word: str) -> Mood:
+        """An equivalent is never exact, so the word's own meaning shades its entries' mood.
+
+        Their silent dimensions stay silent, and a user's values are taken as they are.
+        """
+        mood = self._lexicon.mood(self._lexicon.senses(word))
+        built_in, rated = Lexicon.built_in(), self.rated(word)
+        if rated is None or not np.array_equal(mood, built_in.mood(built_in.senses(word))):
+            return mood
+        shaded = np.where(mood * rated.mood > 0, rated.mood, np.float32(0))
+        # A regression pulls towards neutral, so the entries still set the strength.
+        gain = np.linalg.norm(mood) / max(float(np.linalg.norm(shaded)), 1e-6)
+        return (shaded * np.float32(gain)).clip(-LIMIT, LIMIT)
+
     def estimate(self, word: str) -> Estimate | None:
         if rated := self.rated(word):
             return rated
@@ -109,12 +126,24 @@ class Meanings:
             for row, share in self._holders.get(character, {}).items():
                 scores[row] += SHARED_CHARACTER * share / len(word) ** 0.5
         scores -= (moods * mood) @ WEIGHTS <= 0
+        for axis in (PLEASURE, AROUSAL):
+            if abs(mood[axis]) >= CLEAR:
+                scores -= moods[:, axis] * mood[axis] <= 0
         rows = np.argsort(-scores, kind="stable")[:NEIGHBOURS]
         shares = np.exp(10 * (scores[rows] - scores[rows[0]]))
         return tuple(
             Sense(self._lexicon.entries[row].word, float(share))
             for row, share in zip(rows, shares / shares.sum(), strict=True)
         )
+
+    def misreads(self, word: str) -> bool:
+        """The model misses a labelled word's pleasure, so its neighbours are no guide either."""
+        rated = self.rated(word)
+        if self._encode is None or rated is None or abs(rated.mood[PLEASURE]) < CLEAR / 2:
+            return False
+        slopes = Table.load().embedding[:, PLEASURE]
+        found = self._encode([word])[0] @ slopes[:-1] + slopes[-1]
+        return bool(found / rated.mood[PLEASURE] < LEAST_GRASP)
 
     @cached_property
     def _vectors(self) -> Floats:

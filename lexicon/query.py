@@ -17,6 +17,14 @@ class Via(StrEnum):
     SUBJECT = "subject"
 
 
+class Denial(StrEnum):
+    """How a term came to be unwanted: 不开心, 没有安全感 or 不要热闹."""
+
+    NOT = "not"
+    LACKING = "lacking"
+    EXCLUDED = "excluded"
+
+
 @dataclass(frozen=True)
 class Sense:
     word: str
@@ -41,6 +49,7 @@ class Term:
     """The word's own mood, before degree and negation."""
     excess: bool = False
     """Said with "too": alone it asks for much of the mood, and as a follow-up for less."""
+    denial: Denial = Denial.NOT
 
 
 @dataclass(frozen=True, eq=False)

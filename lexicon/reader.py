@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from lexicon import dictionaries
+from lexicon import context, dictionaries
 from lexicon.composition import compose, refine, weighted
 from lexicon.errors import MoodlensError
-from lexicon.grammar import ALSO_MOODS, Role
+from lexicon.grammar import Role
 from lexicon.guessing import Guesser
 from lexicon.meanings import Encode, Meanings
 from lexicon.mood import PLEASURE, Mood
@@ -23,7 +23,6 @@ MAX_QUERY_LENGTH = 4096
 MAX_GUESSES = 8
 """Unknown words past these are left out, as each may cost a call to the model."""
 TEMPERED_PLEASURE = 0.2
-_SHAPERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
 SUGGESTIONS = 6
 STARTERS = ("浪漫", "宁静", "温馨", "孤独", "神秘", "欢快", "复古", "壮观")
 
@@ -33,6 +32,7 @@ class Reader:
         self.lexicon = lexicon
         self._tokeniser = Tokeniser(lexicon)
         self._meanings = Meanings(lexicon, encode)
+        self._in_english = lru_cache(2048)(self._meanings.in_english)
         self._guess = lru_cache(2048)(Guesser(lexicon, self._tokeniser, self._meanings))
 
     def read(self, text: str) -> Query:
@@ -40,7 +40,10 @@ class Reader:
             raise MoodlensError(
                 f"The text has {len(text):,} characters; the limit is {MAX_QUERY_LENGTH:,}."
             )
-        mentions = parse(self._with_double_duty(self._guessed(self._tokeniser(text))))
+        tokens = context.with_spirits(self._tokeniser(text), self._tokeniser)
+        tokens = self._guessed(context.without_purposes(tokens))
+        tokens = context.with_double_duty(tokens, self._tokeniser)
+        mentions = parse(context.without_complaint(tokens))
         refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
         return compose(text, map(self._term, mentions), refines=refines)
 
@@ -77,31 +80,21 @@ class Reader:
             # A word that is left out must not hand its negator on to the next one.
             role = Role.FILLER if token.word.isdigit() else Role.STOP
             known.append(replace(guess, text=token.text) if guess else replace(token, role=role))
-        return known
-
-    def _with_double_duty(self, tokens: list[Token]) -> list[Token]:
-        """Reads a grammar word as a mood where it has nothing to work on: 也许, "pretty cats"."""
-        for at, token in enumerate(tokens):
-            if token.word in ALSO_MOODS and token.role is Role.DEGREE:
-                following = tokens[at + 1].role if at + 1 < len(tokens) else None
-                if following not in (Role.MOOD, Role.DEGREE, Role.NEGATOR, Role.EXCLUDER):
-                    tokens[at] = self._tokeniser.as_mood(token) or token
-        if any(token.role in CONTENT for token in tokens):
-            return tokens
-        words = [at for at, token in enumerate(tokens) if token.role is not Role.STOP]
-        if words and all(tokens[at].role in _SHAPERS for at in words[:-1]):
-            last = tokens[words[-1]]
-            if last.role is not Role.FILLER:
-                tokens[words[-1]] = self._tokeniser.as_mood(last) or last
-        return tokens
+        return [] if _is_gibberish(known) else known
 
     def _term(self, mention: Mention) -> Term:
         head = mention.tokens[-1]
         if mention.role is Role.SUBJECT:
             term = self._subject(mention.tokens)
         else:
-            term = Term(head.text, head.match, head.via, senses=head.senses, plain=_plain(mention))
-        return weighted(replace(term, excess=mention.excess), mention.weight)
+            plain = _plain(self._mood(head), mention)
+            term = Term(head.text, head.match, head.via, senses=head.senses, plain=plain)
+        return weighted(replace(term, excess=mention.excess, denial=mention.denial), mention.weight)
+
+    def _mood(self, token: Token) -> Mood | None:
+        if token.mood is None or token.word == token.senses[0].word or token.via is Via.SIMILAR:
+            return token.mood
+        return self._in_english(token.match)
 
     def _subject(self, tokens: Sequence[Token]) -> Term:
         text = _joined([token.text for token in tokens])
@@ -119,9 +112,14 @@ class Reader:
         return Term(text, _joined(english), Via.SUBJECT, plain=strongest)
 
 
-def _plain(mention: Mention) -> Mood | None:
+def _is_gibberish(tokens: Sequence[Token]) -> bool:
+    """Beside letters that cannot be a word, what might have been a name is more of the same."""
+    unread = any(t.role is Role.STOP and t.word.isalpha() and len(t.word) > 2 for t in tokens)
+    return unread and all(token.doubtful for token in tokens if token.role in CONTENT)
+
+
+def _plain(mood: Mood | None, mention: Mention) -> Mood | None:
     """Whoever asks for "not too lively" still wants a pleasant picture."""
-    mood = mention.tokens[-1].mood
     if mood is not None and mention.tempered and mood[PLEASURE] > 0:
         mood = mood.copy()
         mood[PLEASURE] *= TEMPERED_PLEASURE

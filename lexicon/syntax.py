@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lexicon.grammar import ATTRIBUTES, EXTREMELY, LACKING, PRAISE, SLIGHTLY, Marker, Role
+from lexicon.grammar import ATTRIBUTES, EXTREMELY, LACKING, PRAISE, SHAPERS, SLIGHTLY, Marker, Role
+from lexicon.query import Denial
 from lexicon.tokens import Token
 
 CONTENT = (Role.MOOD, Role.SUBJECT, Role.COLOUR)
@@ -26,6 +27,7 @@ class Mention:
     """It only makes sense against an earlier search."""
     excess: bool = False
     excluded: bool = False
+    denial: Denial = Denial.NOT
     tempered: bool = False
     """As in "not too lively": it turns a mood down without asking for its opposite."""
     clause: int = 0
@@ -106,7 +108,7 @@ class _Parser:
             if token.role in (Role.STOP, Role.CONTRAST, Role.OR):
                 # "Nothing but flowers" and "no, sad" negate nothing.
                 shapers = []
-            elif token.role in (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER):
+            elif token.role in SHAPERS:
                 shapers.append(token)
             elif token.role is Role.LIKING and negated:
                 shapers[-1] = Token(Role.EXCLUDER, "", "", marker=Marker(Role.EXCLUDER))
@@ -123,7 +125,7 @@ class _Parser:
         if last.weight < 0:
             if roles == {Role.OR} or (last.excluded and (describes or (listed and not shaped))):
                 mention.weight, mention.excluded = last.weight, last.excluded
-                mention.changes = last.changes
+                mention.changes, mention.denial = last.changes, last.denial
         elif listed and last.changes:
             mention.changes = True
 
@@ -168,6 +170,8 @@ def _shaped(token: Token, shapers: Sequence[Token]) -> Mention:
             mention.weight = -(SLIGHTLY if qualified else min(marker.amount, EXTREMELY))
         mention.excluded = shaper.role is Role.EXCLUDER and mention.weight < 0
         lacks = shaper.word in LACKING and token.role is Role.MOOD
+        if mention.excluded:
+            mention.denial = Denial.LACKING if lacks else Denial.EXCLUDED
         mention.tempered = pointed or (mention.excluded and not lacks and mention.weight > -1)
         mention.changes |= pointed or (mention.excluded and not lacks)
         mention.excess = False

@@ -27,6 +27,7 @@ _PIECES = (
     r"|(?P<other>\S)"
 )
 _LATIN_WORD = re.compile(r"[^\s_-]+")
+_RUN_OR_REST = re.compile(r"(.)\1{2,}|(?:(?!(.)\2\2).)+")
 _FIRST_PICTOGRAPH, _LAST_PICTOGRAPH = "\U0001f300", "\U0001faff"
 
 
@@ -43,6 +44,8 @@ class Token:
     via: Via = Via.LEXICON
     senses: tuple[Sense, ...] = ()
     mood: Mood | None = None
+    doubtful: bool = False
+    """No dictionary has it: it is a name, or nonsense."""
 
 
 class Tokeniser:
@@ -50,9 +53,10 @@ class Tokeniser:
         self._lexicon = lexicon
         self._subjects = glossary.subjects()
         self._colours = glossary.colours()
+        self._sayings = glossary.sayings()
         self._moods = {word.replace("-", " "): word for word in lexicon.words}
         self._own = {entry.word for entry in lexicon.entries if entry.word.isascii()}
-        words = {*self._moods, *self._subjects, *self._colours, *MARKERS}
+        words = {*self._moods, *self._subjects, *self._colours, *self._sayings, *MARKERS}
         foreign = [word for word in words if not word.isascii()]
         self.segmenter = Segmenter(foreign, self._moods.__contains__)
         self._phrase_lengths: dict[str, int] = {}
@@ -100,9 +104,14 @@ class Tokeniser:
 
     def _chinese(self, written: str, plain: str) -> Iterator[Token]:
         start = 0
-        for word in self.segmenter.cut(plain):
-            yield self.word(written[start : start + len(word)], word)
-            start += len(word)
+        for part in _RUN_OR_REST.finditer(plain):
+            for word in [part[0]] if part[1] else self.segmenter.cut(part[0]):
+                text = written[start : start + len(word)]
+                drawn_out = part[1] and (
+                    self._listed(text, word[:2]) or self._listed(text, word[0])
+                )
+                yield drawn_out or self.word(text, word)
+                start += len(word)
 
     def _english(self, written: str, plain: str) -> Iterator[Token]:
         words = list(_LATIN_WORD.finditer(plain))
@@ -134,6 +143,8 @@ class Tokeniser:
             return Token(MARKERS[word].role, text, word, marker=MARKERS[word])
         if word in self._moods:
             return self._mood(text, word)
+        if word in self._sayings and self._sayings[word] in self._moods:
+            return replace(self._mood(text, self._sayings[word]), via=Via.SIMILAR)
         if word in self._colours:
             return Token(Role.COLOUR, text, word, self._colours[word], via=Via.COLOUR)
         if word in self._subjects:

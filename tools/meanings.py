@@ -71,7 +71,7 @@ def build(encode: Encode) -> dict[str, np.ndarray]:
     all_weights = np.concatenate([weights, np.full(len(taught), TAUGHT_WEIGHT)])
     alone, _ = _fit(letters, outputs, all_weights, intercept=False)
 
-    rated = [row for row, word in enumerate(labels) if word not in lexicon]
+    rated = [row for row, word in enumerate(labels) if word.isascii() or word not in lexicon]
     width = vectors.shape[1]
     slopes, intercept = slopes * MODEL_SHARE, intercept * MODEL_SHARE
     return {
@@ -163,7 +163,7 @@ def _entry_vectors(lexicon: Lexicon, encode: Encode) -> np.ndarray:
     vectors = np.array(
         [encode([e.word])[0] + encode(e.english[:3]).mean(axis=0) for e in lexicon.entries]
     )
-    return np.round(vectors / np.abs(vectors).max(axis=1, keepdims=True) * 15).astype(np.int8)
+    return np.asarray(np.round(vectors / np.abs(vectors).max(axis=1, keepdims=True) * 15), np.int8)
 
 
 def _compact(values: Floats) -> np.ndarray:

@@ -62,6 +62,16 @@ def test_unknown_things_are_subjects(either, word):
     assert [(term.match, term.via) for term in either.read(word).terms] == [(word, Via.SUBJECT)]
 
 
+@pytest.mark.parametrize("word", ["crepuscular", "perspicuous", "拉德", "ghibli"])
+def test_a_word_that_the_model_cannot_place_gets_no_substitute(either, word):
+    assert [term.match for term in either.read(word).terms] == [word]
+
+
+def test_a_word_that_the_model_misreads_keeps_its_mood_without_a_substitute(lexicon, encode):
+    (term,) = Reader(lexicon, encode).read("lugubrious").terms
+    assert not term.senses and term.mood[PLEASURE] < 0
+
+
 def test_a_word_that_the_dictionary_mistags_keeps_its_mood(either):
     assert either.read("不体面").mood[PLEASURE] < 0
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.wording import headline
 from lexicon.composition import MAX_TERMS
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
@@ -66,6 +67,30 @@ def reading(query):
         ("没有人的海边", "-people, seaside"),
         ("stress-free", "-stress"),
         ("not asdfgh happy", "happy"),
+        ("mood board for a wedding invitation", "wedding"),
+        ("a calm wallpaper for my phone", "calm"),
+        ("something elegant for a tea brand", "elegant, tea"),
+        ("looking for a phone", "phone"),
+        ("a sad girl with her phone", "sad, girl, phone"),
+        ("治愈的手机壁纸", "治愈"),
+        ("用作网站封面，要宁静", "宁静"),
+        ("今天心情不好", "-开心"),
+        ("心情好差", "低落"),
+        ("心情好压抑", "压抑"),
+        ("I'm stressed, show me something relaxing", "relaxing"),
+        ("心情不好，来点治愈的", "治愈"),
+        ("I'm sad, show me rain", "sad, rain"),
+        ("I want something sad, show me warm ones", "sad, warm"),
+        ("a light interior", "bright, interior"),
+        ("soft light", "soft, light"),
+        ("light on water", "light on water"),
+        ("莫兰迪色系的卧室", "莫兰迪色, bedroom"),
+        ("dark academia", "dark academia"),
+        ("shot", "shot"),
+        ("a moody shot", "moody"),
+        ("睡不着", "失眠"),
+        ("哈哈哈哈哈", "大笑"),
+        ("冷冷冷", "冷"),
     ],
 )
 def test_readings(reader, text, expected):
@@ -86,6 +111,27 @@ def test_things_stay_subjects(reader, text):
 def test_nothing_usable(reader, text):
     query = reader.read(text)
     assert (query.terms, query.mood, query.refines) == ((), None, False)
+
+
+@pytest.mark.parametrize(
+    "text", ["锟斤拷烫烫烫", "屯屯屯", "blorfle xqzt", "wallpaper for my phone"]
+)
+def test_gibberish_and_bare_purposes_give_nothing(reader, text):
+    assert not reader.read(text).terms
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("不开心", "不开心"),
+        ("一点也不吵", "一点也不吵"),
+        ("没有安全感", "没有安全感"),
+        ("不要悲伤和孤独", "不要悲伤 · 不要孤独"),
+        ("忧伤但温暖", "忧伤 · 温暖"),
+    ],
+)
+def test_a_negation_is_shown_as_it_was_meant(reader, text, shown):
+    assert headline(reader.read(text), "zh") == shown
 
 
 def test_suggestions_can_be_searched(reader):

@@ -51,6 +51,18 @@ def test_no_mood_word_hides_an_english_colour_or_a_chinese_subject(lexicon):
     assert not [name for name in glossary.subjects() if name in lexicon and not name.isascii()]
 
 
+def test_sayings_lead_to_the_lexicon(lexicon):
+    assert all(word in lexicon for word in glossary.sayings().values())
+
+
+def test_an_english_word_keeps_its_entries_silence_and_a_users_values(lexicon, reader):
+    for word in ("romantic", "lonely", "serene"):
+        silent = lexicon.mood(lexicon.senses(word)) == 0
+        assert not reader.read(word).mood[silent].any()
+    mine = lexicon.overridden(Entry(sense.word, "", GLAD) for sense in lexicon.senses("lonely"))
+    assert Reader(mine, None).read("lonely").mood == pytest.approx(GLAD)
+
+
 def test_an_english_word_favours_the_entry_that_lists_it_first():
     lexicon = Lexicon(
         [Entry("甲", "adj", GLAD, ("other", "glad")), Entry("乙", "adj", GLAD, ("glad",))]

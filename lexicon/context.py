@@ -1,0 +1,126 @@
+"""Words whose part in a request depends on their neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexicon.grammar import ALSO_MOODS, ALSO_THINGS, MEDIA, SHAPERS, Role
+from lexicon.mood import PLEASURE
+from lexicon.query import Via
+from lexicon.syntax import CONTENT, parse
+from lexicon.tokens import Token, Tokeniser
+
+REACH = 5
+"""How many words back a purpose or a speaker's mood is looked for."""
+_BEFORE_A_PURPOSE = frozenset(
+    {"for", "as", "用作", "用于", "用来", "用在", "做", "当", "作为", "给", "适合"}
+)
+_AFTER_A_PURPOSE = frozenset(
+    {
+        "for",
+        "wallpaper",
+        "wallpapers",
+        "background",
+        "image",
+        "壁纸",
+        "背景",
+        "背景图",
+        "配图",
+        "用",
+    }
+)
+_SPIRITS = frozenset({"心情", "情绪"})
+_IN_SPIRITS = {
+    **dict.fromkeys(("好", "好的", "不错"), "开心"),
+    **dict.fromkeys(("差", "坏", "糟"), "低落"),
+}
+_SPEAKERS = frozenset({"i", "i'm", "im", "feeling", "today", "我", "今天", "最近", *_SPIRITS})
+_REQUESTS = frozenset(
+    {"show", "give", "find", "send", "want", "need", "想看", "想要", "来", "给我", "帮我", "找"}
+)
+
+
+def without_purposes(tokens: Sequence[Token]) -> list[Token]:
+    """What a picture is for is not what it shows: "for my phone", 手机壁纸, 做网站用."""
+    kept = list(tokens)
+    for at in reversed(range(len(kept))):
+        if kept[at].word in MEDIA and kept[at].role is not Role.MOOD:
+            after = kept[at + 1] if at + 1 < len(kept) else kept[at]
+            dropped = after.word in MEDIA and after.role is Role.FILLER
+            if dropped or after.word in _AFTER_A_PURPOSE or _is_purpose(kept, at):
+                kept[at] = replace(kept[at], role=Role.FILLER)
+    return kept
+
+
+def with_spirits(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
+    """In 心情不好, 好 is "happy" rather than "good" or "very"."""
+    read = list(tokens)
+    for at, token in enumerate(tokens):
+        if token.word in _IN_SPIRITS and not _modifies(tokens, at):
+            before = (t for t in reversed(tokens[max(at - REACH, 0) : at]) if t.role not in SHAPERS)
+            if next(before, token).word in _SPIRITS:
+                read[at] = tokeniser.word(token.text, _IN_SPIRITS[token.word])
+    return read
+
+
+def with_double_duty(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
+    """Reads a grammar word as content where it has nothing to work on: 也许, "pretty cats"."""
+    read = list(tokens)
+    for at, token in enumerate(tokens):
+        if token.word in ALSO_MOODS and token.role is Role.DEGREE and not _modifies(tokens, at):
+            read[at] = tokeniser.as_mood(token) or token
+        elif token.word == "light" and token.role is Role.SUBJECT and _describes(tokens, at):
+            read[at] = replace(tokeniser.word(token.text, "bright"), via=Via.SIMILAR)
+    if any(token.role in CONTENT for token in read):
+        return read
+    words = [at for at, token in enumerate(read) if token.role is not Role.STOP]
+    if words and all(read[at].role in SHAPERS for at in words[:-1]):
+        last = read[words[-1]]
+        if last.word in ALSO_THINGS:
+            read[words[-1]] = replace(last, role=Role.SUBJECT, via=Via.SUBJECT, match=last.word)
+        elif last.role is not Role.FILLER:
+            read[words[-1]] = tokeniser.as_mood(last) or last
+    return read
+
+
+def without_complaint(tokens: Sequence[Token]) -> Sequence[Token]:
+    """In "I'm stressed, show me something calm" the first mood is only the reason for asking."""
+    if not any(token.word in _SPEAKERS for token in tokens[:2]):
+        return tokens
+    stop = next((at for at, token in enumerate(tokens) if token.role is Role.STOP), 0)
+    said, asked = tokens[:stop], tokens[stop:]
+    if _asks(said) or not _asks(asked[:REACH]):
+        return tokens
+    return asked if _pleasure(said) < 0 < _pleasure(asked) else tokens
+
+
+def _asks(tokens: Sequence[Token]) -> bool:
+    return any(token.word in _REQUESTS or token.role is Role.LIKING for token in tokens)
+
+
+def _pleasure(tokens: Sequence[Token]) -> float:
+    moods = ((m.weight, m.tokens[-1].mood) for m in parse(tokens) if m.role is Role.MOOD)
+    return sum(weight * float(mood[PLEASURE]) for weight, mood in moods if mood is not None)
+
+
+def _is_purpose(tokens: Sequence[Token], at: int) -> bool:
+    for token in reversed(tokens[max(at - REACH, 0) : at]):
+        if token.word in _BEFORE_A_PURPOSE:
+            return True
+        if token.role is Role.STOP or token.word in ("with", "of", "on"):
+            break
+    return False
+
+
+def _modifies(tokens: Sequence[Token], at: int) -> bool:
+    return at + 1 < len(tokens) and tokens[at + 1].role in (Role.MOOD, Role.UNKNOWN, *SHAPERS)
+
+
+def _describes(tokens: Sequence[Token], at: int) -> bool:
+    """As in "light and fresh" or "a light room", but not "soft light" or "light on water"."""
+    before = tokens[at - 1] if at else None
+    after = tokens[at + 1] if at + 1 < len(tokens) else None
+    if before and (before.role in CONTENT or before.role is Role.EXCLUDER):
+        return False
+    if before and before.role is Role.LINK:
+        return before.word == "a" and after is not None and after.role in CONTENT
+    return after is None or after.role is not Role.LINK
