@@ -39,8 +39,6 @@ for _command in (
 def main() -> None:
     # Our matrices are small and our own threads fill the cores, so BLAS threads only hinder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Unless told so before it is imported, onnxruntime sends usage events to its maker.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             # A file name that is not UTF-8 comes out as a JSON escape that Python can read back.

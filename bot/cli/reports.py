@@ -148,7 +148,7 @@ def print_page(
 def save_sheet(lens: Lens, query: Query, page: Page, sheets: Drawings, number: int) -> None:
     language = _language(query)
     title = wording.headline(query, language) or say(language, "search.alike_title")
-    subtitle = wording.traits(query.mood, language) if query.mood is not None else ""
+    subtitle = wording.tone(query, language)
     palette = next(iter(suggest_palettes(query, lens.words.lexicon, 1)), ())
     sheets.save(sheet_of(lens.library, page.results, title, subtitle, palette), number)
 

@@ -13,7 +13,7 @@ from core.likeness.examples import Examples
 from core.likeness.matcher import Likeness
 from core.ranking.page import PAGE_SIZE, Page
 from core.sheets import sheet_of
-from lexicon.query import Query, Via
+from lexicon.query import Query
 
 NUDGES = ("warmer", "cooler", "brighter", "darker")
 MAX_SEEN = 50 * PAGE_SIZE
@@ -92,8 +92,6 @@ def _title(turn: Turn, query: Query, likeness: Likeness | None) -> str:
 
 def _caption(turn: Turn, query: Query, page: Page, likeness: Likeness | None) -> str:
     lens, lines = turn.lens, wording.about_page(query, page, likeness, turn.language)
-    if not lens.picture_encoder and any(term.via is Via.SUBJECT for term in query.terms):
-        lines.append(turn.say("search.subjects_ignored"))
     if lens.shows_samples(turn.view):
         lines.append(turn.say("search.samples"))
     elif turn.rights.owner and not turn.in_group and (progress := lens.watcher.progress):

@@ -41,7 +41,7 @@ def create_app(
 
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "chat.html")),
-        Route(HEALTH_PATH, lambda _: JSONResponse(health())),
+        Route(HEALTH_PATH, lambda _: _health_response(health())),
         Route("/pictures/{hash}", picture),
         Route("/texts/{language}", texts),
         *chat.routes(conversation),
@@ -53,3 +53,7 @@ def create_app(
         middleware=[Middleware(Guard, settings=settings)],
         max_body_size=chat.MAX_REQUEST_BYTES,
     )
+
+
+def _health_response(report: dict[str, object]) -> JSONResponse:
+    return JSONResponse(report, 200 if report["status"] == "ok" else 503)

@@ -3,6 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ TEXT_TOKENS = 64
 PICTURE_SIDE = 224
 PATCH_SIDE = 16
 REMEMBERED_TEXTS = 2048
+_WORKERS = ThreadPoolExecutor(usable_cores(), "encoder")
 
 
 def patches(image: Image.Image, side: int = PICTURE_SIDE) -> Floats:
@@ -35,7 +37,6 @@ def patches(image: Image.Image, side: int = PICTURE_SIDE) -> Floats:
 class Encoder:
     model = SIGLIP
     graph = "text.onnx"
-    threads = 1
 
     def __init__(self, store: ModelStore) -> None:
         self._store = store
@@ -50,7 +51,7 @@ class Encoder:
 
         with self._loading:
             if self._session is None:
-                self._session = Session(self.folder() / self.graph, self.threads)
+                self._session = Session(self.folder() / self.graph)
             return self._session
 
 
@@ -67,7 +68,10 @@ class _TokenEncoder(Encoder, ABC):
         self._embed = lru_cache(REMEMBERED_TEXTS)(self._embed_afresh)
 
     def __call__(self, texts: Sequence[str]) -> Floats:
-        return np.stack([self._embed(text) for text in texts])
+        if len(texts) == 1:
+            return self._embed(texts[0])[np.newaxis].copy()
+        # A text a core is quicker than all cores on each, most of all when some are busy.
+        return np.stack(list(_WORKERS.map(self._embed, texts)))
 
     @abstractmethod
     def _token_ids(self, text: str) -> list[int]: ...
@@ -88,8 +92,6 @@ class _TokenEncoder(Encoder, ABC):
 
 class TextEncoder(_TokenEncoder):
     """Puts a text into the space of the pictures."""
-
-    threads = min(usable_cores(), 4)
 
     def _token_ids(self, text: str) -> list[int]:
         ids = [*self._tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], self._tokenizer.eos_id()]

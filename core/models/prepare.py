@@ -7,7 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from rich.console import Console
 from rich.progress import track
 from safetensors import SafetensorError, safe_open
@@ -59,6 +64,10 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
         return path
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
+        if isinstance(cached := try_to_load_from_cache(model, name), str):
+            return Path(cached)
+        # The download retries for half a minute; this fails at once if the hub is out of reach.
+        get_hf_file_metadata(hf_hub_url(model, name))
         return Path(hf_hub_download(model, name))
     except Exception as error:  # The hub client lets its transport's own errors through.
         cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")

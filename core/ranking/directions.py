@@ -101,17 +101,14 @@ class Directions:
         shares = np.array([sense.share for sense in senses], dtype=np.float32)
         return unit(shares @ np.stack([self._of_entry(entry) for entry in entries]))
 
-    def of_subject(self, subject: str) -> Floats:
+    def of_subjects(self, subjects: Sequence[str]) -> Floats:
         assert self._encode, "only the full engine sees subjects"
-        return unit(self._encode([subject])[0])
+        return self._encode(subjects)
 
     def of_presence(self, subject: str) -> Floats:
-        """Above 0 where the subject is in the picture. Ranking needs no such line; ruling out does."""
-        kinds = next((kinds for names, kinds in _KINDS if subject in names), [subject])
-        wanted, others = (
-            np.mean(list(map(self.of_subject, each)), axis=0) for each in (kinds, _ANYTHING)
-        )
-        return unit(wanted - others)
+        """Pictures with the subject lie above 0. Ruling it out needs such a threshold."""
+        kinds = next((kinds for names, kinds in _KINDS if subject in names), (subject,))
+        return unit(self.of_subjects(kinds).mean(axis=0) - self.of_subjects(_ANYTHING).mean(axis=0))
 
     def _of_entry(self, entry: Entry) -> Floats:
         table, mood = shipped_table(), np.array(entry.mood, dtype=np.float32)

@@ -153,7 +153,8 @@ class Finder:
             )
             for row, id in enumerate(pictures.ids.tolist())
         )
-        return Page(results, blend.is_weak(evidence, len(view.rows)), has_more=len(rows) > count)
+        blind = not self._sees and any(term.via is Via.SUBJECT for term in query.terms)
+        return Page(results, blend.is_weak(evidence, len(view.rows)), len(rows) > count, blind)
 
     def reasons(
         self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None

@@ -72,8 +72,8 @@ class Meaning:
                 presence = _presence_signal(term, self._directions.of_presence(term.match))
                 signals.append(_stance(presence, term))
             elif term.via is Via.SUBJECT:
-                bare = self._directions.of_subject(term.match)
-                direction = self._directions.of_subject(_described(term, query, lexicon))
+                names = list(dict.fromkeys([term.match, _described(term, query, lexicon)]))
+                bare, direction = self._directions.of_subjects(names)[[0, -1]]
                 signals.append(_stance(_subject_signal(term, direction, bare, library), term))
             elif term.senses:
                 direction = self._directions.of_senses(term.senses, lexicon)
@@ -196,6 +196,6 @@ def _stance(signal: Signal, term: Term) -> Signal:
         signal.reason,
         lambda pictures: np.asarray(np.logaddexp(0, 3 * (signal.score(pictures) - TOLERATED)) / 3),
         AVOIDANCE * term.weight,
-        direction=None if signal.direction is None else signal.direction * np.float32(0.25),
+        direction=None if signal.direction is None else signal.direction * np.float32(0.1),
         rough=signal.rough,
     )

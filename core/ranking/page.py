@@ -29,6 +29,8 @@ class Page:
     results: tuple[Result, ...]
     weak: bool
     has_more: bool
+    blind: bool = False
+    """A subject was named, which the colour engine cannot see."""
 
 
 def distinct(ranked: Rows, view: View, count: int, taken: Pictures) -> Rows:

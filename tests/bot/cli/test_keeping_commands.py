@@ -126,8 +126,7 @@ def no_models(tmp_path):
 
 
 def test_a_failed_download_names_the_cause_and_the_remedies(no_models):
-    no_pauses_between_retries = "import time; time.sleep = lambda _: None"
-    line = failure("index", "photos", first=no_pauses_between_retries, **no_models)
+    line = failure("index", "photos", **no_models)
     for part in ("refused", "HF_ENDPOINT", "MOODLENS_MODEL_FOLDER", "MOODLENS_ENGINE=colour"):
         assert part in line
 
