@@ -13,6 +13,7 @@ from statistics import median
 
 import numpy as np
 from PIL import Image
+from threadpoolctl import threadpool_limits
 
 from benchmarks import palettes
 from benchmarks.libraries import enlarged
@@ -24,6 +25,7 @@ from core.models.encoders import PATCH_SIDE, PICTURE_SIDE, patches
 from core.models.graph import Precision
 from core.models.session import Session
 from core.models.store import SIGLIP, ModelStore
+from core.processors import usable_cores
 from core.ranking.finder import rank
 
 Row = tuple[str, str, float, float]
@@ -94,10 +96,14 @@ def searching(data: Path) -> Iterator[Row]:
     def ours(text: str) -> None:
         lens.finder.page(lens.words.read(text), lens.catalogue.view(), 0, TOP)
 
+    def scan() -> float:
+        with threadpool_limits(usable_cores()):
+            taken = seconds(lambda: matrix @ matrix[1])
+        time.sleep(0.2)  # BLAS threads spin for a while, which would slow the next search.
+        return taken
+
     # Each query runs once, so that none of its work comes from a cache.
-    times = [
-        (seconds(partial(ours, text)), seconds(lambda: matrix @ matrix[1])) for text in QUERIES
-    ]
+    times = [(seconds(partial(ours, text)), scan()) for text in QUERIES]
     recalls = []
     for text in QUERIES:
         blend = lens.finder.blend(lens.words.read(text), view, 0)
@@ -137,7 +143,8 @@ def describe_machine() -> str:
 
 def main(data: Path, chosen: list[str]) -> None:
     print(describe_machine(), end="\n\n")
-    with tempfile.TemporaryDirectory() as scratch:
+    # One BLAS thread, as in the `moodlens` program.
+    with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         parts = {
             "index": lambda: indexing(data, Path(scratch)),
             "palette": lambda: palettes.measure(data),

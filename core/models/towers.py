@@ -18,7 +18,7 @@ MEANING_WIDTH = 384
 # In the picture tower, rounding errors made before this layer grow the most.
 CAREFUL_LAYERS = 2
 # The squared error that merging a picture's most redundant tokens may add, in these layers.
-MERGE_BUDGETS = {2: 50, 4: 110, 6: 240, 8: 650}
+MERGE_BUDGETS = {5: 80, 7: 180, 9: 800}
 
 
 class Tower:
