@@ -25,10 +25,13 @@ def listen(settings: Settings) -> socket.socket:
 def open_port(host: str, port: int, variables: str) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         raise PortError(
             f"Cannot listen on {host}, port {port}: {cause}. Unless "
             f"moodlens is already running, choose another with {variables}."
         ) from error
+    # asyncio does this only for sockets of its own. Without it, small replies wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
