@@ -31,7 +31,7 @@ from core.ranking.finder import rank
 Row = tuple[str, str, float, float]
 """The work, the peer, our seconds and the peer's."""
 
-ROUNDS = 3
+ROUNDS = 5
 PHOTOS = 48
 SMALL_ENCODER_SIDE = 128
 SEARCHED = 1_000_000
@@ -50,9 +50,9 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def alternating(*works: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
+def alternating(*works: Callable[[], float]) -> list[float]:
     """Medians. Taking turns lets a noisy neighbour slow all alike."""
-    times = [[work() for work in works] for _ in range(rounds)]
+    times = [[work() for work in works] for _ in range(ROUNDS)]
     return [median(column) for column in zip(*times, strict=True)]
 
 
@@ -72,7 +72,7 @@ def indexing(data: Path, scratch: Path) -> Iterator[Row]:
 
     def ours(folder: Path) -> float:
         lens = Lens.open(Path(tempfile.mkdtemp(dir=scratch)), ModelStore())
-        lens.picture_encoder.load()
+        lens.analyser(Image.open(next(folder.iterdir())))  # Warms up, as the peers do.
         return seconds(lambda: lens.indexer.index(lens.library.folders.add(folder)))
 
     def theirs(encode: Callable[[Path], object], paths: list[Path]) -> float:
@@ -131,7 +131,7 @@ def rescanning(scratch: Path) -> Iterator[Row]:
             for entry in entries:
                 walk(entry.path) if entry.is_dir() else entry.stat()
 
-    times = alternating(partial(seconds, rescan), partial(seconds, walk), rounds=5)
+    times = alternating(partial(seconds, rescan), partial(seconds, walk))
     yield f"Rescan {RESCANNED:,} unchanged files", "`os.scandir` with `stat`", *times
 
 
