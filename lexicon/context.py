@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.grammar import ALSO_MOODS, ALSO_THINGS, MEDIA, SHAPERS, Role
+from lexicon.grammar import ALSO_MOODS, ALSO_THINGS, ALSO_WORDS, MEDIA, SHAPERS, Marker, Role
 from lexicon.mood import PLEASURE
 from lexicon.query import Via
 from lexicon.syntax import CONTENT, parse
@@ -28,6 +28,7 @@ _AFTER_A_PURPOSE = frozenset(
         "用",
     }
 )
+_REFUSAL = Marker(Role.TRAILING, -1, compares=True)
 _SPIRITS = frozenset({"心情", "情绪"})
 _IN_SPIRITS = {
     **dict.fromkeys(("好", "好的", "不错"), "开心"),
@@ -37,6 +38,29 @@ _SPEAKERS = frozenset({"i", "i'm", "im", "feeling", "today", "我", "今天", "�
 _REQUESTS = frozenset(
     {"show", "give", "find", "send", "want", "need", "想看", "想要", "来", "给我", "帮我", "找"}
 )
+
+
+def with_lone_word(tokens: Sequence[Token], tokeniser: Tokeniser) -> Sequence[Token]:
+    """拒绝焦虑 asks for no anxiety, but 拒绝 alone is a feeling."""
+    small = (Role.STOP, Role.FILLER, Role.LINK, Role.DEGREE)
+    words = [token for token in tokens if token.role not in small]
+    if len(words) != 1 or words[0].word not in ALSO_WORDS:
+        return tokens
+    lone = tokeniser.as_mood(words[0]) or Token(Role.UNKNOWN, words[0].text, words[0].word)
+    return [lone if token is words[0] else token for token in tokens]
+
+
+def with_lists(tokens: Sequence[Token]) -> list[Token]:
+    """In "no people, cars or signs" the comma is another "or", so the "no" reaches past it."""
+    read = list(tokens)
+    listing = False
+    for at in reversed(range(1, len(read) - 1)):
+        before, token, after = read[at - 1 : at + 2]
+        if token.word == "," and listing and after.role in (before.role, Role.OR):
+            read[at] = replace(token, role=Role.OR)
+        elif token.role not in CONTENT:
+            listing = token.role is Role.OR
+    return read
 
 
 def without_purposes(tokens: Sequence[Token]) -> list[Token]:
@@ -70,6 +94,10 @@ def with_double_duty(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Toke
             read[at] = tokeniser.as_mood(token) or token
         elif token.word == "light" and token.role is Role.SUBJECT and _describes(tokens, at):
             read[at] = replace(tokeniser.word(token.text, "bright"), via=Via.SIMILAR)
+        elif token.word == "down" and _is_particle(tokens, at):
+            read[at] = Token(Role.LINK, token.text, token.word)
+        elif token.word == "不要" and _ends_a_clause(tokens, at):
+            read[at] = replace(token, role=Role.TRAILING, marker=_REFUSAL)
     if any(token.role in CONTENT for token in read):
         return read
     words = [at for at, token in enumerate(read) if token.role is not Role.STOP]
@@ -113,6 +141,18 @@ def _is_purpose(tokens: Sequence[Token], at: int) -> bool:
 
 def _modifies(tokens: Sequence[Token], at: int) -> bool:
     return at + 1 < len(tokens) and tokens[at + 1].role in (Role.MOOD, Role.UNKNOWN, *SHAPERS)
+
+
+def _is_particle(tokens: Sequence[Token], at: int) -> bool:
+    """As in "calm me down" or "down the street", but not "feeling down"."""
+    before = [token for token in tokens[max(at - 2, 0) : at] if token.word != "me"]
+    leads = at + 1 < len(tokens) and tokens[at + 1].word in ("a", "the")
+    return leads or (bool(before) and before[-1].role in CONTENT)
+
+
+def _ends_a_clause(tokens: Sequence[Token], at: int) -> bool:
+    """As in 红色不要."""
+    return at + 1 == len(tokens) or tokens[at + 1].role is Role.STOP
 
 
 def _describes(tokens: Sequence[Token], at: int) -> bool:

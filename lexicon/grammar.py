@@ -49,39 +49,48 @@ _WORDS = {
         有点 有点儿 有一点 有一点点 有点点 有些 有一些 一点点 一丝 一丝丝 些许 少许 稍 稍微 稍稍
         稍许 稍显 略 略微 略带 略显 略有 微微 淡淡 带点 带一点 几分 有几分 多少有点 有点小
         slightly a_bit a_little a_little_bit a_bit_of a_touch a_touch_of a_hint_of a_tad bit lowkey
-        mildly faintly vaguely subtly somewhat kind_of kinda sort_of sorta""",
+        mildly faintly vaguely subtly somewhat kind_of kinda sort_of sorta a_tiny_bit a_wee_bit
+        有点儿小""",
     Marker(_DEGREE, FAIRLY): """
         比较 较 较为 还算 算是 偏 可能 也许 或许 大概 似乎 好像 应该 本来 原本
-        fairly rather moderately relatively almost maybe perhaps probably possibly""",
-    Marker(_DEGREE, QUITE): "挺 蛮 怪 颇 颇为 相当 够 一定 肯定 的确 确实 quite pretty definitely",
+        fairly rather moderately relatively almost maybe perhaps probably possibly
+        mostly mainly preferably ideally""",
+    Marker(_DEGREE, QUITE): """
+        挺 蛮 怪 颇 颇为 相当 够 一定 肯定 的确 确实 quite pretty definitely exactly""",
     Marker(_DEGREE, VERY): """
         很 好 真 真的 真是 非常 十分 特别 特 格外 分外 尤其 尤为 实在 多么 那么 这么 如此 超 巨 贼
-        深深 充满 满满 越来越 越 越发 愈 愈发 愈加
-        very really so such truly super deeply highly especially particularly intensely""",
+        深深 充满 满满 越来越 越 越发 愈 愈发 愈加 说不出的
+        very really so such truly super deeply highly especially particularly intensely
+        seriously genuinely downright hella mega ever_so""",
     Marker(_DEGREE, EXTREMELY): """
         极 极其 极度 极为 极致 极端 最 最为 无比 万分 异常 超级 完全 绝对 彻底 根本 压根 丝毫
-        一点也 一点都 一点儿也 一点儿都 半点也
+        一点也 一点都 一点儿也 一点儿都 半点也 超级无敌
         extremely incredibly utterly absolutely totally completely terribly awfully insanely
-        unbelievably exceptionally ultra most""",
+        unbelievably exceptionally ultra most entirely""",
     Marker(_DEGREE, EXTREMELY, excess=True): "太 过于 过分 太过 too overly excessively",
     Marker(_DEGREE, VERY, compares=True): "much far way a_lot lots even",
     MORE: "更 更加 更为 再 还要 多点 多一点 多一些 多些 more",
     Marker(_DEGREE, LESS, compares=True): "少点 少一点 少一些 少些 减少 less fewer",
     Marker(_TRAILING, EXTREMELY): """
         死了 极了 透了 坏了 爆了 透顶 至极 之极 到爆 到极点 到不行 得很 得要命 得要死 得不得了
-        得不行 不已 at_all as_hell af""",
+        得不行 不已 十足 爆棚 拉满 到爆炸 到飞起 at_all as_hell af""",
     Marker(_TRAILING, 1.0, compares=True): "一点 一点儿 一些 点 点儿 些 得多 多了",
-    Marker(_TRAILING, -1.0): "不起来 不了",
+    Marker(_TRAILING, -1.0): "不起来 不了 以外 除外",
     Marker(Role.NEGATOR): """
         不 不是 并不 并非 并不是 没 未 不会 不能 不算 不够 不再 从不 算不上 谈不上
         not never neither non isn't isnt aren't arent wasn't weren't don't dont doesn't doesnt
         didn't can't cannot won't shouldn't ain't no_longer""",
-    Marker(Role.NEGATOR, SLIGHTLY): "不大 不怎么 不甚 hardly barely scarcely",
+    Marker(Role.NEGATOR, SLIGHTLY): """
+        不大 不怎么 不咋 不甚 不至于 不见得 hardly barely scarcely not_necessarily""",
     Marker(Role.NEGATOR, EXTREMELY): """
-        毫不 绝不 决不 not_at_all not_in_the_least not_a_bit far_from anything_but""",
+        毫不 绝不 决不 not_at_all not_in_the_least not_a_bit far_from anything_but not_remotely
+        not_even_remotely""",
     Marker(Role.EXCLUDER): """
         不要 别 没有 无 毫无 不带 不含 不想 不想要 不需要 不用 去掉 去除 除了 排除 避免
-        no without nothing none except excluding exclude avoid remove minus free_of other_than""",
+        不要有 不能有 不必 不希望 而非 缺乏 缺少 远离 拒绝 缓解 减轻 我讨厌
+        no without nothing none except excluding exclude avoid remove minus free_of other_than
+        instead_of rather_than as_opposed_to apart_from aside_from stay_away_from avoiding
+        get_rid_of skip lacking lack_of devoid_of i_hate i_dislike""",
     Marker(Role.LIKING): "喜欢 想要 想看 想 要 需要 want wanna like need i_love i_prefer",
     Marker(Role.CHANGE): """
         换成 改成 变成 变得 加上 加点 加一点 再加 make_it make_them make_this add instead""",
@@ -119,7 +128,10 @@ _WORDS = {
         mood_board mood_boards moodboard moodboards reference references inspo inspiration_for
         ideas_for lock_screen lockscreen home_screen profile_picture profile_pic pfp hero_image
         client ppt powerpoint 情绪板 参考 参考图 灵感图 甲方 客户 头像 锁屏 屏保 朋友圈 公众号
-        小红书 用作 用于 用来 用在 作为 随便 拿着 心里 整体 电脑桌面 公众号封面""",
+        小红书 用作 用于 用来 用在 作为 随便 拿着 心里 整体 电脑桌面 公众号封面
+        啥 到 看到 出现 包含 含有 尽量 都行 最好是 最好有 最好能 有种 must actually basically
+        contain contains containing include includes including showing depicting evoke evokes
+        evoking convey conveys conveying gives reminds_me_of""",
 }
 MARKERS = {
     word.replace("_", " "): marker for marker, words in _WORDS.items() for word in words.split()
@@ -134,9 +146,11 @@ ATTRIBUTES = frozenset(_ATTRIBUTES.split())
 # After 太 these are praise; any other word is a complaint.
 PRAISE = frozenset({"美", "美丽", "漂亮", "好", "好看", "棒", "酷", "可爱", "萌", "喜欢", "开心"})
 # They say that a feeling is lacking, where the other excluders ask to leave it out.
-LACKING = frozenset({"没有", "无", "毫无"})
+LACKING = frozenset({"没有", "无", "毫无", "缺乏", "缺少"})
 # Degree words that are moods unless a mood follows: "pretty sad", "pretty flowers".
 ALSO_MOODS = frozenset({"pretty", "好"})
+# Grammar beside another word, but a word in its own right when it has none to work on.
+ALSO_WORDS = frozenset({"缺乏", "缺少", "远离", "拒绝", "缓解", "减轻", "十足", "lacking"})
 # Filler that names a thing when it is the whole text.
 ALSO_THINGS = frozenset({"shot", "shots", "palette", "palettes"})
 # What a picture may be wanted for.

@@ -40,10 +40,11 @@ class Reader:
             raise MoodlensError(
                 f"The text has {len(text):,} characters; the limit is {MAX_QUERY_LENGTH:,}."
             )
-        tokens = context.with_spirits(self._tokeniser(text), self._tokeniser)
+        tokens = context.with_lone_word(self._tokeniser(text), self._tokeniser)
+        tokens = context.with_spirits(tokens, self._tokeniser)
         tokens = self._guessed(context.without_purposes(tokens))
         tokens = context.with_double_duty(tokens, self._tokeniser)
-        mentions = parse(context.without_complaint(tokens))
+        mentions = parse(context.with_lists(context.without_complaint(tokens)))
         refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
         return compose(text, map(self._term, mentions), refines=refines)
 

@@ -71,7 +71,9 @@ class _Parser:
         if any(between.role is not Role.FILLER for between in self.gap):
             return False
         last = self.mentions[-1]
-        last.weight *= token.marker.amount
+        # 除了猫以外 excludes only once.
+        if last.weight > 0 or token.marker.amount > 0:
+            last.weight *= token.marker.amount
         last.changes |= token.marker.compares
         self.gap.append(token)
         return True

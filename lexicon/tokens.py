@@ -55,7 +55,8 @@ class Tokeniser:
         self._colours = glossary.colours()
         self._sayings = glossary.sayings()
         self._moods = {word.replace("-", " "): word for word in lexicon.words}
-        self._own = {entry.word for entry in lexicon.entries if entry.word.isascii()}
+        built_in, headwords = Lexicon.built_in(), (entry.word for entry in lexicon.entries)
+        self._own = {word for word in headwords if word.isascii() or word not in built_in}
         words = {*self._moods, *self._subjects, *self._colours, *self._sayings, *MARKERS}
         foreign = [word for word in words if not word.isascii()]
         self.segmenter = Segmenter(foreign, self._moods.__contains__)

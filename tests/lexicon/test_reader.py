@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 from bot.wording import headline
 from lexicon.composition import MAX_TERMS
+from lexicon.entries import Entry
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE
 from lexicon.query import Via
-from lexicon.reader import MAX_QUERY_LENGTH, language_of, refine
+from lexicon.reader import MAX_QUERY_LENGTH, Reader, language_of, refine
+from lexicon.vocabulary import Lexicon
 
 
 def reading(query):
@@ -91,6 +93,28 @@ def reading(query):
         ("睡不着", "失眠"),
         ("哈哈哈哈哈", "大笑"),
         ("冷冷冷", "冷"),
+        ("no people, cars or buildings", "-people, -cars, -buildings"),
+        ("not sad, angry, or scary", "-sad, -angry, -scary"),
+        ("no people, calm or quiet", "-people, calm, quiet"),
+        ("no people, sunset", "-people, sunset"),
+        ("calm instead of exciting", "calm, -exciting"),
+        ("sad rather than angry", "sad, -angry"),
+        ("I hate gloomy pictures", "-gloomy"),
+        ("lack of hope", "-hope"),
+        ("not exactly cheerful", "-cheerful"),
+        ("not remotely scary", "-scary"),
+        ("must not contain people", "-people"),
+        ("尽量不要有人", "-people"),
+        ("不希望太压抑", "-压抑"),
+        ("远离喧嚣，缓解焦虑", "-喧嚣, -焦虑"),
+        ("红色以外的暖色", "-#d62828, 暖"),
+        ("除了猫以外", "-cat"),
+        ("安静，猫不要", "安静, -cat"),
+        ("科技感十足", "科技感"),
+        ("calm me down", "calm"),
+        ("walking down the street", "walking down the street"),
+        ("sad and down", "sad, down"),
+        ("photos showing joy", "joy"),
     ],
 )
 def test_readings(reader, text, expected):
@@ -132,6 +156,15 @@ def test_gibberish_and_bare_purposes_give_nothing(reader, text):
 )
 def test_a_negation_is_shown_as_it_was_meant(reader, text, shown):
     assert headline(reader.read(text), "zh") == shown
+
+
+def test_an_excluder_that_is_also_a_feeling_counts_as_one_when_alone(reader):
+    assert reader.read("拒绝").mood[PLEASURE] < 0 < reader.read("拒绝焦虑").mood[PLEASURE]
+
+
+def test_a_users_own_word_is_never_grammar():
+    own = Lexicon.built_in().overridden([Entry("远离", "verb", (0, 1, -2, 0, 0, 0, 0))])
+    assert reading(Reader(own, None).read("远离 大海")) == "远离, sea"
 
 
 def test_suggestions_can_be_searched(reader):
