@@ -55,7 +55,8 @@ class _Candidates:
 def suggest_palettes(query: Query, lexicon: Lexicon, count: int) -> list[Palette]:
     """Up to `count`, best first. Several mood words take turns, each starting with a blend."""
     colours = [term for term in query.terms if term.via is Via.COLOUR]
-    if query.mood is None and not colours:
+    # A subject's faint mood says nothing of its colours: "autumn" and "sea" would get the same.
+    if not colours and not any(term.senses for term in query.terms):
         return []
     wanted = list(dict.fromkeys(parse_hex(term.match) for term in colours if term.weight > 0))
     avoided = [parse_hex(term.match) for term in colours if term.weight < 0]

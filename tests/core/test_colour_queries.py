@@ -14,6 +14,7 @@ from core.colour.suggest import suggest_palettes
 from lexicon.entries import Entry
 from lexicon.mood import named
 from lexicon.query import Query, Term, Via
+from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
 
 LEXICON = Lexicon.built_in()
@@ -112,6 +113,12 @@ def test_an_avoided_colour_is_absent_in_every_shade():
 @pytest.mark.parametrize(("text", "count"), [("", 4), ("zebra", 4), ("浪漫", 0)])
 def test_nothing_to_suggest(text, count):
     assert suggest(text, count) == []
+
+
+def test_a_subjects_faint_mood_gives_no_palette():
+    autumn = Reader(LEXICON, None).read("autumn")
+    assert autumn.mood is not None
+    assert suggest_palettes(autumn, LEXICON, 4) == []
 
 
 def test_asking_for_too_many_gives_what_there_is():
