@@ -140,7 +140,7 @@ def print_page(
     for number, record in enumerate(records, 1):
         colours = " ".join(swatch["hex"] for swatch in record["palette"])
         path = harmless(printable(record["path"]))
-        click.echo(f"{number:>2}  {record['score']:5.2f}  {colours:23}  {path}")
+        click.echo(f"{number:>2}  {record['score']:z5.2f}  {colours:23}  {path}")
         if credit := lens.credit(page.results[number - 1].id, view):
             click.secho(f"{'':36}{harmless(wording.credit_line(credit))}", dim=True)
 
@@ -171,7 +171,7 @@ def print_profile(
         }
         print_json({"path": str(path), "mood": named(mood), "words": words} | palettes)
     else:
-        click.echo(f"{printable(path)}: {wording.listed(words, language)}")
+        click.echo(f"{harmless(printable(path))}: {wording.listed(words, language)}")
         click.echo("  " + "  ".join(f"{swatch.hex} {swatch.share:.0%}" for swatch in colours))
         _print_mood(mood, language)
     if cards:

@@ -178,3 +178,9 @@ def test_credits_beside_the_pictures_are_shown(moodlens, photos):
     moodlens("folders", "exclude", photos / "b.jpg")
     shown = moodlens("search", "calm").out
     assert "Ada" in shown and "\x1b" not in shown
+
+
+def test_analyse_keeps_a_file_names_control_codes_off_the_terminal(moodlens, tmp_path):
+    Image.new("RGB", (8, 8), "red").save(path := tmp_path / "a\x1b[2Jb.png")
+    run = moodlens("analyse", path)
+    assert "a [2Jb.png" in run.out and "\x1b" not in run.out
