@@ -1,6 +1,7 @@
 """Everything that one home folder holds, wired together."""
 
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from PIL import Image
 
 from core.analysis import Analyser
 from core.annotations import Annotations
+from core.colour.palette import Palette, design_palette
+from core.colour.suggest import suggest_palettes
 from core.credits import CREDITS_FILE, Credit, read_credits
 from core.decoding import PictureError, decode
 from core.emotion.ratings import Ratings
@@ -32,7 +35,7 @@ from core.ranking.signal import SignalSource
 from core.votes import Votes
 from core.words import Words
 from lexicon.errors import MoodlensError
-from lexicon.query import Language
+from lexicon.query import Language, Query
 
 logger = logging.getLogger(__name__)
 
@@ -102,6 +105,16 @@ class Lens:
         if path is None or not (file := path.with_name(CREDITS_FILE)).is_file():
             return None
         return _credits(path.parent, file.stat().st_mtime_ns).get(path.name)
+
+    def palettes(self, query: Query, folders: Collection[int] | None, count: int) -> list[Palette]:
+        """A bare subject has no mood to go by, so it takes its best pictures' colours."""
+        if suggested := suggest_palettes(query, self.words.lexicon, count):
+            return suggested
+        if not (self.text_encoder and any(term.weight > 0 for term in query.terms)):
+            return []
+        page = self.finder.page(query, self.catalogue.view(folders), 0, count)
+        results = () if page.weak else page.results
+        return [design_palette(self.library.preview(result.id)) for result in results]
 
     def mood_words(self, pictures: Pictures, language: Language, count: int = 3) -> list[str]:
         """What the pictures feel like, taken together."""

@@ -168,7 +168,6 @@ def palette(
     from bot.cli.drawings import Drawings
     from core.colour.export import export
     from core.colour.palette import design_palette, signature
-    from core.colour.suggest import suggest_palettes
     from core.drawing import draw_palettes
 
     if bool(text) == bool(image):
@@ -180,7 +179,7 @@ def palette(
         palettes = [design_palette(picture), signature(picture)]
     else:
         name = joined(text)
-        palettes = suggest_palettes(reports.read_text(lens, name), lens.words.lexicon, count)
+        palettes = lens.palettes(reports.read_text(lens, name), None, count)
     if not palettes:
         raise MoodlensError(
             'That names no mood or colour. Try: moodlens palette "calm and elegant"'
