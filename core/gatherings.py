@@ -9,7 +9,8 @@ from core.gather.request import GatherError, Request, Services, folder_name
 from core.lens import Lens
 from core.library.folders import Folder
 from core.library.indexing import Progress
-from lexicon.query import Via
+from lexicon.glossary import colour_name
+from lexicon.query import Term, Via
 from lexicon.script import is_chinese
 
 if TYPE_CHECKING:
@@ -59,10 +60,10 @@ class Gatherings:
     def _in_english(self, text: str) -> str:
         if not any(map(is_chinese, text)):
             return text
-        words = self._lens.words
-        names = [
-            words.lexicon.name(term.senses[0].word, "en") if term.senses else term.match
-            for term in words.read(text).terms
-            if term.weight > 0 and term.via is not Via.COLOUR
-        ]
-        return " ".join(names)
+        terms = self._lens.words.read(text).terms
+        return " ".join(self._name(term) for term in terms if term.weight > 0).strip()
+
+    def _name(self, term: Term) -> str:
+        if term.senses:
+            return self._lens.words.lexicon.name(term.senses[0].word, "en")
+        return colour_name(term.match) if term.via is Via.COLOUR else term.match

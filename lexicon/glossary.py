@@ -47,6 +47,11 @@ def colours() -> Mapping[str, str]:
     return codes
 
 
+def colour_name(code: str) -> str:
+    """In English, or empty for a colour that has no name."""
+    return next((name for name, own in colours().items() if own == code and name.isascii()), "")
+
+
 @cache
 def emoji() -> Mapping[str, str]:
     """From an emoji or emoticon to an English mood or subject."""

@@ -42,6 +42,11 @@ def test_chinese_is_asked_for_in_english(moodlens, commons):
     assert "rain" in commons.searches()[0].query["gsrsearch"]
 
 
+def test_a_chinese_colour_is_asked_for_too(moodlens, commons):
+    moodlens("gather", "白色的猫", "--filter", "none")
+    assert "white cat" in commons.searches()[0].query["gsrsearch"]
+
+
 def test_a_list_of_pages_saved_on_windows(moodlens, commons):
     with Site() as site:
         page = site.add_gallery("/harbours", harbours(2))
