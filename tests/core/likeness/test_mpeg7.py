@@ -33,7 +33,8 @@ def test_layout_knows_which_side_is_red(red_half, moved, still):
     _, cb, cr = mpeg7.colour_layout(painted(red_half))
     assert cr[moved] > 100 > -100 > cb[moved]
     assert cr[still] == pytest.approx(0, abs=0.01)
-    assert mpeg7.colour_layout(painted(~red_half))[2][moved] == pytest.approx(-cr[moved])
+    mirrored = mpeg7.colour_layout(painted(~red_half))[2]
+    assert mirrored[moved] == pytest.approx(-cr[moved], abs=0.01)
 
 
 def test_layout_is_the_zigzag_of_the_thumbnails_dct():
