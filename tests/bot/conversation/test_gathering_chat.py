@@ -1,7 +1,7 @@
 import pytest
 
 from bot.messages import Message
-from tests.bot.conversation.chatting import image_of, labels, says, text_of
+from tests.bot.conversation.chatting import image_of, says, text_of
 from tests.core.gather.conftest import no_proxy  # noqa: F401
 from tests.core.gather.web import Answer, Commons, picture
 
@@ -33,10 +33,11 @@ def test_a_gathering_is_the_owners_alone_and_can_be_undone(bot, owner, commons):
     assert says(owner.press(report, "Undo"), "chat.expired")
 
 
-def test_a_gathering_that_finds_nothing_leaves_nothing(bot, owner, commons):
-    assert says(owner.say("/gather"), "gather.what")
-    assert "from 1 to" in text_of(owner.say("/gather harbour -n 0")) and not commons.visits
-    assert not labels(owner.say("/gather unicorn"))
+def test_a_gathering_that_finds_nothing_leaves_nothing(bot, owner, commons, caplog):
+    for text, language in (("", "en"), ("harbour -n 0", "en"), ("港" * 101, "zh")):
+        assert says(owner.say(f"/gather {text}"), "gather.what", language, length=100, count=500)
+    assert not commons.visits
+    assert says(owner.say("/gather 独角兽"), "gather.nothing", "zh")
     commons.add(commons.api_path, Answer(status=404))
-    assert "\n" not in text_of(owner.say("/gather harbour"))
+    assert says(owner.say("/gather harbour"), "gather.nothing") and "404" in caplog.text
     assert not bot.services.gatherings.all()
