@@ -22,6 +22,8 @@ from core.ranking.page import Result
 from lexicon.query import Query
 
 PAGE_SIZE = 12
+EXAMPLES = 3
+"""For the empty query. It comes before every other, and must leave it uploads to spend."""
 MAX_OFFSET = 240
 PUBLIC_QUERIES_A_MINUTE = 90
 PALETTE_ID = "palette"
@@ -68,23 +70,25 @@ class InlineSearch:
         turn = replace(turn, language=language)
         if not turn.rights.invited and not self._public_limit.allows(sender.id):
             return Offers(turn.say("chat.slow_down"))
+        typed = bool(text.strip())
         text, hint = _completed(turn, " ".join(text.split()))
         query = turn.lens.words.read(text)
         if not turn.lens.finder.can_rank(query):
             return Offers(_suggestions(turn, text))
 
         offset = min(max(offset, 0), MAX_OFFSET)
-        page = turn.lens.finder.page(query, turn.view, sender.id, offset + PAGE_SIZE)
+        count = offset + PAGE_SIZE if typed else EXAMPLES
+        page = turn.lens.finder.page(query, turn.view, sender.id, count)
         shown = tuple(result.hash for result in page.results)
         token = turn.services.history.add(Search((text,), page=shown), sender.id, INLINE_CHAT)
         offers = [_picture_offer(turn, token, query, result) for result in page.results[offset:]]
-        if not offset:
+        if typed and not offset:
             offers[1:1] = [
                 _palette_offer(turn, query, p) for p in palettes.suggested(turn, query, 1)
             ]
-        if page.weak:
+        if typed and page.weak:
             hint = turn.say("inline.weak")
-        more = page.has_more and offset < MAX_OFFSET
+        more = typed and page.has_more and offset < MAX_OFFSET
         return Offers(
             wording.shortened(hint or wording.reading(query, language), MAX_HINT_LENGTH),
             tuple(offers),

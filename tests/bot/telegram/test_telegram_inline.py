@@ -35,6 +35,14 @@ def test_odd_queries_are_answered(server, bot, owner):
     assert server.rejected == []
 
 
+def test_the_empty_query_leaves_uploads_for_the_one_that_follows(bot, owner, monkeypatch):
+    monkeypatch.setattr(storage, "PRIVATE_PACE", storage.Pace(13, 600))
+    monkeypatch.setattr(inline, "WAIT_SECONDS", 3)
+    examples = owner.inline("").wait()
+    assert examples.results and examples.next_offset == ""
+    assert len(owner.inline("lonely").wait().results) >= 10
+
+
 def test_only_the_last_prefix_is_uploaded(server, bot, owner, monkeypatch):
     monkeypatch.setattr(inline, "TYPING_SECONDS", 1)
     owner.inline("joyful")
