@@ -28,6 +28,12 @@ def erase_person(database: Database, person: int) -> None:
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
+def has_taught(database: Database, person: int) -> bool:
+    sql = """SELECT EXISTS (SELECT 1 FROM ratings WHERE rater = ?1 AND value IS NOT NULL)
+        OR EXISTS (SELECT 1 FROM annotations WHERE person = ?1 AND mood IS NOT NULL)"""
+    return bool(database.value(sql, person))
+
+
 def vote_count(database: Database, person: int) -> int:
     return int(database.value("SELECT count(*) FROM votes WHERE person = ?", person))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.conversation.turn import Turn
 from bot.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply
-from bot.personal_data import erase_person
+from bot.personal_data import erase_person, has_taught
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3
@@ -51,5 +51,16 @@ def set_language(turn: Turn, name: str) -> Reply:
 
 
 def forget(turn: Turn, _: str) -> Reply:
+    """One stray tap in the menu sends it, and ratings and annotations can be hours of work."""
+    if not has_taught(turn.lens.library.database, turn.person):
+        return erase(turn, str(turn.person))
+    confirm = turn.button(turn.say("chat.forget_all"), "erase", turn.person)
+    return Reply.of(Post(turn.say("chat.forget_question"), buttons=((confirm,),)))
+
+
+def erase(turn: Turn, person: str) -> Reply:
+    """In a group, others see the button too."""
+    if person != str(turn.person):
+        raise turn.refusal("chat.not_yours")
     erase_person(turn.lens.library.database, turn.person)
-    return turn.line("chat.forgotten")
+    return Reply.of(Post(turn.say("chat.forgotten"), replaces=bool(turn.message.button)))

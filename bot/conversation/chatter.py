@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from bot.conversation.followups import Move, adjusts, follow_up
+from bot.conversation.followups import Move, follow_up
 from bot.messages import Message
 from lexicon.query import Query, Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import normalise
 
-_ASKED_OF_US = (Move.MORE, Move.UNDO, Move.START_OVER, Move.OPEN, Move.LIKE)
+_ASKED_OF_US = (Move.MORE, Move.UNDO, Move.START_OVER, Move.OPEN, Move.LIKE, Move.PALETTE)
 _REACTION = re.compile(
     r"\b(?:(?:ha|he){2,}h?|lol|lmao|wow|omg|nice|cool|good|great|cute|pretty|beautiful|lovely|love"
     r"|amazing|awesome|perfect|gorgeous|stunning|funny|true|sure|right|sorry|agreed?)\b"
@@ -27,23 +27,27 @@ _REQUEST = re.compile(
     re.ASCII,
 )
 _SET_PHRASE = re.compile(
-    r"\bno (?:idea|clue|problem|worries|kidding|doubt|comment|need|joke)\b|\b(?:much|even) better\b"
+    r"\bno (?:idea|clue|problem|worries|doubt|comment|need|joke)\b|\b(?:much|even) better\b"
     r"|\blater\b|没有?(?:问题|事|错|关系)|别(?:闹|说|客气)|不用(?:了|谢|客气)|好多了"
+    r"|\b(?:never ?mind|not bad|kidding|joking)\b|^(?:same|一样|同样|差不多吧?)\W*$"
 )
 
 
 def is_chatter(message: Message, read: Callable[[str], Query]) -> bool:
-    if len(message.text) > MAX_QUERY_LENGTH:
+    text = normalise(message.text)
+    if len(message.text) > MAX_QUERY_LENGTH or _SET_PHRASE.search(text):
         return True
     if asked := follow_up(message.text, read):
         return asked.move not in _ASKED_OF_US
-    query, text = read(message.text), normalise(message.text)
-    if message.pictures or not query.terms or _SET_PHRASE.search(text):
+    query = read(message.text)
+    if message.pictures or not query.terms:
         return True
-    if adjusts(query):
+    if query.refines:
         # "Too dark" asks for a change, and "too cute" does not.
         return any(term.excess for term in query.terms) and bool(_REACTION.search(text))
     if _REQUEST.search(text):
         return False
     names_a_mood = any(term.via in (Via.LEXICON, Via.COLOUR) for term in query.terms)
-    return not names_a_mood or bool(_REACTION.search(text) or _STATEMENT.search(text))
+    # A post that offers words has asked for some, so there "cats" is an answer.
+    prompted = any(data.startswith("word:") for data in message.replied_buttons)
+    return not (names_a_mood or prompted) or bool(_REACTION.search(text) or _STATEMENT.search(text))

@@ -21,6 +21,7 @@ class Move(Enum):
     LIKE = auto()
     VOTE_UP = auto()
     VOTE_DOWN = auto()
+    PALETTE = auto()
     HELP = auto()
     THANKS = auto()
 
@@ -49,15 +50,19 @@ _FEW = r"(?:[一几]?[些点张批组页个]){0,2}"
 _PLAIN = {
     Move.MORE: r"(?:(?:a few|a couple|some|any|one|even|load|see) )?(?:more|next|another|others?)"
     rf"(?: page| batch| {_PICTURE})?(?: of (?:these|those|them|this|that|the same)| like th[eo]se)?"
-    r"|keep going|go on|continue|(?:anything|what) else"
+    r"|keep going|go on|continue|(?:anything|something|what) else|try again|different ones"
+    r"|(?:none of|not) (?:these|those|them)|(?:这些)?都不(?:喜欢|行|好|对|合适)"
     rf"|(?:再多?来|再多|多来|再给我?|再找|再要|再发|再换|换|(?:再给我|再|多)看看?){_FEW}"
     r"(?:别的|其他的?)?(?:图片?|照片|看看)?"
     r"|(?:来点|看看?)?(?:更多|别的|其他)的?(?:图片?|照片|结果)?"
     r"|还有(?:没有)?(?:别的|其他的?|更多)?|还要|下一[页批组]|继续",
     Move.UNDO: r"undo(?: that| it| again)?|(?:go )?back(?: again)?|previous(?: page)?"
+    r"|cancel(?: that)?|never ?mind|取消"
     r"|再?(?:撤[销消回]|返回|退回|后退)(?:一[步次])?|(?:回到|返回|退回|撤销)?上一[步页]",
     Move.START_OVER: r"start (?:over|again|afresh)|(?:a )?new search|reset|restart"
     r"|重新(?:开始|来过?|搜索?)|重来|从头(?:再来|开始|来)|重置|清空",
+    Move.PALETTE: r"(?:(?:the|a|its|some|more|other) )?(?:colou?r )?palettes?"
+    r"|(?:提取|来[点些个]|看看?|更多)?(?:配色|色卡)(?:方案)?",
     Move.HELP: r"help|hi|hello|hey|what can you do|how does (?:this|it) work"
     r"|帮助|你好|您好|嗨|在吗|怎么用|你[能会]做什么",
     Move.THANKS: r"(?:(?:great|nice|perfect|cool),? )?(?:thanks|thank you)(?: a lot| \w+ much)?"
@@ -93,12 +98,20 @@ _ASPECTS = {
     Aspect.TEXTURE: "texture|纹理|质感",
 }
 _ASPECT = rf"(?P<aspect>{'|'.join(_ASPECTS.values())})(?![a-z])"
-_SOME = rf"(?:(?:a few |some |one )?more |some |another )?(?:{_PICTURE} )?|再?[来找要]{_FEW}|更多"
-_ALIKE = r"(?:那样|这样|一样|[相类]似|相近|差不多)?的?(?:图片?|照片)?"
+_SOME = (
+    rf"(?:(?:a few |some |one )?more |some |another |anything )?(?:{_PICTURE} )?"
+    rf"(?:with |(?:that )?(?:feels?|looks?) )?|再?[来找要]{_FEW}|更多|有没有"
+)
+_SAME = r"(?:同样|一样|相同|[相类]似|相近|差不多)"
+_ALIKE = rf"(?:那样|这样|{_SAME})?的?(?:图片?|照片)?"
 _REST = r",? ?(?P<rest>.*)"
 
 _ABOUT_RESULTS = (
-    (Move.OPEN, rf"(?:open|see|打开|看看?|放大)? ?(?P<numbers>{_NUMBER})"),
+    (
+        Move.OPEN,
+        r"(?:open|see|download|save|(?:the )?palette (?:of|for)|打开|看看?|放大|下载|保存)?"
+        rf" ?(?P<numbers>{_NUMBER})(?:的(?:配色|原图))?",
+    ),
     (Move.VOTE_UP, rf"(?:i (?:really )?(?:like|love|prefer)|love|我?[很最]?喜欢) ?{_WHICH}"),
     (
         Move.VOTE_UP,
@@ -119,10 +132,16 @@ _ABOUT_RESULTS = (
     (Move.LIKE, rf"{_NUMBER_LIST},? ?(?P<rest>(?:but |但|不过).*)"),
     (
         Move.LIKE,
-        rf"(?:{_SOME})(?:similar\b|(?:the )?same\b|[相类]似的?|同样的?) ?(?:{_ASPECT})?"
-        rf"(?:{_PICTURE}\b|图片?|照片)?{_REST}",
+        rf"(?:{_SOME})(?:(?:a )?similar\b|(?:the )?same\b|(?:look-?)?alikes?\b|{_SAME}的?) ?"
+        rf"(?:{_ASPECT})?(?:{_PICTURE}\b|{_ALIKE}){_REST}",
+    ),
+    (Move.LIKE, rf"(?:{_SOME}){_ASPECT}{_SAME}{_ALIKE}{_REST}"),
+    (
+        Move.LIKE,
+        rf"match (?:the|this|its)(?: {_PICTURE}(?:'s)?)?(?: {_ASPECT})?(?: of (?:{_THIS}))?{_REST}",
     ),
 )
+_NARROWING = re.compile(r"^(?:only |只[要看]|要有)|(?: only|多一[点些])$")
 _STEERING = re.compile(r"(?:but|only|just|except)\b|但|不过|可是|只是")
 
 
@@ -149,8 +168,13 @@ def follow_up(text: str, read: Callable[[str], Query]) -> FollowUp | None:
 
 def adjusts(query: Query) -> bool:
     """Whether the words change the search in hand ("warmer", "in blue") or start another."""
-    only_colours = bool(query.terms) and all(term.via is Via.COLOUR for term in query.terms)
-    return query.refines or (only_colours and normalise(query.text).startswith("in "))
+    terms, text = query.terms, _EDGE_MARKS.sub("", normalise(query.text))
+    if query.refines or not terms or any(term.senses for term in terms):
+        return query.refines
+    # Unlike "not sad", "not blue" names nothing to look for.
+    if all(term.weight < 0 for term in terms) or _NARROWING.search(text):
+        return True
+    return all(term.via is Via.COLOUR for term in terms) and text.startswith("in ")
 
 
 def _steers(rest: Query) -> bool:

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from bot import wording
 from bot.conversation import pages, palettes, searching
-from bot.conversation.followups import FollowUp, Move, follow_up
+from bot.conversation.followups import FollowUp, Move, adjusts, follow_up
 from bot.conversation.history import Search
 from bot.conversation.turn import Turn
 from bot.messages import MAX_PICTURES, Attachment, Post, Reply
@@ -17,6 +17,7 @@ from core.colour.palette import design_palette
 from core.decoding import PictureError, decode, flatten
 from core.drawing import draw_card, encode_jpeg
 from core.lens import LARGE_SIZE
+from lexicon.query import Via
 from lexicon.script import normalise
 
 COLLAGE_WIDTH, COLLAGE_HEIGHT = 1260, 840
@@ -25,20 +26,16 @@ _ASKS_FOR_PROFILE = re.compile(
     r"|分析|看看这|什么(?:感觉|情绪|氛围|颜色|配色)|怎么样|如何",
     re.ASCII,
 )
+_TELLS_OF_THE_PHOTO = re.compile(r"\b(?:my|our|took|taken|this is)\b|这是|我们?的|拍", re.ASCII)
 
 
 def on_photos(turn: Turn, caption: str) -> Reply:
     """A caption that means something asks for look-alikes at once."""
-    if _ASKS_FOR_PROFILE.search(normalise(caption)):
-        caption = ""
     images, notes = _decoded(turn)
     examples = turn.lens.matcher.of_images(images)
     search = Search(sent=examples.to_bytes(turn.lens.analyser.model), previous=turn.last_token())
-    asked = follow_up(caption, turn.lens.words.read)
-    move = asked if asked and asked.move is Move.LIKE else FollowUp(Move.LIKE, rest=caption)
-    steered = searching.steered(turn, search, move)
-    if steered.steps or move is asked:
-        reply = pages.show(turn, steered)
+    if move := _asked_for(turn, caption):
+        reply = pages.show(turn, searching.steered(turn, search, move))
         first = replace(reply.posts[0], text="\n".join([*notes, reply.posts[0].text]))
         return Reply.of(first, *reply.posts[1:])
 
@@ -65,8 +62,21 @@ def on_photos(turn: Turn, caption: str) -> Reply:
 
 def analyse(turn: Turn, caption: str) -> Reply:
     if not turn.message.pictures:
-        raise turn.refusal("photo.which")
+        raise turn.refusal("photo.which_in_group" if turn.in_group else "photo.which")
     return on_photos(turn, caption)
+
+
+def _asked_for(turn: Turn, caption: str) -> FollowUp | None:
+    """The look-alikes that a caption asks for. "My holiday last year" asks for none."""
+    if asked := follow_up(caption, turn.lens.words.read):
+        return asked if asked.move is Move.LIKE else None
+    query, text = turn.lens.words.read(caption), normalise(caption)
+    if not query.terms or _ASKS_FOR_PROFILE.search(text):
+        return None
+    steers = adjusts(query) or any(term.via in (Via.LEXICON, Via.COLOUR) for term in query.terms)
+    if not steers and _TELLS_OF_THE_PHOTO.search(text):
+        return None
+    return FollowUp(Move.LIKE, rest=caption)
 
 
 def _decoded(turn: Turn) -> tuple[list[Image.Image], list[str]]:

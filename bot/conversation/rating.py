@@ -77,6 +77,15 @@ def answer(turn: Turn, key: str, digest: str, value: str, step: str) -> Reply:
     return _ask(turn, pair, int(step) + (value != SKIP), replaces=True)
 
 
+def typed_answer(turn: Turn, text: str) -> Reply | None:
+    """A number in reply to a picture to rate stands for its button."""
+    for data in turn.message.replied_buttons:
+        match data.split(":"):
+            case "rated", key, digest, value, step if value == text != SKIP:
+                return answer(turn, key, digest, value, step)
+    return None
+
+
 def finish(turn: Turn, key: str) -> Reply:
     _require_private(turn)
     pair = keyed_pair(turn, key)

@@ -6,8 +6,8 @@ import re
 import sqlite3
 from dataclasses import replace
 
-from bot.access import UNCLAIMED_HOST, Rights
-from bot.conversation import basics, photos, searching, sharing
+from bot.access import CODE_BYTES, UNCLAIMED_HOST, Rights
+from bot.conversation import basics, photos, rating, searching, sharing
 from bot.conversation.chatter import is_chatter
 from bot.conversation.history import KEPT_FOR_THE_PUBLIC
 from bot.conversation.rate_limit import RateLimit
@@ -17,7 +17,6 @@ from bot.conversation.turn import Refusal, Turn
 from bot.messages import MAX_DATA_BYTES, MAX_PICTURES, Message, Notify, Post, Reply
 from bot.personal_data import erase_person, move_person
 from bot.texts import say
-from core.gather.request import GatherError
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 from lexicon.reader import MAX_QUERY_LENGTH
@@ -59,8 +58,6 @@ class Conversation:
             return self._respond(_well_formed(message), notify)
         except Refusal as refusal:
             line = str(refusal)
-        except GatherError as error:
-            line = str(error).replace(str(self.services.lens.library.folders.home), "…")
         except Exception as error:
             # Errors from further in are worded for the terminal, and may name files.
             if isinstance(error, MoodlensError | sqlite3.OperationalError | OSError):
@@ -72,10 +69,12 @@ class Conversation:
 
     def _respond(self, message: Message, notify: Notify) -> Reply:
         sender, (command, argument) = message.sender, _split_command(message.text)
-        opening = self._admit(message, argument) if command == "start" and argument else ""
+        has_code = command == "start" and len(argument) >= CODE_BYTES
+        opening = self._admit(message, argument) if has_code else ""
         rights = self._rights(message)
+        closed = "chat.private" if message.group_name is None else "chat.group_not_invited"
         if rights is None and command != "forget":
-            return self._refuse(message, "chat.private")
+            return self._refuse(message, closed)
         cost = min(max(1, len(message.pictures)), MAX_PICTURES)
         if not (rights and rights.invited) and not self._public_limit.allows(sender.id, cost):
             return self._refuse(message, "chat.slow_down")
@@ -86,7 +85,7 @@ class Conversation:
             erase_person(self.services.lens.library.database, sender.id)
             return _one_line(message, say(self._language(message), "chat.forgotten"))
         if turn is None:
-            return self._refuse(message, "chat.private")
+            return self._refuse(message, closed)
         if len(message.text) > MAX_QUERY_LENGTH:
             raise turn.refusal("chat.too_long", limit=MAX_QUERY_LENGTH)
         return basics.greet(turn, opening) if command == "start" else _dispatch(turn)
@@ -96,7 +95,7 @@ class Conversation:
         return self.services.access.rights(message.sender, group)
 
     def _admit(self, message: Message, code: str) -> str:
-        """Takes a claim code or an invitation, and returns a welcome if it was valid."""
+        """Takes a claim code or an invitation, and returns a line on what came of it."""
         access, sender = self.services.access, message.sender
         folders = []
         if message.group_name is not None:
@@ -109,8 +108,10 @@ class Conversation:
         elif sender.id not in access.owners:
             folders = access.accept(code, sender.id, sender.name)
         turn = self.turn(message)
-        if turn is None or not folders:
+        if turn is None:
             return ""
+        if not folders:
+            return turn.say("sharing.link_unused")
         return turn.say("sharing.welcome", folders=sharing.folder_names(turn, folders))
 
     def _refuse(self, message: Message, key: str) -> Reply:
@@ -138,7 +139,7 @@ def _dispatch(turn: Turn) -> Reply:
         return photos.on_photos(turn, text)
     if command:
         return _follow(turn, COMMANDS.get(command), [text], "chat.unknown_command")
-    return searching.on_text(turn, text)
+    return rating.typed_answer(turn, text) or searching.on_text(turn, text)
 
 
 def _follow(turn: Turn, route: Route | None, arguments: list[str], unknown: str) -> Reply:

@@ -67,6 +67,7 @@ BUTTONS = {
     "export": Route(palettes.export_of_search),
     "swatches": Route(palettes.export_own),
     "lang": Route(basics.set_language),
+    "erase": Route(basics.erase),
     "rateset": Route(rating.show_set),
     "ratepair": Route(rating.begin),
     "rated": Route(rating.answer),

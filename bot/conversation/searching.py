@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import wording
-from bot.conversation import basics, pages, results, voting
+from bot.conversation import basics, pages, palettes, results, voting
 from bot.conversation.followups import LAST, FollowUp, Move, adjusts, follow_up
 from bot.conversation.history import Search, step
 from bot.conversation.turn import Turn
@@ -68,7 +68,7 @@ def undo(turn: Turn, token: str) -> Reply:
 
 def start_over(turn: Turn, _: str = "") -> Reply:
     turn.services.history.start_over(turn.person, turn.message.chat)
-    return turn.line("search.started_over")
+    return (turn.acknowledge if turn.in_group else turn.line)("search.started_over")
 
 
 def nudge(turn: Turn, token: str, name: str) -> Reply:
@@ -81,7 +81,9 @@ def alike(turn: Turn, token: str, aspect: str) -> Reply:
     """The search's examples again, in one aspect or, given none, in the one that fits them."""
     search = turn.search(token)
     chosen = Aspect(aspect) if aspect in CHOOSABLE else None
-    return pages.show(turn, replace(search, aspect=chosen, seen=(), previous=token))
+    # A photo's card has no page to go back to.
+    previous = token if search.page else search.previous
+    return pages.show(turn, replace(search, aspect=chosen, seen=(), previous=previous))
 
 
 def more_like(turn: Turn, token: str, digest: str) -> Reply:
@@ -102,6 +104,8 @@ def _on_move(turn: Turn, move: FollowUp) -> Reply:
         return Reply() if turn.in_group else turn.line("chat.welcome_back")
     if move.move is Move.START_OVER:
         return start_over(turn)
+    if move.move is Move.PALETTE:
+        return palettes.for_text(turn, "")
     current = turn.search_in_hand()
     if current is None:
         raise turn.refusal("search.none_yet")

@@ -24,14 +24,17 @@ PLAIN = {
         | can I see more? | next page | one more | keep going | more like these
         | more!! 🙏 | ＭＯＲＥ | 还有没有 | 换一批
         | 再来一些 | 再来几张 | 再来一张 | 再來一些吧 | 请再来一些 | 还有别的吗？
-        | 更多图片 | 下一页 | 多来点 | 再给我看看""",
-    Move.UNDO: "undo | undo that | go back please | 撤销 | 撤销一下 | 回到上一步 | 撤回",
+        | 更多图片 | 下一页 | 多来点 | 再给我看看
+        | something else | none of these | try again | 都不喜欢""",
+    Move.UNDO: "undo | undo that | go back please | 撤销 | 撤销一下 | 回到上一步 | 撤回 | cancel",
+    Move.PALETTE: "palette | give me the palette | 配色 | 给我配色 | 提取配色",
     Move.START_OVER: "start over | let's start again | reset | 重新开始吧 | 重来 | 从头再来",
     Move.HELP: "help | Hi! | what can you do? | 你好 | 在吗 | 怎么用",
     Move.THANKS: "thanks! | thank you so much | ok | 👍 | haha nice | 谢谢啦 | 哈哈哈 | 好的",
 }
 ABOUT_RESULTS = {
-    FollowUp(Move.OPEN, (3,)): "3 | #3 | open 3 | show me the third one | 第三张 | 看看第3张",
+    FollowUp(Move.OPEN, (3,)): """3 | #3 | open 3 | show me the third one | 第三张 | 看看第3张
+        | download 3 | the palette of 3 | 下载第三张 | 第三张的配色""",
     FollowUp(Move.LIKE, (3,)): """like 3 | more like 3 please | similar to number 3 | like the 3rd
         | something like the third one | 像第三张 | 像第３张那样的
         | 再来几张像第三张的 | 和图3类似""",
@@ -44,7 +47,10 @@ ABOUT_RESULTS = {
     FollowUp(Move.LIKE, (3,), rest="darker"): "like 3 darker",
     FollowUp(Move.LIKE, (3,), rest="at night"): "like the third one at night",
     FollowUp(Move.LIKE, rest="but colder"): "like this but colder | same but colder",
-    FollowUp(Move.LIKE): "more like this | similar | 像这张 | 类似的",
+    FollowUp(Move.LIKE): """more like this | similar | pictures that feel alike | match this photo
+        | something that feels like this | 像这张 | 类似的 | 有没有差不多的""",
+    FollowUp(Move.LIKE, aspect=Aspect.MOOD): """match this feeling | match the mood of this photo
+        | find me something with the same feeling | 找一些同样感觉的图 | 帮我找感觉差不多的""",
     FollowUp(Move.VOTE_UP, (3,)): "I like 3 | I love the third one | 我喜欢第三张 | 第三张不错",
     FollowUp(Move.VOTE_DOWN, (3,)): "I don’t like 3 | not 3 | 不喜欢第三张 | 不要第三张",
 }
@@ -62,6 +68,7 @@ def test_new_searches_that_look_like_follow_ups(read):
     texts = """like 1950s posters | like 80s anime | like 3 cats in a box | like the first snow
         | like it's raining | like that feeling when you come home | I like cats | 1984 | first love
         | back alley | next to the sea | same old town | in love | house number | show me calm
+        | not sad | only love | match the sunset | save the whales
         | 像一个梦 | 像那年夏天 | 像3月的雨 | 像第一次约会 | 继续前行的勇气 | 我喜欢下雨"""
     for text in phrases(texts):
         assert follow_up(text, read) is None, text
@@ -72,7 +79,8 @@ def test_new_searches_that_look_like_follow_ups(read):
 def test_words_that_adjust_a_search(read):
     texts = """warmer | a bit warmer please | can you make it warmer? | less dark | too dark
         | not so dark | without people | no people | with cats | in blue | more blue
-        | 更温暖一点 | 再暖一点 | 别那么暗 | 太暗了 | 不要人 | 加点蓝色"""
+        | 更温暖一点 | 再暖一点 | 别那么暗 | 太暗了 | 不要人 | 加点蓝色
+        | not paintings | not blue | only landscapes | 只要风景 | 绿色多一点 | 要有山"""
     for text in phrases(texts):
         assert follow_up(text, read) is None and adjusts(read(text)), text
 
@@ -83,12 +91,19 @@ def test_chatter_is_told_from_steering(read):
 
     remarks = """haha nice | wow | 😂 | ok | hi | thanks | I like 3 | that cat | so sad | too cute
         | that's creepy | no idea | see you later | my dog is bigger | looks cosy | is that Paris?
+        | only kidding | not bad | not again | never mind | same | 差不多吧
         | 哈哈 | 好孤独啊 | 太可爱了 | 这只猫 | 没问题 | 第三张不错 | 我也觉得很温馨"""
     assert chatter(remarks) == phrases(remarks)
     steering = """warmer | cosy | more | like 3 | undo | too dark | no people | lonely rainy night
         | show me cats | can you make it warmer? | more beautiful
         | 再来几张 | 温馨 | 太暗了 | 不要人"""
     assert chatter(steering) == []
+
+
+def test_any_words_answer_a_post_that_asked_for_some(read):
+    prompted = Message(Sender(1), -1, "cats", replied_buttons=("word:cosy",))
+    assert not is_chatter(prompted, read)
+    assert is_chatter(Message(Sender(1), -1, "cats", replied_buttons=("more:token",)), read)
 
 
 def test_any_mixture_of_phrases_parses(read):

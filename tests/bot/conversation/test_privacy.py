@@ -24,7 +24,8 @@ from tests.core.gather.web import picture
 
 
 def turned_away(person):
-    return says(person.send_button("word:calm"), "chat.private", id=person.sender.id)
+    key = "chat.group_not_invited" if person.group else "chat.private"
+    return says(person.send_button("word:calm"), key, id=person.sender.id)
 
 
 def reachable(bot, person):
@@ -223,3 +224,20 @@ def test_an_error_from_further_in_names_no_file(bot, guest, overheard, caplog):
     bot.restart()
     reply = bot.conversation.respond(Message(Sender(GUEST), GUEST, "安静", overheard=overheard))
     assert says(reply, "chat.failed", "zh") and "words.csv" in caplog.text
+
+
+def test_a_link_that_does_nothing_says_so(bot, owner, guest):
+    code, unused = bot.invitation("family"), say("en", "sharing.link_unused")
+    assert unused in text_of(owner.say(f"/start {code}"))
+    assert "family" in text_of(bot.person(OTHER).say(f"/start {code}"))
+    assert unused in text_of(guest.say(f"/start {code}"))
+    assert unused not in text_of(guest.say("/start inline"))
+
+
+def test_a_group_is_told_what_works_there(bot):
+    member = bot.person(group=GROUP)
+    assert says(member.say("/mood calm"), "chat.group_not_invited")
+    bot.admit_group()
+    assert says(member.say("/analyse"), "photo.which_in_group")
+    cleared = member.press(member.say("/mood calm"), "Start over")
+    assert cleared.toast and not cleared.posts

@@ -59,7 +59,11 @@ def test_a_full_size_copy_is_upright_and_keeps_only_its_colour_profile(bot, owne
 
 
 @pytest.mark.parametrize(
-    "caption", ["", "/analyse", "/palette", "what do you think of this?", "帮我分析一下", "qzxv"]
+    "caption",
+    [
+        *("", "/analyse", "/palette", "what do you think of this?", "帮我分析一下", "qzxv"),
+        *("my cat", "这是我昨天拍的猫", "提取配色"),
+    ],
 )
 def test_a_photo_gets_its_profile(owner, caption):
     (post,) = owner.say(caption, photos=[PHOTO]).posts
@@ -78,6 +82,22 @@ def test_a_profile_offers_look_alikes_even_after_a_restart(bot, owner):
     owner.say("more", to=page)
     owner.say(photos=[PHOTO])
     assert "calm" in text_of(owner.say("undo"))
+
+
+def test_a_caption_with_a_mood_steers_whatever_else_it_says(owner):
+    assert "warm" in text_of(owner.say("for my bedroom, warmer", photos=[PHOTO]))
+
+
+def test_undo_skips_the_card_that_led_to_look_alikes(owner):
+    owner.say("calm")
+    owner.press(owner.say(photos=[PHOTO]), "Find pictures")
+    assert "calm" in text_of(owner.say("undo"))
+
+
+def test_asking_for_the_palette_gives_that_of_the_search(owner):
+    assert says(owner.say("palette"), "palette.needs_mood")
+    owner.say("calm")
+    assert text_of(owner.say("give me the palette")) == text_of(owner.say("/palette calm"))
 
 
 def test_an_album_gets_one_reply_that_uses_its_caption(owner):

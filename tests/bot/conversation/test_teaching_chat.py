@@ -33,6 +33,14 @@ def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
     assert "Your own space" in report.text and "loadings +1.00" in report.text
 
 
+def test_a_number_in_reply_to_the_picture_rates_it(studio):
+    asked = studio.say(GUEST, "/rate romantic")
+    reply = studio.say(GUEST, "4", replied_buttons=tuple(buttons(asked).values()))
+    assert "Picture 2 of" in reply.posts[0].text
+    rated = studio.lens.library.database.execute("SELECT hash, value FROM ratings").fetchall()
+    assert rated == [(asked_about(asked), 4)]
+
+
 def test_a_sitting_ends_when_the_pictures_run_out(studio):
     reply = studio.say(GUEST, "/rate romantic")
     while "Skip" in buttons(reply):

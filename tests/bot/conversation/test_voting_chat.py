@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from bot.conversation import voting
 from bot.personal_data import move_chat
 from tests.bot.conversation.chatting import GROUP, GUEST, OTHER, button, buttons, says, shown
@@ -106,7 +108,7 @@ def test_forget_leaves_nothing_of_a_person_but_their_access(bot, owner):
     guest.press(guest.say("/rate romantic"), "4")
     guest.say("/lang en")
     bot.person(person, group=GROUP).say("/mood eerie marmalade")
-    assert says(guest.say("/forget"), "chat.forgotten")
+    assert says(guest.press(guest.say("/forget"), "Erase"), "chat.forgotten")
 
     tables = bot.database.column("SELECT name FROM sqlite_master WHERE type = 'table'")
     rows = {table: bot.database.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
@@ -114,3 +116,17 @@ def test_forget_leaves_nothing_of_a_person_but_their_access(bot, owner):
     files = [path for path in bot.settings.home.rglob("*") if path.is_file()]
     assert not [path for path in files if b"marmalade" in path.read_bytes()]
     assert len(bot.votes()) == 1 and shown(guest.say("calm"))
+
+
+@pytest.mark.parametrize("table", ["ratings", "annotations"])
+def test_forget_asks_first_when_it_would_erase_teaching(bot, owner, table):
+    bot.admit_group()
+    if table == "ratings":
+        owner.press(owner.say("/rate romantic"), "4")
+    else:
+        owner.say("/annotate calm 0 2 0 0 0 0 0")
+    question = bot.person(group=GROUP).say("/forget")
+    assert says(bot.person(GUEST, group=GROUP).press(question, "Erase"), "chat.not_yours")
+    assert bot.database.value(f"SELECT count(*) FROM {table}") == 1
+    owner.press(question, "Erase")
+    assert bot.database.value(f"SELECT count(*) FROM {table}") == 0
