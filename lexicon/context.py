@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.grammar import ALSO_MOODS, ALSO_THINGS, ALSO_WORDS, MEDIA, SHAPERS, Marker, Role
+from lexicon.grammar import (
+    ALSO_MOODS,
+    ALSO_THINGS,
+    ALSO_WORDS,
+    AMOUNTS,
+    MEDIA,
+    SHAPERS,
+    Marker,
+    Role,
+)
 from lexicon.mood import PLEASURE
 from lexicon.query import Via
 from lexicon.syntax import CONTENT, parse
@@ -53,13 +62,16 @@ def with_lone_word(tokens: Sequence[Token], tokeniser: Tokeniser) -> Sequence[To
 def with_lists(tokens: Sequence[Token]) -> list[Token]:
     """In "no people, cars or signs" the comma is another "or", so the "no" reaches past it."""
     read = list(tokens)
-    listing = False
+    # A list after "no" takes "or"; one after "without" may take "and".
+    takes_and = any(token.role is Role.EXCLUDER and token.word != "no" for token in tokens)
+    joiner = None
     for at in reversed(range(1, len(read) - 1)):
         before, token, after = read[at - 1 : at + 2]
-        if token.word == "," and listing and after.role in (before.role, Role.OR):
-            read[at] = replace(token, role=Role.OR)
+        if token.word == "," and joiner and after.role in (before.role, joiner):
+            read[at] = replace(token, role=joiner)
         elif token.role not in CONTENT:
-            listing = token.role is Role.OR
+            joins_things = token.word == "and" and after.role in (Role.SUBJECT, Role.COLOUR)
+            joiner = token.role if token.role is Role.OR or (takes_and and joins_things) else None
     return read
 
 
@@ -98,6 +110,8 @@ def with_double_duty(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Toke
             read[at] = Token(Role.LINK, token.text, token.word)
         elif token.word == "不要" and _ends_a_clause(tokens, at):
             read[at] = replace(token, role=Role.TRAILING, marker=_REFUSAL)
+        elif token.word in AMOUNTS and _closes_a_phrase(tokens, at):
+            read[at] = replace(token, role=Role.TRAILING)
     if any(token.role in CONTENT for token in read):
         return read
     words = [at for at, token in enumerate(read) if token.role is not Role.STOP]
@@ -153,6 +167,12 @@ def _is_particle(tokens: Sequence[Token], at: int) -> bool:
 def _ends_a_clause(tokens: Sequence[Token], at: int) -> bool:
     """As in 红色不要."""
     return at + 1 == len(tokens) or tokens[at + 1].role is Role.STOP
+
+
+def _closes_a_phrase(tokens: Sequence[Token], at: int) -> bool:
+    """As in 人少一点的海边, but not 海边少一点人."""
+    leads = at + 1 < len(tokens) and tokens[at + 1].role in CONTENT
+    return at > 0 and tokens[at - 1].role in CONTENT and not leads
 
 
 def _describes(tokens: Sequence[Token], at: int) -> bool:

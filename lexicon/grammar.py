@@ -70,7 +70,9 @@ _WORDS = {
     Marker(_DEGREE, EXTREMELY, excess=True): "太 过于 过分 太过 too overly excessively",
     Marker(_DEGREE, VERY, compares=True): "much far way a_lot lots even",
     MORE: "更 更加 更为 再 还要 多点 多一点 多一些 多些 more",
-    Marker(_DEGREE, LESS, compares=True): "少点 少一点 少一些 少些 减少 less fewer",
+    Marker(_DEGREE, LESS, compares=True): """
+        少点 少一点 少一些 少些 减少 不多 太多 不要太多 别太多 不能太多
+        less fewer too_many not_many not_too_many not_so_many""",
     Marker(_TRAILING, EXTREMELY): """
         死了 极了 透了 坏了 爆了 透顶 至极 之极 到爆 到极点 到不行 得很 得要命 得要死 得不得了
         得不行 不已 十足 爆棚 拉满 到爆炸 到飞起 at_all as_hell af""",
@@ -90,7 +92,7 @@ _WORDS = {
         不要有 不能有 不必 不希望 而非 缺乏 缺少 远离 拒绝 缓解 减轻 我讨厌
         no without nothing none except excluding exclude avoid remove minus free_of other_than
         instead_of rather_than as_opposed_to apart_from aside_from stay_away_from avoiding
-        get_rid_of skip lacking lack_of devoid_of i_hate i_dislike""",
+        away_from get_rid_of skip lacking lack_of devoid_of i_hate i_dislike""",
     Marker(Role.LIKING): "喜欢 想要 想看 想 要 需要 want wanna like need i_love i_prefer",
     Marker(Role.CHANGE): """
         换成 改成 变成 变得 加上 加点 加一点 再加 make_it make_them make_this add instead""",
@@ -131,7 +133,7 @@ _WORDS = {
         小红书 用作 用于 用来 用在 作为 随便 拿着 心里 整体 电脑桌面 公众号封面
         啥 到 看到 出现 包含 含有 尽量 都行 最好是 最好有 最好能 有种 must actually basically
         contain contains containing include includes including showing depicting evoke evokes
-        evoking convey conveys conveying gives reminds_me_of""",
+        evoking convey conveys conveying gives reminds_me_of 差不多 就行""",
 }
 MARKERS = {
     word.replace("_", " "): marker for marker, words in _WORDS.items() for word in words.split()
@@ -143,6 +145,9 @@ _ATTRIBUTES = """
     burning broken wild hot dead fast stray bare raw ripe flowing floating steaming blooming
     rural tropical rocky steep 热 冷 软"""
 ATTRIBUTES = frozenset(_ATTRIBUTES.split())
+# They may also follow their word: 少一点人, 人少一点.
+_AMOUNTS = "多点 多一点 多一些 多些 少点 少一点 少一些 少些 不多 太多 不要太多 别太多 不能太多"
+AMOUNTS = frozenset(_AMOUNTS.split())
 # After 太 these are praise; any other word is a complaint.
 PRAISE = frozenset({"美", "美丽", "漂亮", "好", "好看", "棒", "酷", "可爱", "萌", "喜欢", "开心"})
 # They say that a feeling is lacking, where the other excluders ask to leave it out.
