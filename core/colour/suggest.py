@@ -14,6 +14,7 @@ from core.colour.predictor import shipped_model
 from core.colour.relevance import mood_fit, word_scores
 from core.colour.scale import SHARES, scale
 from core.colour.spaces import parse_hex, to_lab
+from core.colour.tones import tone_of
 from lexicon.mood import DIMENSIONS, Floats, Mood
 from lexicon.query import Query, Via
 from lexicon.vocabulary import Lexicon
@@ -23,6 +24,7 @@ Rgb = tuple[int, int, int]
 _LATER_COMBINATION = 0.25
 _SMALLER_PLACE = 0.3
 _PALETTE_FIT = 0.5
+_TONE_FIT = 1.5
 _PLEASANT = 0.25
 _GUESTS = 6
 _REPLACED = 2
@@ -61,7 +63,7 @@ def suggest_palettes(query: Query, lexicon: Lexicon, count: int) -> list[Palette
     wanted = list(dict.fromkeys(parse_hex(term.match) for term in colours if term.weight > 0))
     avoided = [parse_hex(term.match) for term in colours if term.weight < 0]
     candidates = _candidates()
-    scores = _mood_scores(query, lexicon) + _colour_scores(wanted)
+    scores = _mood_scores(query, lexicon) + _tone_scores(query, lexicon) + _colour_scores(wanted)
     allowed = np.flatnonzero(~_looks_like(avoided)[candidates.colours].any(axis=1))
 
     palettes: list[Palette] = []
@@ -88,6 +90,17 @@ def _mood_scores(query: Query, lexicon: Lexicon) -> Floats:
     if sum(term.mood is not None for term in query.terms) > 1:
         # Of one word's combinations, prefer those that lean towards the other words.
         scores += _PALETTE_FIT * mood_fit(candidates.moods, query)
+    return scores
+
+
+def _tone_scores(query: Query, lexicon: Lexicon) -> Floats:
+    """Of a mood's combinations, "darker" prefers the dark ones and "not dark" the light."""
+    candidates = _candidates()
+    scores = np.zeros(len(candidates.colours), dtype=np.float32)
+    for term in query.terms:
+        if tone := tone_of(term, lexicon):
+            means = tone.measure(candidates.lab)[candidates.colours] @ SHARES
+            scores += _TONE_FIT * term.weight * tone.fit(means)
     return scores
 
 

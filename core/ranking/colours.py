@@ -1,10 +1,12 @@
-"""How much of a named colour a picture's palette has."""
+"""How much of a named colour or tone a picture's palette has."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from core.colour.spaces import parse_hex, to_lab
+from core.colour.tones import Tone
 from core.pictures import Pictures
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
@@ -12,6 +14,8 @@ from lexicon.query import Term
 
 FULL_SCORE = 4.5
 WEIGHT = 2.5
+TONE_HEAD_START = 1.0
+"""Beside a mood, a tone is a leaning: "calm and warm" need not be orange."""
 _LEVELS = 32
 _GREY_CHROMA = 10
 
@@ -20,15 +24,27 @@ def colour_signal(term: Term) -> Signal:
     target = to_lab(parse_hex(term.match))
     exact = term.text.startswith("#")
 
-    by_cell = _closeness(colour_cube(), target, exact)
+    by_cell = _closeness(_colour_cube(), target, exact)
 
     def score(pictures: Pictures) -> Floats:
-        return np.asarray(FULL_SCORE * np.sqrt(over_palettes(by_cell, pictures)) - 0.5)
+        return np.asarray(FULL_SCORE * np.sqrt(_over_palettes(by_cell, pictures)) - 0.5)
 
     return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=score)
 
 
-def over_palettes(by_cell: Floats, pictures: Pictures) -> Floats:
+def tone_score(tone: Tone) -> Callable[[Pictures], Floats]:
+    def score(pictures: Pictures) -> Floats:
+        return np.asarray(tone.fit(_over_palettes(_measured(tone), pictures)) + TONE_HEAD_START)
+
+    return score
+
+
+@cache
+def _measured(tone: Tone) -> Floats:
+    return tone.measure(_colour_cube())
+
+
+def _over_palettes(by_cell: Floats, pictures: Pictures) -> Floats:
     """Each palette's mean of a value that is given for every cell of the colour cube."""
     red, green, blue = np.moveaxis(pictures.features["rgb"] // (256 // _LEVELS), -1, 0)
     cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
@@ -47,7 +63,7 @@ def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
 
 
 @cache
-def colour_cube() -> Floats:
+def _colour_cube() -> Floats:
     """sRGB in coarse cells, as CIELAB: a look-up is far quicker than converting each palette."""
     step = 256 // _LEVELS
     return to_lab(np.indices((_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)

@@ -1,17 +1,16 @@
 """The signals that come from a query's own words."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from core.colour.predictor import word_affinity
+from core.colour.tones import Tone, tone_of
 from core.library.catalogue import View
 from core.pictures import Pictures
-from core.ranking.colours import colour_signal
+from core.ranking.colours import colour_signal, tone_score
 from core.ranking.directions import Directions, shipped_table
 from core.ranking.signal import Reason, Signal
-from core.ranking.tones import tone_of
 from core.words import Words
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
 from lexicon.query import Query, Term, Via
@@ -56,7 +55,7 @@ class Meaning:
         if view.pictures.embedded:
             signals += self._seen(query, view)
         elif query.mood is not None:
-            signals.append(self._by_colour_scale(query))
+            signals += [self._by_colour_scale(query), *self._by_tone(query)]
         if query.mood is not None:
             weight = (
                 SIMILARITY_WEIGHT if view.pictures.embedded else COLOUR_ENGINE_SIMILARITY_WEIGHT
@@ -95,16 +94,26 @@ class Meaning:
         wanted = next((term for term in query.terms if term.senses and term.weight > 0), None)
         return Signal(Reason("word", wanted) if wanted else Reason("mood"), score, required=True)
 
+    def _by_tone(self, query: Query) -> list[Signal]:
+        signals = []
+        for term in query.terms:
+            if tone := tone_of(term, self._words.lexicon):
+                score = tone_score(tone)
+                signal = Signal(Reason("word", term), score, required=True, rough=score)
+                signals.append(_stance(signal, term))
+        return signals
 
-def _with_tone(signal: Signal, tone: Callable[[Pictures], Floats] | None) -> Signal:
+
+def _with_tone(signal: Signal, tone: Tone | None) -> Signal:
     if tone is None:
         return signal
+    by_palette = tone_score(tone)
 
     def score(pictures: Pictures) -> Floats:
-        return np.asarray(tone(pictures) + BESIDE_TONE * signal.score(pictures))
+        return np.asarray(by_palette(pictures) + BESIDE_TONE * signal.score(pictures))
 
     direction = None if signal.direction is None else signal.direction * np.float32(BESIDE_TONE)
-    return replace(signal, score=score, direction=direction, rough=tone, evidence=None)
+    return replace(signal, score=score, direction=direction, rough=by_palette, evidence=None)
 
 
 def _opposite(mood: Mood) -> Mood:

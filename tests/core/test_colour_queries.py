@@ -133,3 +133,11 @@ def test_affinity_favours_a_words_own_colours_in_a_library_of_any_size():
     np.testing.assert_allclose(many, np.tile(affinity, 300), atol=1e-2)
     assert word_affinity(query("茂盛"), LEXICON, lab[:0]).shape == (0,)
     assert not word_affinity(query("zebra"), LEXICON, lab).any()
+
+
+@pytest.mark.parametrize(("lighter", "darker"), [("-dark", "-bright"), ("安静 -暗", "安静 暗")])
+def test_a_tone_word_leans_the_palettes(lighter, darker):
+    def lightness(text):
+        return np.mean([to_lab(palette[0].rgb)[0] for palette in suggest(text)])
+
+    assert lightness(lighter) > lightness(darker) + 25

@@ -146,6 +146,16 @@ def test_tone_words_move_the_palettes_and_keep_the_mood(lens, more, less, axis):
     assert found(more).moods[:, AROUSAL].mean() < view.pictures[view.rows].moods[:, AROUSAL].mean()
 
 
+def test_the_colour_engine_rules_a_tone_out(services):
+    view = services.lens.catalogue.view()
+
+    def lightness(text):
+        pictures = view.pictures[[result.id for result in page(services.lens, text).results]]
+        return (pictures.lab[..., 0] * pictures.shares).sum(axis=1)
+
+    assert lightness("not dark").min() > lightness("not bright").max()
+
+
 def test_people_can_be_ruled_out(lens):
     assert any("couple" in name for name in names(lens, "romantic"))
     assert not any("couple" in name for name in names(lens, "romantic, without people"))
