@@ -62,7 +62,8 @@ class Votes:
         """Each person's latest, taken in turns, so that a busy voter crowds nobody out."""
         return self._database.column(
             """SELECT query FROM (
-                SELECT query, row_number() OVER (PARTITION BY person ORDER BY max(time) DESC) AS turn
+                SELECT query,
+                    row_number() OVER (PARTITION BY person ORDER BY max(time) DESC) AS turn
                 FROM votes GROUP BY person, query
             ) GROUP BY query ORDER BY min(turn) LIMIT ?""",
             LATEST_QUERIES,

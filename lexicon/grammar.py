@@ -133,7 +133,8 @@ _WORDS = {
         小红书 用作 用于 用来 用在 作为 随便 拿着 心里 整体 电脑桌面 公众号封面
         啥 到 看到 出现 包含 含有 尽量 都行 最好是 最好有 最好能 有种 must actually basically
         contain contains containing include includes including showing depicting evoke evokes
-        evoking convey conveys conveying gives reminds_me_of 差不多 就行""",
+        evoking convey conveys conveying gives reminds_me_of 差不多 就行
+        i'm_building i_am_building making designing creating working_on putting_together""",
 }
 MARKERS = {
     word.replace("_", " "): marker for marker, words in _WORDS.items() for word in words.split()

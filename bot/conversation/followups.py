@@ -109,8 +109,8 @@ _REST = r",? ?(?P<rest>.*)"
 _ABOUT_RESULTS = (
     (
         Move.OPEN,
-        r"(?:open|see|download|save|(?:the )?palette (?:of|for)|打开|看看?|放大|下载|保存)?"
-        rf" ?(?P<numbers>{_NUMBER})(?:的(?:配色|原图))?",
+        r"(?:open|see|download|save|hide|(?:the )?palette (?:of|for)"
+        rf"|打开|看看?|放大|下载|保存|隐藏)? ?(?P<numbers>{_NUMBER})(?:的(?:配色|原图))?",
     ),
     (Move.VOTE_UP, rf"(?:i (?:really )?(?:like|love|prefer)|love|我?[很最]?喜欢) ?{_WHICH}"),
     (

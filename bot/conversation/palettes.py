@@ -95,7 +95,7 @@ def _exported(turn: Turn, palettes: Sequence[Palette], format: str, name: str) -
 
 def _of_search(turn: Turn, search: Search) -> tuple[Query, list[Palette]]:
     query = turn.lens.words.read_steps(search.steps or (search.implied,))
-    palettes = suggested(turn, query, SEVERAL)
+    palettes = turn.lens.palettes(query, turn.rights.folders, SEVERAL)
     if not palettes:
         raise turn.refusal("palette.needs_mood")
     return query, palettes

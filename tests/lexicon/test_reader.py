@@ -99,6 +99,7 @@ def reading(query):
         ("no people, sunset", "-people, sunset"),
         ("no people, sea and sky", "-people, sea, sky"),
         ("without cats, dogs, and birds", "-cats, -dogs, -birds"),
+        ("I'm building a mood board for a tea brand", "tea"),
         ("away from the city", "-city"),
         ("not too many people", "-people"),
         ("人不要太多", "-people"),

@@ -44,7 +44,7 @@ def test_privacy_mode_works_through_commands_and_replies(server, club, ann, memb
         members[1].say(text, reply_to=sheet)
         assert "lonely" in club.next_message().text.lower()
     ann.say(f"/analyse@{server.username}", reply_to=members[1].send_photo(picture(), chat=club))
-    assert club.next_message().text.startswith("This photo feels")
+    assert club.next_message().text.startswith("This photo’s mood")
     assert ann.press(sheet, "👍").wait().text
     assert club.unread() == [] and server.rejected == []
 

@@ -39,7 +39,7 @@ def test_a_long_chinese_query_fits_the_buttons(server, bot, owner):
 )
 def test_a_picture_gets_its_profile(server, bot, owner, send):
     send(owner)
-    assert owner.next_message().text.startswith("This photo feels")
+    assert owner.next_message().text.startswith("This photo’s mood")
     assert not server.calls_to("getFile")[0].params["file_id"].endswith("thumbnail")
 
 
