@@ -14,6 +14,7 @@ from lexicon.mood import Floats
 OWN_WEIGHT = 3.0
 DISLIKE = 0.7
 RIDGE = 1.0
+COLOUR_SHARE = 0.4
 OWN_PICTURE = 2.5
 COMMUNITY_LIMIT = 1.0
 """The most that all other people together can move a score."""
@@ -28,24 +29,37 @@ class Taste:
     values: Floats
 
 
+class _Axes:
+    """Unit vectors about the library's centre, half-whitened so that its few main contrasts do
+    not drown the rest."""
+
+    def __init__(self, library: Floats, basis: Floats) -> None:
+        self._centre = library.mean(axis=0)
+        spread = (library - self._centre) @ basis
+        variances, axes = np.linalg.eigh(spread.T @ spread)
+        floor = max(float(variances.mean()), 1e-6) / 100
+        self._projection = basis @ axes * (np.abs(variances) + floor) ** -0.25
+        lengths = np.linalg.norm((library - self._centre) @ self._projection, axis=1)
+        self._radius = max(float(lengths.mean()), 1e-6)
+
+    def placed(self, points: Floats) -> Floats:
+        return unit((points - self._centre) @ self._projection)
+
+    def direction(self, line: Floats) -> Floats:
+        """What the start of `line` comes to among the original points, roughly."""
+        return np.asarray(self._projection @ line[: self._projection.shape[1]] / self._radius)
+
+
 class TasteSpace:
-    """Pictures by what mood words can tell apart, as unit vectors about the library's centre.
+    """Pictures by what mood words can tell apart, and by their colours.
 
     Learning there carries a vote over to pictures that feel alike, not to the same subject.
     """
 
     def __init__(self, library: Pictures) -> None:
-        self._embedded = library.embedded
-        points = _points(library)
-        self._centre = points.mean(axis=0)
-        basis = shipped_table().basis if library.embedded else np.eye(len(self._centre), dtype="f4")
-        spread = (points - self._centre) @ basis
-        variances, axes = np.linalg.eigh(spread.T @ spread)
-        # Half-whitened, so that the library's few main contrasts do not drown the rest.
-        floor = max(float(variances.mean()), 1e-6) / 100
-        self._projection = basis @ axes * (np.abs(variances) + floor) ** -0.25
-        lengths = np.linalg.norm((points - self._centre) @ self._projection, axis=1)
-        self._radius = max(float(lengths.mean()), 1e-6)
+        colours = _colour_points(library)
+        self._colours = _Axes(colours, np.eye(colours.shape[1], dtype=np.float32))
+        self._looks = _Axes(library.vectors, shipped_table().basis) if library.embedded else None
 
     def taste(self, voted: Pictures, values: Floats) -> Taste:
         """Ridge regression, so that few or conflicting votes move little."""
@@ -61,7 +75,8 @@ class TasteSpace:
         def score(pictures: Pictures) -> Floats:
             return self._preferences(pictures, [taste])[:, 0]
 
-        return Signal(Reason("votes"), score, direction=self._direction(taste.line))
+        direction = self._looks.direction(OWN_WEIGHT * taste.line) if self._looks else None
+        return Signal(Reason("votes"), score, direction=direction)
 
     def community_signal(self, tastes: Sequence[Taste]) -> Signal:
         """Each member has one bounded say, however much they vote."""
@@ -82,13 +97,11 @@ class TasteSpace:
         return np.asarray(preferences)
 
     def _placed(self, pictures: Pictures) -> Floats:
-        return unit((_points(pictures) - self._centre) @ self._projection)
+        colours = self._colours.placed(_colour_points(pictures))
+        if self._looks is None:
+            return colours
+        return unit(np.hstack([self._looks.placed(pictures.vectors), COLOUR_SHARE * colours]))
 
-    def _direction(self, line: Floats) -> Floats | None:
-        return self._projection @ line * (OWN_WEIGHT / self._radius) if self._embedded else None
 
-
-def _points(pictures: Pictures) -> Floats:
-    if pictures.embedded:
-        return pictures.vectors
+def _colour_points(pictures: Pictures) -> Floats:
     return weighted_features(pictures.lab, pictures.shares) / np.float32(100)
