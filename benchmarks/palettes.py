@@ -9,7 +9,7 @@ from time import perf_counter
 import fast_colorthief
 import pylette
 
-from benchmarks.photos import write_photos
+from benchmarks.photos import NOISE, write_photos
 from core.colour.palette import DESIGN_COLOURS, design_palette
 from core.decoding import decode
 
@@ -19,12 +19,13 @@ ROUNDS = 3
 def measure(data: Path) -> list[tuple[str, str, float, float]]:
     """Rows of work, peer, our seconds and the peer's seconds."""
     rows = []
-    for work, long_side, count, name, peer in (
-        ("Palette of a 12 MP JPEG", 4032, 8, "fast-colorthief", _fast_colorthief),
-        ("Palette of a 640 px JPEG", 640, 24, "Pylette", _pylette),
+    for work, long_side, count, noise, name, peer in (
+        ("Palette of a 12 MP JPEG", 4032, 8, NOISE, "fast-colorthief", _fast_colorthief),
+        ("The same without grain", 4032, 8, 0, "fast-colorthief", _fast_colorthief),
+        ("Palette of a 640 px JPEG", 640, 24, NOISE, "Pylette", _pylette),
     ):
         with TemporaryDirectory() as folder:
-            photos = write_photos(data / "gallery", Path(folder), long_side, count)
+            photos = write_photos(data / "gallery", Path(folder), long_side, count, noise)
             times = [(_seconds(_ours, path), _seconds(peer, path)) for path in photos * ROUNDS]
         ours, theirs = zip(*times, strict=True)
         rows.append((work, name, median(ours), median(theirs)))

@@ -13,7 +13,9 @@ NOISE = 5.5
 QUALITY = 92
 
 
-def write_photos(gallery: Path, folder: Path, long_side: int, count: int) -> list[Path]:
+def write_photos(
+    gallery: Path, folder: Path, long_side: int, count: int, noise: float = NOISE
+) -> list[Path]:
     """Write `count` different 4:3 photos, the same on every run; 4032 px gives 12 MP."""
     sources = sorted(path for path in gallery.glob("*") if path.suffix.lower() in EXTENSIONS)
     if not sources:
@@ -26,7 +28,7 @@ def write_photos(gallery: Path, folder: Path, long_side: int, count: int) -> lis
         pixels = np.asarray(source.resize((width, height), Image.Resampling.BICUBIC))
         grain = np.random.default_rng(index).standard_normal((height, width, 1), dtype=np.float32)
         path = folder / f"photo-{long_side}-{index:04}.jpg"
-        noisy = np.clip(pixels + NOISE * grain, 0, 255).astype(np.uint8)
+        noisy = np.clip(pixels + noise * grain, 0, 255).astype(np.uint8)
         Image.fromarray(noisy).save(path, quality=QUALITY)
         paths.append(path)
     return paths
