@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli.terminal import PATH, joined, note, open_services, progress_bar
+from bot.cli.terminal import PATH, joined, note, open_services, progress_bar, resumable
 from core.gather.request import DEFAULT_COUNT, Filter, Request, Source, read_page_list
 
 
@@ -75,7 +75,7 @@ def gather(
     sheet = sheet or library.folders.home / "last-gathering.png"
     sheets = Drawings(sheet, library)
     services.lens.analyser.prepare()
-    with progress_bar("Gathering") as progress:
+    with resumable(), progress_bar("Gathering") as progress:
         report, folder = services.gatherings.gather(request, progress)
     for failure in report.failures:
         note(f"Could not fetch {failure.count} from {failure.place}: {failure.cause}")

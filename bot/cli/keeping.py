@@ -1,6 +1,5 @@
 """Keeping the library: index, folders, stats, backup and restore."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -13,11 +12,11 @@ from bot.cli.terminal import (
     note,
     open_services,
     print_json,
+    resumable,
 )
 from lexicon.errors import MoodlensError
 
 WORST_QUERIES = 10
-INTERRUPTED = 130
 
 
 @click.command()
@@ -28,12 +27,9 @@ def index(paths: tuple[Path, ...]) -> None:
     chosen = lens.library.folders.add_all(paths) or lens.library.folders.own()
     if not chosen:
         raise MoodlensError("The library has no folders yet. Add one: moodlens index FOLDER")
-    try:
+    with resumable():
         for folder in chosen:
             index_with_progress(lens, folder)
-    except KeyboardInterrupt:
-        note("Stopped. What was done is kept; run `moodlens index` to go on.")
-        sys.exit(INTERRUPTED)
 
 
 @click.group(invoke_without_command=True)

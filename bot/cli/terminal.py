@@ -7,9 +7,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from lexicon.errors import MoodlensError
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -19,7 +21,21 @@ if TYPE_CHECKING:
     from core.library.folders import Folder
     from core.library.indexing import Progress, Summary
 
-PATH = click.Path(path_type=Path, readable=False)
+INTERRUPTED = 130
+
+
+class _GivenPath(click.Path):
+    """pathlib would take an empty argument for the working directory."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            raise MoodlensError(
+                "A path is empty. If it came from a shell variable, set that first."
+            )
+        return super().convert(value, param, ctx)
+
+
+PATH = _GivenPath(path_type=Path, readable=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 
@@ -56,6 +72,16 @@ def texts(words: Sequence[str]) -> Iterator[str]:
         yield from (line.removeprefix("\ufeff").strip() for line in sys.stdin)
     else:
         yield joined(words)
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Around long work that loses nothing to Ctrl-C."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        note("Stopped. What was done is kept; run the same command again to go on.")
+        sys.exit(INTERRUPTED)
 
 
 @contextmanager

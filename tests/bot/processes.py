@@ -17,6 +17,10 @@ import time, core.library.indexing as indexing
 decode = indexing.decode
 indexing.decode = lambda *arguments: time.sleep(0.3) or decode(*arguments)
 """
+# A job that a shell starts in the background inherits an ignored SIGINT.
+INTERRUPTIBLY = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+# Without these two capabilities, root obeys file permissions as anyone does.
+AS_A_USER = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)
 
 
 class Process:

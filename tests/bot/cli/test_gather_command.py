@@ -1,10 +1,13 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
+from tests.bot.processes import INTERRUPTIBLY, Process
+from tests.bot.telegram.hosting import until
 from tests.core.gather.runs import harbours
-from tests.core.gather.web import Commons, Site
+from tests.core.gather.web import Answer, Commons, Site, picture
 
 
 @pytest.fixture(autouse=True)
@@ -63,3 +66,17 @@ def test_a_gathering_that_keeps_nothing_fails_and_adds_no_folder(moodlens):
 def test_its_sheet_spares_originals(moodlens, photos, commons):
     assert "in the library" in moodlens("gather", "harbour", "--sheet", photos / "a.jpg").error
     assert commons.visits == []
+
+
+def test_ctrl_c_says_how_to_go_on_and_loses_no_download(moodlens, tmp_path):
+    with Site() as site:
+        arguments = "gather", "harbour", "--page", site.add_gallery("/a", harbours(4))
+        site.add("/a/3.jpg", Answer(picture(3), drip_seconds=0.05))
+        with Process(*arguments, first=INTERRUPTIBLY) as process:
+            until(lambda: len(list(tmp_path.rglob("*.draft"))) == 3, 60)
+            assert process.end(signal.SIGINT) == 130 and "again to go on" in process.output
+        site.add("/a/3.jpg", picture(3))
+        site.visits.clear()
+        assert moodlens(*arguments, "--filter", "none").status == 0
+    assert pictures(moodlens) == 4
+    assert [path for path in site.paths() if path.endswith(".jpg")] == ["/a/3.jpg"]

@@ -1,4 +1,3 @@
-import os
 import re
 import signal
 import socket
@@ -9,12 +8,9 @@ import pytest
 from PIL import Image
 
 from bot.cli import cli
-from tests.bot.processes import SLOWLY, Process, failure
+from tests.bot.processes import AS_A_USER, INTERRUPTIBLY, SLOWLY, Process, failure
 from tests.bot.telegram.hosting import until
 from tests.core.library.shelf import Shelf, put
-
-# Without these two capabilities, root obeys file permissions as anyone does.
-AS_A_USER = ("setpriv", "--bounding-set=-dac_override,-dac_read_search") * (os.geteuid() == 0)
 
 
 def commands(group):
@@ -50,12 +46,17 @@ def test_folders_are_listed_excluded_and_removed(moodlens, photos):
     assert "no folders yet" in moodlens("folders").err and (photos / "a.jpg").exists()
 
 
+@pytest.mark.parametrize("command", ["index", "folders remove", "backup", "search calm --in"])
+def test_an_empty_path_is_not_the_working_directory(moodlens, photos, monkeypatch, command):
+    monkeypatch.chdir(photos)
+    assert "A path is empty" in moodlens(*command.split(), "").error
+
+
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_indexing_resumes(moodlens, tmp_path, number, status):
     put(tmp_path / "many", *(f"{n}.jpg" for n in range(100)))
     shelf = Shelf(tmp_path / "home")
-    listening = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    with Process("index", "many", first=SLOWLY + listening) as process:
+    with Process("index", "many", first=SLOWLY + INTERRUPTIBLY) as process:
         until(shelf.names, 60)
         assert shelf.indexer.is_busy(shelf.folders.own()[0])
         assert process.end(number) == status
