@@ -85,6 +85,10 @@ def _database(lens: Lens) -> Finding:
     verdict = database.value("PRAGMA quick_check(1)")
     if verdict != "ok":
         return Finding("database", State.PROBLEM, f"{database.path} is damaged. {DAMAGE_REMEDY}")
+    if not os.access(database.path, os.W_OK):
+        return Finding(
+            "database", State.PROBLEM, f"{database.path} is read-only. Make it writable."
+        )
     return Finding("database", State.OK, f"Format {checked_version(database.path)}, intact.")
 
 

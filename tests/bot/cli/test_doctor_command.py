@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.bot.processes import AS_A_USER, Process
 from tests.core.library.shelf import Shelf, put
 
 
@@ -53,3 +54,9 @@ def test_a_model_folder_that_lacks_the_models(moodlens, tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "cache"))
     assert "MOODLENS_MODEL_FOLDER" in problems(moodlens)
+
+
+def test_a_read_only_database_in_a_writable_home(photos, tmp_path):
+    (tmp_path / "home/moodlens.db").chmod(0o400)
+    with Process("doctor", prefix=AS_A_USER) as process:
+        assert process.end() == 1 and "moodlens.db is read-only" in process.output
