@@ -172,6 +172,8 @@ def palette(
 
     if bool(text) == bool(image):
         raise MoodlensError("Give either a mood or --of IMAGE.")
+    if format == "ase" and sys.stdout.isatty():
+        raise MoodlensError("ASE is not text. Send it to a file by adding: > palette.ase")
     lens = open_services().lens
     sheets = Drawings(sheet, lens.library, [image] if image else []) if sheet else None
     if image:
