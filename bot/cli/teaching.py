@@ -94,7 +94,11 @@ def show(mine: bool, as_json: bool) -> None:
         print_json({"factors": report.factors, "explained": report.explained, "pairs": pairs})
         return
     if not report.pairs:
-        note("Nothing is rated yet. Use /rate in the chat, or: moodlens ratings import FILE")
+        note(
+            "You have rated nothing yourself yet. Use /rate in the chat."
+            if mine
+            else "Nothing is rated yet. Use /rate in the chat, or: moodlens ratings import FILE"
+        )
         return
     table = Table("Pair", box=None, pad_edge=False)
     for title in ("Pictures", "r", "In searches", *(f"F{n + 1}" for n in range(report.factors))):

@@ -36,6 +36,7 @@ def test_ratings_go_in_are_shown_and_come_out(studio):
     )
     (line,) = json.loads(run(studio, "ratings", "show", "--json"))["pairs"]
     assert line["state"] == "used" and line["r"] > 0.85
+    assert "nothing yourself" in run(studio, "ratings", "show", "--mine")
     assert run(studio, "ratings", "export").count("\npanel,") == len(studio.lightness)
     assert "--with-ratings" in run(studio, "ratings", "pairs", "remove", "zorbly", status=1)
     found = run(studio, "search", "zorbly", "-n", "1", flags=("-X", "importtime"))
