@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.library.catalogue import View
 from core.library.library import Library
@@ -69,10 +70,8 @@ class Blend:
     def is_weak(self, evidence: Floats, library_size: int) -> bool:
         """True if no picture meets all that was asked."""
         demands = [
-            evidence[[other is signal or _rates(other, signal) for other in self.signals]].max(
-                axis=0
-            )
-            for signal in self.signals
+            np.where(self._is_rated_high(signal, evidence), np.inf, own)
+            for signal, own in zip(self.signals, evidence, strict=True)
             if signal.required or signal.reason.kind == "likeness"
         ]
         if not demands:
@@ -80,6 +79,17 @@ class Blend:
         bar = GOOD_MATCH + CHANCE_PER_DECADE * np.log10(max(1, library_size / SMALL_LIBRARY))
         # Meeting several demands at once is rarer, and so is good at a lower level.
         return bool(np.min(demands, axis=0).max() < bar / len(demands) ** 0.5)
+
+    def _is_rated_high(self, word: Signal, evidence: Floats) -> NDArray[np.bool_]:
+        """Ratings vouch for a word, whatever the lexicon makes of it.
+
+        They are not held to the bar: their score is a cosine, which may level off below it.
+        """
+        ratings = [
+            s.reason.kind == "ratings" and s.reason.term is word.reason.term and s.weight > 0
+            for s in self.signals
+        ]
+        return np.asarray((evidence[ratings] > NOTABLE).any(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,12 +171,6 @@ class Finder:
     ) -> tuple[Reason, ...]:
         blend = self.blend(query, view, person, likeness)
         return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
-
-
-def _rates(ratings: Signal, word: Signal) -> bool:
-    """People's ratings of a word are evidence for it, whatever the lexicon makes of it."""
-    is_for_it = ratings.reason.kind == "ratings" and ratings.reason.term is word.reason.term
-    return is_for_it and ratings.weight > 0
 
 
 def rank(

@@ -6,6 +6,8 @@ from PIL import Image, ImageEnhance
 
 from core.decoding import decode
 from core.ranking.directions import fingerprint, shipped_table
+from core.ranking.finder import Blend
+from core.ranking.signal import Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE
 from lexicon.vocabulary import Lexicon
 
@@ -159,3 +161,13 @@ def test_the_colour_engine_rules_a_tone_out(services):
 def test_people_can_be_ruled_out(lens):
     assert any("couple" in name for name in names(lens, "romantic"))
     assert not any("couple" in name for name in names(lens, "romantic, without people"))
+
+
+@pytest.mark.parametrize(
+    ("rated", "score", "weak"), [("calm", 1.5, False), ("calm", 0.5, True), ("dark", 1.5, True)]
+)
+def test_good_ratings_vouch_for_their_word_below_the_bar(lens, rated, score, weak):
+    terms = {term.text: term for term in lens.words.read("calm, dark").terms}
+    word = Signal(Reason("word", terms["calm"]), len, required=True)
+    blend = Blend([word, Signal(Reason("ratings", terms[rated]), len)])
+    assert blend.is_weak(np.array([[0.0], [score]]), 1000) == weak
