@@ -31,7 +31,8 @@ class Gatherings:
 
     def gather(self, request: Request, progress: Progress) -> "tuple[Report, Folder | None]":
         """There is no folder if nothing was kept."""
-        from core.gather.gatherer import Encoders, gather
+        from core.gather.filters import Encoders
+        from core.gather.gatherer import gather
 
         lens, path = self._lens, self.path_for(request.text)
         encoders = None

@@ -12,15 +12,13 @@ from core.gather import commons, openverse
 from core.gather.candidate import Candidate
 from core.gather.client import Client, FetchError, Limits, host_of
 from core.gather.evidence import Keywords
-from core.gather.filters import Encoders, chosen_filter, make_sieve
+from core.gather.filters import Encoders, make_sieve
 from core.gather.folder import GatheringFolder, opened
 from core.gather.guard import GuardedTransport
 from core.gather.harvest import Harvest
 from core.gather.pages import search_pages
-from core.gather.report import Report, draw_report
+from core.gather.report import Report
 from core.gather.request import GatherError, Request, Services, Source
-
-__all__ = ["Encoders", "Report", "draw_report", "gather"]
 
 _MAX_WORKERS = 8
 _STOP_POLL_SECONDS = 0.05
@@ -77,10 +75,7 @@ async def _gather(
         kept=(*earlier, *added),
         dropped=tuple(dropped),
         failures=client.failures,
-        filter=chosen_filter(request, encoders),
-        added=len(added),
         notice=openverse.NOTICE if source == Source.OPENVERSE else "",
-        stopped=stopped,
     )
 
 

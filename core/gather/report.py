@@ -8,7 +8,6 @@ from PIL import Image
 from core.colour.palette import signature
 from core.credits import Credit
 from core.drawing import Tile, draw_sheet
-from core.gather.request import Filter
 
 MAX_TILES = 120
 COLUMNS = 10
@@ -50,12 +49,8 @@ class Report:
     """Every picture of the gathering, those of earlier runs first."""
     dropped: tuple[Dropped, ...]
     failures: tuple[Failure, ...]
-    filter: Filter
-    added: int
-    """How many of the kept pictures are new."""
     notice: str = ""
     """What the source's terms require to be shown with the result."""
-    stopped: bool = False
 
 
 def draw_report(report: Report, title: str, subtitle: str = "") -> Image.Image:

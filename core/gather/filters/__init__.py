@@ -42,12 +42,8 @@ class KeepAll:
         return np.ones_like(strong)
 
 
-def chosen_filter(request: Request, encoders: Encoders | None) -> Filter:
-    return request.filter or (Filter.MODEL if encoders else BEST_WITHOUT_MODEL)
-
-
 def make_sieve(request: Request, encoders: Encoders | None) -> Sieve:
-    match chosen_filter(request, encoders):
+    match request.filter or (Filter.MODEL if encoders else BEST_WITHOUT_MODEL):
         case Filter.NONE:
             return KeepAll()
         case Filter.COLLECTOR:

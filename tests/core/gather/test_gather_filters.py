@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.gather.filters import Encoders
+from core.gather.filters import Encoders, make_sieve
 from core.gather.filters.collector import Collector
 from core.gather.filters.model import MOODS, Model
 from core.gather.filters.regions import Regions, chi_squared
 from core.gather.report import Reason
-from core.gather.request import Filter
+from core.gather.request import Filter, Request
 from tests.core.gather.runs import from_pages, harbours, visible
 from tests.core.gather.web import picture
 
@@ -56,7 +56,11 @@ def test_each_filter_drops_the_wrongly_captioned(site, folder, choice):
     assert len(kept) >= 20 and kept & {data for _, data in unlabelled}
     assert [item.reason for item in report.dropped] == [Reason.UNLIKE] * (36 - len(kept))
     assert len(visible(folder)) == len(kept) + 1
-    assert report.filter == (choice or Filter.MODEL)
+
+
+def test_the_default_filter_follows_the_engine():
+    assert isinstance(make_sieve(Request("harbour"), ENCODERS), Model)
+    assert isinstance(make_sieve(Request("harbour"), None), Collector)
 
 
 def test_gathering_goes_on_until_enough_fit(site, folder):
@@ -71,7 +75,7 @@ def test_gathering_goes_on_until_enough_fit(site, folder):
 @pytest.mark.parametrize("count", [1, 2, 6])
 def test_the_papers_filters_bear_a_handful_of_pictures(site, folder, choice, count):
     report = from_pages(folder, site.add_gallery("/a", harbours(count)), filter=choice)
-    assert report.kept and report.filter == (choice or Filter.COLLECTOR)
+    assert report.kept
 
 
 @pytest.mark.parametrize("right", [0, 1, 18, 38, 40])

@@ -5,8 +5,7 @@ import pytest
 from PIL import Image
 
 from core.credits import Credit, read_credits, write_credits
-from core.gather.gatherer import draw_report
-from core.gather.report import Reason
+from core.gather.report import Reason, draw_report
 from core.gather.request import Filter, GatherError
 from tests.core.gather.runs import from_pages, harbours, visible
 from tests.core.gather.web import Answer, Site, picture
@@ -62,12 +61,12 @@ def test_a_second_run_adds_only_what_is_missing(site, folder):
     page = site.add_gallery("/a", harbours(10))
     first = from_pages(folder, page, count=4)
     visits = len(site.visits)
-    assert from_pages(folder, page, count=4).added == 0
+    assert len(from_pages(folder, page, count=4).kept) == 4
     assert len(site.visits) == visits
     deleted = first.kept[0].file
     (folder / deleted).unlink()
     second = from_pages(folder, page, count=7)
-    assert (len(second.kept), second.added) == (7, 4)
+    assert len(second.kept) == 7
     assert deleted not in visible(folder)
     assert len(downloads(site)) == len(set(downloads(site))) == 8
 
@@ -102,7 +101,7 @@ def test_stopping_keeps_what_fits_without_waiting_for_a_slow_host(site, folder):
     site.add("/a/3.jpg", Answer(picture(3), drip_seconds=0.05))
     stop = threading.Event()
     report = from_pages(folder, page, stop=stop, progress=lambda n, _: n == 3 and stop.set())
-    assert report.stopped and len(report.kept) == 3 and not report.failures
+    assert len(report.kept) == 3 and not report.failures
 
 
 def test_one_gathering_at_a_time_in_a_folder(site, folder):
