@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.colour.features import triples, weighted_features
-from core.colour.palette import Palette
+from core.colour.features import weighted_features
 from core.colour.relevance import word_scores
 from lexicon.mood import LIMIT, Floats, Mood
 from lexicon.query import Query
@@ -50,11 +49,6 @@ def basis(points: Floats, landmarks: Floats) -> Floats:
 def shipped_model() -> ColourModel:
     with np.load(MODEL_FILE) as arrays:
         return ColourModel(**arrays)
-
-
-def predict_mood(palette: Palette) -> Mood:
-    mood: Mood = shipped_model().moods(*triples([palette]))[0]
-    return mood
 
 
 def word_affinity(query: Query, lexicon: Lexicon, lab: Floats) -> Floats:

@@ -8,9 +8,10 @@ import pytest
 
 from core.colour.features import paper_features, triples
 from core.colour.palette import Swatch
-from core.colour.predictor import predict_mood, shipped_model
+from core.colour.predictor import shipped_model
 from core.colour.spaces import parse_hex
 from lexicon.mood import LIMIT, named
+from tests.core.colours import predict_mood
 from tools.colour_model import fit, scale_examples
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from core.colour.features import triples
-from core.colour.predictor import predict_mood, word_affinity
+from core.colour.predictor import word_affinity
 from core.colour.scale import scale
 from core.colour.spaces import to_lab
 from core.colour.suggest import suggest_palettes
@@ -16,6 +16,7 @@ from lexicon.mood import named
 from lexicon.query import Query, Term, Via
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
+from tests.core.colours import predict_mood
 
 LEXICON = Lexicon.built_in()
 

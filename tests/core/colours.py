@@ -1,0 +1,6 @@
+from core.colour.features import triples
+from core.colour.predictor import shipped_model
+
+
+def predict_mood(palette):
+    return shipped_model().moods(*triples([palette]))[0]
