@@ -1,6 +1,6 @@
 """What an adapter hands to the conversation, and what it gets back. All of it is plain data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -55,6 +55,10 @@ class Button:
 
 
 ButtonRow: TypeAlias = tuple[Button, ...]
+
+
+def in_rows(buttons: Sequence[Button], width: int) -> tuple[ButtonRow, ...]:
+    return tuple(tuple(buttons[start : start + width]) for start in range(0, len(buttons), width))
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from functools import reduce
 from pathlib import Path
 
 from core.annotations import Annotations
+from lexicon.composition import refine
 from lexicon.entries import Entry, read_entries
 from lexicon.errors import MoodlensError
 from lexicon.meanings import Encode
 from lexicon.query import Query
-from lexicon.reader import Reader, refine
+from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
 
 logger = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ PARTS_OF_SPEECH = ("adj", "verb", "adv", "noun")
 MAX_WORD_LENGTH = 40
 _LEVELS = {str(level): level for level in range(-LIMIT, LIMIT + 1)}
 _LONG_PARTS_OF_SPEECH = {"adjective": "adj", "adverb": "adv", "v": "verb", "n": "noun"}
-_WORD = re.compile(r"[^\W_]+(?:[ '-][^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:[ '-][^\W_]+)*")
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def _checked_word(row: Row, column: str, written: str) -> str:
         raise row.error(column, "the word is missing")
     if len(word) > MAX_WORD_LENGTH:
         raise row.error(column, f"a word has at most {MAX_WORD_LENGTH} characters")
-    if not _WORD.fullmatch(word):
+    if not WORD.fullmatch(word):
         raise row.error(column, f"{word!r} is not one word or phrase; leave out the punctuation")
     return word
 

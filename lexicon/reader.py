@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from lexicon import context, dictionaries
-from lexicon.composition import compose, refine, weighted
+from lexicon.composition import compose, weighted
 from lexicon.errors import MoodlensError
 from lexicon.grammar import Role
 from lexicon.guessing import Guesser
@@ -16,8 +16,6 @@ from lexicon.script import is_chinese, language_of, normalise
 from lexicon.syntax import CONTENT, Mention, parse
 from lexicon.tokens import Token, Tokeniser
 from lexicon.vocabulary import Lexicon
-
-__all__ = ["MAX_QUERY_LENGTH", "Reader", "language_of", "refine"]
 
 MAX_QUERY_LENGTH = 4096
 MAX_GUESSES = 8

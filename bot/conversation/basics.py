@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.conversation.turn import Turn
-from bot.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply
+from bot.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply, in_rows
 from bot.personal_data import erase_person, has_taught
 from lexicon.query import Language
 
@@ -34,8 +34,7 @@ def show_help(turn: Turn, _: str) -> Reply:
 def word_buttons(turn: Turn, words: Sequence[str]) -> tuple[ButtonRow, ...]:
     buttons = [turn.button(word, "word", word) for word in words]
     buttons = [button for button in buttons if len(button.data.encode()) <= MAX_DATA_BYTES]
-    starts = range(0, len(buttons), WORDS_PER_ROW)
-    return tuple(tuple(buttons[start : start + WORDS_PER_ROW]) for start in starts)
+    return in_rows(buttons, WORDS_PER_ROW)
 
 
 def set_language(turn: Turn, name: str) -> Reply:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot import wording
-from bot.conversation import pages, palettes, results, voting
+from bot.conversation import palettes, results, voting
 from bot.conversation.history import INLINE_CHAT, Search
 from bot.conversation.rate_limit import RateLimit
 from bot.conversation.router import Conversation
@@ -150,7 +150,7 @@ def _picture_offer(turn: Turn, token: str, query: Query, result: Result) -> Offe
         f"{token}:{result.hash}",
         result.hash,
         "\n".join(filter(None, lines)),
-        pages.vote_buttons(turn, token, result.hash),
+        voting.blank_buttons(turn, token, result.hash),
         partial(_rendered, turn.lens, result.id, turn.view.folders),
         result.id,
     )

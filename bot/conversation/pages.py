@@ -80,11 +80,6 @@ def nothing_to_search(turn: Turn) -> Refusal:
     return turn.refusal("search.no_pictures" if sees_all else "search.nothing_shared")
 
 
-def vote_buttons(turn: Turn, token: str, digest: str) -> ButtonRow:
-    """For a post that many people see, and which so shows nobody's vote."""
-    return voting.blank_buttons(turn, token, digest)
-
-
 def _title(turn: Turn, query: Query, likeness: Likeness | None) -> str:
     parts = [turn.say("search.alike_title")] if likeness else []
     return wording.SEPARATOR.join(filter(None, [*parts, wording.headline(query, turn.language)]))

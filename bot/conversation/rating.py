@@ -2,7 +2,7 @@
 
 from bot import wording
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, Button, ButtonRow, Post, Reply
+from bot.messages import Attachment, Button, ButtonRow, Post, Reply, in_rows
 from core.emotion.pairs import MAX_OWN_PAIRS, AmbiguousPair, Pair, TooManyPairs
 from core.emotion.ratings import HIGHEST, LOWEST
 from core.emotion.sitting import SITTING, next_picture
@@ -57,7 +57,7 @@ def show_set(turn: Turn, name: str) -> Reply:
     if not pairs:
         raise turn.refusal("rate.expired")
     buttons = [turn.button(pair.label(turn.language), "ratepair", pair.key) for pair in pairs]
-    rows = tuple(tuple(buttons[first : first + 2]) for first in range(0, len(buttons), 2))
+    rows = in_rows(buttons, 2)
     return Reply.of(
         Post(turn.say("rate.which_pair"), buttons=rows, replaces=bool(turn.message.button))
     )

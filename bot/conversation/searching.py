@@ -13,7 +13,6 @@ from lexicon.query import Query
 from lexicon.reader import MAX_QUERY_LENGTH
 
 MAX_STEPS = 20
-SUGGESTIONS = 6
 
 
 def on_text(turn: Turn, text: str) -> Reply:
@@ -39,7 +38,7 @@ def understood(turn: Turn, text: str) -> Query:
 
 
 def suggest(turn: Turn, text: str) -> Reply:
-    words = turn.lens.words.reader.suggest(text, turn.language)[:SUGGESTIONS]
+    words = turn.lens.words.reader.suggest(text, turn.language)
     key = "search.not_understood" if text.strip() else "search.empty"
     line = turn.say(key, words=wording.listed(words, turn.language))
     return Reply.of(Post(line, buttons=basics.word_buttons(turn, words)))

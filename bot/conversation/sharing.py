@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot import wording
 from bot.access import INVITATION_DAYS, Member, Privilege
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, ButtonRow, Post, Reply
+from bot.messages import Attachment, ButtonRow, Post, Reply, in_rows
 from core.drawing import Tile, draw_sheet, encode_jpeg
 from core.library.folders import Folder, printable
 from core.ranking.page import PAGE_SIZE
@@ -99,7 +99,7 @@ def hidden(turn: Turn, page: str = "") -> Reply:
         turn.button(turn.say("sharing.restore", number=number), "restore", digest)
         for number, digest in shown
     ]
-    rows = [tuple(restore[first : first + 3]) for first in range(0, len(restore), 3)]
+    rows = list(in_rows(restore, 3))
     if len(digests) > PAGE_SIZE:
         rows.append((turn.button(turn.say("search.more"), "hidden", start + PAGE_SIZE),))
     return Reply.of(Post(attachment=Attachment(sheet, "hidden.jpg"), buttons=tuple(rows)))

@@ -14,6 +14,7 @@ _TOASTS = {1: "result.liked", -1: "result.disliked", 0: "result.vote_withdrawn"}
 
 
 def blank_buttons(turn: Turn, token: str, digest: str) -> ButtonRow:
+    """For a post that many people see, and which so shows nobody's vote."""
     return turn.button("👍", "up", token, digest), turn.button("👎", "down", token, digest)
 
 

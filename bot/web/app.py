@@ -41,6 +41,8 @@ def create_app(
 
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "chat.html")),
+        Route("/rate", lambda _: FileResponse(STATIC / "rate.html")),
+        Route("/annotate", lambda _: FileResponse(STATIC / "annotate.html")),
         Route(HEALTH_PATH, lambda _: _health_response(health())),
         Route("/pictures/{hash}", picture),
         Route("/texts/{language}", texts),

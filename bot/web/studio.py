@@ -1,15 +1,14 @@
-"""The pages for rating pictures and annotating words, and the requests that they make."""
+"""The requests that the pages for rating pictures and annotating words make."""
 
 from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from bot import wording
@@ -27,7 +26,6 @@ from lexicon.query import Language
 Answer: TypeAlias = dict[str, Any]
 
 MAX_REQUEST_BYTES = 4096
-_STATIC = Path(__file__).with_name("static")
 _HOST_RIGHTS = Rights(None, owner=True, editor=True, originals=True)
 
 
@@ -78,8 +76,6 @@ def routes(conversation: Conversation) -> list[Route]:
         return Response(words, media_type="text/csv", headers=headers)
 
     return [
-        Route("/rate", lambda _: FileResponse(_STATIC / "rate.html")),
-        Route("/annotate", lambda _: FileResponse(_STATIC / "annotate.html")),
         Route("/studio/words.csv", export),
         Route("/studio/{language}/{action}", receive, methods=["POST"]),
     ]

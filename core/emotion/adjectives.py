@@ -1,11 +1,10 @@
 """How an adjective that people typed relates to the lexicon and to a search's words."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 
-from lexicon.entries import MAX_WORD_LENGTH
+from lexicon.entries import MAX_WORD_LENGTH, WORD
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
 from lexicon.mood import DIMENSIONS
@@ -14,15 +13,13 @@ from lexicon.reader import Reader
 from lexicon.script import is_chinese, normalise
 from lexicon.vocabulary import Lexicon
 
-_WORD = re.compile(r"[^\W_]+(?:[ '-][^\W_]+)*")
-
 
 def spelt(text: str) -> str:
     return " ".join(normalise(text).split())
 
 
 def is_word(word: str) -> bool:
-    return len(word) <= MAX_WORD_LENGTH and bool(_WORD.fullmatch(word)) and not word.isdigit()
+    return len(word) <= MAX_WORD_LENGTH and bool(WORD.fullmatch(word)) and not word.isdigit()
 
 
 def checked_word(text: str) -> str:

@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.wording import headline
-from lexicon.composition import MAX_TERMS
+from lexicon.composition import MAX_TERMS, refine
 from lexicon.entries import Entry
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE
 from lexicon.query import Via
-from lexicon.reader import MAX_QUERY_LENGTH, Reader, language_of, refine
+from lexicon.reader import MAX_QUERY_LENGTH, Reader
+from lexicon.script import language_of
 from lexicon.vocabulary import Lexicon
 
 

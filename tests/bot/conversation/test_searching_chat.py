@@ -2,7 +2,8 @@ import pytest
 
 from bot.conversation.routes import COMMANDS
 from bot.texts import say
-from lexicon.reader import MAX_QUERY_LENGTH, language_of
+from lexicon.reader import MAX_QUERY_LENGTH
+from lexicon.script import language_of
 from tests.bot.conversation.chatting import (
     GROUP,
     GUEST,
