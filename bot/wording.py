@@ -111,7 +111,7 @@ def about_page(
 ) -> list[str]:
     lines = []
     if likeness:
-        key = "search.in_common" if len(likeness.examples.pictures) > 1 else "search.alike_in"
+        key = "search.in_common" if likeness.inferred else "search.alike_in"
         names = (say(language, f"words.aspect_{aspect}") for aspect in likeness.aspects)
         lines.append(say(language, key, aspects=listed(names, language)))
     if query.terms:

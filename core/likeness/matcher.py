@@ -39,6 +39,8 @@ class Likeness:
     signal: Signal
     among: Rows | None
     """The only pictures to score, if others would first have to be described."""
+    inferred: bool = False
+    """Whether `aspects` came from comparing the examples with each other."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,8 @@ class Matcher:
             return self.weighted(examples, view, weighting.FEELS_ALIKE, (Aspect.MOOD,))
         comparisons = self._comparisons(examples, view, _usable(CUES, examples))
         weights = weighting.adaptive({cue: each.agreement for cue, each in comparisons.items()})
-        return self.weighted(examples, view, weights, weighting.leading_aspects(weights))
+        aspects = weighting.leading_aspects(weights)
+        return replace(self.weighted(examples, view, weights, aspects), inferred=True)
 
     def weighted(
         self, examples: Examples, view: View, weights: Weights, aspects: tuple[Aspect, ...] = ()

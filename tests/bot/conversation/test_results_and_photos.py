@@ -158,3 +158,9 @@ def test_forged_buttons_break_nothing_and_show_a_guest_nothing_private(bot, owne
                         "palette.png",
                     }
     assert not [vote for vote in bot.votes() if vote[0] == guest.sender.id]
+
+
+def test_an_aspect_that_was_asked_for_is_not_claimed_of_the_examples(guest):
+    guest.say("calm")
+    assert "have in common" in text_of(guest.say("like 1 and 4"))
+    assert "Alike in texture." in text_of(guest.say("like 1 and 4 in texture"))
