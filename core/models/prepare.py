@@ -18,6 +18,7 @@ from rich.progress import track
 from safetensors import SafetensorError, safe_open
 
 from core.models import towers
+from core.models.encoders import TEXT_TOKENS
 from core.models.graph import Graph, Precision
 from core.models.session import Session
 from core.models.store import MINILM, SIGLIP
@@ -87,7 +88,7 @@ def prepare(model: str, source: Path | None, folder: Path) -> None:
     try:
         table = _write_token_table(weights, recipe.token_table, draft / "tokens.npy")
         # Ordinary tokens, as an input on which to compare the quantised graph with the exact one.
-        trial = np.asarray(table[np.newaxis, 1000 : 1000 + towers.TEXT_TOKENS], dtype=np.float32)
+        trial = np.asarray(table[np.newaxis, 1000 : 1000 + TEXT_TOKENS], dtype=np.float32)
         precision = _safe_precision(recipe.towers["text"], weights, draft, trial)
         for name, tower in track(recipe.towers.items(), "Building", console=console):
             towers.build(tower, weights, draft / f"{name}.onnx", precision)

@@ -6,14 +6,13 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
+from core.models.encoders import TEXT_TOKENS, WIDTH
 from core.models.graph import RUNTIME, Graph, Precision, integers
 from lexicon.mood import Floats
 
 LAYERS = 12
 HEADS = 12
-WIDTH = 768
 PATCHES = 196
-TEXT_TOKENS = 64
 MEANING_WIDTH = 384
 # In the picture tower, rounding errors made before this layer grow the most.
 CAREFUL_LAYERS = 2
