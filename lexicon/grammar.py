@@ -42,6 +42,9 @@ SLIGHTLY, FAIRLY, QUITE, VERY, EXTREMELY = 0.6, 0.85, 1.15, 1.4, 1.7
 LESS = -0.5
 MORE = Marker(Role.DEGREE, 1.2, compares=True)
 _DEGREE, _TRAILING = Role.DEGREE, Role.TRAILING
+# Amounts, which may also follow their word: 少一点人, 人少一点.
+_MORE_OF = "多点 多一点 多一些 多些"
+_LESS_OF = "少点 少一点 少一些 少些 不多 太多 不要太多 别太多 不能太多"
 
 # Words are split at spaces; an underscore stands for a space inside a phrase.
 _WORDS = {
@@ -69,10 +72,9 @@ _WORDS = {
         unbelievably exceptionally ultra most entirely""",
     Marker(_DEGREE, EXTREMELY, excess=True): "太 过于 过分 太过 too overly excessively",
     Marker(_DEGREE, VERY, compares=True): "much far way a_lot lots even",
-    MORE: "更 更加 更为 再 还要 多点 多一点 多一些 多些 more",
-    Marker(_DEGREE, LESS, compares=True): """
-        少点 少一点 少一些 少些 减少 不多 太多 不要太多 别太多 不能太多
-        less fewer too_many not_many not_too_many not_so_many""",
+    MORE: f"更 更加 更为 再 还要 {_MORE_OF} more",
+    Marker(_DEGREE, LESS, compares=True): f"""
+        {_LESS_OF} 减少 less fewer too_many not_many not_too_many not_so_many""",
     Marker(_TRAILING, EXTREMELY): """
         死了 极了 透了 坏了 爆了 透顶 至极 之极 到爆 到极点 到不行 得很 得要命 得要死 得不得了
         得不行 不已 十足 爆棚 拉满 到爆炸 到飞起 at_all as_hell af""",
@@ -146,9 +148,7 @@ _ATTRIBUTES = """
     burning broken wild hot dead fast stray bare raw ripe flowing floating steaming blooming
     rural tropical rocky steep 热 冷 软"""
 ATTRIBUTES = frozenset(_ATTRIBUTES.split())
-# They may also follow their word: 少一点人, 人少一点.
-_AMOUNTS = "多点 多一点 多一些 多些 少点 少一点 少一些 少些 不多 太多 不要太多 别太多 不能太多"
-AMOUNTS = frozenset(_AMOUNTS.split())
+AMOUNTS = frozenset(f"{_MORE_OF} {_LESS_OF}".split())
 # After 太 these are praise; any other word is a complaint.
 PRAISE = frozenset({"美", "美丽", "漂亮", "好", "好看", "棒", "酷", "可爱", "萌", "喜欢", "开心"})
 # They say that a feeling is lacking, where the other excluders ask to leave it out.

@@ -34,8 +34,10 @@ _SET_PHRASE = re.compile(
 
 
 def is_chatter(message: Message, read: Callable[[str], Query]) -> bool:
+    if len(message.text) > MAX_QUERY_LENGTH:
+        return True
     text = normalise(message.text)
-    if len(message.text) > MAX_QUERY_LENGTH or _SET_PHRASE.search(text):
+    if _SET_PHRASE.search(text):
         return True
     if asked := follow_up(message.text, read):
         return asked.move not in _ASKED_OF_US

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.library.catalogue import View
 from core.library.library import Library
 from core.likeness.matcher import Likeness
-from core.pictures import Pictures, Rows
+from core.pictures import Mask, Pictures, Rows
 from core.ranking import shortlist
 from core.ranking.page import Page, Result, distinct
 from core.ranking.signal import Reason, Signal, SignalSource
@@ -80,7 +79,7 @@ class Blend:
         # Meeting several demands at once is rarer, and so is good at a lower level.
         return bool(np.min(demands, axis=0).max() < bar / len(demands) ** 0.5)
 
-    def _is_rated_high(self, word: Signal, evidence: Floats) -> NDArray[np.bool_]:
+    def _is_rated_high(self, word: Signal, evidence: Floats) -> Mask:
         """Ratings vouch for a word, whatever the lexicon makes of it.
 
         They are not held to the bar: their score is a cosine, which may level off below it.
