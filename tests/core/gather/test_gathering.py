@@ -61,12 +61,13 @@ def test_a_second_run_adds_only_what_is_missing(site, folder):
     page = site.add_gallery("/a", harbours(10))
     first = from_pages(folder, page, count=4)
     visits = len(site.visits)
-    assert len(from_pages(folder, page, count=4).kept) == 4
+    had = {item.file for item in first.kept}
+    assert sorted(item.file for item in from_pages(folder, page, count=4).kept) == sorted(had)
     assert len(site.visits) == visits
     deleted = first.kept[0].file
     (folder / deleted).unlink()
     second = from_pages(folder, page, count=7)
-    assert len(second.kept) == 7
+    assert (len(second.kept), len({item.file for item in second.kept} - had)) == (7, 4)
     assert deleted not in visible(folder)
     assert len(downloads(site)) == len(set(downloads(site))) == 8
 

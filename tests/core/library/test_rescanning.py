@@ -126,4 +126,4 @@ def test_moods_are_refreshed_without_the_files(shelf, photos):
     assert shelf.features("a.jpg").moods.min() == 9
     shelf.library.refresh_moods()
     for name, features in right.items():
-        assert np.allclose(shelf.features(name).moods, features["colour_mood"], atol=1e-3)
+        assert np.allclose(shelf.features(name).moods, features["colour_mood"], atol=1e-5)
