@@ -13,6 +13,8 @@ SHADES = {
     -0.45: ("深", "暗", "dark ", "deep "),
     0.0: ("", "纯", "鲜", "亮", "bright ", "pure "),
 }
+BLACK_AND_WHITE = "#808080"
+"""In the table, it stands for the absence of colour."""
 SHADED_COLOURS = 15
 """The plain colours, which lead the table."""
 

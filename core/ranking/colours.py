@@ -9,6 +9,7 @@ from core.colour.spaces import parse_hex, to_lab
 from core.colour.tones import Tone
 from core.pictures import Pictures
 from core.ranking.signal import Reason, Signal
+from lexicon.glossary import BLACK_AND_WHITE
 from lexicon.mood import Floats
 from lexicon.query import Term
 
@@ -18,16 +19,21 @@ TONE_HEAD_START = 1.0
 """Beside a mood, a tone is a leaning: "calm and warm" need not be orange."""
 _LEVELS = 32
 _GREY_CHROMA = 10
+_TINT = 4
 
 
 def colour_signal(term: Term) -> Signal:
     target = to_lab(parse_hex(term.match))
     exact = term.text.startswith("#")
 
-    by_cell = _closeness(_colour_cube(), target, exact)
+    if term.match == BLACK_AND_WHITE and not exact:
+        # One coloured accent spoils it, whereas a little of any other colour goes far.
+        by_cell, power = _greyness(_colour_cube()), 8.0
+    else:
+        by_cell, power = _closeness(_colour_cube(), target, exact), 0.5
 
     def score(pictures: Pictures) -> Floats:
-        return np.asarray(FULL_SCORE * np.sqrt(_over_palettes(by_cell, pictures)) - 0.5)
+        return np.asarray(FULL_SCORE * _over_palettes(by_cell, pictures) ** power - 0.5)
 
     return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=score)
 
@@ -49,6 +55,11 @@ def _over_palettes(by_cell: Floats, pictures: Pictures) -> Floats:
     red, green, blue = np.moveaxis(pictures.features["rgb"] // (256 // _LEVELS), -1, 0)
     cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
     return np.asarray(np.einsum("ij,ij->i", by_cell.take(cells), pictures.shares))
+
+
+def _greyness(lab: Floats) -> Floats:
+    """From 0 to 1, at any lightness."""
+    return np.asarray(np.exp(-np.square(lab[..., 1:] / _TINT).sum(axis=-1)), dtype=np.float32)
 
 
 def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:

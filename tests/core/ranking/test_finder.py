@@ -2,7 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image, ImageEnhance
+from PIL import Image, ImageEnhance, ImageOps
 
 from core.decoding import decode
 from core.ranking.directions import fingerprint, shipped_table
@@ -156,6 +156,17 @@ def test_the_colour_engine_rules_a_tone_out(services):
         return (pictures.lab[..., 0] * pictures.shares).sum(axis=1)
 
     assert lightness("not dark").min() > lightness("not bright").max()
+
+
+@pytest.mark.parametrize("text", ["black and white", "黑白"])
+def test_black_and_white_is_not_a_dull_colour(services, tmp_path, text):
+    folder, ramp = tmp_path / "prints", Image.linear_gradient("L")
+    folder.mkdir()
+    ramp.point(lambda level: 255 * (level > 128)).save(folder / "stark.png")
+    ImageOps.colorize(ramp.rotate(90), "#74786c", "#8c9084").save(folder / "dull.png")
+    added = services.lens.library.folders.add(folder)
+    services.lens.indexer.index(added)
+    assert names(services.lens, text, folders=[added.id]) == ["stark", "dull"]
 
 
 def test_people_can_be_ruled_out(lens):
