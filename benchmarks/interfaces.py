@@ -23,7 +23,11 @@ TEXTS = (
     "/people",
     "/hidden",
     "/rate",
+    "/rate romantic",
+    "/rate fit",
     "/annotate",
+    "/lang",
+    "/forget",
 )
 PAGES = ("/", "/rate", "/annotate", "/health")
 
@@ -45,6 +49,9 @@ def in_chat(server: Served, photos: list[Path]) -> Iterator[tuple[str, float]]:
         }
         for name, text in (typed | {text: text for text in TEXTS}).items():
             yield name, seconds(partial(server.send, text=text))
+        for text in TEXTS:
+            for name, data in buttons_in(server.send(text=text)).items():
+                yield f"Button: {name}", seconds(partial(server.send, button=data))
         yield "A photo", seconds(partial(server.send, photo))
         page, card = buttons_in(server.send(text=mood)), buttons_in(server.send(photo))
         buttons = page | buttons_in(server.send(button=page["open"]))
@@ -68,6 +75,7 @@ def in_terminal(home: Path, photo: Path) -> Iterator[tuple[str, float]]:
         "analyse": ["analyse", photo],
         "palette": ["palette", "calm"],
         **{name: [name] for name in ("index", "folders", "stats", "doctor")},
+        **{name: name.split() for name in ("ratings show", "ratings export", "words export")},
     }
     for name, arguments in commands.items():
         yield f"moodlens {name}", min(command_seconds(home, *arguments) for _ in range(2))
