@@ -7,8 +7,9 @@ from core.colour.palette import SIGNATURE_COLOURS, signature
 from core.decoding import flatten
 from core.models.encoders import PictureEncoder
 from core.models.store import PICTURE_MODEL
-from core.pictures import FEATURES, SKETCH_SIDE, Pictures, quantised
+from core.pictures import FEATURES, Pictures, quantised
 from core.profile import fill_in_moods
+from core.sketches import SKETCH_SIDE
 
 ANALYSIS_SIZE = 512
 """Pictures are decoded to this size for analysis and for their previews."""

@@ -34,11 +34,11 @@ class View:
         object.__setattr__(self, "rows", np.flatnonzero(self.in_folders))
 
     def showable(self, rows: Rows) -> Rows:
-        """In the same order, without hidden pictures and their near-duplicates."""
+        """In the same order, without hidden pictures and their copies."""
         rows = rows[rows < len(self.in_folders)]
         rows = rows[self.in_folders[rows]]
         if len(self.hidden) and len(rows):
-            rows = rows[~self.pictures[rows].near_duplicates(self.hidden, loosely=True).any(axis=1)]
+            rows = rows[~self.pictures[rows].copies_of(self.hidden).any(axis=1)]
         return rows
 
     def shows(self, picture: int) -> bool:
