@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from urllib.parse import quote, quote_plus, unquote
 
+from bot.control_codes import escape_control_codes
 from bot.settings import Settings
 
 OWN_LOGGERS = ("bot", "core", "lexicon")
@@ -31,11 +32,12 @@ class _Formatter(logging.Formatter):
         self._redact = redact
 
     def formatMessage(self, record: logging.LogRecord) -> str:
-        # A line break in a name must not pass for a new entry.
-        return " ".join(super().formatMessage(record).splitlines())
+        return escape_control_codes(super().formatMessage(record))
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._redact(super().format(record))
+        # A traceback is indented, so that a line break in a name cannot pass for a new entry.
+        lines = self._redact(super().format(record)).split("\n")
+        return "\n  ".join(map(escape_control_codes, lines))
 
 
 def configure_logging(settings: Settings) -> None:
@@ -46,8 +48,8 @@ def configure_logging(settings: Settings) -> None:
     logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)
     for name in OWN_LOGGERS:
         logging.getLogger(name).setLevel(level)
-    # It logs a traceback for each failure that it also raises, and that we then put in one line.
-    logging.getLogger("telegram").setLevel(logging.CRITICAL)
+    # It raises each failure that it logs, and even its critical lines quote people's messages.
+    logging.getLogger("telegram").setLevel(logging.CRITICAL + 1)
     logging.captureWarnings(True)
     sys.excepthook = lambda *error: logging.critical("Stopped by an error", exc_info=error)
 

@@ -8,6 +8,7 @@ import sys
 import click
 
 from bot.cli import finding, gathering, hosting, keeping, teaching
+from bot.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
 
 
@@ -46,11 +47,15 @@ def main() -> None:
     try:
         cli()
     except MoodlensError as error:
-        sys.exit(f"Error: {error}")
+        _fail(str(error))
     except sqlite3.DatabaseError as error:
         from core.library.database import explained
 
-        sys.exit(f"Error: {explained(error)}")
+        _fail(explained(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"Error: {place}{error.strerror or error}.")
+        _fail(f"{place}{error.strerror or error}.")
+
+
+def _fail(cause: str) -> None:
+    sys.exit(f"Error: {escape_control_codes(cause)}")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli.terminal import PATH, joined, note, open_services, progress_bar, resumable
+from bot.cli.terminal import PATH, joined, note, open_services, print_line, progress_bar, resumable
 from core.gather.request import DEFAULT_COUNT, Filter, Request, Source, read_page_list
 
 
@@ -82,5 +82,6 @@ def gather(
     counts = say("en", "gather.counts", kept=len(report.kept), dropped=len(report.dropped))
     sheets.save(draw_report(report, request.text, counts))
     lines = [counts, f"Folder: {folder.path}" if folder else "", f"Sheet: {sheet}", report.notice]
-    click.echo("\n".join(filter(None, lines)))
+    for line in filter(None, lines):
+        print_line(line)
     sys.exit(folder is None)

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from bot.cli.terminal import PATH
+from bot.control_codes import escape_control_codes
 from bot.stopping import exit_at_once_on_signal
 
 
@@ -36,6 +37,7 @@ def doctor() -> None:
     failed = False
     for finding in examine():
         mark, colour = marks[finding.state]
-        click.echo(f"{click.style(mark.ljust(5), fg=colour)}{finding.topic:10}{finding.text}")
+        text = escape_control_codes(finding.text)
+        click.echo(f"{click.style(mark.ljust(5), fg=colour)}{finding.topic:10}{text}")
         failed |= finding.state is State.PROBLEM
     sys.exit(failed)

@@ -6,12 +6,12 @@ import click
 
 from bot.cli.terminal import (
     PATH,
-    harmless,
     index_with_progress,
     json_option,
     note,
     open_services,
     print_json,
+    print_line,
     resumable,
 )
 from lexicon.errors import MoodlensError
@@ -42,9 +42,9 @@ def folders(context: click.Context) -> None:
         known = open_services().lens.library.folders
         for folder in known.in_use():
             state = "  (offline)" if folder.offline else ""
-            click.echo(f"{known.picture_count(folder):>9,}  {printable(folder.path)}{state}")
+            print_line(f"{known.picture_count(folder):>9,}  {printable(folder.path)}{state}")
         for path in known.exclusions():
-            click.echo(f"{'excluded':>9}  {printable(path)}")
+            print_line(f"{'excluded':>9}  {printable(path)}")
         if not known.all():
             note("The library has no folders yet. Add one: moodlens index FOLDER")
 
@@ -104,8 +104,8 @@ def stats(as_json: bool) -> None:
     if worst:
         click.echo("\nWorst-served queries")
     for query, tally in worst.items():
-        shown = harmless(query.replace("\n", " → "))[:60]
-        click.echo(f"{tally.yes:>5} yes {tally.no:>4} no  {shown}")
+        shown = query.replace("\n", " → ")[:60]
+        print_line(f"{tally.yes:>5} yes {tally.no:>4} no  {shown}")
 
 
 @click.command()

@@ -11,7 +11,7 @@ from PIL import Image
 
 from bot import wording
 from bot.cli.drawings import Drawings
-from bot.cli.terminal import harmless, index_with_progress, note, print_json
+from bot.cli.terminal import index_with_progress, note, print_json, print_line
 from bot.texts import say
 from core.analysis import ANALYSIS_SIZE
 from core.colour.palette import Palette, design_palette
@@ -136,13 +136,13 @@ def print_page(
         print_json(_reading_record(query) | alike | {"weak": page.weak, "results": records})
         return
     for line in wording.about_page(query, page, likeness, language):
-        click.echo(line)
+        print_line(line)
     for number, record in enumerate(records, 1):
         colours = " ".join(swatch["hex"] for swatch in record["palette"])
-        path = harmless(printable(record["path"]))
-        click.echo(f"{number:>2}  {record['score']:z5.2f}  {colours:23}  {path}")
+        path = printable(record["path"])
+        print_line(f"{number:>2}  {record['score']:z5.2f}  {colours:23}  {path}")
         if credit := lens.credit(page.results[number - 1].id, view):
-            click.secho(f"{'':36}{harmless(wording.credit_line(credit))}", dim=True)
+            print_line(f"{'':36}{wording.credit_line(credit)}", dim=True)
 
 
 def save_sheet(lens: Lens, query: Query, page: Page, sheets: Drawings, number: int) -> None:
@@ -171,7 +171,7 @@ def print_profile(
         }
         print_json({"path": str(path), "mood": named(mood), "words": words} | palettes)
     else:
-        click.echo(f"{harmless(printable(path))}: {wording.listed(words, language)}")
+        print_line(f"{printable(path)}: {wording.listed(words, language)}")
         click.echo("  " + "  ".join(f"{swatch.hex} {swatch.share:.0%}" for swatch in colours))
         _print_mood(mood, language)
     if cards:

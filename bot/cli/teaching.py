@@ -4,7 +4,17 @@ from pathlib import Path
 
 import click
 
-from bot.cli.terminal import PATH, index_with_progress, json_option, note, open_services, print_json
+from bot.cli.terminal import (
+    PATH,
+    index_with_progress,
+    json_option,
+    note,
+    open_services,
+    print_document,
+    print_json,
+    print_line,
+)
+from bot.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
 
 
@@ -53,7 +63,7 @@ def import_file(
     for pair in done.pairs:
         high, low = pair.poles("en")
         ends = f"{options.scale.high:g} = {high}, {options.scale.low:g} = {low or f'not {high}'}"
-        click.echo(f"  {ends}")
+        print_line(f"  {ends}")
     # Fitting now saves the space, so that the next search need not.
     used = [line.pair for line in lens.spaces.report(None).pairs if line.state == "used"]
     click.echo(f"Pairs that searches use: {len(used)}. For the fit: moodlens ratings show")
@@ -69,7 +79,7 @@ def export_file() -> None:
     from core.emotion.exchange import export_ratings
 
     lens = open_services().lens
-    click.echo(export_ratings(lens.library, lens.ratings), nl=False)
+    print_document(export_ratings(lens.library, lens.ratings))
 
 
 @ratings.command()
@@ -107,8 +117,9 @@ def show(mine: bool, as_json: bool) -> None:
         r = "" if line.r is None else f"{line.r:.2f}"
         loadings = (f"{loading:+.2f}" for loading in line.loadings)
         state = say("en", f"rate.{line.state}")
-        table.add_row(line.pair.label("en"), str(line.pictures), r, state, *loadings)
-    Console(width=1000).print(table)
+        label = escape_control_codes(line.pair.label("en"))
+        table.add_row(label, str(line.pictures), r, state, *loadings)
+    Console(width=1000, markup=False).print(table)
     if report.factors:
         click.echo(say("en", "rate.factors", count=report.factors, share=f"{report.explained:.0%}"))
 
@@ -123,7 +134,7 @@ def pairs(context: click.Context) -> None:
         for name, members in known.pairs.sets().items():
             click.echo(name.capitalize())
             for pair in members:
-                click.echo(f"{counts.get(pair.name, 0):>7,}  {pair.in_full}")
+                print_line(f"{counts.get(pair.name, 0):>7,}  {pair.in_full}")
 
 
 @pairs.command()
@@ -160,7 +171,7 @@ def words() -> None:
 def export_words() -> None:
     """Write the annotated words to standard output, in the words.csv format."""
     lens = open_services().lens
-    click.echo(lens.annotations.export(lens.words.lexicon), nl=False)
+    print_document(lens.annotations.export(lens.words.lexicon))
 
 
 @words.command()

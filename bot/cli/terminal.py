@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bot.control_codes import CONTROL_CODE, escape_control_codes
 from lexicon.errors import MoodlensError
 
 if TYPE_CHECKING:
@@ -49,16 +50,29 @@ def open_services() -> "Services":
 
 
 def note(line: str) -> None:
-    click.echo(line, err=True)
+    """Prints one line on standard error, with its control codes escaped."""
+    click.echo(escape_control_codes(line), err=True)
 
 
-def harmless(text: str) -> str:
-    """What other people wrote must not reach the terminal as a control code."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+def print_line(line: str, *, dim: bool = False) -> None:
+    """Prints one line on standard output, with its control codes escaped."""
+    text = escape_control_codes(line)
+    click.echo(click.style(text, dim=True) if dim else text)
+
+
+def print_document(text: str) -> None:
+    """Prints an export: exactly to a file or pipe, with control codes escaped on a terminal."""
+    if sys.stdout.isatty():
+        for line in re.split(r"\r?\n", text.rstrip("\r\n")):
+            print_line(line)
+    else:
+        sys.stdout.write(text)
 
 
 def print_json(record: object) -> None:
-    click.echo(json.dumps(record, ensure_ascii=False))
+    """Prints one line of JSON, with the control codes that JSON allows escaped too."""
+    line = json.dumps(record, ensure_ascii=False)
+    click.echo(CONTROL_CODE.sub(lambda code: f"\\u{ord(code[0]):04x}", line))
 
 
 def joined(words: Sequence[str]) -> str:
@@ -114,7 +128,7 @@ def _started_bar(title: str) -> "Bar":
         rich.TimeRemainingColumn(elapsed_when_finished=True),
         console=Console(stderr=True),
     )
-    bar.add_task(title, total=None, rate=0.0)
+    bar.add_task(escape_control_codes(title), total=None, rate=0.0)
     bar.start()
     return bar
 
@@ -130,6 +144,6 @@ def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) 
         summary = lens.indexer.index(folder, progress)
     if not quiet or summary.has_news or summary.offline != folder.offline:
         for path, reason in summary.skipped.items():
-            note(f"Skipped {harmless(printable(path))}: {reason}")
+            note(f"Skipped {printable(path)}: {reason}")
         note(summary.headline)
     return summary

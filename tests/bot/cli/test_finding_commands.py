@@ -183,7 +183,7 @@ def test_credits_beside_the_pictures_are_shown(moodlens, photos):
 def test_analyse_keeps_a_file_names_control_codes_off_the_terminal(moodlens, tmp_path):
     Image.new("RGB", (8, 8), "red").save(path := tmp_path / "a\x1b[2Jb.png")
     run = moodlens("analyse", path)
-    assert "a [2Jb.png" in run.out and "\x1b" not in run.out
+    assert r"a\x1b[2Jb.png" in run.out and "\x1b" not in run.out
 
 
 def test_ase_is_not_written_to_a_terminal(moodlens, monkeypatch):

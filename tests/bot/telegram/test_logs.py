@@ -49,4 +49,13 @@ def test_one_line_each_and_quiet_libraries(capsys):
     logging.getLogger("telegram.Bot").debug("someone's message")
     logging.getLogger("core.library").debug("a name\nwith a break")
     (line,) = capsys.readouterr().err.splitlines()
-    assert line.endswith("DEBUG   a name with a break")
+    assert line.endswith(r"DEBUG   a name\nwith a break")
+
+
+def test_control_codes_are_escaped_in_messages_and_tracebacks(capsys):
+    configure_logging(SETTINGS)
+    name = "海\x1b[2J\x9b\u202e\r\n2030-01-01 forged"
+    logging.getLogger("core.library").warning("Skipped %s", name, exc_info=ValueError(name))
+    first, *rest = capsys.readouterr().err.rstrip().split("\n")
+    assert first.endswith(r"Skipped 海\x1b[2J\x9b\u202e\r\n2030-01-01 forged")
+    assert rest and all(line.isprintable() and line.startswith(" ") for line in rest)
