@@ -1,10 +1,13 @@
 """Checks a set-up without changing it more than opening it does."""
 
 import os
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+
+import psutil
 
 from bot.conversation.services import Services
 from bot.findings import Finding, State
@@ -20,6 +23,11 @@ from lexicon.errors import MoodlensError
 GIGABYTE = 10**9
 MIN_FREE_BYTES = GIGABYTE // 2
 MODEL_BYTES = 3 * GIGABYTE
+# The last kinds are how virtual machines and WSL reach their host's folders.
+_NETWORK_FILE_SYSTEM = re.compile(
+    r"nfs\d?|cifs|smb\w*|afpfs|afs|webdav|davfs|ceph|lustre"
+    r"|fuse\.(sshfs|rclone|s3fs|gcsfuse|glusterfs|ceph-fuse|gvfsd-fuse)|9p|vboxsf|drvfs"
+)
 
 
 def examine() -> Iterator[Finding]:
@@ -32,6 +40,12 @@ def examine() -> Iterator[Finding]:
     if Path(f"{ENV_FILE}.txt").exists() and not ENV_FILE.exists():  # As Notepad names it.
         yield Finding("settings", State.PROBLEM, f"{ENV_FILE}.txt is not read. Name it {ENV_FILE}.")
     yield _disk(settings.home, MIN_FREE_BYTES)
+    if _is_on_network_drive(settings.home):
+        text = (
+            f"{settings.home} is on a network drive, where the database can be damaged. Stop "
+            "moodlens, move that folder to a local disk, and set MOODLENS_HOME to it."
+        )
+        yield Finding("disk", State.PROBLEM, text)
     yield _web(settings)
     try:
         services = Services.open(settings)
@@ -67,6 +81,17 @@ def _disk(path: Path, needed: int) -> Finding:
     if free < needed:
         return Finding("disk", State.PROBLEM, f"{text} Free at least {needed / GIGABYTE} GB.")
     return Finding("disk", State.OK, text)
+
+
+def _is_on_network_drive(path: Path) -> bool:
+    """Whether SQLite's write-ahead log would lack the shared memory and locks that it needs."""
+    path = path.resolve()
+    if path.drive.startswith("\\\\"):  # Windows resolves a mapped drive to its share.
+        return True
+    # Of two mounts at one place, the later is in force.
+    kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    kind = next((kinds[place] for place in (path, *path.parents) if place in kinds), "")
+    return bool(_NETWORK_FILE_SYSTEM.fullmatch(kind))
 
 
 def _web(settings: Settings) -> Finding:
