@@ -25,6 +25,9 @@ from lexicon.errors import MoodlensError
 
 ENV_FILE = Path(".env")
 PREFIX = "MOODLENS_"
+TELEGRAM_CLOUD = "https://api.telegram.org"
+# The model hub's client and httpx read these from the environment.
+_FOR_LIBRARIES = re.compile(r"HF_\w+|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)")
 # Stands in for backslashes while a line is parsed, so that "C:\new" holds no line break.
 _BACKSLASH = "\udc5c"
 
@@ -77,7 +80,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=_variable, populate_by_name=True)
 
     telegram_bot_token: SecretStr | None = None
-    telegram_api_url: WebUrl = "https://api.telegram.org"
+    telegram_api_url: WebUrl = TELEGRAM_CLOUD
     telegram_proxy: Annotated[SecretStr, AfterValidator(_proxy_url)] | None = None
     telegram_webhook_url: WebUrl | None = None
     telegram_webhook_host: str = "127.0.0.1"
@@ -118,8 +121,7 @@ def load_settings() -> Settings:
         ):
             _refuse_misspelt(name)
     for name, value in written.items():
-        # The model hub's client reads these itself.
-        if name.startswith("HF_") and value:
+        if _FOR_LIBRARIES.fullmatch(name) and value:
             os.environ.setdefault(name, value)
     values = {name: os.environ.get(name, written.get(name, "")).strip() for name in VARIABLES}
     try:

@@ -8,7 +8,6 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     command: ["serve", "/photos"]
-    env_file: ../.env
     environment:
       MOODLENS_HOME: /data
       MOODLENS_HOST: 0.0.0.0
@@ -21,6 +20,11 @@ services:
         target: /photos
         read_only: true
       - data:/data
+      # Read by moodlens itself. Compose would rewrite the $, quotes and backslashes in values.
+      - type: bind
+        source: ../.env
+        target: /data/.env
+        read_only: true
       - models:/cache
     read_only: true
     tmpfs: [/tmp]

@@ -109,3 +109,9 @@ def test_the_model_hub_gets_its_settings_from_the_file(monkeypatch):
 def test_a_virtual_environment_named_env_is_no_settings_file():
     Path(".env").mkdir()
     assert load_settings().engine == "full"
+
+
+def test_a_proxy_in_the_file_applies_as_one_in_the_environment_does(monkeypatch):
+    monkeypatch.setattr(os, "environ", {"HOME": str(Path.home())})
+    load("https_proxy=http://127.0.0.1:3128\nPATH=/nowhere")
+    assert os.environ["HTTPS_PROXY"] == "http://127.0.0.1:3128" and "PATH" not in os.environ
