@@ -10,8 +10,8 @@ from telegram.error import BadRequest, InvalidToken, TelegramError
 from bot.conversation.services import Services
 from bot.findings import Finding, State
 from bot.logs import Redactor
-from bot.settings import Settings
-from bot.telegram.client import REJECTED_TOKEN, UNREACHABLE_FIX, make_bot
+from bot.settings import TELEGRAM_CLOUD, Settings
+from bot.telegram.client import NO_FILES, REJECTED_TOKEN, UNREACHABLE_FIX, VERSION_FIX, make_bot
 from bot.telegram.records import Records
 from bot.telegram.storage_desk import channel_problem
 from bot.telegram.webhook import check_ports
@@ -31,6 +31,8 @@ async def _findings(settings: Settings, services: Services) -> AsyncIterator[Fin
     try:
         async with make_bot(settings) as bot:
             yield Finding("telegram", State.OK, f"The token is that of {bot.name}.")
+            if settings.telegram_api_url.rstrip("/") != TELEGRAM_CLOUD:
+                yield await _own_server(bot)
             yield _inline(bot.bot)
             yield _privacy(bot.bot)
             yield await _storage(bot, services)
@@ -42,6 +44,25 @@ async def _findings(settings: Settings, services: Services) -> AsyncIterator[Fin
     except TelegramError as error:
         text = f"Cannot reach Telegram ({str(error)[:200]}). {UNREACHABLE_FIX}"
         yield Finding("telegram", State.PROBLEM, text)
+    except (KeyError, TypeError):  # How the library meets an answer that lacks a field.
+        yield Finding("telegram", State.PROBLEM, f"An answer could not be read. {VERSION_FIX}")
+
+
+async def _own_server(bot: Bot) -> Finding:
+    """Fetches a file as a photo would be fetched. Every bot may fetch the topic icons."""
+    log_out = (
+        "Before a bot first uses its own server, call logOut at api.telegram.org, or it may miss "
+        "messages."
+    )
+    icons = await bot.get_forum_topic_icon_stickers()
+    if not icons:
+        return Finding("server", State.NOTE, f"It needs --local to hand over photos. {log_out}")
+    file = await icons[0].get_file()
+    try:
+        await file.download_as_bytearray()
+    except (InvalidToken, OSError):  # The library raises InvalidToken for any 404.
+        return Finding("server", State.PROBLEM, f"{NO_FILES} {log_out}")
+    return Finding("server", State.OK, f"It hands over files. {log_out}")
 
 
 def _inline(me: User) -> Finding:

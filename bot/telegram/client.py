@@ -1,17 +1,22 @@
 """The Bot API client, set up from the settings."""
 
+import logging
 import os
 import re
 import ssl
 from functools import cache
+from typing import Any
 
 import httpx
+from telegram import Update
 from telegram.ext import ExtBot
 from telegram.request import HTTPXRequest
 
 from bot.settings import Settings
 from bot.telegram.retrying import Retrying
 from lexicon.errors import MoodlensError
+
+logger = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 10
 # Generous, since a send that times out is never repeated.
@@ -27,6 +32,11 @@ REJECTED_TOKEN = (
     "Telegram rejected TELEGRAM_BOT_TOKEN. Copy the current one from @BotFather (/mybots, API "
     "Token), and check TELEGRAM_API_URL if you set it."
 )
+VERSION_FIX = "Update the Bot API server if you host it, or else moodlens."
+NO_FILES = (
+    "The Bot API server at TELEGRAM_API_URL hands over no files, so photos cannot be read. Run it "
+    "with --local, and let moodlens read its data folder at the same path."
+)
 UNREACHABLE_FIX = "Check the network, TELEGRAM_PROXY and TELEGRAM_API_URL."
 
 
@@ -41,20 +51,42 @@ def make_bot(settings: Settings, retrying: Retrying | None = None) -> ExtBot[Non
     # Without this the library warns at each 429 that it will change the type of the delay.
     os.environ.setdefault("PTB_TIMEDELTA", "true")
     root = settings.telegram_api_url.rstrip("/")
-    request = _request(settings)
     return ExtBot(
         token_of(settings),
         base_url=f"{root}/bot",
         base_file_url=f"{root}/file/bot",
-        request=request,
-        get_updates_request=request,
+        request=_request(settings, HTTPXRequest),
+        get_updates_request=_request(settings, _UpdatesRequest),
         rate_limiter=retrying,
     )
 
 
-def _request(settings: Settings) -> HTTPXRequest:
+def readable(update: dict[str, Any]) -> dict[str, Any]:
+    """Returns the update or, if the library cannot parse it, only the id to acknowledge it by."""
+    empty = {"update_id": int(update["update_id"])}
     try:
-        return HTTPXRequest(
+        Update.de_json(update)
+    except Exception as error:
+        # Only the type is logged, since the error's words may quote someone's message.
+        logger.warning(
+            "Skipped an update that could not be read (%s). %s", type(error).__name__, VERSION_FIX
+        )
+        return empty
+    return update
+
+
+class _UpdatesRequest(HTTPXRequest):
+    """Empties unreadable updates, any one of which would make the library drop its batch."""
+
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        answer = HTTPXRequest.parse_json_payload(payload)
+        return answer | {"result": list(map(readable, answer.get("result", ())))}
+
+
+def _request(settings: Settings, kind: type[HTTPXRequest]) -> HTTPXRequest:
+    try:
+        return kind(
             CONNECTIONS,
             read_timeout=READ_SECONDS,
             write_timeout=CONNECT_SECONDS,

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from telegram import Bot, Document, PhotoSize
-from telegram.error import TelegramError
+from telegram.error import InvalidToken, TelegramError
 
+from bot.telegram.client import NO_FILES
 from bot.telegram.retrying import persist, says
 
 logger = logging.getLogger(__name__)
@@ -42,7 +43,11 @@ async def _fetched(bot: Bot, sent: PhotoSize | Document) -> bytes | str:
         if (path := Path(file.file_path or "")).is_absolute():
             return await asyncio.to_thread(path.read_bytes)
         return bytes(await persist(file.download_as_bytearray, PATIENCE_SECONDS, repeatable=True))
-    except (TelegramError, OSError) as error:
+    # The library raises InvalidToken for any 404.
+    except (InvalidToken, OSError):
+        logger.warning(NO_FILES)
+        return "telegram.no_files"
+    except TelegramError as error:
         if says(error, "file is too big"):
             return "telegram.too_big"
         logger.warning("Could not download a picture from Telegram: %s", error)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 import telegram
 from telegram import Chat, Document, PhotoSize, User
@@ -12,8 +11,6 @@ from bot.conversation.routes import ALIASES
 from bot.messages import Message, Sender
 from lexicon.query import Language
 
-# A group has moved on by then. In private, a late answer is better than none.
-STALE_IN_GROUPS = timedelta(minutes=15)
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)
 # Some apps give HEIC and AVIF files no type of their own.
 _UNTYPED = "application/octet-stream"
@@ -94,8 +91,7 @@ class Reader:
     def _is_noise(self, message: telegram.Message) -> bool:
         if message.chat.type == Chat.PRIVATE:
             return self._is_me(message.via_bot)
-        stale = datetime.now(UTC) - message.date > STALE_IN_GROUPS
-        return stale or bool(message.via_bot or message.forward_origin)
+        return bool(message.via_bot or message.forward_origin)
 
     def _is_me(self, user: User | None) -> bool:
         return user is not None and user.id == self._me.id

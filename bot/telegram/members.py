@@ -20,7 +20,8 @@ class Members:
     def __init__(self, bot: Bot, access: Access) -> None:
         self._bot = bot
         self._access = access
-        self._known: dict[int, dict[int, bool]] = {}
+        # Only absence is remembered: a large group does not announce that someone left.
+        self._absent: dict[int, set[int]] = {}
         self._since = time.monotonic()
 
     async def sender(self, user: User) -> Sender:
@@ -29,21 +30,24 @@ class Members:
         return replace(sender_of(user), groups=tuple(compress(groups, present)))
 
     def recheck(self, group: int) -> None:
-        """Someone joined or left."""
-        self._known.pop(group, None)
+        """Forgets who is absent from a group, since someone may have joined."""
+        self._absent.pop(group, None)
 
     async def _is_in(self, group: int, person: int) -> bool:
         if time.monotonic() - self._since > REMEMBER_SECONDS:
-            self._known, self._since = {}, time.monotonic()
-        known = self._known.setdefault(group, {})
-        if person not in known:
-            try:
-                known[person] = _is_present(await self._bot.get_chat_member(group, person))
-            except (BadRequest, Forbidden):
-                known[person] = False
-            except TelegramError:
-                return False
-        return known[person]
+            self._absent, self._since = {}, time.monotonic()
+        absent = self._absent.setdefault(group, set())
+        if person in absent:
+            return False
+        try:
+            if _is_present(await self._bot.get_chat_member(group, person)):
+                return True
+        except (BadRequest, Forbidden):
+            pass
+        except TelegramError:
+            return False
+        absent.add(person)
+        return False
 
 
 def _is_present(member: ChatMember) -> bool:

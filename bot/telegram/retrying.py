@@ -26,13 +26,8 @@ LONGEST_PAUSE_SECONDS = 15
 _PERISHABLE = {"answerCallbackQuery", "answerInlineQuery", "getChatMember", "sendChatAction"}
 # The caller keeps trying these itself, and reports the outage.
 _CONNECTING = {"getMe", "setWebhook", "deleteWebhook"}
-_NOT_SENT = (
-    httpx.ConnectError,
-    httpx.ConnectTimeout,
-    httpx.PoolTimeout,
-    httpx.ProxyError,
-    httpx.WriteTimeout,
-)
+_UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
+_NOT_SENT = (*_UNREACHABLE, httpx.PoolTimeout, httpx.WriteTimeout)
 _TURNED_AWAY = ("bad gateway", "service unavailable")
 
 
@@ -53,7 +48,13 @@ def seconds_asked(error: RetryAfter) -> float:
     return delay.total_seconds() if isinstance(delay, timedelta) else delay
 
 
-async def persist(call: Callable[[], Awaitable[T]], patience: float, *, repeatable: bool) -> T:
+async def persist(
+    call: Callable[[], Awaitable[T]],
+    patience: float,
+    *,
+    repeatable: bool,
+    outlast_outage: bool = False,
+) -> T:
     """A call that is not `repeatable` is made again only if it cannot have taken effect."""
     deadline, backoff = time.monotonic() + patience, pauses()
     while True:
@@ -63,6 +64,8 @@ async def persist(call: Callable[[], Awaitable[T]], patience: float, *, repeatab
             raise
         except (RetryAfter, NetworkError) as error:
             pause = seconds_asked(error) if isinstance(error, RetryAfter) else next(backoff)
+            if outlast_outage and isinstance(error.__cause__, _UNREACHABLE):
+                deadline = time.monotonic() + pause + LONGEST_PAUSE_SECONDS + patience
             if time.monotonic() + pause > deadline or not (repeatable or _had_no_effect(error)):
                 raise
             logger.debug("Trying again in %g s: %s", pause, error)
@@ -104,7 +107,9 @@ class Retrying(BaseRateLimiter[None]):
         patience = BRIEF_PATIENCE_SECONDS if endpoint in _PERISHABLE else PATIENCE_SECONDS
         repeatable = not endpoint.startswith("send")
         try:
-            return await persist(call, patience, repeatable=repeatable)
+            return await persist(
+                call, patience, repeatable=repeatable, outlast_outage=not repeatable
+            )
         except ChatMigrated as moved:
             await self._migrations.move(data["chat_id"], moved.new_chat_id)
             # Messages are numbered anew in the supergroup, so an old number would mean another.
@@ -112,4 +117,6 @@ class Retrying(BaseRateLimiter[None]):
                 raise BadRequest("message to edit not found") from moved
             data.pop("reply_parameters", None)
             data["chat_id"] = moved.new_chat_id
-            return await persist(call, patience, repeatable=repeatable)
+            return await persist(
+                call, patience, repeatable=repeatable, outlast_outage=not repeatable
+            )

@@ -16,7 +16,7 @@ from telegram.error import BadRequest
 
 from bot.listening import GuestServer, open_port
 from bot.settings import Settings
-from bot.telegram.client import token_of
+from bot.telegram.client import readable, token_of
 from bot.telegram.connection import Connection
 from bot.telegram.updates import WANTED, Updates
 from lexicon.errors import MoodlensError
@@ -92,8 +92,8 @@ def _app(bot: Bot, updates: Updates, secret: str) -> Starlette:
         ):
             return Response(status_code=HTTPStatus.FORBIDDEN)
         try:
-            update = Update.de_json(await request.json(), bot)
-        except (ClientDisconnect, ValueError, TypeError, KeyError, AttributeError):
+            update = Update.de_json(readable(await request.json()), bot)
+        except (ClientDisconnect, ValueError, TypeError, KeyError):
             return Response(status_code=HTTPStatus.BAD_REQUEST)
         await updates.take(update)
         return Response()

@@ -156,7 +156,15 @@ class Methods:
             (folder / file_id).write_bytes(self._world.download(file_id))
         return {"file_id": file_id, "file_unique_id": unique, "file_size": size, "file_path": path}
 
+    def get_forum_topic_icon_stickers(self, p):
+        icon = self._world.store("document", Upload(b"a sticker", "icon.tgs")).fields
+        looks = {"width": 100, "height": 100, "is_animated": True, "is_video": False}
+        ids = {key: icon[key] for key in ("file_id", "file_unique_id")}
+        return [ids | looks | {"type": "custom_emoji"}]
+
     def get_chat(self, p):
+        if self._world.outdated:
+            return self._chat(p).json()
         gifts = {"accepted_gift_types": dict.fromkeys(GIFT_TYPES, False)}
         return self._chat(p).json() | {"accent_color_id": 0, "max_reaction_count": 11} | gifts
 

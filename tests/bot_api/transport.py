@@ -103,6 +103,8 @@ class Transport:
 
     async def _respond(self, name, params, request):
         if name == "download":
+            if self._world.self_hosted or self._world.local_folder:
+                raise ApiError(404, "Not Found")
             return Response(self._world.download(request.path_params["file_id"]))
         if name == "getupdates":
             return JSONResponse({"ok": True, "result": await self._poll(params, request)})

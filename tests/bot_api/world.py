@@ -40,6 +40,8 @@ class World:
     flood_window: float = 60
     chat_rate: int | None = None  # messages a second
     global_rate: int | None = None
+    outdated: bool = False  # leaves out fields that later versions of the API added
+    self_hosted: bool = False  # telegram-bot-api has no /file/ route, with or without --local
     local_folder: Path | None = None  # as with --local: any size, and files named by their path
     calls: list = field(default_factory=list, init=False)
 

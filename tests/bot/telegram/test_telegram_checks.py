@@ -16,7 +16,7 @@ def test_a_good_set_up_is_only_read(server, configured, check, owner):
     channel = server.channel(-1_000_000_000_777, [owner])
     Records(configured()[1].lens.library.database, server.bot_id).set_channel(channel.id)
     assert {finding.state for finding in check().values()} == {State.OK}
-    assert all(call.method.startswith("get") for call in server.calls)
+    assert all(call.method.startswith(("get", "download")) for call in server.calls)
     assert not server.calls_to("getUpdates")
     channel.bot_status = "kicked"
     assert check()["storage"].state is State.PROBLEM
@@ -56,3 +56,16 @@ def test_a_bad_token_a_bad_proxy_and_no_network(server, check):
         assert finding.state is State.PROBLEM and "secret" not in finding.text
     server.go_down()
     assert "TELEGRAM_PROXY" in check()["telegram"].text
+
+
+def test_a_self_hosted_server_must_hand_over_files(server, check, owner, tmp_path):
+    server.self_hosted = True
+    finding = check()["server"]
+    assert finding.state is State.PROBLEM and "--local" in finding.text and "logOut" in finding.text
+    server.local_folder = tmp_path
+    assert check()["server"].state is State.OK
+
+
+def test_a_server_too_old_to_read_is_a_finding(server, check, owner):
+    server.outdated = True
+    assert "Update the Bot API server" in check()["telegram"].text

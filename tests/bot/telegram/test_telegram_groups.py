@@ -71,7 +71,6 @@ def test_silence_on_everything_else(server, club, ann):
     ann.say("calm", reply_to=ann.send_photo(picture(), "/mood calm", chat=club, via_bot=True))
     ann.say("/mood calm", chat=club, **{"from": {"id": 5, "is_bot": True, "first_name": "B"}})
     ann.forward_from(server.channel(-300), "/mood calm", chat=club)
-    ann.say("/mood calm", chat=club, date=int(time.time()) - 3600)
     last = ann.say(f"/weather@{server.username}", chat=club)
     reply = club.next_message()
     assert (reply.reply_to.text, reply.text) == (last.text, say("en", "chat.unknown_command"))
@@ -157,3 +156,10 @@ def test_five_members_stay_under_the_real_limit(server, club, members):
         member.press(sheet, "1")
     assert all(opened.photo for opened in club.next_messages(5))
     assert club.unread() == [] and server.rejected == []
+
+
+def test_a_request_that_waited_through_a_stop_is_answered(server, bot, owner):
+    club = server.group(-100, [owner])
+    bot.share(club)
+    owner.say(f"/mood@{server.username} calm", chat=club, date=int(time.time()) - 3600)
+    assert club.next_message().photo

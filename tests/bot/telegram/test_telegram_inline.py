@@ -2,7 +2,7 @@ import logging
 
 from bot.conversation.inline import PAGE_SIZE, PALETTE_ID, InlineSearch
 from bot.messages import Sender
-from bot.telegram import inline, members, storage
+from bot.telegram import inline, storage
 from bot.texts import say
 from core.votes import CHOICE
 from tests.bot.telegram.hosting import complete_answer, until
@@ -103,20 +103,21 @@ def test_an_inline_message_takes_only_votes_and_none_from_strangers(server, bot,
     assert refused.button["text"] == say("en", "inline.private")
 
 
-def test_members_of_an_allowed_group_search_until_they_leave(server, bot, owner, monkeypatch):
+def test_members_of_an_allowed_group_search_until_they_leave(server, bot, owner):
     ann, bob = server.user(2), server.user(3)
     club = server.group(-100, [owner, ann, bob])
     bot.share(club)
     posted = ann.choose(complete_answer(ann), 0, chat=club)
     assert ann.press(posted, "👍").wait().text == say("en", "result.liked")
-    assert len(server.calls_to("getChatMember")) == 1
     ann.leave(club)
     assert ann.inline("calm").wait().results == []
+    asked = len(server.calls_to("getChatMember"))
+    assert ann.inline("calmer").wait().results == []
+    assert len(server.calls_to("getChatMember")) == asked
 
     assert bob.inline("calm").wait().results
     # A large group announces no departures.
     club.members[bob.id] = "left"
-    monkeypatch.setattr(members, "REMEMBER_SECONDS", 0)
     assert bob.inline("calm").wait().results == []
 
 

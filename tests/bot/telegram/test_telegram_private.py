@@ -101,9 +101,15 @@ def test_a_download_is_retried_and_its_failure_is_one_line(server, bot, owner):
     server.fail("download", 500)
     owner.send_photo(picture())
     assert owner.next_message().photo
-    server.fail("download", 404)
+    server.fail("download", 400)
     owner.send_photo(picture())
     assert owner.next_message().text == say("en", "telegram.download_failed")
+
+
+def test_a_server_that_hands_over_no_files_is_named_as_the_cause(server, bot, owner, caplog):
+    server.self_hosted = True
+    owner.send_photo(picture())
+    assert "moodlens doctor" in owner.next_message().text and "--local" in caplog.text
 
 
 def test_edits_service_messages_and_own_inline_posts_are_ignored(bot, owner):

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from bot.logs import configure_logging
-from bot.telegram import client, connection
+from bot.telegram import client, connection, retrying
 from bot.telegram.webhook import SECRET_HEADER
 from lexicon.errors import MoodlensError
 from tests.bot.telegram.hosting import free_port, picture, search, until
@@ -38,7 +38,7 @@ def test_a_bad_token_is_one_line_without_the_token(start, token, cause):
 
 def test_debug_logs_never_show_the_token(server, start, bot, owner, capsys, logging_restored):
     configure_logging(bot.settings.model_copy(update={"log_level": "debug"}))
-    server.fail("download", 404, f"No such file: /file/bot{server.token}/photo")
+    server.fail("download", 400, f"No such file: /file/bot{server.token}/photo")
     owner.send_photo(picture())
     owner.next_message()
     secret = server.token.partition(":")[2]
@@ -66,7 +66,8 @@ def test_it_stops_while_the_network_is_down(server, start, caplog):
     assert bot.stop() is None
 
 
-def test_a_reply_outlasts_a_network_loss(server, bot, owner, caplog):
+def test_a_reply_outlasts_a_network_loss(server, bot, owner, caplog, monkeypatch):
+    monkeypatch.setattr(retrying, "PATIENCE_SECONDS", 0)
     begun, release = bot.hold("/help")
     owner.say("/help")
     assert begun.wait(10)
@@ -171,6 +172,29 @@ def test_a_webhook_takes_each_update_once_and_only_with_its_secret(server, start
         assert telegram.get(url).status_code == 405
         assert [telegram.post(url, json=update).status_code for _ in range(2)] == [200, 200]
     assert "/mood" in owner.next_message().text and owner.unread() == []
+
+
+# As a server of an older version sends it, without fields that the library now requires.
+OLD_POLL = {"id": "1", "question": "private words", "options": [], "total_voter_count": 0}
+OLD_POLL |= {"is_closed": False, "is_anonymous": True, "type": "regular"}
+
+
+@pytest.mark.parametrize("by_webhook", [False, True])
+def test_an_unreadable_update_is_skipped_and_acknowledged(
+    server, start, owner, capsys, logging_restored, by_webhook
+):
+    bot = start(**webhook() if by_webhook else {})
+    configure_logging(bot.settings.model_copy(update={"log_level": "debug"}))
+    with server.changed:  # one batch
+        owner.say("/lang")
+        owner.say("", poll=OLD_POLL)
+        owner.say("/help")
+        server.push("callback_query", "private words")
+    assert [bool(reply.buttons) for reply in owner.next_messages(2)] == [True, False]
+    until(lambda: not server.updates)
+    assert bot.stop() is None
+    logs = capsys.readouterr().err
+    assert logs.count("Skipped an update") == 2 and "private words" not in logs
 
 
 def test_polling_takes_over_from_a_webhook_and_loses_nothing(server, start, owner):
