@@ -21,6 +21,8 @@ from lexicon.reader import STARTERS
 from lexicon.vocabulary import Lexicon
 
 MAX_MISSING_PER_PERSON = 500
+MIN_OTHER_SEARCHERS = 3
+"""A word that fewer people searched for is likely private, and would point to one of them."""
 _EDITORS = "SELECT id FROM members WHERE editor"
 
 
@@ -98,11 +100,17 @@ class Annotations:
                 MAX_MISSING_PER_PERSON,
             )
 
-    def missing(self, lexicon: Lexicon) -> dict[str, int]:
-        """How often each was searched for, starting with those that most people wanted."""
+    def missing(self, person: int, lexicon: Lexicon) -> dict[str, int]:
+        """The person's own and those that many wanted, with how often each was searched for."""
         rows = self._database.execute(
-            """SELECT word, sum(count) FROM missing_words
-            GROUP BY word ORDER BY count(*) DESC, sum(count) DESC"""
+            """WITH words AS (
+                SELECT word, count(*) AS people, sum(count) AS searches,
+                    sum(person != ?1) >= ?2 AS is_common, sum(iif(person = ?1, count, 0)) AS own
+                FROM missing_words GROUP BY word)
+            SELECT word, iif(is_common, searches, own) FROM words WHERE is_common OR own
+            ORDER BY is_common * people DESC, 2 DESC, word""",
+            person,
+            MIN_OTHER_SEARCHERS,
         )
         return {word: count for word, count in rows if word not in lexicon}
 
@@ -111,7 +119,7 @@ class Annotations:
         done = set(self._database.column("SELECT word FROM annotations WHERE person = ?", person))
         answers = self.answers()
         words = chain(
-            self.missing(lexicon),
+            self.missing(person, lexicon),
             self._pairs.new_words(),
             sorted(answers, key=lambda word: len(answers[word])),
             (word for word in STARTERS if word in lexicon),

@@ -64,8 +64,9 @@ class Studio:
             value = (judge or self.truth)(name)
             self.lens.ratings.rate(person, self.digest(name), pair, value, owner=person == OWNER)
 
-    def load(self, text, **options):
-        path = self.root / "sheet.csv"
+    def load(self, text, name="sheet.csv", **options):
+        path = self.root / name
+        path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
         lens = self.lens
         return import_ratings(

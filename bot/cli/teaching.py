@@ -46,8 +46,13 @@ def ratings() -> None:
     help="Whose ratings these are, where the file does not say. By default, the file's name.",
 )
 @click.option("--skip-unknown", is_flag=True, help="Leave out pictures that the library lacks.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Its unnamed or numbered raters are the same people as those of an earlier file.",
+)
 def import_file(
-    file: Path, scale: str, only: tuple[str, ...], rater: str, skip_unknown: bool
+    file: Path, scale: str, only: tuple[str, ...], rater: str, skip_unknown: bool, replace: bool
 ) -> None:
     """Add a CSV file's ratings to the common space.
 
@@ -56,7 +61,7 @@ def import_file(
     """
     from core.emotion.exchange import Options, Scale, import_ratings
 
-    options = Options(Scale.parse(scale), only, rater.strip(), skip_unknown)
+    options = Options(Scale.parse(scale), only, rater.strip(), skip_unknown, replace)
     lens = open_services().lens
     done = import_ratings(file, lens.library, lens.ratings, lens.words.reader, options)
     click.echo(f"Imported {done.ratings:,} ratings of {done.pictures:,} pictures.")
@@ -67,6 +72,11 @@ def import_file(
     # Fitting now saves the space, so that the next search need not.
     used = [line.pair for line in lens.spaces.report(None).pairs if line.state == "used"]
     click.echo(f"Pairs that searches use: {len(used)}. For the fit: moodlens ratings show")
+    if done.replaced:
+        note(f"Earlier ratings by the same raters that were replaced: {done.replaced:,}.")
+    if done.renamed:
+        names = ", ".join(done.renamed.values())
+        note(f"Kept apart from another file's raters of the same name, as: {names}.")
     if done.ignored_columns:
         note(f"Columns left out: {', '.join(map(repr, done.ignored_columns))}.")
     if done.unknown_pictures:

@@ -73,7 +73,7 @@ def details(turn: Turn, word: str) -> list[str]:
     """What to show beside a word. Its present values are left out, so as not to lead."""
     entry = _entry(turn, word)
     if entry is None:
-        searches = turn.lens.annotations.missing(turn.lens.words.lexicon).get(word)
+        searches = turn.lens.annotations.missing(turn.person, turn.lens.words.lexicon).get(word)
         return [turn.say("annotate.wanted" if searches else "annotate.new", count=searches)]
     others = [name for name in (entry.word, *entry.english) if name != word]
     lines = (", ".join(others), entry.explanation, entry.sentence)

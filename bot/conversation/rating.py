@@ -1,9 +1,11 @@
 """/rate: a short sitting on one adjective pair. All of its state is in the buttons."""
 
+from dataclasses import replace
+
 from bot import wording
 from bot.conversation.turn import Turn
 from bot.messages import Attachment, Button, ButtonRow, Post, Reply, in_rows
-from core.emotion.pairs import MAX_OWN_PAIRS, AmbiguousPair, Pair, TooManyPairs
+from core.emotion.pairs import MAX_OWN_PAIRS, AmbiguousPair, Pair, Pairs, PairsSeenBy, TooManyPairs
 from core.emotion.ratings import HIGHEST, LOWEST
 from core.emotion.sitting import SITTING, next_picture
 from core.emotion.spaces import PairReport, Report
@@ -19,7 +21,7 @@ _REPORT_WORDS = ("fit", "show", "结果")
 def rate(turn: Turn, text: str) -> Reply:
     """The text may name a set, a known pair or, from an editor, a new pair."""
     _require_private(turn)
-    sets = turn.lens.ratings.pairs.sets()
+    sets = known_pairs(turn).sets()
     if text.lower() in _REPORT_WORDS:
         return show_fit(turn)
     for name in sets:
@@ -33,9 +35,15 @@ def rate(turn: Turn, text: str) -> Reply:
     return Reply.of(Post("\n".join(lines), buttons=(choices, (_fit_button(turn),))))
 
 
+def known_pairs(turn: Turn) -> Pairs:
+    if turn.rights.editor:
+        return turn.lens.ratings.pairs
+    return PairsSeenBy(turn.lens.library.database, turn.person)
+
+
 def named_pair(turn: Turn, text: str) -> Pair:
     """An editor adds a pair by naming both of its poles."""
-    pairs = turn.lens.ratings.pairs
+    pairs = known_pairs(turn)
     try:
         written = pairs.read(text)
         adds = written.negative and turn.rights.editor
@@ -53,7 +61,7 @@ def named_pair(turn: Turn, text: str) -> Pair:
 
 def show_set(turn: Turn, name: str) -> Reply:
     _require_private(turn)
-    pairs = turn.lens.ratings.pairs.sets().get(name)
+    pairs = known_pairs(turn).sets().get(name)
     if not pairs:
         raise turn.refusal("rate.expired")
     buttons = [turn.button(pair.label(turn.language), "ratepair", pair.key) for pair in pairs]
@@ -109,14 +117,19 @@ def show_fit(turn: Turn) -> Reply:
 
 
 def reports(turn: Turn) -> dict[str, Report]:
-    """By the key of their title. A lone rater's own space is the common one, and is left out."""
-    common, own = turn.lens.spaces.report(None), turn.lens.spaces.report(turn.person)
+    """By the key of their title. The common one is for editors, and stands for a lone rater's."""
+    own = turn.lens.spaces.report(turn.person)
+    if not turn.rights.editor:
+        pairs = known_pairs(turn).by_name()
+        lines = [replace(line, pair=pairs[line.pair.name]) for line in own.pairs]
+        return {"rate.personal": replace(own, pairs=lines)} if lines else {}
+    common = turn.lens.spaces.report(None)
     titled = {"rate.common": common} | ({} if own == common else {"rate.personal": own})
     return {title: report for title, report in titled.items() if report.pairs}
 
 
 def keyed_pair(turn: Turn, key: str) -> Pair:
-    pair = turn.lens.ratings.pairs.by_key(key)
+    pair = known_pairs(turn).by_key(key)
     if pair is None:
         raise turn.refusal("rate.expired")
     return pair
@@ -128,7 +141,14 @@ def record(turn: Turn, pair: Pair, digest: str, value: int | None) -> None:
 
 
 def upcoming(turn: Turn, pair: Pair) -> int | None:
-    return next_picture(turn.lens.library, turn.lens.ratings, turn.view, turn.person, pair)
+    return next_picture(
+        turn.lens.library,
+        turn.lens.ratings,
+        turn.view,
+        turn.person,
+        pair,
+        editor=turn.rights.editor,
+    )
 
 
 def ends(turn: Turn, pair: Pair) -> tuple[str, str]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
 from core.emotion.locating import locate
 from core.emotion.pairs import Pair, Pairs
+from core.emotion.raters import Origins, by_rater, is_numbered
 from core.emotion.ratings import HIGHEST, LOWEST, Rating, Ratings
 from core.library.folders import printable
 from core.library.library import Library
@@ -62,6 +63,8 @@ class Options:
     rater: str = ""
     """For rows that name none. By default, the file's name."""
     skip_unknown: bool = False
+    replace: bool = False
+    """Takes raters without a real name for their namesakes from other files."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,10 @@ class Imported:
     """The way round that the file has them."""
     ignored_columns: list[str]
     unknown_pictures: int
+    replaced: int
+    """Earlier ratings that now have another value."""
+    renamed: dict[str, str]
+    """Raters who were kept apart from a namesake, and the names that they got."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,7 @@ def import_ratings(
     located = locate(library, set(names.values()), path.parent)
     values: dict[tuple[str, str, str], dict[str, tuple[float, int]]] = {}
     pairs: dict[str, tuple[Pair, bool]] = {}
+    nameless: set[str] = set()
     with library.database.transaction():
         for cell in cells:
             row, name = cell.row, names[cell.row.line]
@@ -102,7 +110,10 @@ def import_ratings(
                 pairs[cell.pair] = _pair(cell, ratings.pairs, reader)
             pair, turned = pairs[cell.pair]
             value = round(LOWEST + HIGHEST - value if turned else value, 6)
-            rater = tidy(row[_filled(row, RATER)] or options.rater or printable(path.stem))
+            written = row[_filled(row, RATER)]
+            rater = tidy(written or options.rater or printable(path.stem))
+            if not options.replace and (is_numbered(rater) if written else not options.rater):
+                nameless.add(rater)
             by_name = values.setdefault((rater, _digest(row, located[name]), pair.name), {})
             earlier, line = by_name.setdefault(name, (value, row.line))
             if earlier != value:
@@ -111,16 +122,33 @@ def import_ratings(
         if not values:
             raise MoodlensError(f"{path}: none of its pictures is in the library.")
         # Copies of a picture under several names are one picture.
-        ratings.add_imported(
-            [Rating(*key, fmean(value for value, _ in got.values())) for key, got in values.items()]
-        )
+        new = [Rating(*key, fmean(v for v, _ in got.values())) for key, got in values.items()]
+        replaced, renamed = _store(new, nameless, path, ratings)
     return Imported(
         len(values),
         len({digest for _, digest, _ in values}),
         list(dict.fromkeys(pair.reversed() if turned else pair for pair, turned in pairs.values())),
         ignored,
         sum(not digests for digests in located.values()),
+        replaced,
+        renamed,
     )
+
+
+def _store(
+    new: list[Rating], nameless: set[str], path: Path, ratings: Ratings
+) -> tuple[int, dict[str, str]]:
+    stored, given = by_rater(ratings.imported()), by_rater(new)
+    origins = Origins(ratings.home, stored)
+    names = {rater: origins.name_for(rater, given[rater], path) for rater in sorted(nameless)}
+    new = [replace(rating, rater=names.get(rating.rater, rating.rater)) for rating in new]
+    ratings.add_imported(new)
+    origins.save()
+    replaced = sum(
+        stored.get(rating.rater, {}).get((rating.hash, rating.pair), rating.value) != rating.value
+        for rating in new
+    )
+    return replaced, {rater: name for rater, name in names.items() if name != rater}
 
 
 def export_ratings(library: Library, ratings: Ratings) -> str:

@@ -181,6 +181,21 @@ class Pairs:
         return {word: tuple(mood) for text in stored for word, mood in json.loads(text).items()}
 
 
+class PairsSeenBy(Pairs):
+    """For someone who is no editor: the presets, and only those own pairs that they have rated."""
+
+    def __init__(self, database: Database, person: int) -> None:
+        super().__init__(database)
+        self._person = person
+
+    def own(self) -> list[Pair]:
+        sql = "SELECT DISTINCT pair FROM ratings WHERE rater = ?"
+        rated = set(self._database.column(sql, str(self._person)))
+        # An editor may have given a preset further names.
+        rated -= {pair.name for pairs in presets().values() for pair in pairs}
+        return [pair for pair in super().own() if pair.name in rated]
+
+
 def _meant(written: Pair, pairs: Iterable[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.covers(written) or pair.reversed().covers(written)]
 

@@ -64,6 +64,11 @@ class Ratings:
             [(rating.rater, rating.hash, rating.pair, rating.value) for rating in ratings],
         )
 
+    def imported(self) -> list[Rating]:
+        sql = f"""SELECT substr(rater, {len(_IMPORTED) + 1}), hash, pair, value
+            FROM ratings WHERE rater GLOB '{_IMPORTED}*'"""
+        return [Rating(*row) for row in self._database.execute(sql)]
+
     def common(self) -> list[Rating]:
         rows = self._database.execute(
             f"""SELECT iif(rater GLOB '{_IMPORTED}*', substr(rater, {len(_IMPORTED) + 1}),
@@ -91,11 +96,12 @@ class Ratings:
         sql = "SELECT hash FROM ratings WHERE rater = ? AND pair = ?"
         return self._database.column(sql, str(person), pair.name)
 
-    def pictures_in_use(self, person: int, among: Sequence[Pair]) -> list[str]:
-        """Those with a common rating, or one by this person, on any of these pairs."""
-        sql = f"""SELECT DISTINCT hash FROM ratings WHERE (rater = ? OR {_COMMON})
+    def pictures_in_use(self, person: int, among: Sequence[Pair], *, common: bool) -> list[str]:
+        """Those that this person rated on any of these pairs, and the `common` ones if asked."""
+        sql = f"""SELECT DISTINCT hash FROM ratings WHERE (rater = ? OR (? AND {_COMMON}))
             AND value NOT NULL AND pair IN (SELECT value FROM json_each(?))"""
-        return self._database.column(sql, str(person), json.dumps([pair.name for pair in among]))
+        names = json.dumps([pair.name for pair in among])
+        return self._database.column(sql, str(person), common, names)
 
     def means(self, person: int | None) -> Means:
         """The paper's equation 1."""

@@ -18,12 +18,19 @@ _COMPARED = 300
 
 
 def next_picture(
-    library: Library, ratings: Ratings, view: View, person: int, pair: Pair, seed: int | None = None
+    library: Library,
+    ratings: Ratings,
+    view: View,
+    person: int,
+    pair: Pair,
+    seed: int | None = None,
+    *,
+    editor: bool = True,
 ) -> int | None:
     """One that is unlike those which the person has already answered for.
 
     Pictures that were rated on related pairs come first, as factors show only where pairs share
-    pictures.
+    pictures. Only an `editor` is led by what others have rated.
     """
     random = np.random.default_rng(seed)
 
@@ -32,9 +39,10 @@ def next_picture(
         return ids[ids < len(view.pictures)]
 
     answered = rows_of(ratings.answered(person, pair))
-    related = next((set_ for set_ in ratings.pairs.sets().values() if pair in set_), [pair])
+    sets = ratings.pairs.sets().values()
+    related = next((set_ for set_ in sets if pair in set_), [pair])
     seen = view.pictures[random.permutation(answered)[:_COMPARED]]
-    for pool in (rows_of(ratings.pictures_in_use(person, related)), view.rows):
+    for pool in (rows_of(ratings.pictures_in_use(person, related, common=editor)), view.rows):
         fresh = random.permutation(pool[~np.isin(pool, answered)])
         for start in range(0, len(fresh), _CANDIDATES):
             rows = view.showable(fresh[start : start + _CANDIDATES])

@@ -66,10 +66,12 @@ def test_an_editors_answers_count_while_they_are_one(studio):
 
 def test_missing_words_are_offered_first_and_subjects_are_not(studio):
     annotations, words = studio.lens.annotations, studio.lens.words
-    searches = [(OWNER, "gloomful"), (GUEST, "very gloomful"), *[(GUEST, "uncheerful")] * 3]
-    for person, text in (*searches, (GUEST, "calm dog"), (GUEST, "lighthouse"), (GUEST, "the")):
+    searches = [(OWNER, "gloomful"), *((person, "very gloomful") for person in (GUEST, 4, 5))]
+    searches += [(EDITOR, "uncheerful")] * 5
+    for person, text in (*searches, (EDITOR, "calm dog"), (EDITOR, "lighthouse"), (EDITOR, "the")):
         annotations.note_missing(person, words.read(text))
-    assert list(annotations.missing(words.lexicon).items()) == [("gloomful", 2), ("uncheerful", 3)]
+    missing = annotations.missing(EDITOR, words.lexicon)
+    assert list(missing.items()) == [("gloomful", 4), ("uncheerful", 5)]
     annotations.annotate(OWNER, annotations.next_word(OWNER, words.lexicon), SAD, owner=True)
     assert annotations.next_word(EDITOR, words.lexicon) == "uncheerful"
     annotations.skip(EDITOR, "uncheerful")

@@ -1,5 +1,6 @@
 import pytest
 
+from core.emotion.pairs import Pair
 from core.emotion.sitting import SITTING
 from tests.studio import EDITOR, GUEST, OWNER, Studio, buttons
 
@@ -75,7 +76,7 @@ def test_only_editors_add_pairs(studio):
     assert "slash" in studio.say(EDITOR, "/rate a / b / c").posts[0].text
     assert not studio.lens.ratings.pairs.own()
     assert "5 = airy" in studio.say(EDITOR, "/rate airy / leaden").posts[0].text
-    assert "airy / leaden" in buttons(studio.press(GUEST, studio.say(GUEST, "/rate"), "Our own"))
+    assert "airy / leaden" in buttons(studio.press(OWNER, studio.say(OWNER, "/rate"), "Our own"))
 
 
 @pytest.mark.parametrize(
@@ -99,8 +100,11 @@ def test_guests_and_bad_numbers_change_no_word(studio):
     assert not studio.lens.annotations.answers()
 
 
-def test_a_word_that_someone_searched_for_is_offered_and_can_be_skipped(studio):
-    studio.say(GUEST, "gloomful")
+def test_a_word_that_several_searched_for_is_offered_and_can_be_skipped(studio):
+    access = studio.services.access
+    access.accept(access.invite(studio.lens.library.folders.all()), 4, "person 4")
+    for person in (OWNER, GUEST, 4):
+        studio.say(person, "gloomful")
     offer = studio.say(EDITOR, "/annotate")
     assert offer.posts[0].text.startswith("gloomful\nNot in the lexicon")
     assert "gloomful" not in studio.press(EDITOR, offer, "Skip").posts[0].text
@@ -113,3 +117,52 @@ def test_agreement_is_shown(studio):
         "Pleasure: same 0%, within one 100%"
         in studio.press(EDITOR, reply, "Agreement").posts[0].text
     )
+
+
+def all_of(reply):
+    labels = [button.label for post in reply.posts for row in post.buttons for button in row]
+    return " ".join([reply.toast, *(post.text for post in reply.posts), *labels])
+
+
+@pytest.mark.parametrize(("searcher", "editor"), [(OWNER, EDITOR), (GUEST, OWNER)])
+def test_a_search_word_is_not_offered_to_anyone_else(studio, searcher, editor):
+    def seen():
+        return [all_of(studio.say(editor, text)) for text in ("/annotate", "/annotate gloomful")]
+
+    before = seen()
+    studio.say(searcher, "gloomful")
+    assert seen() == before
+    studio.say(editor, "gloomful")
+    assert all("Searches for it: 1." in text for text in seen())
+
+
+def test_own_pairs_and_the_common_ratings_are_for_editors(studio):
+    pair = Pair.parse("zorbly / murkish")
+
+    def seen():
+        texts = ("/rate", "/rate own", "/rate fit", "/rate zorbly", "/rate zorbly / murkish")
+        presses = ("rateset:own", "rateset:fashion", f"ratepair:{pair.key}", f"rateend:{pair.key}")
+        return [
+            *(all_of(studio.say(GUEST, text)) for text in texts),
+            *(all_of(studio.say(GUEST, button=data)) for data in presses),
+        ]
+
+    before = seen()
+    studio.teach(OWNER, studio.pair(pair.in_full))
+    studio.teach(OWNER, studio.pair("weightless, zephyrine / heavy"))
+    assert seen() == before
+    assert "zorbly" in all_of(studio.say(EDITOR, "/rate fit"))
+    assert "5 = weightless" in all_of(studio.say(GUEST, "/rate heavy"))
+
+
+def test_a_guest_keeps_a_pair_that_they_have_rated(studio):
+    studio.teach(GUEST, studio.pair("zorbly / murkish"), count=2)
+    assert "zorbly" in all_of(studio.say(GUEST, "/rate own"))
+    assert "zorbly" in all_of(studio.say(GUEST, "/rate fit"))
+
+
+def test_a_guests_sitting_does_not_show_what_the_owner_rated(studio):
+    studio.teach(OWNER, studio.lens.ratings.pairs.find(Pair.parse("romantic")), count=1)
+    asked = {asked_about(studio.say(GUEST, "/rate romantic")) for _ in range(8)}
+    assert len(asked) > 1
+    assert asked_about(studio.say(EDITOR, "/rate romantic")) == studio.digest("p0.png")

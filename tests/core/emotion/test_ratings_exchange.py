@@ -4,6 +4,7 @@ import pytest
 
 from bot.personal_data import erase_person
 from core.emotion.exchange import Scale, export_ratings
+from core.emotion.raters import ORIGINS_FILE
 from lexicon.errors import MoodlensError
 from tests.studio import GUEST, OWNER, Studio
 
@@ -109,3 +110,45 @@ def test_an_export_moves_the_common_ratings_and_counts_nobody_twice(studio, tmp_
         home.load(exported)
         assert home.lens.ratings.common() == before
         assert home.lens.ratings.pairs.own() == [pair]
+
+
+def raters(studio):
+    return {rating.rater: rating.value for rating in studio.lens.ratings.common()}
+
+
+@pytest.mark.parametrize(
+    ("form", "ada", "lin"),
+    [
+        ("file,airy\np1.png,{}\n", "ratings", "ratings (lin)"),
+        ("rater,file,airy\n,p1.png,{}\n", "ratings", "ratings (lin)"),
+        ("rater,file,airy\nP1,p1.png,{}\n", "P1", "P1 (ratings)"),
+        ("rater,file,airy\nperson 0,p1.png,{}\n", "person 0", "person 0 (ratings)"),
+    ],
+)
+def test_two_files_never_replace_each_others_nameless_raters(studio, form, ada, lin):
+    studio.load(form.format(1), "ada/ratings.csv")
+    assert studio.load(form.format(5), "lin/ratings.csv").renamed == {ada: lin}
+    assert raters(studio) == {ada: 1, lin: 5}
+    assert studio.load(form.format(4), "lin/ratings.csv").replaced == 1
+    studio.load(form.format(2), "ada/ratings.csv")
+    studio.load(form.format(2), "copy/ratings.csv")
+    studio.load(export_ratings(studio.lens.library, studio.lens.ratings), "export.csv")
+    assert raters(studio) == {ada: 2, lin: 4}
+
+
+@pytest.mark.parametrize("lost", ["ada/ratings.csv", f"home/{ORIGINS_FILE}"])
+def test_a_file_that_may_be_either_rater_is_refused(studio, lost):
+    studio.load("file,airy\np1.png,1\n", "ada/ratings.csv")
+    (studio.root / lost).unlink()
+    text, name = "file,airy\np1.png,5\n", "lin/ratings.csv"
+    with pytest.raises(MoodlensError, match=r"--replace.*--rater"):
+        studio.load(text, name)
+    studio.load(text, name, rater="Lin")
+    assert raters(studio) == {"ratings": 1, "Lin": 5}
+    assert studio.load(text, name, replace=True).replaced == 1
+
+
+def test_a_named_rater_is_the_same_in_every_file(studio):
+    studio.load("rater,file,airy\nAda,p1.png,1\nAda,p2.png,2\n", "may.csv")
+    assert studio.load("rater,file,airy\nAda,p1.png,3\n", "june.csv").replaced == 1
+    assert stored(studio) == {("p1.png", "airy"): 3, ("p2.png", "airy"): 2}
