@@ -62,4 +62,4 @@ class Words:
             logger.error("%s. The words from before this edit stay in use.", error)
         lexicon = Lexicon.built_in().overridden(self._own) if self._own else Lexicon.built_in()
         annotated = self._annotations.entries(lexicon)
-        return lexicon.overridden(annotated) if annotated else lexicon
+        return lexicon.overridden(annotated, listed=False) if annotated else lexicon

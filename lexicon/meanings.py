@@ -129,6 +129,7 @@ class Meanings:
         for axis in (PLEASURE, AROUSAL):
             if abs(mood[axis]) >= CLEAR:
                 scores -= moods[:, axis] * mood[axis] <= 0
+        scores[[self._lexicon.row(unlisted) for unlisted in self._lexicon.unlisted]] = -np.inf
         rows = np.argsort(-scores, kind="stable")[:NEIGHBOURS]
         shares = np.exp(10 * (scores[rows] - scores[rows[0]]))
         return tuple(

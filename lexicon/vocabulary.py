@@ -18,8 +18,10 @@ SHARE_BY_PLACE = 0.5
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], unlisted: frozenset[str] = frozenset()) -> None:
         self.entries = tuple(entries)
+        self.unlisted = unlisted
+        """Headwords that are understood but never volunteered, since they may be private."""
         moods = np.array([entry.mood for entry in self.entries], dtype=np.float32)
         self.moods: Mood = moods.reshape(-1, len(DIMENSIONS))
         self.moods.flags.writeable = False
@@ -30,12 +32,13 @@ class Lexicon:
     def built_in() -> "Lexicon":
         return Lexicon(read_built_in_entries())
 
-    def overridden(self, entries: Iterable[Entry]) -> "Lexicon":
+    def overridden(self, entries: Iterable[Entry], *, listed: bool = True) -> "Lexicon":
         """Known words keep their rows, and new words follow them."""
         merged = {entry.word: entry for entry in self.entries}
         for entry in entries:
             merged[entry.word] = self._completed(entry)
-        return Lexicon(merged.values())
+        new = () if listed else (word for word in merged if word not in self)
+        return Lexicon(merged.values(), self.unlisted.union(new))
 
     def row(self, word: str) -> int:
         """Of a headword, such as `Sense.word`."""
@@ -68,6 +71,7 @@ class Lexicon:
             return []
         start = bisect_left(self.words, prefix)
         found = self.words[start : bisect_left(self.words, prefix + "\U0010ffff", start)]
+        found = [word for word in found if word == prefix or word not in self.unlisted]
         return sorted(found, key=lambda word: (word != prefix, self._rarity(word)))[:limit]
 
     def __contains__(self, word: str) -> bool:

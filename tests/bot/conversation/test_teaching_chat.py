@@ -2,6 +2,7 @@ import pytest
 
 from core.emotion.pairs import Pair
 from core.emotion.sitting import SITTING
+from lexicon.meanings import Meanings
 from tests.studio import EDITOR, GUEST, OWNER, Studio, buttons
 
 
@@ -166,3 +167,16 @@ def test_a_guests_sitting_does_not_show_what_the_owner_rated(studio):
     asked = {asked_about(studio.say(GUEST, "/rate romantic")) for _ in range(8)}
     assert len(asked) > 1
     assert asked_about(studio.say(EDITOR, "/rate romantic")) == studio.digest("p0.png")
+
+
+def test_own_words_are_understood_but_never_volunteered(studio):
+    studio.pair("zorbly / murkish")
+    studio.say(OWNER, "/annotate 雾蒙 0 -1 -1 0 0 0 0")
+    words = studio.lens.words
+    assert "zorbly" not in all_of(studio.say(GUEST, "zorbxqzzkv"))
+    assert not words.lexicon.complete("zor", 5) and "雾蒙" not in words.lexicon.complete("雾", 99)
+    mood = words.read("雾蒙").mood
+    assert "雾蒙" not in [
+        sense.word for sense in Meanings(words.lexicon, None).nearest("雾蒙蒙", mood)
+    ]
+    assert words.read("zorbly").terms[0].match == "zorbly"
