@@ -15,7 +15,7 @@ from core.lens import Lens
 from core.library.database import Database
 from core.library.folders import Folder
 from core.library.library import Library
-from core.library.scanning import File
+from core.library.paths import File
 from core.models.store import PICTURE_MODEL, REVISION, ModelStore
 from core.pictures import Pictures, quantised
 from core.profile import fill_in_moods

@@ -93,6 +93,7 @@ class Access:
                 sender.id,
                 sender.name,
             )
+            self.claim_code = secrets.token_urlsafe(CODE_BYTES)
         return True
 
     def invite(self, folders: Collection[Folder]) -> str:
@@ -107,12 +108,9 @@ class Access:
     def accept(self, code: str, member: int, name: str) -> list[Folder]:
         """Uses an invitation up, and returns the folders that it shared, if it was valid."""
         with self._database.transaction():
-            paths = self._database.column(
-                "DELETE FROM invitations WHERE code = ? AND expires > ? RETURNING folder",
-                code,
-                time.time(),
-            )
-            if paths:
+            sql = "SELECT folder FROM invitations WHERE code = ? AND expires > ?"
+            if paths := self._database.column(sql, code, time.time()):
+                self._database.execute("DELETE FROM invitations WHERE code = ?", code)
                 self._database.execute(
                     "INSERT INTO members (id, name) VALUES (?1, ?2) "
                     "ON CONFLICT (id) DO UPDATE SET name = ?2, owner = 0",

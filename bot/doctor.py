@@ -16,7 +16,7 @@ from bot.settings import ENV_FILE, Settings, load_settings
 from bot.web.guard import check_exposure
 from core.lens import Lens
 from core.library.database import DAMAGE_REMEDY, checked_version, explained
-from core.library.folders import printable
+from core.library.paths import printable
 from core.models.store import MINILM, SIGLIP, prepared_folder
 from lexicon.errors import MoodlensError
 
@@ -159,6 +159,9 @@ def _folders(settings: Settings, lens: Lens) -> Iterator[Finding]:
             yield Finding("folders", State.NOTE, text)
         else:
             yield Finding("folders", State.OK, f"{path}: {count:,} pictures.")
+    if withheld := lens.library.privacy.withheld():
+        text = f"{len(withheld):,} pictures in shared folders are withheld. /withheld shows them."
+        yield Finding("folders", State.NOTE, text)
     try:
         for public in map(folders.find, settings.public):
             yield Finding("folders", State.NOTE, f"{printable(public.path)} is open to everyone.")

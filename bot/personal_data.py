@@ -1,37 +1,33 @@
-"""Every place where a person's or a chat's id is stored, so that none is missed."""
+"""Erases and moves all that is stored under a person's or a chat's id."""
 
-from core.library.database import Database
+from core.emotion import saved
+from core.library.backup import BEFORE_RESTORE
+from core.library.database import SET_ASIDE, Database
+from core.library.schema import TABLES
 
-_PERSONAL = (
-    ("votes", "person"),
-    ("ratings", "rater"),
-    ("annotations", "person"),
-    ("missing_words", "person"),
-    ("preferences", "person"),
-    ("searches", "person"),
-    ("current_searches", "person"),
-)
-_OF_CHATS = (
-    ("members", "id"),
-    ("shares", "member"),
-    ("searches", "chat"),
-    ("current_searches", "chat"),
-    ("telegram_storage", "chat"),
-)
+_PERSONAL = tuple((table.name, table.person) for table in TABLES if table.person)
+_OF_CHATS = tuple((table.name, table.chat) for table in TABLES if table.chat)
 
 
 def erase_person(database: Database, person: int) -> None:
-    """Their access stays: that is the owner's to take away."""
+    """Erases a person's data from the whole home. Their access is the owner's to take away."""
+    home = database.path.parent
+    with database.transaction():
+        _delete(database, person)
+        database.execute("DELETE FROM removals WHERE kind = 'person' AND subject = ?", person)
+        database.execute("INSERT INTO removals VALUES ('person', ?, julianday())", person)
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    for path in (*home.glob(f"*{saved.FILE_NAME}"), *home.glob(f"{SET_ASIDE}-*")):
+        path.unlink(missing_ok=True)
+    for backup in map(Database, home.glob(f"{BEFORE_RESTORE}-*.db")):
+        _delete(backup, person)
+        backup.connection.close()
+
+
+def _delete(database: Database, person: int) -> None:
     with database.transaction():
         for table, column in _PERSONAL:
             database.execute(f"DELETE FROM {table} WHERE {column} = ?", person)
-    database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-
-
-def has_taught(database: Database, person: int) -> bool:
-    sql = """SELECT EXISTS (SELECT 1 FROM ratings WHERE rater = ?1 AND value IS NOT NULL)
-        OR EXISTS (SELECT 1 FROM annotations WHERE person = ?1 AND mood IS NOT NULL)"""
-    return bool(database.value(sql, person))
 
 
 def vote_count(database: Database, person: int) -> int:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 
 from PIL import Image
@@ -66,8 +67,8 @@ class Lens:
         self.finder = Finder(library, sources, sees=models is not None)
 
     @classmethod
-    def open(cls, home: Path, models: ModelStore | None) -> "Lens":
-        library = Library(Database.open(home))
+    def open(cls, home: Path, models: ModelStore | None, public: Collection[Path] = ()) -> "Lens":
+        library = Library(Database.open(home), public)
         library.refresh_moods()
         return cls(library, models)
 
@@ -93,9 +94,16 @@ class Lens:
         folders = self.library.folders
         return any(f.id in view.folders for f in folders.all() if f.path == folders.samples)
 
+    def unhide(self, digest: str) -> None:
+        """Takes back the hiding of a picture, and of those that it is a copy of."""
+        hidden, pictures = self.catalogue.known(self.library.hidden())
+        _, own = self.catalogue.known([digest])
+        for each in (digest, *compress(hidden, own.copies_of(pictures).any(axis=0))):
+            self.library.restore(each)
+
     def large(self, picture: int, view: View) -> Image.Image:
         """From the original where that can be read, else from the preview."""
-        if path := self.library.path(picture, view.folders):
+        if path := self.library.original(picture, view.folders):
             with suppress(PictureError):
                 return decode(path, LARGE_SIZE)
         return self.library.preview(picture)

@@ -36,12 +36,15 @@ def index(paths: tuple[Path, ...]) -> None:
 @click.pass_context
 def folders(context: click.Context) -> None:
     """List the library's folders, or remove or exclude one."""
-    from core.library.folders import printable
+    from core.library.paths import printable
 
     if context.invoked_subcommand is None:
-        known = open_services().lens.library.folders
+        library = open_services().lens.library
+        known = library.folders
         for folder in known.in_use():
             state = "  (offline)" if folder.offline else ""
+            if withheld := library.privacy.withheld([folder.path]):
+                state += f"  ({len(withheld):,} withheld)"
             print_line(f"{known.picture_count(folder):>9,}  {printable(folder.path)}{state}")
         for path in known.exclusions():
             print_line(f"{'excluded':>9}  {printable(path)}")
@@ -73,6 +76,19 @@ def include(path: Path) -> None:
     lens = open_services().lens
     if folder := lens.library.folders.include(path):
         index_with_progress(lens, folder)
+
+
+@folders.command()
+@click.argument("path", type=PATH)
+def release(path: Path) -> None:
+    """Share the withheld pictures at or under PATH with those who see their folder."""
+    from core.library.folders import as_scanned
+    from core.library.paths import printable
+
+    count = open_services().lens.library.privacy.release_under(as_scanned(path))
+    if not count:
+        raise MoodlensError(f"Nothing is withheld in {printable(path)}.")
+    note(f"Released {count:,}.")
 
 
 @click.command()
@@ -121,11 +137,20 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("file", type=PATH)
 def restore(file: Path) -> None:
-    """Replace votes, ratings, access lists and your words with a backup's."""
+    """Replace votes, ratings and your words with a backup's. Removals and erasures stay."""
     from core.library import backup as backups
 
     library = open_services().lens.library
-    replaced = backups.restore(library.database, file)
-    note(f"Restored. What it replaced is in {replaced}.")
+    restored = backups.restore(library, file)
+    # Opening hands the host what was stored before the bot was claimed.
+    open_services()
+    note(f"Restored. What it replaced is in {restored.replaced}.")
+    for move in restored.moves:
+        note(str(move))
+    if restored.admitted:
+        names = ", ".join(restored.admitted)
+        note(f"These have access again: {names}. /people removes anyone who should not.")
+    if withheld := library.privacy.withheld():
+        note(f"{len(withheld):,} pictures are withheld from them. /withheld shows which.")
     if not all(map(library.folders.picture_count, library.folders.own())):
         note("`moodlens index` or `moodlens serve` now reads the pictures.")

@@ -20,7 +20,7 @@ from core.decoding import PictureError, decode, flatten
 from core.drawing import draw_card
 from core.lens import LARGE_SIZE, Lens
 from core.library.catalogue import View
-from core.library.folders import printable
+from core.library.paths import printable
 from core.likeness.matcher import Likeness
 from core.ranking.page import Page
 from core.sheets import sheet_of
@@ -83,7 +83,7 @@ def searchable_view(lens: Lens, paths: Sequence[Path]) -> View:
                 note(f"{printable(folder.path)} is being indexed, so pictures may be missing.")
             else:
                 index_with_progress(lens, folder, quiet=True)
-    view = lens.catalogue.view(chosen)
+    view = lens.catalogue.view(chosen, for_owner=True)
     if not len(view.rows):
         if offline := [f for f in folders.own() if f.offline and (not chosen or f.id in chosen)]:
             raise MoodlensError(f"{printable(offline[0].path)} is offline: nothing to search.")

@@ -135,7 +135,7 @@ def _started_bar(title: str) -> "Bar":
 
 def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) -> "Summary":
     """If `quiet`, a scan that finds nothing new prints nothing."""
-    from core.library.folders import printable
+    from core.library.paths import printable
 
     lens.analyser.prepare()
     if lens.indexer.is_busy(folder):
@@ -145,5 +145,6 @@ def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) 
     if not quiet or summary.has_news or summary.offline != folder.offline:
         for path, reason in summary.skipped.items():
             note(f"Skipped {printable(path)}: {reason}")
-        note(summary.headline)
+        for line in (*summary.notices, summary.headline):
+            note(line)
     return summary

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.access import UNCLAIMED_HOST
 from bot.conversation.turn import Turn
 from bot.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply, in_rows
-from bot.personal_data import erase_person, has_taught
+from bot.personal_data import erase_person
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3
@@ -50,16 +51,17 @@ def set_language(turn: Turn, name: str) -> Reply:
 
 
 def forget(turn: Turn, _: str) -> Reply:
-    """One stray tap in the menu sends it, and ratings and annotations can be hours of work."""
-    if not has_taught(turn.lens.library.database, turn.person):
-        return erase(turn, str(turn.person))
+    """Asks whether to erase the person's data. One stray tap in the menu sends the command."""
     confirm = turn.button(turn.say("chat.forget_all"), "erase", turn.person)
     return Reply.of(Post(turn.say("chat.forget_question"), buttons=((confirm,),)))
 
 
 def erase(turn: Turn, person: str) -> Reply:
-    """In a group, others see the button too."""
+    """Erases the data of the person who asked. In a group, others see the button too."""
     if person != str(turn.person):
         raise turn.refusal("chat.not_yours")
-    erase_person(turn.lens.library.database, turn.person)
-    return Reply.of(Post(turn.say("chat.forgotten"), replaces=bool(turn.message.button)))
+    # A backup from before the claim has the host's data under the unclaimed id.
+    unclaimed = [UNCLAIMED_HOST] if turn.person == turn.services.access.host else []
+    for each in {turn.person, *unclaimed}:
+        erase_person(turn.lens.library.database, each)
+    return Reply.of(Post(turn.say("chat.forgotten"), replaces=True))

@@ -18,6 +18,7 @@ from core.colour.palette import Palette
 from core.decoding import flatten
 from core.drawing import draw_palettes, draw_picture, encode_jpeg, encode_png
 from core.lens import Lens
+from core.library.catalogue import View
 from core.ranking.page import Result
 from lexicon.query import Query
 
@@ -116,9 +117,7 @@ class InlineSearch:
         view = lens.catalogue.view()
         for picture in view.showable(view.rows).tolist():
             digest = lens.library.hash_of(picture)
-            yield Offer(
-                digest, digest, "", (), partial(_rendered, lens, picture, view.folders), picture
-            )
+            yield Offer(digest, digest, "", (), partial(_rendered, lens, picture, view), picture)
 
 
 def _completed(turn: Turn, text: str) -> tuple[str, str]:
@@ -151,13 +150,13 @@ def _picture_offer(turn: Turn, token: str, query: Query, result: Result) -> Offe
         result.hash,
         "\n".join(filter(None, lines)),
         voting.blank_buttons(turn, token, result.hash),
-        partial(_rendered, turn.lens, result.id, turn.view.folders),
+        partial(_rendered, turn.lens, result.id, turn.view),
         result.id,
     )
 
 
-def _rendered(lens: Lens, picture: int, folders: frozenset[int]) -> bytes | None:
-    view = lens.catalogue.view(folders)
+def _rendered(lens: Lens, picture: int, earlier: View) -> bytes | None:
+    view = lens.catalogue.view(earlier.folders, for_owner=earlier.for_owner)
     if not view.shows(picture):
         return None
     image = lens.large(picture, view)

@@ -91,6 +91,8 @@ def _caption(turn: Turn, query: Query, page: Page, likeness: Likeness | None) ->
         lines.append(turn.say("search.samples"))
     elif turn.rights.owner and not turn.in_group and (progress := lens.watcher.progress):
         lines.append(turn.say("search.indexing", done=progress[0], total=progress[1]))
+    if turn.view.for_owner and (withheld := lens.library.privacy.withheld(new=True)):
+        lines.append(turn.say("sharing.withheld_notice", count=len(withheld)))
     credits = [
         f"{number} {wording.shortened(credit.author, 22)}, {wording.shortened(credit.licence, 14)}"
         for number, result in enumerate(page.results, 1)

@@ -60,7 +60,7 @@ def original(turn: Turn, _: str, digest: str) -> Reply:
     if not turn.rights.originals:
         raise turn.refusal("result.no_originals")
     picture = turn.picture(digest)
-    path = turn.lens.library.path(picture, turn.view.folders)
+    path = turn.lens.library.original(picture, turn.view.folders)
     try:
         if path is None:
             raise turn.refusal("chat.picture_gone")

@@ -15,7 +15,7 @@ from bot.conversation.routes import ALIASES, BUTTONS, COMMANDS, Audience, Route
 from bot.conversation.services import Services
 from bot.conversation.turn import Refusal, Turn
 from bot.messages import MAX_DATA_BYTES, MAX_PICTURES, Message, Notify, Post, Reply
-from bot.personal_data import erase_person, move_person
+from bot.personal_data import move_person
 from bot.texts import say
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
@@ -73,7 +73,8 @@ class Conversation:
         opening = self._admit(message, argument) if has_code else ""
         rights = self._rights(message)
         closed = "chat.private" if message.group_name is None else "chat.group_not_invited"
-        if rights is None and command != "forget":
+        forgets = command == "forget" or message.button.startswith("erase:")
+        if rights is None and not forgets:
             return self._refuse(message, closed)
         cost = min(max(1, len(message.pictures)), MAX_PICTURES)
         if not (rights and rights.invited) and not self._public_limit.allows(sender.id, cost):
@@ -81,9 +82,9 @@ class Conversation:
         if message.overheard and is_chatter(message, self.services.lens.words.read):
             return Reply()
         turn = self.turn(message, notify)
-        if turn is None and command == "forget":
-            erase_person(self.services.lens.library.database, sender.id)
-            return _one_line(message, say(self._language(message), "chat.forgotten"))
+        if turn is None and forgets:
+            nothing = Rights(frozenset(), invited=False)
+            turn = Turn(self.services, message, nothing, self._language(message), notify)
         if turn is None:
             return self._refuse(message, closed)
         if len(message.text) > MAX_QUERY_LENGTH:

@@ -25,7 +25,7 @@ class Services:
     def open(cls, settings: Settings) -> "Services":
         """Quick: models load, and the library is read, when they are first needed."""
         models = ModelStore(settings.model_folder) if settings.engine == "full" else None
-        lens = Lens.open(settings.home, models)
+        lens = Lens.open(settings.home, models, settings.public)
         database = lens.library.database
         access = Access(lens.library, settings.owners, settings.public)
         if access.owners:

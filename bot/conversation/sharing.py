@@ -1,4 +1,4 @@
-"""The owner's controls: invitations, members, and hidden pictures."""
+"""The owner's controls: invitations and members."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from bot import wording
 from bot.access import INVITATION_DAYS, Member, Privilege
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, ButtonRow, Post, Reply, in_rows
-from core.drawing import Tile, draw_sheet, encode_jpeg
-from core.library.folders import Folder, printable
-from core.ranking.page import PAGE_SIZE
+from bot.messages import ButtonRow, Post, Reply
+from core.library.folders import Folder
+from core.library.paths import printable
 
 MAX_LISTED = 30
 MAX_NAME_LENGTH = 40
@@ -30,13 +29,16 @@ def invite(turn: Turn, text: str) -> Reply:
     if not turn.services.access.link:
         raise turn.refusal("sharing.needs_telegram")
     code = turn.services.access.invite(chosen)
-    return turn.line(
+    invitation = turn.say(
         "sharing.invitation",
         folders=folder_names(turn, chosen),
         days=INVITATION_DAYS,
         link=f"{turn.services.access.link}?start={code}",
         group_link=f"{turn.services.access.link}?startgroup={code}",
     )
+    if withheld := turn.lens.library.privacy.withheld([folder.path for folder in chosen]):
+        invitation += "\n\n" + turn.say("sharing.withheld_notice", count=len(withheld))
+    return Reply.of(Post(invitation))
 
 
 def people(turn: Turn, page: str = "") -> Reply:
@@ -75,39 +77,6 @@ def remove(turn: Turn, id: str) -> Reply:
     member = _member(turn, id)
     turn.services.access.remove(member.id)
     return Reply.of(Post(turn.say("sharing.removed", name=_name(turn, member)), replaces=True))
-
-
-def hide(turn: Turn, digest: str) -> Reply:
-    if digest not in turn.lens.library.hidden():
-        turn.picture(digest)
-    turn.lens.library.hide(digest)
-    return turn.acknowledge("sharing.hid")
-
-
-def hidden(turn: Turn, page: str = "") -> Reply:
-    library = turn.lens.library
-    start = int(page) if page.isdecimal() else 0
-    everything = library.hidden()
-    ids = library.ids(everything)
-    digests = [digest for digest in everything if digest in ids][start:]
-    if not digests:
-        return turn.line("sharing.none_hidden")
-    shown = list(enumerate(digests[:PAGE_SIZE], 1))
-    tiles = [Tile(library.preview(ids[digest]), (), str(number)) for number, digest in shown]
-    sheet = encode_jpeg(draw_sheet(turn.say("sharing.hidden_title"), tiles))
-    restore = [
-        turn.button(turn.say("sharing.restore", number=number), "restore", digest)
-        for number, digest in shown
-    ]
-    rows = list(in_rows(restore, 3))
-    if len(digests) > PAGE_SIZE:
-        rows.append((turn.button(turn.say("search.more"), "hidden", start + PAGE_SIZE),))
-    return Reply.of(Post(attachment=Attachment(sheet, "hidden.jpg"), buttons=tuple(rows)))
-
-
-def restore(turn: Turn, digest: str) -> Reply:
-    turn.lens.library.restore(digest)
-    return turn.acknowledge("sharing.restored")
 
 
 def _offer_folders(turn: Turn, folders: Sequence[Folder]) -> Reply:

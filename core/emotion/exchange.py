@@ -10,8 +10,8 @@ from core.emotion.locating import locate
 from core.emotion.pairs import Pair, Pairs
 from core.emotion.raters import Origins, by_rater, is_numbered
 from core.emotion.ratings import HIGHEST, LOWEST, Rating, Ratings
-from core.library.folders import printable
 from core.library.library import Library
+from core.library.paths import printable
 from lexicon.errors import MoodlensError
 from lexicon.reader import Reader
 from lexicon.script import tidy

@@ -1,5 +1,6 @@
 """The library's features in memory, kept in step with the database."""
 
+import json
 import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -7,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from core.library.library import Library, unpack
+from core.library.library import Library, any_revision, unpack
+from core.library.privacy import WITHHELD_FILES
 from core.models.encoders import WIDTH
 from core.pictures import FEATURES, Mask, Pictures, Rows
 
@@ -25,6 +27,8 @@ class View:
     pictures: Pictures
     """The whole catalogue, where a picture's row is its id."""
     folders: frozenset[int]
+    for_owner: bool
+    """Whether it holds withheld pictures too."""
     in_folders: Mask
     hidden: Pictures
     rows: Rows = field(init=False)
@@ -44,6 +48,15 @@ class View:
     def shows(self, picture: int) -> bool:
         return bool(len(self.showable(np.array([picture]))))
 
+    def hidden_with_copies(self) -> Rows:
+        """Every picture that hiding has taken out of the view, the latest hidden first."""
+        if not len(self.hidden):
+            return self.rows[:0]
+        batches = np.array_split(self.rows, len(self.rows) // _READ_AT_ONCE + 1)
+        gone = np.concatenate([np.setdiff1d(batch, self.showable(batch)) for batch in batches])
+        causes = self.pictures[gone].copies_of(self.hidden).argmax(axis=1)
+        return gone[np.argsort(causes, kind="stable")]
+
     def cross_section(self) -> Pictures:
         """Evenly spread pictures that stand for the whole in statistics. Not for showing."""
         return self.pictures[self.rows[:: len(self.rows) // _CROSS_SECTION + 1]]
@@ -55,7 +68,7 @@ class View:
 
 
 class Catalogue:
-    """Holds embeddings from `model` alone; a picture with no such embedding is left out."""
+    """Holds embeddings from any revision of `model`; a picture with none is left out."""
 
     def __init__(self, library: Library, model: str) -> None:
         self._library = library
@@ -67,20 +80,23 @@ class Catalogue:
         # A picture lies in few folders, so each distinct set of them is numbered once.
         self._placement_numbers: dict[str | None, int] = {None: 0}
         self._placements: NDArray[np.int32] = np.zeros(0, np.int32)
-        self._views: dict[tuple[frozenset[int], tuple[str, ...]], View] = {}
+        self._views: dict[tuple[frozenset[int], bool, tuple[str, ...]], View] = {}
 
-    def view(self, folders: Collection[int] | None = None) -> View:
-        """Of these folders, or of all; either way, only those that can be searched now."""
+    def view(self, folders: Collection[int] | None = None, *, for_owner: bool = False) -> View:
+        """The pictures in these folders, of those that can be searched now.
+
+        With no folders given, it is the owner's view of them all.
+        """
         searchable = frozenset(folder.id for folder in self._library.folders.searchable())
         allowed = searchable if folders is None else searchable.intersection(folders)
-        hidden = tuple(self._library.hidden())
+        key = allowed, for_owner or folders is None, tuple(self._library.hidden())
         with self._lock:
             self._catch_up()
-            if (allowed, hidden) not in self._views:
+            if key not in self._views:
                 if len(self._views) >= _MAX_REMEMBERED_VIEWS:
                     self._views.clear()
-                self._views[allowed, hidden] = self._new_view(allowed, hidden)
-            return self._views[allowed, hidden]
+                self._views[key] = self._new_view(*key)
+            return self._views[key]
 
     def known(self, digests: Iterable[str]) -> tuple[list[str], Pictures]:
         """Those that have features, visible or not, for learning from. Not for showing."""
@@ -94,7 +110,7 @@ class Catalogue:
         ids = {digest: id for digest, id in ids.items() if id < self._size and shares[id, 0]}
         return list(ids), self._table[list(ids.values())]
 
-    def _new_view(self, folders: frozenset[int], hidden: tuple[str, ...]) -> View:
+    def _new_view(self, folders: frozenset[int], for_owner: bool, hidden: tuple[str, ...]) -> View:
         allowed = np.array(
             [
                 placement is not None and not folders.isdisjoint(map(int, placement.split(",")))
@@ -102,8 +118,25 @@ class Catalogue:
             ]
         )
         in_folders = allowed[self._placements[: self._size]]
-        _, hidden_pictures = self._loaded(self._library.ids(hidden))
-        return View(self._table[: self._size], folders, in_folders, hidden_pictures)
+        if not for_owner:
+            in_folders[self._withheld(folders)] = False
+        ids = self._library.ids(hidden)
+        _, hidden_pictures = self._loaded(
+            {digest: ids[digest] for digest in hidden if digest in ids}
+        )
+        return View(self._table[: self._size], folders, for_owner, in_folders, hidden_pictures)
+
+    def _withheld(self, folders: frozenset[int]) -> list[int]:
+        """The pictures that are withheld in every one of these folders that holds them."""
+        return self._library.database.column(
+            f"""SELECT DISTINCT pictures.id FROM {WITHHELD_FILES} WHERE pictures.id < ?
+            AND NOT EXISTS (SELECT 1 FROM files INDEXED BY files_by_picture
+                JOIN folders ON folders.id = files.folder
+                WHERE picture = pictures.id AND folders.id IN (SELECT value FROM json_each(?))
+                AND (pictures.hash, folders.path) NOT IN (SELECT hash, folder FROM withheld))""",
+            self._size,
+            json.dumps(list(folders)),
+        )
 
     def _catch_up(self) -> None:
         database = self._library.database
@@ -114,14 +147,17 @@ class Catalogue:
         if (latest or 0) == self._seen:
             return
         changed = "id IN (SELECT picture FROM changes WHERE sequence > ?3)"
+        usable = "(?1 = '' OR model BETWEEN ?1 AND ?4)"
+        first, last = any_revision(self._model)
         cursor = database.execute(
             f"""SELECT id, features,
-                CASE ?1 WHEN '' THEN x'' WHEN model THEN embedding ELSE zeroblob({WIDTH}) END,
-                (SELECT group_concat(folder) FROM files WHERE picture = id AND ?1 IN ('', model))
+                CASE WHEN ?1 = '' THEN x'' WHEN {usable} THEN embedding ELSE zeroblob({WIDTH}) END,
+                (SELECT group_concat(folder) FROM files WHERE picture = id AND {usable})
             FROM pictures WHERE id <= ?2 AND {changed if self._seen else "?3 = 0"}""",
-            self._model,
+            first,
             last_id,
             self._seen,
+            last,
         )
         numbers = self._placement_numbers
         while rows := cursor.fetchmany(_READ_AT_ONCE):

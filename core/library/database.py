@@ -1,11 +1,14 @@
 """One SQLite file, shared by threads and processes."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
 import sqlite_utils
 from filelock import FileLock
@@ -15,17 +18,26 @@ from lexicon.errors import MoodlensError
 
 FILE_NAME = "moodlens.db"
 BUSY_SECONDS = 60
+_LOGS = ("-wal", "-shm")
+SET_ASIDE = "left-over"
+"""Starts the names of the logs that outlived their database."""
 DAMAGE_REMEDY = (
-    f"Move {FILE_NAME} out of MOODLENS_HOME, then run `moodlens restore BACKUP` if you have "
-    "one, and `moodlens index`."
+    f"Move {FILE_NAME} out of MOODLENS_HOME, with {FILE_NAME}-wal and {FILE_NAME}-shm if they "
+    "are there. Then run `moodlens restore BACKUP` if you have one, and `moodlens index`."
 )
+
+
+def file_uri(path: PurePath, mode: str) -> str:
+    """An absolute path as SQLite wants it: a network share's host must be part of the path."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if name.startswith('/') else '/'}{name}?mode={mode}"
 
 
 def checked_version(path: Path) -> int:
     """The file's format, unless that is newer than ours."""
     # A connection that may write folds a leftover log into the file as it closes.
-    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rwc"
-    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
+    uri = file_uri(path.resolve(), mode)
     with closing(sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True)) as probe:
         version: int = probe.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
@@ -64,10 +76,32 @@ class Database:
                 "Set MOODLENS_HOME to a writable folder."
             ) from error
         database = cls(home / FILE_NAME)
-        if checked_version(database.path) < VERSION:
+        if not database.path.exists():
+            with FileLock(home / ".migration.lock"):
+                database._create()
+        # SQLite would take an empty file for a new database, and delete its log.
+        version = database.path.stat().st_size and checked_version(database.path)
+        if not version:
+            raise MoodlensError(f"{database.path} is empty or damaged. {DAMAGE_REMEDY}")
+        if version < VERSION:
             with FileLock(home / ".migration.lock"):
                 database.migrate()
         return database
+
+    def _create(self) -> None:
+        """Puts a new database in place whole, so that an empty file is always a damaged one."""
+        if self.path.exists():
+            return
+        for suffix in _LOGS:
+            with suppress(FileNotFoundError):
+                log = self.path.with_name(FILE_NAME + suffix)
+                log.replace(log.with_name(f"{SET_ASIDE}{suffix}"))
+        with TemporaryDirectory(dir=self.path.parent, prefix=".new-") as scratch:
+            draft = Database(Path(scratch, FILE_NAME))
+            draft.path.touch()
+            draft.migrate()
+            draft.connection.close()
+            draft.path.rename(self.path)
 
     def migrate(self) -> None:
         # The file holds previews of private photos.

@@ -6,21 +6,32 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.library.database import Database
+from core.library.exclusions import ExcludedFiles
+from core.library.paths import as_path, below, printable, relative
 from lexicon.errors import MoodlensError
 
-
-def printable(path: Path | str) -> str:
-    """A path as valid text, even if its name on disk is not."""
-    return os.fsencode(path).decode(errors="replace")
+_UNDER = "(path = ?2 OR path BETWEEN ?3 AND ?4)"
 
 
-def below(relative: bytes) -> tuple[bytes, bytes]:
-    """The range in which stored paths under a directory sort; all of them for an empty one."""
-    prefix = relative + os.fsencode(os.sep) if relative else b""
-    return prefix, prefix + b"\xff" * 256
+def identity(path: Path) -> str:
+    """A directory's device and inode, which a rename keeps; empty if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_dev}:{status.st_ino}"
 
 
-def _as_scanned(path: Path) -> Path:
+def is_present(directory: Path) -> bool:
+    """Whether a directory holds anything. An unmounted drive leaves it gone or empty."""
+    try:
+        with os.scandir(directory) as entries:
+            return any(entries)
+    except OSError:
+        return False
+
+
+def as_scanned(path: Path) -> Path:
     """A scan knows a link to a file by the link's own name."""
     path = path.expanduser()
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
@@ -39,15 +50,7 @@ class Folder:
 
     @property
     def is_present(self) -> bool:
-        """An unmounted drive leaves its folder gone or empty."""
-        try:
-            with os.scandir(self.path) as entries:
-                return any(entries)
-        except OSError:
-            return False
-
-    def relative(self, path: Path) -> bytes:
-        return b"" if path == self.path else os.fsencode(path.relative_to(self.path))
+        return is_present(self.path)
 
 
 class Folders:
@@ -55,13 +58,14 @@ class Folders:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.excluded_files = ExcludedFiles(database)
         self.home = database.path.parent.resolve()
         self.samples = (self.home / "samples").resolve()
         self.gathered = (self.home / "gathered").resolve()
 
     def all(self) -> list[Folder]:
         rows = self._database.execute("SELECT id, path, offline FROM folders ORDER BY id")
-        return [Folder(id, Path(os.fsdecode(path)), bool(offline)) for id, path, offline in rows]
+        return [Folder(id, as_path(path), bool(offline)) for id, path, offline in rows]
 
     def own(self) -> list[Folder]:
         return [folder for folder in self.all() if folder.path != self.samples]
@@ -96,8 +100,10 @@ class Folders:
                     problem = "is not a folder" if path.exists() else "does not exist"
                     raise MoodlensError(f"{printable(path)} {problem}.")
                 self._database.execute("INSERT INTO folders (path) VALUES (?)", os.fsencode(path))
+                self._mark(path)
                 self.enforce_fences()
-            self._database.execute("DELETE FROM exclusions WHERE path = ?", os.fsencode(path))
+            if path in self.exclusions():
+                self._lift_exclusion(path)
         return self.find(path)
 
     def add_all(self, paths: Iterable[Path]) -> list[Folder]:
@@ -112,16 +118,21 @@ class Folders:
             self._database.execute("DELETE FROM folders WHERE id = ?", folder.id)
             self._database.execute("DELETE FROM shares WHERE folder = ?", path)
             self._database.execute("DELETE FROM invitations WHERE folder = ?", path)
+            self._database.execute(
+                """DELETE FROM placements WHERE folder = ?1 AND EXISTS (SELECT 1 FROM placements
+                AS other WHERE other.hash = placements.hash AND other.folder != ?1)""",
+                path,
+            )
             # Otherwise the folder around it, which may be shared, would take its pictures over.
             if self.holding(folder.path) and not folder.path.is_relative_to(self.home):
-                self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", path)
+                self._add_exclusion(folder.path)
 
     def exclusions(self) -> list[Path]:
         paths = self._database.column("SELECT path FROM exclusions ORDER BY path")
-        return [Path(os.fsdecode(path)) for path in paths]
+        return list(map(as_path, paths))
 
     def exclude(self, path: Path) -> None:
-        path = _as_scanned(path)
+        path = as_scanned(path)
         # After a typo, what was meant would stay in view.
         if not os.path.lexists(path):
             raise MoodlensError(f"{printable(path)} does not exist.")
@@ -131,17 +142,65 @@ class Folders:
                 f"{printable(path)} is not inside one of the library's folders. "
                 "To drop a whole folder, use `moodlens folders remove`."
             )
-        with self._database.transaction():
-            self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", os.fsencode(path))
-            self.enforce_fences()
+        self._add_exclusion(path)
 
     def include(self, path: Path) -> Folder | None:
         """Returns the folder that now needs a rescan."""
-        path = _as_scanned(path)
+        path = as_scanned(path)
         if path not in self.exclusions():
             raise MoodlensError(f"{printable(path)} is not excluded.")
-        self._database.execute("DELETE FROM exclusions WHERE path = ?", os.fsencode(path))
+        with self._database.transaction():
+            self._lift_exclusion(path)
+            # It may be a removed folder, whose pictures now join the one around it.
+            self._database.execute("DELETE FROM placements WHERE folder = ?", os.fsencode(path))
         return self.holding(path)
+
+    def record_boundaries(self, under: Path) -> None:
+        """Notes what the folders and exclusions under a path are now, to know them if they move."""
+        for path, known in self._database.execute(
+            """SELECT path, identity FROM boundaries
+            WHERE path IN exclusions OR path IN (SELECT path FROM folders)"""
+        ).fetchall():
+            if as_path(path).is_relative_to(under) and identity(as_path(path)) not in ("", known):
+                self._mark(as_path(path))
+        for path in self.exclusions():
+            # A folder may have been added inside an exclusion.
+            if path.is_relative_to(under) or under.is_relative_to(path):
+                inner = [folder.path for folder in self.all() if path in folder.path.parents]
+                self.excluded_files.record(path, inner)
+
+    def copy_placements(self, source: bytes, name: bytes, target: bytes) -> None:
+        """Has the folder `target` take over the record of a directory in the folder `source`."""
+        scope = source, name, *below(name), target
+        self._database.execute(
+            f"""INSERT OR IGNORE INTO placements SELECT ?5, substr(path, length(?3) + 1), hash, size
+            FROM placements WHERE folder = ?1 AND path != x'' AND {_UNDER}""",
+            *scope,
+        )
+        self._database.execute(
+            f"""INSERT OR IGNORE INTO withheld SELECT hash, ?5, seen FROM withheld WHERE folder = ?1
+            AND hash IN (SELECT hash FROM placements WHERE folder = ?1 AND {_UNDER})""",
+            *scope,
+        )
+
+    def _add_exclusion(self, path: Path) -> None:
+        with self._database.transaction():
+            self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", os.fsencode(path))
+            self._mark(path)
+            self.enforce_fences()
+        self.record_boundaries(path)
+
+    def _lift_exclusion(self, path: Path) -> None:
+        self._database.execute("DELETE FROM exclusions WHERE path = ?", os.fsencode(path))
+        self.excluded_files.forget(path)
+
+    def _mark(self, path: Path) -> None:
+        self._database.execute(
+            "INSERT INTO boundaries VALUES (?1, ?2, 0) ON CONFLICT (path) "
+            "DO UPDATE SET identity = ?2",
+            os.fsencode(path),
+            identity(path),
+        )
 
     def fenced_off(self, folder: Folder) -> set[Path]:
         """What a scan of this folder does not enter."""
@@ -150,11 +209,18 @@ class Folders:
 
     def enforce_fences(self) -> None:
         """At once, since a search must not wait for the next scan to respect them."""
-        sql = "DELETE FROM files WHERE folder = ? AND path BETWEEN ? AND ?"
-        for folder in self.all():
-            for relative in map(folder.relative, self.fenced_off(folder)):
-                self._database.execute(sql, folder.id, relative, relative)
-                self._database.execute(sql, folder.id, *below(relative))
+        folders = {folder.path: folder for folder in self.all()}
+        for folder in folders.values():
+            here = os.fsencode(folder.path)
+            # Inner ones first, so that each takes its own pictures.
+            for path in sorted(self.fenced_off(folder), reverse=True):
+                name, there = relative(path, folder.path), os.fsencode(path)
+                self._database.execute("UPDATE boundaries SET nested = 1 WHERE path = ?", there)
+                if path in folders:
+                    self.copy_placements(here, name, there)
+                for table, key in (("files", folder.id), ("placements", here)):
+                    sql = f"DELETE FROM {table} WHERE folder = ?1 AND {_UNDER}"
+                    self._database.execute(sql, key, name, *below(name))
 
     def covers(self, folder: Folder, path: Path) -> bool:
         holder = self.holding(path)

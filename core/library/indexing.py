@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -17,9 +16,11 @@ from PIL import Image
 
 from core.analysis import ANALYSIS_SIZE, Analyser
 from core.decoding import PictureError, Unreadable, decode, flatten, open_file
-from core.library.folders import Folder, printable
+from core.library.folders import Folder
 from core.library.library import Library
-from core.library.scanning import File, scan
+from core.library.moves import Move
+from core.library.paths import File, as_path, printable
+from core.library.scanning import Scan, scan
 from core.processors import usable_cores
 
 PREVIEW_QUALITY = 82
@@ -36,6 +37,10 @@ class Outcome(Enum):
     UNCHANGED = auto()
     REMOVED = auto()
     SKIPPED = auto()
+    LEFT_OUT = auto()
+    """A file that ceased to be the folder's while it waited."""
+    EXCLUDED = auto()
+    """A file that was moved out of an exclusion."""
 
 
 @dataclass
@@ -45,11 +50,30 @@ class Summary:
     skipped: dict[Path, str] = field(default_factory=dict)
     """With the reason for each."""
     offline: bool = False
+    moves: list[Move] = field(default_factory=list)
+    withheld: int = 0
+    """How many more pictures are withheld from those who share the folder."""
+
+    @property
+    def notices(self) -> list[str]:
+        """What the owner must know of how their privacy was kept."""
+        path, lines = printable(self.folder.path), list(map(str, self.moves))
+        if count := self.counts[Outcome.EXCLUDED]:
+            lines.append(
+                f"{path}: {count:,} moved out of an exclusion, and still excluded. "
+                "`moodlens folders` lists them."
+            )
+        if self.withheld > 0:
+            lines.append(
+                f"{path}: {self.withheld:,} withheld, as they may have come from a more private "
+                "place. Only you see them; /withheld or `moodlens folders release` shares them."
+            )
+        return lines
 
     @property
     def has_news(self) -> bool:
         news = Outcome.ANALYSED, Outcome.RECOGNISED, Outcome.REMOVED
-        return any(self.counts[outcome] for outcome in news)
+        return bool(self.notices) or any(self.counts[outcome] for outcome in news)
 
     @property
     def headline(self) -> str:
@@ -92,7 +116,33 @@ class Indexer:
         with self._turn_at(folder):
             if self.stop.is_set():
                 return Summary(folder)
-            return self._index(folder, progress or (lambda *_: None), under or folder.path)
+            summary = self._index(folder, progress or (lambda *_: None), under or folder.path)
+        for move in summary.moves:
+            if (inner := self._library.folders.holding(move.new)) and inner.path == move.new:
+                summary.moves += self.index(inner, progress).moves
+        return summary
+
+    def sweep(self, folder: Folder, under: Path) -> tuple[Summary, Scan]:
+        """Takes out the files that are gone or changed. It reads none, and waits for no turn."""
+        folders = self._library.folders
+        found = scan(
+            self._database, folder, under, folders.fenced_off(folder), self._analyser.model
+        )
+        if under != folder.path and (folder.offline or (found.found_nothing and found.vanished)):
+            return self.sweep(folder, folder.path)
+        summary = Summary(folder)
+        # An unmounted drive looks just like a folder whose pictures were all deleted.
+        summary.offline = found.found_nothing and (
+            bool(found.vanished) or b"" in found.walk.unentered or not folder.path.is_dir()
+        )
+        if not summary.offline:
+            self._database.execute_many(
+                "DELETE FROM files WHERE folder = ? AND path = ?",
+                [(folder.id, path) for path in found.vanished + found.changed],
+            )
+            summary.counts[Outcome.REMOVED] = len(found.vanished)
+        folders.set_offline(folder, summary.offline)
+        return summary, found
 
     def is_busy(self, folder: Folder) -> bool:
         """Whether `index` would have to wait for another thread or process."""
@@ -120,39 +170,32 @@ class Indexer:
             lock.release()
 
     def _index(self, folder: Folder, progress: Progress, under: Path) -> Summary:
-        folders = self._library.folders
-        found = scan(
-            self._database, folder, under, folders.fenced_off(folder), self._analyser.model
-        )
-        if under != folder.path and (folder.offline or (found.found_nothing and found.vanished)):
-            return self._index(folder, progress, folder.path)
-        summary = Summary(folder)
-        # An unmounted drive looks just like a folder whose pictures were all deleted.
-        summary.offline = found.found_nothing and (
-            bool(found.vanished) or b"" in found.unentered or not folder.path.is_dir()
-        )
-        folders.set_offline(folder, summary.offline)
+        library = self._library
+        summary, found = self.sweep(folder, under)
         if summary.offline:
             return summary
-
-        self._database.execute_many(
-            "DELETE FROM files WHERE folder = ? AND path = ?",
-            [(folder.id, path) for path in found.vanished],
-        )
-        summary.counts = self._take_in_all(folder, found.pending, progress)
-        summary.counts[Outcome.REMOVED] = len(found.vanished)
+        summary.moves = library.moves.follow(folder, found.arrived, found.walk.inodes)
+        library.folders.record_boundaries(under)
+        lost, withheld = library.moves.lost(folder), len(library.privacy.withheld([folder.path]))
+        files = found.arrived + found.stale
+        summary.counts += self._take_in_all(folder, files, progress, doubtful=bool(lost))
+        if library.privacy.audience(folder.path):
+            summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
+        if under == folder.path and not self.stop.is_set():
+            for path in lost:
+                library.moves.settle(path)
         problems = self._library.problems(folder)
         still_bad = max(0, len(problems) - summary.counts[Outcome.SKIPPED])
         summary.counts[Outcome.UNCHANGED] = max(0, found.unchanged - still_bad)
         summary.skipped = {
-            folder.path / os.fsdecode(path): reason
-            for path, reason in sorted((problems | found.unentered).items())
+            folder.path / as_path(path): reason
+            for path, reason in sorted((problems | found.walk.unentered).items())
         }
         self._library.forget_old_orphans()
         return summary
 
     def _take_in_all(
-        self, folder: Folder, files: list[File], progress: Progress
+        self, folder: Folder, files: list[File], progress: Progress, *, doubtful: bool
     ) -> Counter[Outcome]:
         counts: Counter[Outcome] = Counter()
         if not files:
@@ -162,7 +205,7 @@ class Indexer:
         def work() -> None:
             try:
                 while not (self.stop.is_set() or failed.is_set()) and (file := next(queue, None)):
-                    outcome = self._take_in(folder, file)
+                    outcome = self._take_in(folder, file, doubtful)
                     with counting:
                         counts[outcome] += 1
                         progress(counts.total(), len(files))
@@ -180,46 +223,33 @@ class Indexer:
                 failed.set()
         return counts
 
-    def _take_in(self, folder: Folder, file: File) -> Outcome:
-        path = folder.path / os.fsdecode(file.path)
-        if not self._library.folders.covers(folder, path):
-            return Outcome.REMOVED
+    def _take_in(self, folder: Folder, file: File, doubtful: bool) -> Outcome:
+        library, path = self._library, folder.path / as_path(file.path)
+        if not library.folders.covers(folder, path):
+            return Outcome.LEFT_OUT
+        digest, problem, analysis = "", None, None
         try:
             digest = content_hash(path)
-            if self._library.knows(digest, self._analyser.model):
-                self._record(folder, file, digest)
-                return Outcome.RECOGNISED
-            image = decode(path, ANALYSIS_SIZE)
+            if not library.knows(digest, self._analyser.model):
+                image = decode(path, ANALYSIS_SIZE)
+                analysis = self._analyser(image), _preview(image)
         except PictureError as error:
-            self._record(folder, file, problem=error.reason)
-            return Outcome.SKIPPED
-        if _has_changed(path, file):
-            # The pixels may not be those that were hashed. The next scan sees the new file.
-            self._record(folder, file, problem=Unreadable.DAMAGED)
-            return Outcome.SKIPPED
-        picture, preview = self._analyser(image), _preview(image)
-        with self._database.transaction():
-            if not self._library.folders.covers(folder, path):
-                return Outcome.REMOVED
-            self._library.store(digest, picture, self._analyser.model, preview)
-            self._library.place(folder, file, digest)
-        return Outcome.ANALYSED
-
-    def _record(
-        self, folder: Folder, file: File, digest: str = "", problem: Unreadable | None = None
-    ) -> None:
+            problem = error.reason
         with self._database.transaction():
             # The folder may have been removed, or this part of it excluded, since the scan.
-            if self._library.folders.covers(folder, folder.path / os.fsdecode(file.path)):
-                self._library.place(folder, file, digest, problem)
-
-
-def _has_changed(path: Path, file: File) -> bool:
-    try:
-        status = path.stat()
-    except OSError:
-        return True
-    return (status.st_size, status.st_mtime_ns) != (file.size, file.modified)
+            if not library.folders.covers(folder, path):
+                return Outcome.LEFT_OUT
+            if problem or not file.is_at(path):
+                # The pixels may not be those that were hashed. The next scan sees the new file.
+                library.place(folder, file, "", problem or Unreadable.CANNOT_OPEN)
+                return Outcome.SKIPPED
+            is_new = library.picture_at(folder, file.path) != digest
+            if is_new and not library.privacy.admit(folder.path, file, digest, doubtful=doubtful):
+                return Outcome.EXCLUDED
+            if analysis:
+                library.store(digest, analysis[0], self._analyser.model, analysis[1])
+            library.place(folder, file, digest)
+        return Outcome.ANALYSED if analysis else Outcome.RECOGNISED
 
 
 def _preview(image: Image.Image) -> bytes:

@@ -2,11 +2,10 @@
 
 import io
 import json
-import os
 import time
 from collections.abc import Collection, Iterable
-from itertools import chain
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from PIL import Image
@@ -14,7 +13,10 @@ from PIL import Image
 from core.decoding import PictureError, Unreadable
 from core.library.database import Database
 from core.library.folders import Folder, Folders
-from core.library.scanning import File
+from core.library.moves import Moves
+from core.library.paths import File, as_path
+from core.library.privacy import Privacy
+from core.library.schema import TABLES
 from core.pictures import FEATURES, Pictures
 from core.profile import fill_in_moods, profiler
 
@@ -23,13 +25,18 @@ _PROFILED_AT_ONCE = 2048
 
 
 class Library:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, public: Collection[Path] = ()) -> None:
+        """`public` names the folders that anyone may search."""
         self.database = database
         self.folders = Folders(database)
+        self.privacy = Privacy(database, self.folders, public)
+        self.moves = Moves(database, self.folders)
 
     def knows(self, digest: str, model: str) -> bool:
         """An empty `model` asks for no embedding."""
-        stored = self.database.value("SELECT model FROM pictures WHERE hash = ?", digest)
+        # A hidden picture comes back from a backup without its preview.
+        sql = "SELECT model FROM pictures JOIN previews ON picture = id WHERE hash = ?"
+        stored = self.database.value(sql, digest)
         return stored is not None and model in ("", stored)
 
     def store(self, digest: str, picture: Pictures, model: str, preview: bytes) -> None:
@@ -67,6 +74,11 @@ class Library:
                 problem,
             )
 
+    def picture_at(self, folder: Folder, path: bytes) -> str | None:
+        """The hash of the picture that a file held when it was last read."""
+        sql = "SELECT hash FROM files JOIN pictures ON id = picture WHERE folder = ? AND path = ?"
+        return cast(str | None, self.database.value(sql, folder.id, path))
+
     def problems(self, folder: Folder) -> dict[bytes, str]:
         rows = self.database.execute(
             "SELECT path, problem FROM files INDEXED BY files_by_picture "
@@ -85,19 +97,24 @@ class Library:
 
     def path(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
         """Where the picture lies, in one of these folders if they are given."""
+        return self.original(picture, folders) or next(iter(self._files(picture, folders)), None)
+
+    def original(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
+        """A file that still holds the picture. Another one may have taken its name since."""
+        files = self._files(picture, folders).items()
+        return next((path for path, file in files if file.is_at(path)), None)
+
+    def _files(self, picture: int, folders: Collection[int] | None) -> dict[Path, File]:
         rows = self.database.execute(
-            """SELECT folders.id, folders.path, files.path FROM files
+            """SELECT folders.id, folders.path, files.path, size, modified FROM files
             JOIN folders ON folders.id = folder WHERE picture = ? ORDER BY offline""",
             int(picture),
         ).fetchall()
-        paths = [
-            Path(os.fsdecode(root), os.fsdecode(relative))
-            for folder, root, relative in rows
+        return {
+            as_path(root, name): File(name, size, modified)
+            for folder, root, name, size, modified in rows
             if folders is None or folder in folders
-        ]
-        # The folder that it was moved from may not have been scanned since.
-        existing = filter(os.path.exists, paths) if len(paths) > 1 else ()
-        return next(chain(existing, paths), None)
+        }
 
     def preview_jpeg(self, picture: int) -> bytes:
         sql = "SELECT jpeg FROM previews WHERE picture = ?"
@@ -117,13 +134,13 @@ class Library:
         self.database.execute("DELETE FROM hidden WHERE hash = ?", digest)
 
     def awaiting(self, model: str) -> list[Folder]:
-        """The folders with pictures that this model has yet to embed."""
+        """The folders with pictures that no revision of this model has embedded."""
         if not model:
             return []
         ids = self.database.column(
             """SELECT DISTINCT folder FROM files INDEXED BY files_by_picture
-            WHERE picture IN (SELECT id FROM pictures WHERE model < ?1 OR model > ?1)""",
-            model,
+            WHERE picture IN (SELECT id FROM pictures WHERE model < ? OR model > ?)""",
+            *any_revision(model),
         )
         return [folder for folder in self.folders.searchable() if folder.id in ids]
 
@@ -145,12 +162,18 @@ class Library:
 
     def forget_old_orphans(self) -> None:
         """A picture with no file is kept for a while, in case it was only moved."""
+        kept = " UNION ".join(f"SELECT hash FROM {t.name}" for t in TABLES if t.keeps_picture)
         self.database.execute(
-            """DELETE FROM pictures WHERE id IN (SELECT picture FROM orphans WHERE since < ?)
-            AND hash NOT IN (SELECT hash FROM votes UNION SELECT hash FROM ratings
-                UNION SELECT hash FROM hidden)""",
+            f"""DELETE FROM pictures WHERE id IN (SELECT picture FROM orphans WHERE since < ?)
+            AND hash NOT IN ({kept})""",
             time.time() - ORPHAN_DAYS * 86_400,
         )
+
+
+def any_revision(model: str) -> tuple[str, str]:
+    """The range in which a model's revisions sort. Their embeddings can be searched together."""
+    name = model.partition("@")[0]
+    return name, f"{name}@~"
 
 
 def unpack(rows: list[tuple[int, bytes, bytes]]) -> Pictures:

@@ -6,13 +6,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from core.library.database import explained
-from core.library.folders import Folder, printable
+from core.library.folders import Folder, identity
 from core.library.indexing import Indexer, Summary
 from core.library.library import Library
-from core.library.scanning import has_picture_suffix, is_junk
+from core.library.paths import has_picture_suffix, is_junk, printable
 from core.processors import give_way
 from lexicon.errors import MoodlensError
 
@@ -28,6 +29,11 @@ IDLE_WORK_A_TICK = 200
 
 
 class Watcher:
+    """One thread notices changes and takes out what is gone; another indexes what is new.
+
+    So a deleted picture does not stay in view while a large folder is being indexed.
+    """
+
     def __init__(
         self, library: Library, indexer: Indexer, when_idle: Callable[[threading.Event, int], int]
     ) -> None:
@@ -38,6 +44,9 @@ class Watcher:
         self._indexer = indexer
         self.stop = indexer.stop
         self._reported: set[tuple[Path, str]] = set()
+        self._due: dict[Path, int] = {}
+        """The directories to index, oldest first, and how often each has changed."""
+        self._has_work = threading.Condition()
         self._started = self._last_logged = 0.0
         self.progress: tuple[int, int] | None = None
         """Files done and files in all, while it is indexing."""
@@ -47,9 +56,15 @@ class Watcher:
     def run(self) -> None:
         """Until the indexer is stopped."""
         give_way()
+        indexing = threading.Thread(target=self._repeat, args=[self._index_due], daemon=True)
+        indexing.start()
+        self._repeat(self._follow_until_folders_change)
+        indexing.join()
+
+    def _repeat(self, work: Callable[[], None]) -> None:
         while not self.stop.is_set():
             try:
-                self._follow_until_folders_change()
+                work()
             except Exception as error:
                 self._note_failure(error)
                 self.stop.wait(RETRY_SECONDS)
@@ -64,20 +79,43 @@ class Watcher:
     def _follow_until_folders_change(self) -> None:
         layout, rescan_at = self._layout(), 0.0
         for directories in self._changes([path for path, place in layout[0].items() if place]):
-            changed = [(holder, path) for path in directories if (holder := self._folder_of(path))]
             if self._layout() != layout:
                 return
-            if time.monotonic() >= rescan_at or len(changed) > MAX_PARTIAL_SCANS:
-                for folder in self._folders.in_use():
-                    self._index(folder, folder.path)
-                rescan_at, self.problem = time.monotonic() + RESCAN_SECONDS, None
-                continue
-            for holder, directory in changed:
-                self._index(holder, directory)
-            self._when_idle(self.stop, IDLE_WORK_A_TICK)
+            if time.monotonic() >= rescan_at or len(directories) > MAX_PARTIAL_SCANS:
+                directories = {folder.path for folder in self._folders.in_use()}
+                rescan_at = time.monotonic() + RESCAN_SECONDS
+            for directory in sorted(directories):
+                self._notice(directory)
 
-    def _layout(self) -> tuple[dict[Path, tuple[int, int] | None], list[Path]]:
-        roots = {folder.path: _identity(folder) for folder in self._folders.all()}
+    def _notice(self, directory: Path) -> None:
+        if folder := self._folder_of(directory):
+            # Otherwise indexing starts at once, and sweeps for itself.
+            if self._due or self._indexer.is_busy(folder):
+                self._report(self._indexer.sweep(folder, directory)[0])
+            with self._has_work:
+                self._due[directory] = self._due.get(directory, 0) + 1
+                self._has_work.notify()
+        else:
+            self._folders.record_boundaries(directory)
+
+    def _index_due(self) -> None:
+        """Indexes the directory that has waited longest. If that fails, it stays due."""
+        with self._has_work:
+            self._has_work.wait_for(lambda: self._due, TICK_SECONDS)
+            directory, changes = next(iter(self._due.items()), (None, 0))
+        if directory is None:
+            self._when_idle(self.stop, IDLE_WORK_A_TICK)
+        else:
+            if folder := self._folder_of(directory):
+                self._index(folder, directory)
+            with self._has_work:
+                if self._due.pop(directory) > changes:
+                    self._due[directory] = 1
+        self.problem = None
+
+    def _layout(self) -> tuple[dict[Path, str], list[Path]]:
+        """Changes when a drive is mounted or a root replaced, which ends a watch on it."""
+        roots = {f.path: identity(f.path) if f.is_present else "" for f in self._folders.all()}
         return roots, self._folders.exclusions()
 
     def _changes(self, roots: list[Path]) -> Iterator[set[Path]]:
@@ -144,10 +182,12 @@ class Watcher:
     def _report(self, summary: Summary) -> None:
         if summary.has_news:
             logger.info("%s", summary.headline)
+        for notice in summary.notices:
+            logger.warning("%s", notice)
         if summary.offline:
             self._warn_once(summary.folder.path, summary.headline)
         else:
-            self._reported = {item for item in self._reported if item[0] != summary.folder.path}
+            self._reported -= {(summary.folder.path, replace(summary, offline=True).headline)}
         for path, reason in summary.skipped.items():
             self._warn_once(path, f"Skipped {printable(path)}: {reason}")
 
@@ -155,15 +195,6 @@ class Watcher:
         if (path, warning) not in self._reported:
             self._reported.add((path, warning))
             logger.warning("%s", warning)
-
-
-def _identity(folder: Folder) -> tuple[int, int] | None:
-    """Changes when a drive is mounted or the directory replaced, which ends a watch on it."""
-    try:
-        status = folder.path.stat()
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if folder.is_present else None
 
 
 def _matters(path: Path) -> bool:

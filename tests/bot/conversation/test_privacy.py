@@ -96,12 +96,13 @@ def test_in_a_group_even_the_owner_sees_only_its_folders(bot, owner):
 
 def test_the_owners_controls_are_the_owners(bot, guest):
     own = [name for name, route in COMMANDS.items() if route.audience is not Audience.EVERYONE]
-    assert own == ["invite", "people", "hidden", "gather"]
+    assert own == ["invite", "people", "hidden", "withheld", "gather"]
     assert not set(own) & set(bot.conversation.menu("en", owner=False))
     assert all(says(guest.say(f"/{name} all"), "chat.owner_only") for name in own)
     digest = shown(guest.say("calm"))[0]
     forged = [f"hide:{digest}", f"restore:{digest}", "hidden:0", "invite:2", "uninvite", "people"]
     forged += [f"member:{GUEST}", f"grant:{GUEST}:originals:1", f"remove:{GUEST}", "ungather:1"]
+    forged += ["withheld", f"release:{digest}"]
     guarded = {name for name, route in BUTTONS.items() if route.audience is not Audience.EVERYONE}
     assert {data.partition(":")[0] for data in forged} == guarded
     assert all(says(guest.send_button(data), "chat.owner_only") for data in forged)
@@ -129,7 +130,7 @@ def test_a_removed_member_is_a_stranger_who_can_still_be_forgotten(bot, owner, g
     guest.vote(page, 1)
     owner.press(owner.press(owner.say("/people"), "Person"), "Remove")
     assert says(guest.press(page, "1"), "chat.private", id=GUEST)
-    assert says(guest.say("/forget"), "chat.forgotten") and not bot.votes()
+    assert says(guest.press(guest.say("/forget"), "Erase"), "chat.forgotten") and not bot.votes()
     answered = [guest.say("/forget").posts for _ in range(2 * PUBLIC_MESSAGES_A_MINUTE)]
     assert not answered[-1]
 

@@ -10,7 +10,6 @@ from core.library.catalogue import Catalogue
 from core.library.database import Database
 from core.library.indexing import Indexer
 from core.library.library import Library
-from core.library.schema import IRREPLACEABLE
 from core.models.encoders import WIDTH
 from tests.core.gather.web import picture
 
@@ -79,7 +78,8 @@ class Shelf:
 
     def precious(self):
         sql = "SELECT * FROM {} ORDER BY 1, 2"
-        tables = [table for table in IRREPLACEABLE if table != "exclusions"]
+        tables = ["hidden", "votes", "adjective_pairs", "ratings", "annotations", "missing_words"]
+        tables += ["members", "shares", "preferences", "telegram_storage"]
         return {table: self.database.execute(sql.format(table)).fetchall() for table in tables}
 
     def add_precious(self, voted, rated, hidden):

@@ -21,18 +21,17 @@ def saved(shelf, photos, tmp_path):
 def test_a_restore_goes_back_and_can_itself_be_undone(shelf, saved):
     then, words = shelf.precious(), shelf.home / "words.csv"
     shelf.database.execute("UPDATE votes SET value = -1")
-    shelf.database.execute("DELETE FROM members")
     words.unlink()
     now = shelf.precious()
-    replaced = restore(Shelf(shelf.home).database, saved)
+    replaced = restore(Shelf(shelf.home).library, saved).replaced
     assert shelf.precious() == then and "孤独" in words.read_text("utf-8")
-    restore(shelf.database, replaced)
+    restore(shelf.library, replaced)
     assert shelf.precious() == now and not words.exists()
 
 
 def test_a_new_home_gets_the_folders_but_not_the_old_samples(shelf, saved, photos, tmp_path):
     new = Shelf(tmp_path / NOT_UTF8)
-    restore(new.database, saved)
+    restore(new.library, saved)
     assert new.precious() == shelf.precious()
     assert [folder.path for folder in new.folders.all()] == [photos]
     new.index(photos)
@@ -44,7 +43,7 @@ def test_what_was_put_away_since_stays_away(shelf, saved, photos, tmp_path):
     shelf.folders.exclude(photos / "trip")
     shelf.index(put(tmp_path / "more", "d.jpg", seed=3))
     shelf.folders.remove(shelf.folders.find(photos))
-    restore(shelf.database, saved)
+    restore(shelf.library, saved)
     assert "later" in shelf.library.hidden() and shelf.folders.exclusions() == [photos / "trip"]
     assert [folder.name for folder in shelf.folders.own()] == ["more"]
 
@@ -92,5 +91,5 @@ def test_a_bad_backup_changes_nothing(shelf, saved, spoil, problem):
     before = shelf.precious()
     spoil(saved)
     with pytest.raises(MoodlensError, match=problem) as caught:
-        restore(shelf.database, saved)
+        restore(shelf.library, saved)
     assert str(saved) in str(caught.value) and shelf.precious() == before

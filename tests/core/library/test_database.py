@@ -1,8 +1,9 @@
+import re
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_format_1_still_opens_with_all_that_it_held(tmp_path):
 
 def test_a_backup_of_format_1_is_restored(shelf, tmp_path):
     sql = f"{FORMAT_1} CREATE TABLE backup (words BLOB); INSERT INTO backup VALUES (NULL)"
-    restore(shelf.database, write(tmp_path / "backup.db", sql))
+    restore(shelf.library, write(tmp_path / "backup.db", sql))
     assert all(shelf.precious().values())
 
 
@@ -77,3 +78,38 @@ def test_first_runs_may_start_together(tmp_path):
         opened = list(pool.map(Database.open, homes))
     assert {each.value("PRAGMA journal_mode") for each in opened} == {"wal"}
     assert opened[0].path.stat().st_mode & 0o077 == 0
+
+
+def test_an_emptied_database_is_reported_and_not_replaced(shelf):
+    shelf.database.connection.close()
+    shelf.database.path.write_bytes(b"")
+    with pytest.raises(MoodlensError, match="empty or damaged"):
+        Database.open(shelf.home)
+    assert not shelf.database.path.read_bytes()
+
+
+def test_a_log_left_by_a_killed_run_does_not_block_a_new_database(shelf, photos, tmp_path):
+    shelf.index(photos)
+    home = shutil.copytree(shelf.home, tmp_path / "killed")
+    log = (home / f"{FILE_NAME}-wal").read_bytes()
+    (home / FILE_NAME).unlink()
+    assert not Shelf(home).folders.all()
+    assert (home / f"{database.SET_ASIDE}-wal").read_bytes() == log
+
+
+def test_a_network_shares_host_is_not_the_uris_authority(tmp_path):
+    uri = database.file_uri(PureWindowsPath(r"\\nas\share\a b#.db"), "ro")
+    assert uri == "file:////nas/share/a%20b%23.db?mode=ro"
+    assert database.file_uri(PureWindowsPath(r"C:\a.db"), "ro") == "file:///C:/a.db?mode=ro"
+    # On Linux, the same form names a local path.
+    path = write(tmp_path / "a.db", "PRAGMA user_version = 1")
+    uri = database.file_uri(PureWindowsPath(f"/{path}"), "ro")
+    with closing(sqlite3.connect(uri, uri=True)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def test_no_statement_needs_sqlite_3_35():
+    root = Path(__file__).parents[3]
+    source = [path for package in ("bot", "core") for path in (root / package).rglob("*.py")]
+    newer = re.compile(r"RETURNING|DROP COLUMN|MATERIALIZED|unixepoch|->>|\) STRICT")
+    assert source and [path for path in source if newer.search(path.read_text("utf-8"))] == []

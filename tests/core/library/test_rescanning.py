@@ -127,3 +127,14 @@ def test_moods_are_refreshed_without_the_files(shelf, photos):
     shelf.library.refresh_moods()
     for name, features in right.items():
         assert np.allclose(shelf.features(name).moods, features["colour_mood"], atol=1e-5)
+
+
+def test_an_earlier_revision_stays_searchable_until_it_is_redone(shelf, photos):
+    Shelf(shelf.home, 1).index(photos)
+    shelf.database.execute("UPDATE pictures SET model = 'model-1@0'")
+    upgraded = Shelf(shelf.home, 1)
+    assert upgraded.features("a.jpg").embeddings.any() and upgraded.names() == ALL
+    assert not upgraded.library.awaiting("model-1")
+    upgraded.analyser.before = lambda: upgraded.names() == ALL or pytest.fail("A picture left")
+    upgraded.index(photos)
+    assert upgraded.analysed == 3

@@ -126,3 +126,29 @@ def test_a_failure_is_logged_once_and_outlived(watched, shelf, photos, caplog):
     watched.shows(*"abcd")
     assert watched.watcher.problem is None
     assert caplog.text.count("No space") == 1 and "Traceback" not in caplog.text
+
+
+def test_a_deleted_file_goes_while_another_folder_is_being_indexed(
+    watched, shelf, photos, tmp_path
+):
+    started, may_go_on = threading.Event(), threading.Event()
+    shelf.analyser.before = lambda: started.set() or may_go_on.wait(60)
+    try:
+        shelf.folders.add(put(tmp_path / "large", "d.jpg", seed=3))
+        until(started.is_set)
+        (photos / "a.jpg").unlink()
+        until(lambda: shelf.names() == ["b.jpg", "c.jpg"])
+    finally:
+        may_go_on.set()
+    watched.shows(*"bcd")
+
+
+def test_a_file_put_into_an_exclusion_is_known_when_it_leaves(watched, shelf, photos, caplog):
+    shelf.folders.exclude(photos / "trip")
+    watched.shows(*"ab")
+    put(photos, "trip/d.jpg", seed=3)
+    until(lambda: len(shelf.folders.excluded_files.sizes(photos / "trip")) == 2)
+    (photos / "trip/d.jpg").rename(photos / "d.jpg")
+    (photos / "trip").rename(photos / "secret")
+    until(lambda: "still excluded" in caplog.text and "excluded too" in caplog.text)
+    watched.shows(*"ab")
