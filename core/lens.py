@@ -4,7 +4,6 @@ import logging
 from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
-from itertools import compress
 from pathlib import Path
 
 from PIL import Image
@@ -98,7 +97,8 @@ class Lens:
         """Takes back the hiding of a picture, and of those that it is a copy of."""
         hidden, pictures = self.catalogue.known(self.library.hidden())
         _, own = self.catalogue.known([digest])
-        for each in (digest, *compress(hidden, own.copies_of(pictures).any(axis=0))):
+        _, originals = own.copies_of(pictures).nonzero()
+        for each in (digest, *(hidden[row] for row in originals)):
             self.library.restore(each)
 
     def large(self, picture: int, view: View) -> Image.Image:

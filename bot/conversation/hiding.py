@@ -22,7 +22,7 @@ def hidden(turn: Turn, start: str = "") -> Reply:
     digests = _from(list(map(turn.lens.library.hash_of, turn.view.hidden_with_copies())), start)
     if not digests:
         return turn.line("sharing.none_hidden")
-    return _listing(turn, "hidden", "restore", digests)
+    return _listing(turn, "hidden", "restore", digests, turn.say("sharing.hidden_title"))
 
 
 def restore(turn: Turn, digest: str) -> Reply:
@@ -40,8 +40,10 @@ def withheld(turn: Turn, start: str = "") -> Reply:
     privacy.mark_seen(everything)
     label = turn.say("sharing.release_all", count=len(everything))
     release_all = turn.button(label, "release", _fingerprint(everything))
-    text = turn.say("sharing.withheld")
-    return _listing(turn, "withheld", "release", _from(everything, start), text, (release_all,))
+    title, text = turn.say("sharing.withheld_title"), turn.say("sharing.withheld")
+    return _listing(
+        turn, "withheld", "release", _from(everything, start), title, text, (release_all,)
+    )
 
 
 def release(turn: Turn, which: str) -> Reply:
@@ -66,12 +68,18 @@ def _from(digests: list[str], start: str) -> list[str]:
 
 
 def _listing(
-    turn: Turn, name: str, action: str, digests: Sequence[str], text: str = "", last: ButtonRow = ()
+    turn: Turn,
+    name: str,
+    action: str,
+    digests: Sequence[str],
+    title: str,
+    text: str = "",
+    last: ButtonRow = (),
 ) -> Reply:
     library, shown = turn.lens.library, list(enumerate(digests[:PAGE_SIZE], 1))
     ids = library.ids(digests[:PAGE_SIZE])
     tiles = [Tile(library.preview(ids[digest]), (), str(number)) for number, digest in shown]
-    sheet = encode_jpeg(draw_sheet(turn.say(f"sharing.{name}_title"), tiles))
+    sheet = encode_jpeg(draw_sheet(title, tiles))
     buttons = [
         turn.button(turn.say(f"sharing.{action}", number=number), action, digest)
         for number, digest in shown

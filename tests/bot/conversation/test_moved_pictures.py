@@ -317,7 +317,8 @@ def test_a_hidden_picture_stays_hidden_when_it_is_edited(home, photos, edit, nam
         home.restore(backup)
     home.rescan()
     assert home.seen() == {"b.jpg"}
-    assert labels(listing := owner.say("/hidden")) == ["Restore 1"]
+    listing = owner.say("/hidden")
+    assert labels(listing) == ["Restore 1"]
     owner.press(listing, "Restore 1")
     assert home.seen() == {"b.jpg", name}
 
@@ -340,7 +341,8 @@ def test_forget_asks_first_and_leaves_nothing_in_the_home(home, photos):
     home.rescan()
     owner, ratings = home.person(), home.lens.ratings
     owner.vote(owner.say("calm zebra"), 1)
-    assert says(question := owner.say("/forget about the sky"), "chat.forget_question")
+    question = owner.say("/forget about the sky")
+    assert says(question, "chat.forget_question")
     assert home.votes()
     pair = next(iter(ratings.pairs.by_name().values()))
     for number, digest in enumerate(sorted(home.pictures_in(photos))):

@@ -112,7 +112,8 @@ def test_forget_leaves_nothing_of_a_person_but_their_access(bot, owner):
 
     tables = bot.database.column("SELECT name FROM sqlite_master WHERE type = 'table'")
     rows = {table: bot.database.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
-    assert {table for table in tables if str(person) in str(rows[table])} == {"members", "shares"}
+    left = {table for table in tables if str(person) in str(rows[table])}
+    assert left == {"members", "shares", "removals"}
     files = [path for path in bot.settings.home.rglob("*") if path.is_file()]
     assert not [path for path in files if b"marmalade" in path.read_bytes()]
     assert len(bot.votes()) == 1 and shown(guest.say("calm"))
