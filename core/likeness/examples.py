@@ -1,12 +1,15 @@
 """The pictures that a search starts from."""
 
 import json
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.likeness.descriptors import DESCRIPTORS, VERSION, Descriptors
 from core.pictures import FEATURES, Pictures
+
+_REVISION = re.compile(rb"@\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +28,13 @@ class Examples:
 
     @classmethod
     def from_bytes(cls, data: bytes, model: str) -> "Examples | None":
-        """None if they were made by another model or version, or are cut short."""
-        if not data.startswith(_stamp(model)):
+        """None if they were made by another model or version, or are cut short.
+
+        Another revision of the same model will do: its embeddings lie in the same space.
+        """
+        stamp, end, data = data.partition(b"]")
+        if _REVISION.sub(b"", stamp + end) != _REVISION.sub(b"", _stamp(model)):
             return None
-        data = data.removeprefix(_stamp(model))
         record, body = _record(int.from_bytes(data[:2])), data[2:]
         if not body or len(body) % record.itemsize:
             return None

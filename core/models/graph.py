@@ -1,6 +1,6 @@
 """Writes ONNX graphs whose linear layers run in int8."""
 
-from enum import Enum, auto
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -22,11 +22,22 @@ INLINE_BYTES = 1024
 PAGE_BYTES = 4096
 
 
-class Precision(Enum):
+class Precision(StrEnum):
     INT8 = auto()
-    UINT8 = auto()
-    """Slower, but its products cannot saturate on x86 processors without VNNI."""
     FLOAT32 = auto()
+
+
+def quantise(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Rounds each row to int8 levels that cannot saturate, and returns them with the rows' scales.
+
+    Without VNNI, x86 adds the products of channels 2k and 2k + 1 in 16 bits. Activations reach
+    255, so that is exact if the two levels add up to at most 128 either way. Bounding those sums
+    keeps half a bit more than 7-bit weights would.
+    """
+    pair_sums = weight[:, 0::2] + weight[:, 1::2]
+    # 127, as rounding both levels can add 1 to their sum.
+    scales = np.maximum(np.abs(weight).max(axis=1), np.abs(pair_sums).max(axis=1)) / 127
+    return np.rint(weight / scales[:, np.newaxis]).astype(np.int8), scales
 
 
 def _rotation() -> Floats:
@@ -72,13 +83,8 @@ class Graph:
             blocks = self.op("MatMul", self.op("Reshape", x, integers(-1, ROTATION_SIZE)), rotation)
             x = self.op("Reshape", blocks, integers(1, -1, weight.shape[1]))
             weight = (weight.reshape(-1, ROTATION_SIZE) @ rotation).reshape(weight.shape)
-        scales = np.abs(weight).max(axis=1) / 127
-        levels = np.rint(weight.T / scales)
-        quantised: tuple[Value, ...]
-        if self.precision is Precision.INT8:
-            quantised = levels.astype(np.int8), scales, np.int8(0)
-        else:
-            quantised = (levels + 128).astype(np.uint8), scales, np.uint8(128)
+        levels, scales = quantise(weight)
+        quantised = levels.T, scales, np.int8(0)
         if not per_token:
             return self.op("DynamicQuantizeMatMul", x, *quantised, bias, domain=RUNTIME)
         # Rotated values are symmetric and GELU's have a floor, so the maximum measures the range.
@@ -97,7 +103,9 @@ class Graph:
             self._constants,
         )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
-        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=9), path)
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9)
+        helper.set_model_props(model, {"precision": self.precision.value})
+        onnx.save(model, path)
 
     def _name(self, value: Value) -> str:
         if isinstance(value, str):

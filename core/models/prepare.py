@@ -1,36 +1,25 @@
 """First-run work: fetch a model's weights and turn them into int8 graphs."""
 
-import logging
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import (
-    get_hf_file_metadata,
-    hf_hub_download,
-    hf_hub_url,
-    try_to_load_from_cache,
-)
+from PIL import Image
 from rich.console import Console
 from rich.progress import track
 from safetensors import SafetensorError, safe_open
 
-from core.models import towers
-from core.models.encoders import TEXT_TOKENS
+from core.models import download, towers
+from core.models.encoders import PICTURE_SIDE, TEXT_TOKENS, patches
 from core.models.graph import Graph, Precision
-from core.models.session import Session
-from core.models.store import MINILM, SIGLIP
+from core.models.session import MIN_COSINE, Session
+from core.models.store import MINILM, SIGLIP, superseded_folders
 from lexicon.errors import MoodlensError
 from lexicon.mood import Floats
 
-WEIGHTS = "model.safetensors"
-REMEDIES = (
-    "Set HF_ENDPOINT to a mirror, set MOODLENS_MODEL_FOLDER to a folder that holds the models, "
-    "or set MOODLENS_ENGINE=colour, which needs no model."
-)
-MIN_COSINE = 0.99
+WEIGHTS = download.WEIGHTS
 TABLE_ROWS_AT_ONCE = 16_384
 
 
@@ -63,43 +52,41 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
                 f"{path} is missing. Download {name} from {model} and put it there."
             )
         return path
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    try:
-        if isinstance(cached := try_to_load_from_cache(model, name), str):
-            return Path(cached)
-        # The download retries for half a minute; this fails at once if the hub is out of reach.
-        get_hf_file_metadata(hf_hub_url(model, name))
-        return Path(hf_hub_download(model, name))
-    except Exception as error:  # The hub client lets its transport's own errors through.
-        cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
-        raise MoodlensError(f"Could not download {model}: {cause}. {REMEDIES}") from error
+    return download.download(model, name)
 
 
 def prepare(model: str, source: Path | None, folder: Path) -> None:
     """`folder` appears only when it is complete, so an interrupted run leaves nothing half made."""
-    console = Console(stderr=True)
-    console.print(f"Fetching and preparing {model}. This happens once.", highlight=False)
+    console = Console(stderr=True, highlight=False)
+    superseded = superseded_folders(model)
+    if superseded:
+        console.print(f"This version prepares {model} anew, and downloads it if it was deleted.")
+    else:
+        console.print(f"Fetching and preparing {model}. This happens once.")
     recipe = RECIPES[model]
     tokenizer, weights = fetch(model, recipe.tokenizer, source), fetch(model, WEIGHTS, source)
     draft = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    shutil.copyfile(tokenizer, draft / "tokenizer.model")
     try:
-        table = _write_token_table(weights, recipe.token_table, draft / "tokens.npy")
-        # Ordinary tokens, as an input on which to compare the quantised graph with the exact one.
-        trial = np.asarray(table[np.newaxis, 1000 : 1000 + TEXT_TOKENS], dtype=np.float32)
-        precision = _safe_precision(recipe.towers["text"], weights, draft, trial)
+        shutil.copyfile(tokenizer, draft / "tokenizer.model")
+        _write_token_table(weights, recipe.token_table, draft / "tokens.npy")
         for name, tower in track(recipe.towers.items(), "Building", console=console):
-            towers.build(tower, weights, draft / f"{name}.onnx", precision)
+            trial = _trial_picture() if name == "picture" else _trial_text(draft / "tokens.npy")
+            _build_checked(tower, weights, draft / f"{name}.onnx", trial)
+        # Windows refuses this while any file in the draft is open or mapped.
+        draft.rename(folder)
     except SafetensorError as error:
         raise MoodlensError(
-            f"{weights} is damaged or is not {model} ({error}). Download it again."
+            f"{weights} is damaged or is not {model} ({error}). Delete it and download it again."
         ) from error
-    draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    for old in superseded:
+        shutil.rmtree(old, ignore_errors=True)
 
 
-def _write_token_table(weights: Path, name: str, path: Path) -> Floats:
+def _write_token_table(weights: Path, name: str, path: Path) -> None:
     with safe_open(weights, "np") as file:
         rows, width = file.get_slice(name).get_shape()
     with path.open("wb") as table:
@@ -109,20 +96,25 @@ def _write_token_table(weights: Path, name: str, path: Path) -> Floats:
             with safe_open(weights, "np") as file:
                 block = file.get_slice(name)[start : min(rows, start + TABLE_ROWS_AT_ONCE)]
             table.write(block.astype("<f2").tobytes())
-    written: Floats = np.load(path, mmap_mode="r")
-    return written
 
 
-def _safe_precision(
-    tower: Callable[[Graph, Path, Path], None], weights: Path, draft: Path, trial: Floats
-) -> Precision:
-    """The fastest form that agrees with float32 on this processor."""
+def _trial_text(table: Path) -> Floats:
+    """Ordinary tokens, copied so that the table does not stay mapped."""
+    tokens = np.load(table, mmap_mode="r")[np.newaxis, 1000 : 1000 + TEXT_TOKENS]
+    return np.array(tokens, dtype=np.float32)
 
-    def output(precision: Precision) -> Floats:
-        return Session(towers.build(tower, weights, draft / "text.onnx", precision)).embed(trial)
 
-    exact = output(Precision.FLOAT32)
-    for precision in (Precision.INT8, Precision.UINT8):
-        if output(precision) @ exact >= MIN_COSINE:
-            return precision
-    return Precision.FLOAT32
+def _trial_picture() -> Floats:
+    size = PICTURE_SIDE, PICTURE_SIDE
+    fractal = Image.effect_mandelbrot(size, (-2, -1.2, 1, 1.2), 60)
+    gradients = Image.linear_gradient("L").resize(size), Image.radial_gradient("L").resize(size)
+    return patches(Image.merge("RGB", [fractal, *gradients]))
+
+
+def _build_checked(
+    tower: Callable[[Graph, Path, Path], None], weights: Path, path: Path, trial: Floats
+) -> None:
+    """Builds the tower in int8, or in float32 if the two disagree on `trial`."""
+    Session(towers.build(tower, weights, path, Precision.FLOAT32)).record_trial(trial)
+    if not Session(towers.build(tower, weights, path, Precision.INT8)).agreement() >= MIN_COSINE:
+        towers.build(tower, weights, path, Precision.FLOAT32)

@@ -1,4 +1,5 @@
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 import onnxruntime
@@ -6,11 +7,16 @@ import onnxruntime
 from lexicon.errors import MoodlensError
 from lexicon.mood import Floats
 
+MIN_COSINE = 0.99
+"""The least agreement with float32 at which a graph counts as right."""
+
 
 class Session:
     """One graph, ready to run. Many threads may use it at once."""
 
     def __init__(self, graph: Path, threads: int = 1) -> None:
+        self._graph = graph
+        self._trial = graph.with_suffix(".trial.npz")
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
@@ -18,11 +24,30 @@ class Session:
         try:
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base.
-            raise MoodlensError(
-                f"The prepared model in {graph.parent} cannot be loaded. "
-                "Delete that folder, and it will be prepared again."
-            ) from error
+            raise self._damaged() from error
+
+    @property
+    def precision(self) -> str:
+        return str(self._session.get_modelmeta().custom_metadata_map["precision"])
 
     def embed(self, tokens: Floats) -> Floats:
         embedding: Floats = self._session.run(None, {"input": tokens})[0].ravel()
         return embedding / np.linalg.norm(embedding)
+
+    def record_trial(self, tokens: Floats) -> None:
+        """Saves an input and its output beside the graph, for `agreement` to compare with."""
+        np.savez(self._trial, tokens=tokens, embedding=self.embed(tokens))
+
+    def agreement(self) -> float:
+        """The cosine between the recorded output and this graph's, on this processor."""
+        try:
+            with np.load(self._trial) as trial:
+                return float(self.embed(trial["tokens"]) @ trial["embedding"])
+        except (OSError, EOFError, ValueError, BadZipFile) as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> MoodlensError:
+        return MoodlensError(
+            f"The prepared model in {self._graph.parent} cannot be loaded. "
+            "Delete that folder, and it will be prepared again."
+        )

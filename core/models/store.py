@@ -6,15 +6,24 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from lexicon.errors import MoodlensError
+
 SIGLIP = "google/siglip2-base-patch16-224"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Raise it when a change to the graphs changes their output: pictures are then embedded again.
-REVISION = 1
+REVISION = 2
 PICTURE_MODEL = f"{SIGLIP}@{REVISION}"
 
 
-def prepared_folder(model: str) -> Path:
-    return user_cache_path("moodlens") / f"{Path(model).name}-{REVISION}"
+def prepared_folder(model: str, revision: int = REVISION) -> Path:
+    return user_cache_path("moodlens") / f"{Path(model).name}-{revision}"
+
+
+def superseded_folders(model: str) -> list[Path]:
+    """What earlier versions prepared, or began to."""
+    earlier = (prepared_folder(model, revision) for revision in range(1, REVISION))
+    folders = (Path(f"{folder}{ending}") for folder in earlier for ending in ("", ".partial"))
+    return [folder for folder in folders if folder.is_dir()]
 
 
 @dataclass(frozen=True)
@@ -25,11 +34,17 @@ class ModelStore:
     def folder(self, model: str) -> Path:
         """The prepared model, which the first call downloads and builds."""
         folder = prepared_folder(model)
-        if not folder.is_dir():
-            from core.models.prepare import prepare
+        try:
+            if not folder.is_dir():
+                from core.models.prepare import prepare
 
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(f"{folder}.lock"):
-                if not folder.is_dir():
-                    prepare(model, self.source, folder)
+                folder.parent.mkdir(parents=True, exist_ok=True)
+                with FileLock(f"{folder}.lock"):
+                    if not folder.is_dir():
+                        prepare(model, self.source, folder)
+        except OSError as error:
+            raise MoodlensError(
+                f"Could not prepare {model}: {error}. Make {folder.parent} writable with 1 GB "
+                "free. On Linux, XDG_CACHE_HOME can name another place for it."
+            ) from error
         return folder

@@ -1,13 +1,20 @@
+import errno
+import os
+import platform
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 from PIL import Image
 
 from core.decoding import decode
 from core.models import prepare, towers
 from core.models.encoders import MeaningEncoder, PictureEncoder, TextEncoder, patches
-from core.models.graph import Precision
+from core.models.graph import Graph, Precision, quantise
 from core.models.session import Session
 from core.models.store import MINILM, SIGLIP, ModelStore, prepared_folder
 from lexicon.errors import MoodlensError
@@ -146,9 +153,65 @@ def test_int8_pictures_stay_close_to_float32(exact, gallery):
     assert min(encoder(image) @ exact.embed(patches(image)) for image in images) >= 0.99
 
 
-def test_the_form_for_processors_without_vnni_agrees_too(exact, tmp_path):
-    tokens = patches(fractal())
-    assert picture_session(tmp_path, Precision.UINT8).embed(tokens) @ exact.embed(tokens) >= 0.99
+TOWERS = [(SIGLIP, "picture"), (SIGLIP, "text"), (MINILM, "text")]
+
+
+def saturates(levels):
+    """Whether any activations overflow the 16 bits in which x86 adds neighbouring products."""
+    pairs = levels.astype(int).reshape(len(levels), -1, 2)
+    return 255 * max(pairs.clip(min=0).sum(2).max(), -pairs.clip(max=0).sum(2).min()) >= 2**15
+
+
+@pytest.mark.parametrize(("model", "name"), TOWERS)
+def test_no_input_can_saturate_a_prepared_tower(model, name):
+    graph = onnx.load(ModelStore().folder(model) / f"{name}.onnx").graph
+    constants = {tensor.name: tensor for tensor in graph.initializer}
+    layers = [node for node in graph.node if node.op_type == "DynamicQuantizeMatMul"]
+    assert len(layers) >= 4 * towers.LAYERS
+    for layer in layers:
+        assert not saturates(onnx.numpy_helper.to_array(constants[layer.input[1]]).T)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_weights_are_rounded_closely_and_cannot_saturate(seed):
+    random = np.random.default_rng(seed)
+    weight = np.vstack([random.standard_t(2, (500, 64)), random.choice([-1, 1], (50, 64))])
+    levels, scales = quantise(weight)
+    assert not saturates(levels)
+    assert np.abs(weight / scales[:, np.newaxis] - levels).max() <= 0.5
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="Needs qemu-user"
+)
+def test_a_graph_carried_to_a_processor_without_vnni_gives_the_same_output(tmp_path):
+    """The runtime's kernels add the same pairs of channels that `quantise` bounds."""
+    random = np.random.default_rng(0)
+    weight = random.normal(size=(96, 768)).astype(np.float32)
+    with (tmp_path / "layer.weights").open("wb") as file:
+        graph = Graph(file, Precision.INT8)
+        output = graph.linear("input", weight, weight[:, 0], rotate=False, per_token=False)
+        graph.save(tmp_path / "layer.onnx", [1, "tokens", 768], output)
+    np.save("tokens.npy", tokens := random.choice(np.float32([0, 1]), (1, 9, 768)))
+    # One token takes a kernel of its own.
+    code = """
+import numpy as np, onnxruntime
+run, tokens = onnxruntime.InferenceSession("layer.onnx").run, np.load("tokens.npy")
+np.savez("emulated.npz", *(run(None, {"input": x})[0] for x in (tokens, tokens[:, :1])))
+"""
+    subprocess.run(["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-c", code], check=True)
+    levels, scales = quantise(weight)
+    expected = tokens @ levels.T * scales + weight[:, 0]
+    with np.load("emulated.npz") as emulated:
+        assert emulated["arr_0"] == pytest.approx(expected, abs=1e-3)
+        assert emulated["arr_1"] == pytest.approx(expected[:, :1], abs=1e-3)
+
+
+@pytest.mark.parametrize(("model", "name"), TOWERS)
+def test_every_tower_is_int8_and_was_checked_against_float32(model, name):
+    session = Session(ModelStore().folder(model) / f"{name}.onnx")
+    assert session.precision == "int8"
+    assert 0.995 < session.agreement() < 0.99999
 
 
 def test_case_and_overlong_texts():
@@ -167,7 +230,7 @@ def local_models(tmp_path, monkeypatch):
         (folder / name).symlink_to(prepare.fetch(MINILM, name))
     monkeypatch.setattr("core.models.store.user_cache_path", lambda _: tmp_path / "cache")
     yield folder
-    shutil.rmtree(tmp_path / "cache")
+    shutil.rmtree(tmp_path / "cache", ignore_errors=True)
 
 
 def test_an_interrupted_preparation_is_simply_done_again(local_models, monkeypatch):
@@ -178,7 +241,7 @@ def test_an_interrupted_preparation_is_simply_done_again(local_models, monkeypat
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(towers, "build", interrupt)
         store.folder(MINILM)
-    assert not prepared_folder(MINILM).exists()
+    assert not any(path.is_dir() for path in prepared_folder(MINILM).parent.iterdir())
     assert MeaningEncoder(store)(TEXTS)[0, :16] == pytest.approx(MINILM_TEXTS[0], abs=4e-3)
 
 
@@ -196,3 +259,52 @@ def test_missing_and_damaged_weights_are_named(local_models):
     weights.write_bytes(b"<html>Sign in</html>")
     with pytest.raises(MoodlensError, match="damaged"):
         store.folder(MINILM)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Reads /proc")
+def test_nothing_in_the_draft_is_in_use_when_windows_would_refuse(local_models, monkeypatch):
+    refused = []
+
+    def watched(action, draft_of):
+        def run(*arguments):
+            opened = [os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()]
+            in_use = Path("/proc/self/maps").read_text() + "".join(opened)
+            refused.append(str(draft_of(arguments)) in in_use)
+            return action(*arguments)
+
+        return run
+
+    monkeypatch.setattr(Path, "rename", watched(Path.rename, lambda given: given[0]))
+    monkeypatch.setattr(towers, "build", watched(towers.build, lambda given: given[2].parent))
+    ModelStore(local_models.parent).folder(MINILM)
+    assert refused == [False] * 3
+
+
+def test_an_upgrade_removes_only_what_it_has_replaced(local_models):
+    old = prepared_folder(MINILM, 1)
+    kept = [prepared_folder(MINILM, 99), prepared_folder(SIGLIP, 1), old.with_name("benchmarks")]
+    for folder in (old, Path(f"{old}.partial"), *kept):
+        folder.mkdir(parents=True)
+        (folder / "file").touch()
+    with pytest.raises(MoodlensError, match="is missing"):
+        ModelStore(local_models / "empty").folder(MINILM)
+    assert (old / "file").exists()
+    new = ModelStore(local_models.parent).folder(MINILM)
+    assert {path for path in new.parent.iterdir() if path.is_dir()} == {new, *kept}
+    assert (local_models / prepare.WEIGHTS).is_file()
+
+
+def test_a_cache_that_cannot_be_written_is_named_with_the_remedy(local_models, tmp_path):
+    (tmp_path / "cache").touch()
+    with pytest.raises(MoodlensError, match=r"cache writable.*XDG_CACHE_HOME"):
+        ModelStore(local_models.parent).folder(MINILM)
+
+
+def test_a_full_disk_is_named_and_gets_its_room_back(local_models, monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(towers, "build", fill)
+    with pytest.raises(MoodlensError, match=r"No space left.*GB free"):
+        ModelStore(local_models.parent).folder(MINILM)
+    assert not list(prepared_folder(MINILM).parent.glob("*/*"))

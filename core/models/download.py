@@ -1,0 +1,115 @@
+"""Downloads the models' files into the Hugging Face cache, resuming where a run was stopped."""
+
+import hashlib
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock
+from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+from huggingface_hub.file_download import http_get, repo_folder_name
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+from core.models.store import MINILM, SIGLIP
+from lexicon.errors import MoodlensError
+
+WEIGHTS = "model.safetensors"
+REMEDIES = (
+    "Set HF_ENDPOINT to a mirror, set MOODLENS_MODEL_FOLDER to a folder that holds the models, "
+    "or set MOODLENS_ENGINE=colour, which needs no model."
+)
+
+
+@dataclass(frozen=True)
+class Pin:
+    size: int
+    sha256: str
+
+
+COMMITS = {
+    SIGLIP: "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+    MINILM: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
+PINS = {
+    (SIGLIP, WEIGHTS): Pin(
+        1_500_800_904, "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"
+    ),
+    (SIGLIP, "tokenizer.model"): Pin(
+        4_241_003, "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2"
+    ),
+    (MINILM, WEIGHTS): Pin(
+        470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
+    ),
+    (MINILM, "sentencepiece.bpe.model"): Pin(
+        5_069_051, "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865"
+    ),
+}
+
+
+def download(model: str, name: str) -> Path:
+    """The pinned file, from the cache if any program has put it there.
+
+    Not `hf_hub_download`: a killed process leaves its partial file behind for good, and its Xet
+    client goes to the hub's own storage even when HF_ENDPOINT names a mirror.
+    """
+    pin, cache = PINS[model, name], Path(constants.HF_HUB_CACHE)
+    repository = repo_folder_name(repo_id=model, repo_type="model")
+    path = cache / repository / "snapshots" / COMMITS[model] / name
+    # The hub's client names a blob by its hash, whichever commit it was fetched for.
+    blob = cache / repository / "blobs" / pin.sha256
+    partial = blob.with_suffix(".moodlens.incomplete")
+    lock = cache / ".locks" / repository / f"{pin.sha256}.lock"
+    try:
+        if blob.is_file():
+            return blob
+        if path.is_file():
+            return path
+        for folder in (path.parent, partial.parent, lock.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock):
+            if not path.is_file():
+                _complete(partial, model, name)
+                partial.replace(path)
+    except OSError as error:
+        raise MoodlensError(
+            f"Could not save {model} in {cache}: {error.strerror}. Make that folder writable "
+            "with 2 GB free, or set HF_HUB_CACHE to one that is."
+        ) from error
+    return path
+
+
+def _complete(partial: Path, model: str, name: str) -> None:
+    """Fetches what `partial` lacks. If what it held proves wrong, fetches the whole file."""
+    pin = PINS[model, name]
+    with partial.open("a+b") as file:
+        for start in (file.tell(), 0) if 0 < file.tell() <= pin.size else (0,):
+            file.truncate(start)
+            file.seek(start)
+            _append(file, model, name)
+            file.seek(0)
+            if hashlib.file_digest(file, "sha256").hexdigest() == pin.sha256:
+                return
+    partial.unlink()
+    raise MoodlensError(f"{constants.ENDPOINT} sent a wrong {name} for {model}. {REMEDIES}")
+
+
+def _append(file: BinaryIO, model: str, name: str) -> None:
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    url = hf_hub_url(model, name, revision=COMMITS[model])
+    try:
+        # The download retries for a while; this fails at once if the hub is out of reach.
+        get_hf_file_metadata(url)
+        http_get(
+            url,
+            file,
+            resume_size=file.tell(),
+            headers=build_hf_headers(),
+            expected_size=PINS[model, name].size,
+            displayed_filename=name,
+        )
+    except Exception as error:  # The hub client lets its transport's own errors through.
+        if isinstance(error, OSError) and error.errno:
+            raise  # The disk's, not the network's.
+        cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
+        raise MoodlensError(f"Could not download {model}: {cause}. {REMEDIES}") from error
