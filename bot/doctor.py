@@ -17,7 +17,8 @@ from bot.web.guard import check_exposure
 from core.lens import Lens
 from core.library.database import DAMAGE_REMEDY, checked_version, explained
 from core.library.paths import printable
-from core.models.store import MINILM, SIGLIP, prepared_folder
+from core.models.encoders import Encoder, MeaningEncoder, PictureEncoder, TextEncoder
+from core.models.store import MINILM, SIGLIP, ModelStore, prepared_folder
 from lexicon.errors import MoodlensError
 
 GIGABYTE = 10**9
@@ -60,7 +61,7 @@ def examine() -> Iterator[Finding]:
         fix = "Make MOODLENS_HOME a writable folder."
         yield Finding("database", State.PROBLEM, f"It cannot be opened: {error}. {fix}")
         return
-    yield from _models(settings, services.lens)
+    yield from _models(settings)
     yield _words(services.lens)
     yield from _folders(settings, services.lens)
     if settings.telegram_bot_token:
@@ -117,7 +118,7 @@ def _database(lens: Lens) -> Finding:
     return Finding("database", State.OK, f"Format {checked_version(database.path)}, intact.")
 
 
-def _models(settings: Settings, lens: Lens) -> Iterator[Finding]:
+def _models(settings: Settings) -> Iterator[Finding]:
     if settings.engine == "colour":
         yield Finding("model", State.OK, "The colour engine needs none.")
     elif missing := [model for model in (SIGLIP, MINILM) if not prepared_folder(model).is_dir()]:
@@ -129,11 +130,25 @@ def _models(settings: Settings, lens: Lens) -> Iterator[Finding]:
                 yield Finding("model", State.PROBLEM, f"{source} is missing. {fix}")
         yield _disk(prepared_folder(SIGLIP).parent, MODEL_BYTES)
     else:
-        try:
-            lens.load_models()
-            yield Finding("model", State.OK, f"Ready in {prepared_folder(SIGLIP).parent}.")
-        except MoodlensError as error:
-            yield Finding("model", State.PROBLEM, str(error))
+        yield Finding("model", State.OK, f"Prepared in {prepared_folder(SIGLIP).parent}.")
+        for encoder in (PictureEncoder, TextEncoder, MeaningEncoder):
+            yield _encoder(encoder(ModelStore()))
+
+
+def _encoder(encoder: Encoder) -> Finding:
+    from core.models.session import MIN_COSINE
+
+    try:
+        session = encoder.load()
+        cosine = session.agreement()
+    except MoodlensError as error:
+        return Finding("model", State.PROBLEM, str(error))
+    name = f"{Path(encoder.model).name}, {Path(encoder.graph).stem} tower"
+    text = f"{name}: {session.precision}, cosine {cosine:.4f} to float32 on this processor."
+    if cosine >= MIN_COSINE:
+        return Finding("model", State.OK, text)
+    fix = f"Delete {encoder.folder()}, and it will be prepared again."
+    return Finding("model", State.PROBLEM, f"{text} That is too low. {fix}")
 
 
 def _words(lens: Lens) -> Finding:

@@ -1,8 +1,11 @@
+import shutil
 import socket
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from core.models.store import MINILM, SIGLIP, ModelStore
 from tests.bot.processes import AS_A_USER, Process
 from tests.core.library.shelf import Shelf, put
 
@@ -54,6 +57,21 @@ def test_a_model_folder_that_lacks_the_models(moodlens, tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "cache"))
     assert "MOODLENS_MODEL_FOLDER" in problems(moodlens)
+
+
+def test_each_tower_is_shown_with_its_form_and_tried_here(moodlens, tmp_path, monkeypatch):
+    monkeypatch.setenv("MOODLENS_ENGINE", "full")
+    for folder in map(ModelStore().folder, (SIGLIP, MINILM)):
+        (copy := tmp_path / "cache" / folder.name).mkdir(parents=True)
+        for file in folder.iterdir():
+            if file.name != "tokens.npy":
+                shutil.copyfile(file, copy / file.name)
+    monkeypatch.setattr("core.models.store.user_cache_path", lambda _: tmp_path / "cache")
+    assert moodlens("doctor").out.count("tower: int8, cosine 0.99") == 3
+    trial = dict(np.load(copy / "text.trial.npz"))
+    np.savez(copy / "text.trial.npz", tokens=trial["tokens"], embedding=trial["embedding"][::-1])
+    assert f"too low. Delete {copy}" in problems(moodlens)
+    shutil.rmtree(tmp_path / "cache")
 
 
 def test_a_read_only_database_in_a_writable_home(photos, tmp_path):

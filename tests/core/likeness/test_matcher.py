@@ -267,6 +267,15 @@ def test_examples_survive_storage(shelf, width):
     assert np.array_equal(restored.descriptors, plain.descriptors)
 
 
+def test_examples_outlive_a_revision_of_their_model(shelf):
+    sent = shelf.examples("red-wide")
+    data = sent.to_bytes("maker/model@1")
+    assert data.startswith(b'["maker/model@1", ')  # As in the buttons already posted.
+    restored = Examples.from_bytes(data, "maker/model@2")
+    assert np.array_equal(restored.pictures.features, sent.pictures.features)
+    assert Examples.from_bytes(data, "maker/other@1") is None
+
+
 def test_examples_from_another_model_or_version_are_refused(shelf, monkeypatch):
     data = shelf.examples("red-wide").to_bytes("model")
     assert Examples.from_bytes(data, "") is None
