@@ -77,9 +77,9 @@ def test_a_word_that_the_dictionary_mistags_keeps_its_mood(either):
 
 
 def test_a_users_entry_can_be_the_nearest(lexicon, encode):
-    mine = lexicon.overridden([Entry("萧索凄迷", "adj", (0, -1, 0, 0, 0, -1, -1))])
+    mine = lexicon.overridden([Entry("萧索冷落", "adj", (0, -1, 0, 0, 0, -1, -1))])
     (term,) = Reader(mine, encode).read("萧索").terms
-    assert "萧索凄迷" in [sense.word for sense in term.senses]
+    assert "萧索冷落" in [sense.word for sense in term.senses]
 
 
 def test_model_calls_are_few(lexicon, encode):
