@@ -1,5 +1,6 @@
 """Downloads the models' files into the Hugging Face cache, resuming where a run was stopped."""
 
+import errno
 import hashlib
 import logging
 from dataclasses import dataclass
@@ -73,7 +74,7 @@ def download(model: str, name: str) -> Path:
                 partial.replace(path)
     except OSError as error:
         raise MoodlensError(
-            f"Could not save {model} in {cache}: {error.strerror}. Make that folder writable "
+            f"Could not save {model} in {cache}: {error}. Make that folder writable "
             "with 2 GB free, or set HF_HUB_CACHE to one that is."
         ) from error
     return path
@@ -109,7 +110,7 @@ def _append(file: BinaryIO, model: str, name: str) -> None:
             displayed_filename=name,
         )
     except Exception as error:  # The hub client lets its transport's own errors through.
-        if isinstance(error, OSError) and error.errno:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise  # The disk's, not the network's.
         cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
         raise MoodlensError(f"Could not download {model}: {cause}. {REMEDIES}") from error

@@ -57,7 +57,7 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
 
 def prepare(model: str, source: Path | None, folder: Path) -> None:
     """`folder` appears only when it is complete, so an interrupted run leaves nothing half made."""
-    console = Console(stderr=True, highlight=False)
+    console = Console(stderr=True, highlight=False, soft_wrap=True)
     superseded = superseded_folders(model)
     if superseded:
         console.print(f"This version prepares {model} anew, and downloads it if it was deleted.")
