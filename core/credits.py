@@ -1,6 +1,6 @@
 """Who made a picture, from the credits.csv that lies beside it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -34,10 +34,22 @@ def read_credits(folder: Path) -> dict[str, Credit]:
     }
 
 
-def write_credits(folder: Path, credits: Mapping[str, Credit]) -> None:
-    """Replaces the file in one step, so that a reader never sees half of it."""
-    text = format_rows(_COLUMNS, [(file, *astuple(credit)) for file, credit in credits.items()])
+def write_credits(
+    folder: Path, credits: Mapping[str, Credit], without: Collection[str] = ()
+) -> None:
+    """Sets the rows of some files and drops those of others. All other rows and columns stay."""
+    path = folder / CREDITS_FILE
+    rows = [dict(row.cells) for row in read_rows(path, ["file"])] if path.is_file() else []
+    header = list(dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)]))
+    replaced = {*credits, *without}
+    rows = [row for row in rows if row.get("file") not in replaced]
+    rows += [
+        dict(zip(_COLUMNS, (file, *astuple(credit)), strict=True))
+        for file, credit in credits.items()
+    ]
+    text = format_rows(header, [[row.get(name, "") for name in header] for row in rows])
+    # In one step, so that a reader never sees half of it.
     partial = folder / f".{CREDITS_FILE}.partial"
     # Without the byte-order mark, Excel misreads names that are not ASCII.
     partial.write_text(text, encoding="utf-8-sig")
-    partial.replace(folder / CREDITS_FILE)
+    partial.replace(path)

@@ -5,10 +5,13 @@ import click
 
 from bot.cli.terminal import PATH, joined, note, open_services, print_line, progress_bar, resumable
 from core.gather.request import DEFAULT_COUNT, Filter, Request, Source, read_page_list
+from lexicon.errors import MoodlensError
+
+_KEEP_CONTACT = "To be asked no more, set MOODLENS_CONTACT to that address."
 
 
 @click.command()
-@click.argument("text", nargs=-1, required=True)
+@click.argument("text", nargs=-1)
 @click.option(
     "-n",
     "count",
@@ -46,7 +49,14 @@ from core.gather.request import DEFAULT_COUNT, Filter, Request, Source, read_pag
     metavar="OUT.png",
     help="Where to draw what was kept and dropped. By default, in the home folder.",
 )
-@click.option("--undo", is_flag=True, help="Delete what was gathered for TEXT.")
+@click.option(
+    "--any-licence",
+    is_flag=True,
+    help="Take Openverse's non-commercial and no-derivatives works too.",
+)
+@click.option("--runs", is_flag=True, help="List the runs that can be undone, or those for TEXT.")
+@click.option("--undo-run", metavar="ID", help="Delete what one run added.")
+@click.option("--undo", is_flag=True, help="Delete what every run for TEXT added.")
 def gather(
     text: tuple[str, ...],
     count: int,
@@ -55,33 +65,84 @@ def gather(
     page_list: Path | None,
     sieve: str | None,
     sheet: Path | None,
+    any_licence: bool,
+    runs: bool,
+    undo_run: str | None,
     undo: bool,
 ) -> None:
     """Collect pictures of TEXT from the web into a folder of their own."""
     from bot.cli.drawings import Drawings
+    from bot.conversation.gathering import undone_text
     from bot.texts import say
     from core.gather.report import draw_report
 
+    if runs + undo + (undo_run is not None) > 1:
+        raise click.UsageError("Give only one of --runs, --undo-run and --undo.")
+    if runs:
+        _list_runs(joined(text))
+        return
+    if undo_run is not None:
+        undone = open_services().gatherings.undo_run(undo_run.strip().lower())
+        if undone is None:
+            raise MoodlensError("There is no such run; `moodlens gather --runs` lists them.")
+        note(undone_text(undone, "en"))
+        return
+    if not text:
+        raise click.UsageError("Missing argument 'TEXT...'.")
     pages += read_page_list(page_list) if page_list else ()
     request = Request(
-        joined(text), "", count, Source(source), pages, Filter(sieve) if sieve else None
+        joined(text),
+        "",
+        count,
+        Source(source),
+        pages,
+        Filter(sieve) if sieve else None,
+        any_licence,
     )
     services = open_services()
     if undo:
-        services.gatherings.undo(services.gatherings.path_for(request.text))
-        note(say("en", "gather.undone"))
+        note(undone_text(services.gatherings.undo(request.text), "en"))
         return
     library = services.lens.library
     sheet = sheet or library.folders.home / "last-gathering.png"
     sheets = Drawings(sheet, library)
+    lacks_contact = not (pages or services.gatherings.has_contact)
+    contact = _ask_for_contact() if lacks_contact and _has_terminal() else ""
     services.lens.analyser.prepare()
     with resumable(), progress_bar("Gathering") as progress:
-        report, folder = services.gatherings.gather(request, progress)
+        report = services.gatherings.gather(request, progress, contact)
+    if lacks_contact:
+        note(_KEEP_CONTACT if contact else say("en", "gather.contact"))
     for failure in report.failures:
         note(f"Could not fetch {failure.count} from {failure.place}: {failure.cause}")
     counts = say("en", "gather.counts", kept=len(report.kept), dropped=len(report.dropped))
     sheets.save(draw_report(report, request.text, counts))
-    lines = [counts, f"Folder: {folder.path}" if folder else "", f"Sheet: {sheet}", report.notice]
+    lines = [
+        counts,
+        f"Folder: {report.folder}" if report.folder else "",
+        f"Sheet: {sheet}",
+        f"To undo: moodlens gather --undo-run {report.run.id}" if report.run else "",
+        report.notice,
+    ]
     for line in filter(None, lines):
         print_line(line)
-    sys.exit(folder is None)
+    sys.exit(not report.kept)
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _ask_for_contact() -> str:
+    question = "Wikimedia asks for your e-mail address or URL, which is sent with each request"
+    return str(
+        click.prompt(f"{question} (Enter for none)", "", show_default=False, err=True)
+    ).strip()
+
+
+def _list_runs(text: str) -> None:
+    runs = open_services().gatherings.runs(text)
+    for _, run in runs:
+        print_line(f"{run.id}  {run.when}  {len(run.files):>4}  {run.text}")
+    if not runs:
+        note("There is no run to undo.")

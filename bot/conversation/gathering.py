@@ -5,17 +5,24 @@ import re
 
 from bot import wording
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, Post, Reply
+from bot.messages import Attachment, Button, Post, Reply
+from bot.texts import say
 from core.drawing import encode_jpeg
 from core.gather.report import draw_report
 from core.gather.request import DEFAULT_COUNT, MAX_COUNT, MAX_TEXT_LENGTH, GatherError, Request
+from core.gather.runs import Run, Undone, read_runs
+from lexicon.query import Language
 
 logger = logging.getLogger(__name__)
 
 _COUNT = re.compile(r"(?P<text>.*?)\s+-n\s*(?P<count>\d{1,6})")
+_UNDO = re.compile(r"(?P<text>.*?)\s*(?:--|—|–)undo")  # Phones turn two hyphens into a dash.
+_MAX_LISTED = 20
 
 
 def gather(turn: Turn, text: str) -> Reply:
+    if undoing := _UNDO.fullmatch(text):
+        return _offer_undo(turn, [run for _, run in turn.services.gatherings.runs(undoing["text"])])
     counted = _COUNT.fullmatch(text)
     text, count = (counted["text"], int(counted["count"])) if counted else (text, DEFAULT_COUNT)
     try:
@@ -27,24 +34,64 @@ def gather(turn: Turn, text: str) -> Reply:
         turn.notify(turn.say("gather.progress", done=done, wanted=wanted))
 
     try:
-        report, folder = turn.services.gatherings.gather(request, progress)
+        report = turn.services.gatherings.gather(request, progress)
     except GatherError as error:
         # It is worded for the terminal, and may name a folder.
         logger.warning("%s", error)
         raise turn.refusal("gather.nothing") from None
     counts = turn.say("gather.counts", kept=len(report.kept), dropped=len(report.dropped))
-    lines = [counts, turn.say("gather.private") if folder else "", report.notice]
+    lines = [
+        counts,
+        turn.say("gather.private" if report.run else "gather.nothing_new"),
+        report.notice,
+    ]
     if report.failures:
         lines.append(turn.say("gather.failures", count=sum(f.count for f in report.failures)))
+    if not turn.services.gatherings.has_contact:
+        lines.append(turn.say("gather.contact"))
     sheet = encode_jpeg(draw_report(report, wording.shortened(text, 60), counts))
-    undo = ((turn.button(turn.say("gather.undo"), "ungather", folder.id),),) if folder else ()
+    undo = ((turn.button(turn.say("gather.undo"), "unrun", report.run.id),),) if report.run else ()
     text = "\n".join(filter(None, lines))
     return Reply.of(Post(text, Attachment(sheet, "gathered.jpg"), buttons=undo))
 
 
 def undo(turn: Turn, id: str) -> Reply:
+    try:
+        undone = turn.services.gatherings.undo_run(id)
+    except GatherError as error:
+        logger.warning("%s", error)
+        raise turn.refusal("gather.not_undone") from None
+    if undone is None:
+        raise turn.refusal("chat.expired")
+    return Reply.of(Post(undone_text(undone, turn.language)))
+
+
+def undo_unrecorded(turn: Turn, folder_id: str) -> Reply:
+    """A button that names only a folder cannot say which run it meant, so it asks."""
     for folder in turn.services.gatherings.all():
-        if str(folder.id) == id:
-            turn.services.gatherings.undo(folder.path)
-            return turn.line("gather.undone")
+        if str(folder.id) == folder_id:
+            return _offer_undo(turn, [run for run in read_runs(folder.path) if not run.is_recorded])
     raise turn.refusal("chat.expired")
+
+
+def undone_text(undone: Undone, language: Language) -> str:
+    counts = {
+        "gather.deleted": undone.deleted,
+        "gather.set_aside": undone.set_aside,
+        "gather.changed": undone.changed,
+    }
+    counts = {key: count for key, count in counts.items() if count} or {"gather.deleted": 0}
+    return " ".join(say(language, key, count=count) for key, count in counts.items())
+
+
+def _offer_undo(turn: Turn, runs: list[Run]) -> Reply:
+    if not runs:
+        raise turn.refusal("gather.no_runs")
+
+    def button(run: Run) -> Button:
+        text = wording.shortened(run.text, 24)
+        label = turn.say("gather.run", text=text, count=len(run.files), when=run.when)
+        return turn.button(label, "unrun", run.id)
+
+    rows = tuple((button(run),) for run in runs[:_MAX_LISTED])
+    return Reply.of(Post(turn.say("gather.which_run"), buttons=rows))

@@ -88,5 +88,6 @@ BUTTONS = {
     "member": Route(sharing.show_member, Audience.OWNER_IN_PRIVATE),
     "grant": Route(sharing.grant, Audience.OWNER_IN_PRIVATE),
     "remove": Route(sharing.remove, Audience.OWNER_IN_PRIVATE),
-    "ungather": Route(gathering.undo, Audience.OWNER_IN_PRIVATE),
+    "unrun": Route(gathering.undo, Audience.OWNER_IN_PRIVATE),
+    "ungather": Route(gathering.undo_unrecorded, Audience.OWNER_IN_PRIVATE),
 }

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from core.emotion.ratings import Rating
-from core.library.folders import printable
+from core.library.paths import printable
 from lexicon.errors import MoodlensError
 
 ORIGINS_FILE = "rater-files.json"

@@ -19,6 +19,8 @@ class Candidate:
     evidence: Evidence
     fallback_url: str = ""
     """A page's own small copy, for when its link to the large one leads to something else."""
+    width: int | None = None
+    """Of the original, where the source says."""
 
     @property
     def key(self) -> str:

@@ -3,15 +3,20 @@
 import asyncio
 import re
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
+from math import ceil
 from urllib.parse import quote
 
 import httpx
 from protego import Protego
+from pyrate_limiter import InMemoryBucket, Limiter, Rate, SingleBucketFactory
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
+from core.gather import wikimedia
 from core.gather.guard import ForbiddenAddressError
 from core.gather.report import Failure
 from core.gather.request import is_web_url
@@ -23,7 +28,9 @@ MAX_WAIT_SECONDS = 60
 MAX_ROBOTS_BYTES = 512_000
 MAX_DOCUMENT_BYTES = 5_000_000
 MAX_PICTURE_BYTES = 20_000_000
-_BUSY = (429, 503)
+_BUSY = (429, 502, 503, 504)
+_PASSING = (TimeoutError, httpx.TimeoutException, httpx.RemoteProtocolError, httpx.ReadError)
+_CHUNK_BYTES = 16_384
 _STRIKES = 3
 
 
@@ -31,8 +38,8 @@ _STRIKES = 3
 class Limits:
     connections: int = 8
     connections_per_host: int = 4
-    bytes_per_second: float = float("inf")
     silence_seconds: float = 10
+    """For pages and pictures. A search may think for all of `request_seconds`."""
     request_seconds: float = 40
 
 
@@ -40,10 +47,18 @@ class FetchError(Exception):
     """Its message is a cause, worded to follow the name of the place that failed."""
 
 
+class PassingError(FetchError):
+    """Worth another try."""
+
+
 class StatusError(FetchError):
     def __init__(self, status: int) -> None:
         super().__init__(f"it answered {status} {httpx.codes.get_reason_phrase(status)}".strip())
         self.status = status
+
+
+class BusyError(StatusError, PassingError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -53,19 +68,21 @@ class Reply:
     body: bytes
 
 
-class Pace:
-    """At most `requests` in any `seconds`."""
+def paced(count: int, seconds: float) -> Limiter:
+    """Admits at most `count` in any `seconds`."""
+    bucket = InMemoryBucket([Rate(count, ceil(1000 * seconds))])
+    # It lasts one run, so it needs no thread to clear it out.
+    return Limiter(SingleBucketFactory(bucket, schedule_leak=False))
 
-    def __init__(self, requests: int, seconds: float) -> None:
-        self._starts: deque[float] = deque(maxlen=requests)
-        self._seconds = seconds
-        self._turn = asyncio.Lock()
 
-    async def wait(self) -> None:
-        async with self._turn:
-            if len(self._starts) == self._starts.maxlen:
-                await asyncio.sleep(self._starts[0] + self._seconds - time.monotonic())
-            self._starts.append(time.monotonic())
+def retrying(error: type[Exception]) -> AsyncRetrying:
+    """Calls a function again after this error, pausing for 1 s and then 2 s."""
+    return AsyncRetrying(
+        retry=retry_if_exception_type(error),
+        stop=stop_after_attempt(MAX_ATTEMPTS),
+        wait=wait_exponential(),
+        reraise=True,
+    )
 
 
 @dataclass
@@ -73,11 +90,18 @@ class _Site:
     slots: asyncio.Semaphore
     reading_robots: asyncio.Lock = field(default_factory=asyncio.Lock)
     robots: Protego | None = None
-    pace: Pace = field(default_factory=lambda: Pace(1, 0))
+    pace: Limiter | None = None
     busy_until: float = 0
     strikes: int = 0
     given_up: str = ""
     robots_failure: str = ""
+
+    def strike(self, error: FetchError) -> FetchError:
+        """Counts a failure, and gives the site up after several in a row."""
+        self.strikes += 1
+        if self.strikes >= _STRIKES:
+            self.given_up = str(error)
+        return error
 
 
 class Client:
@@ -95,6 +119,8 @@ class Client:
         self._sites: dict[tuple[str, bytes], _Site] = defaultdict(
             lambda: _Site(asyncio.Semaphore(limits.connections_per_host))
         )
+        self._wikimedia_slots = asyncio.Semaphore(wikimedia.CONNECTIONS)
+        self._wikimedia_chunks = paced(wikimedia.BYTES_PER_SECOND // _CHUNK_BYTES, 1)
         self._failures: Counter[tuple[str, str]] = Counter()
 
     @property
@@ -108,20 +134,20 @@ class Client:
         """A page or picture, if robots.txt allows it and every redirect on the way."""
         return await self._follow(url, max_bytes, obey_robots=True)
 
-    async def ask(self, url: str, parameters: dict[str, str], pace: Pace) -> Reply:
+    async def ask(self, url: str, parameters: dict[str, str], pace: Limiter) -> Reply:
         """An API's reply. APIs have terms and rates of their own in place of robots.txt."""
         address = str(_parsed(url).copy_merge_params(parameters))
         return await self._follow(address, MAX_DOCUMENT_BYTES, obey_robots=False, pace=pace)
 
     async def _follow(
-        self, address: str, max_bytes: int, *, obey_robots: bool, pace: Pace | None = None
+        self, address: str, max_bytes: int, *, obey_robots: bool, pace: Limiter | None = None
     ) -> Reply:
         url = _parsed(address)
         for _ in range(MAX_REDIRECTS + 1):
             site = self._sites[url.scheme, url.netloc]
             if obey_robots and not (await self._robots(url, site)).can_fetch(str(url), ROBOT_NAME):
                 raise FetchError("its robots.txt forbids it")
-            response, body = await self._persist(url, site, max_bytes, pace or site.pace)
+            response, body = await self._persist(url, site, max_bytes, pace)
             if response.is_success:
                 content_type = response.headers.get("Content-Type", "").lower()
                 return Reply(str(url), content_type, body)
@@ -138,7 +164,7 @@ class Client:
                     delay = site.robots.crawl_delay(ROBOT_NAME) or 0
                     if not delay <= MAX_WAIT_SECONDS:
                         raise FetchError(f"its robots.txt asks for {delay:.0f} s between requests")
-                    site.pace = Pace(1, delay)
+                    site.pace = paced(1, delay) if delay > 0 else None
                 except FetchError as error:
                     site.robots, site.robots_failure = None, str(error)
         if site.robots is None:
@@ -157,62 +183,69 @@ class Client:
         return reply.body.decode("utf-8-sig", "replace")
 
     async def _persist(
-        self, url: httpx.URL, site: _Site, max_bytes: int, pace: Pace
+        self, url: httpx.URL, site: _Site, max_bytes: int, api_pace: Limiter | None
     ) -> tuple[httpx.Response, bytes]:
-        for attempt in range(MAX_ATTEMPTS):
-            async with site.slots:
-                await self._take_turn(site, pace)
-                try:
-                    response, body = await self._exchange(url, max_bytes)
-                except (httpx.HTTPError, TimeoutError, OSError, UnicodeError) as error:
-                    # A server may close a kept-alive connection just as it is used again.
-                    if attempt == 0 and isinstance(error, httpx.RemoteProtocolError):
-                        continue
-                    site.strikes += 1
-                    if site.strikes >= _STRIKES:
-                        site.given_up = _cause(error)
-                    raise FetchError(_cause(error)) from error
-                finally:
-                    self._slots.release()
-                if response.status_code not in _BUSY:
-                    site.strikes = 0
-                    return response, body
-                wait = retry_after(response.headers.get("Retry-After", ""), default=2**attempt)
-                site.busy_until = max(site.busy_until, time.monotonic() + wait)
-                if wait > MAX_WAIT_SECONDS:
-                    site.given_up = f"it is busy, and asks to be left alone for {wait:.0f} s"
-                    raise FetchError(site.given_up)
-        site.strikes += 1
-        if site.strikes >= _STRIKES:
-            site.given_up = str(StatusError(response.status_code))
-        raise StatusError(response.status_code)
+        try:
+            return await retrying(PassingError)(self._attempt, url, site, max_bytes, api_pace)
+        except PassingError as error:
+            site.strike(error)
+            raise
 
-    async def _take_turn(self, site: _Site, pace: Pace) -> None:
+    async def _attempt(
+        self, url: httpx.URL, site: _Site, max_bytes: int, api_pace: Limiter | None
+    ) -> tuple[httpx.Response, bytes]:
+        silence = self._limits.request_seconds if api_pace else self._limits.silence_seconds
+        # Wikimedia counts the connections to all of its hosts together.
+        async with (
+            site.slots,
+            self._wikimedia_slots if wikimedia.serves(str(url)) else nullcontext(),
+        ):
+            await self._take_turn(site, api_pace or site.pace)
+            try:
+                response, body = await self._exchange(url, max_bytes, silence)
+            except _PASSING as error:
+                raise PassingError(_cause(error)) from error
+            except (httpx.HTTPError, OSError, UnicodeError) as error:
+                raise site.strike(FetchError(_cause(error))) from error
+            finally:
+                self._slots.release()
+            if response.status_code not in _BUSY:
+                site.strikes = 0
+                return response, body
+            wait = retry_after(response.headers.get("Retry-After", ""), default=1)
+            site.busy_until = max(site.busy_until, time.monotonic() + wait)
+            if wait > MAX_WAIT_SECONDS:
+                site.given_up = f"it is busy, and asks to be left alone for {wait:.0f} s"
+                raise FetchError(site.given_up)
+            raise BusyError(response.status_code)
+
+    async def _take_turn(self, site: _Site, pace: Limiter | None) -> None:
         """Ends holding a connection slot, at a moment when the site is willing."""
         while not site.given_up:
             await asyncio.sleep(site.busy_until - time.monotonic())
-            await pace.wait()
+            if pace:
+                await pace.try_acquire_async()
             await self._slots.acquire()
             if site.busy_until <= time.monotonic() and not site.given_up:
                 return
             self._slots.release()
         raise FetchError(site.given_up)
 
-    async def _exchange(self, url: httpx.URL, max_bytes: int) -> tuple[httpx.Response, bytes]:
-        limits, start = self._limits, time.monotonic()
-        timeout = httpx.Timeout(limits.silence_seconds).as_dict()
+    async def _exchange(
+        self, url: httpx.URL, max_bytes: int, silence: float
+    ) -> tuple[httpx.Response, bytes]:
+        timeout = httpx.Timeout(silence, connect=self._limits.silence_seconds).as_dict()
         request = httpx.Request("GET", url, headers=self._headers, extensions={"timeout": timeout})
-        async with asyncio.timeout(limits.request_seconds):
+        chunks = self._wikimedia_chunks if wikimedia.serves(str(url)) else None
+        async with asyncio.timeout(self._limits.request_seconds):
             try:
                 response = await self._transport.handle_async_request(request)
             except ForbiddenAddressError as error:
                 raise FetchError(str(error)) from error
             try:
-                body = await _read(response, max_bytes) if response.is_success else b""
+                body = await _read(response, max_bytes, chunks) if response.is_success else b""
             finally:
                 await response.aclose()
-        due = start + len(body) * limits.connections / limits.bytes_per_second
-        await asyncio.sleep(due - time.monotonic())
         return response, body
 
 
@@ -244,7 +277,7 @@ def _parsed(address: str, base: httpx.URL | None = None) -> httpx.URL:
     raise FetchError("it leads to something that is not a web address")
 
 
-async def _read(response: httpx.Response, max_bytes: int) -> bytes:
+async def _read(response: httpx.Response, max_bytes: int, chunks: Limiter | None) -> bytes:
     too_large = FetchError(f"it is over the limit of {max_bytes / 10**6:g} MB")
     length = response.headers.get("Content-Length", "")
     if length.isdecimal() and int(length) > max_bytes:
@@ -253,10 +286,12 @@ async def _read(response: httpx.Response, max_bytes: int) -> bytes:
     if re.search(",|br|zstd", response.headers.get("Content-Encoding", "").lower()):
         raise FetchError("it is compressed in a way that was not asked for")
     body = bytearray()
-    async for chunk in response.aiter_bytes():
+    async for chunk in response.aiter_bytes(_CHUNK_BYTES):
         body += chunk
         if len(body) > max_bytes:
             raise too_large
+        if chunks:
+            await chunks.try_acquire_async()
     return bytes(body)
 
 

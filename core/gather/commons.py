@@ -1,21 +1,20 @@
 """Candidates from Wikimedia Commons: its featured and quality pictures, then the rest."""
 
-import asyncio
 import re
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
+from pyrate_limiter import Limiter
 
+from core.gather import wikimedia
 from core.gather.candidate import Candidate, remote_credit
-from core.gather.client import MAX_ATTEMPTS, Client, FetchError, Limits, Pace
+from core.gather.client import Client, FetchError, paced, retrying
 from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
 from core.gather.request import Services
 
-# Wikimedia's robot policy: two downloads at a time, within 25 Mbit/s.
-LIMITS = Limits(connections=2, connections_per_host=2, bytes_per_second=25e6 / 8)
 _TIERS = (" incategory:Featured_pictures_on_Wikimedia_Commons|Quality_images", "")
 _MAX_WORDS_LENGTH = 200
 _BATCH = 50
@@ -29,13 +28,18 @@ _PARAMETERS = {
     "gsrlimit": str(_BATCH),
     "prop": "imageinfo",
     "iiprop": "url|size|mime|extmetadata",
-    "iiurlwidth": "1280",
+    "iiurlwidth": str(wikimedia.WIDTHS[0]),
     "iiextmetadatafilter": "ObjectName|Artist|Attribution|LicenseShortName|NonFree|DeletionReason",
 }
 
 
+class _TooBusyError(FetchError):
+    pass
+
+
 class _Info(BaseModel):
     thumburl: str
+    width: int | None = None
     descriptionurl: str = ""
     # PHP writes an empty map as a list.
     extmetadata: Annotated[dict[str, dict[str, Any]], BeforeValidator(lambda v: v or {})] = {}
@@ -59,7 +63,7 @@ class _Answer(BaseModel, extra="allow"):
 async def search_commons(
     client: Client, services: Services, text: str, keywords: Keywords
 ) -> AsyncGenerator[Candidate]:
-    pace = Pace(200 if services.contact.strip() else 10, 60)
+    pace = paced(200 if services.contact.strip() else 10, 60)
     # Punctuation would be read as search operators.
     words = " ".join(re.findall(r"\w+(?:'\w+)?", text.lower()))[:_MAX_WORDS_LENGTH]
     seen: set[str] = set()
@@ -67,7 +71,9 @@ async def search_commons(
         search = {**_PARAMETERS, "gsrsearch": f"{words} filetype:bitmap{tier}"}
         onward: dict[str, str] = {}
         for _ in range(_MAX_BATCHES):
-            answer = await _ask(client, services.commons_url, search | onward, pace)
+            answer: _Answer = await retrying(_TooBusyError)(
+                _ask, client, services.commons_url, search | onward, pace
+            )
             for file in _files(answer):
                 if file.title not in seen and (candidate := _candidate(file, keywords)):
                     seen.add(file.title)
@@ -77,19 +83,16 @@ async def search_commons(
                 break
 
 
-async def _ask(client: Client, url: str, parameters: dict[str, str], pace: Pace) -> _Answer:
-    for attempt in range(MAX_ATTEMPTS):
-        await asyncio.sleep(attempt)
-        try:
-            answer = _Answer.model_validate_json((await client.ask(url, parameters, pace)).body)
-        except ValidationError as error:
-            raise FetchError("its answer is not that of the Commons API") from error
-        code = str(answer.error.get("code", ""))
-        if code in ("", "cirrussearch-offset-too-large"):
-            return answer
-        if code != "cirrussearch-too-busy-error":
-            break
-    raise FetchError(f"it reported the error {code[:60]!r}")
+async def _ask(client: Client, url: str, parameters: dict[str, str], pace: Limiter) -> _Answer:
+    try:
+        answer = _Answer.model_validate_json((await client.ask(url, parameters, pace)).body)
+    except ValidationError as error:
+        raise FetchError("its answer is not that of the Commons API") from error
+    code = str(answer.error.get("code", ""))
+    if code in ("", "cirrussearch-offset-too-large"):
+        return answer
+    failure = _TooBusyError if code == "cirrussearch-too-busy-error" else FetchError
+    raise failure(f"it reported the error {code[:60]!r}")
 
 
 def _continuation(answer: _Answer) -> dict[str, str]:
@@ -117,4 +120,4 @@ def _candidate(file: _File, keywords: Keywords) -> Candidate | None:
     # The search matched something, so a result is at least in group B.
     evidence = max(keywords.weigh([name, title]), Evidence.WEAK)
     credit = remote_credit(title, author, licence, info.descriptionurl)
-    return Candidate(info.thumburl, credit, evidence)
+    return Candidate(info.thumburl, credit, evidence, width=info.width)

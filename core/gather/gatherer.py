@@ -13,7 +13,7 @@ from core.gather.candidate import Candidate
 from core.gather.client import Client, FetchError, Limits, host_of
 from core.gather.evidence import Keywords
 from core.gather.filters import Encoders, make_sieve
-from core.gather.folder import GatheringFolder, opened
+from core.gather.folder import Admit, GatheringFolder, locked
 from core.gather.guard import GuardedTransport
 from core.gather.harvest import Harvest
 from core.gather.pages import search_pages
@@ -31,13 +31,15 @@ def gather(
     encoders: Encoders | None,
     progress: Callable[[int, int], None],
     stop: threading.Event | None = None,
+    admit: Admit = lambda _: True,
 ) -> Report:
-    """Blocks until the folder holds `request.count` pictures or the source runs out.
+    """Blocks until the text's folders hold `request.count` pictures or the source runs out.
 
     `progress` is given the number that fit so far and the number wanted. Setting `stop` keeps
     those that fit and returns. Raises GatherError if not one picture could be fetched.
     """
-    with opened(folder) as store:
+    with locked(folder):
+        store = GatheringFolder(folder, admit)
         workers = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
         try:
             return asyncio.run(_gather(request, store, services, encoders, workers, progress, stop))
@@ -57,9 +59,8 @@ async def _gather(
     sieve = make_sieve(request, encoders)
     source = None if request.pages else request.source
     named = {host_of(url) for url in (*request.pages, services.commons_url, services.openverse_url)}
-    limits = commons.LIMITS if source == Source.COMMONS else Limits()
     async with GuardedTransport(named) as transport:
-        client = Client(transport, services.contact, limits)
+        client = Client(transport, services.contact, Limits())
         harvest = Harvest(request.count, folder, client, sieve, workers, progress)
         await harvest.recall()
         async with aclosing(_candidates(request, services, client)) as candidates:
@@ -71,11 +72,17 @@ async def _gather(
             raise GatherError(f"Nothing could be gathered from {first.place}: {first.cause}.")
         if not earlier:
             raise GatherError(f"No pictures of {' '.join(request.text.split())!r} were found.")
+    holder, run = next((path.parent for path in reversed(folder.kept())), None), None
+    if added:
+        text = " ".join(request.text.split())
+        holder, run = folder.keep(text, {item.file: item.credit for item in added})
     return Report(
         kept=(*earlier, *added),
         dropped=tuple(dropped),
         failures=client.failures,
         notice=openverse.NOTICE if source == Source.OPENVERSE else "",
+        folder=holder,
+        run=run,
     )
 
 
@@ -90,7 +97,9 @@ async def _candidates(
         found = commons.search_commons(client, services, request.search_text, keywords)
     else:
         url = services.openverse_url
-        found = openverse.search_openverse(client, services, request.search_text, keywords)
+        found = openverse.search_openverse(
+            client, services, request.search_text, keywords, any_licence=request.any_licence
+        )
     try:
         async with aclosing(found):
             async for candidate in found:

@@ -5,13 +5,15 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from math import ceil
+from pathlib import Path
 
 import numpy as np
 
 from core.credits import Credit
 from core.decoding import PictureError
+from core.gather import wikimedia
 from core.gather.candidate import Candidate
-from core.gather.client import MAX_PICTURE_BYTES, Client, FetchError, host_of
+from core.gather.client import MAX_PICTURE_BYTES, Client, FetchError, StatusError, host_of
 from core.gather.evidence import Evidence
 from core.gather.filters import Sieve
 from core.gather.folder import GatheringFolder
@@ -91,11 +93,10 @@ class Harvest:
             await asyncio.gather(*under_way, return_exceptions=True)
 
     async def finish(self) -> tuple[list[Kept], list[Kept], list[Dropped]]:
-        """Files the pictures that fit. Gives those kept earlier, those added, and the dropped."""
+        """Gives the pictures kept earlier, those to add, and the dropped."""
         if len(self._pool) > self._judged:
             await self._judge()
         added = self._fitting[: max(0, self._count - len(self._earlier))]
-        self._folder.keep({picture.file: picture.credit for picture in added})
         fitting = {picture.file for picture in self._fitting}
         unlike = [
             Dropped(picture.look.thumbnail, picture.credit, Reason.UNLIKE)
@@ -124,17 +125,17 @@ class Harvest:
         """Takes in what earlier runs kept."""
         kept = self._folder.kept()
 
-        def reread(file: str) -> _Picture | None:
+        def reread(path: Path) -> _Picture | None:
             try:
-                image, look = inspect((self._folder.path / file).read_bytes())
+                image, look = inspect(path.read_bytes())
             except PictureError:
                 return None
             needed = len(kept) < self._count
             features = self._sieve.describe(image) if needed else np.empty(0, np.float32)
-            return _Picture(file, kept[file], Evidence.STRONG, 0, look, features)
+            return _Picture(path.name, kept[path], Evidence.STRONG, 0, look, features)
 
         loop = asyncio.get_running_loop()
-        rereading = [loop.run_in_executor(self._workers, reread, file) for file in kept]
+        rereading = [loop.run_in_executor(self._workers, reread, path) for path in kept]
         self._earlier = [picture for picture in await asyncio.gather(*rereading) if picture]
         for picture in self._earlier:
             self._originals.admit(picture.look)
@@ -145,7 +146,7 @@ class Harvest:
         cause: Exception = FetchError()
         for url in filter(None, (candidate.url, candidate.fallback_url)):
             try:
-                data = None if draft.is_file() else await self._download(url)
+                data = None if draft.is_file() else await self._download(url, candidate.width)
                 return await loop.run_in_executor(
                     self._workers, self._examine, candidate, rank, data
                 )
@@ -157,7 +158,17 @@ class Harvest:
         self._client.record(host_of(candidate.url), cause)
         return None
 
-    async def _download(self, url: str) -> bytes:
+    async def _download(self, url: str, width: int | None) -> bytes:
+        *larger, smallest = wikimedia.thumbnails(url, width) or [url]
+        for thumbnail in larger:
+            try:
+                return await self._fetch(thumbnail)
+            except StatusError as error:
+                if error.status != 400:  # Which means that the file is not so wide.
+                    raise
+        return await self._fetch(smallest)
+
+    async def _fetch(self, url: str) -> bytes:
         self._downloads += 1
         reply = await self._client.crawl(url, MAX_PICTURE_BYTES)
         self._bytes += len(reply.body)

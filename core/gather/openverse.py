@@ -1,5 +1,6 @@
 """Candidates from Openverse, within what it allows without a key."""
 
+import re
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from core.gather.candidate import Candidate, remote_credit
-from core.gather.client import Client, FetchError, Pace
+from core.gather.client import Client, FetchError, paced
 from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
 from core.gather.request import Services
@@ -19,6 +20,8 @@ NOTICE = (
 _PAGE_SIZE = 20
 _MAX_PAGES = 240 // _PAGE_SIZE
 _MAX_QUERY_LENGTH = 200
+_REUSABLE = ("cc0", "pdm", "by", "by-sa")
+_SVG = re.compile(r"[^?#]*\.svgz?($|[?#])", re.IGNORECASE)
 _LICENCE_NAMES = {"cc0": "CC0", "pdm": "Public Domain Mark"}
 
 
@@ -30,6 +33,8 @@ class _Work(BaseModel):
     creator: str | None = None
     foreign_landing_url: str | None = None
     mature: bool | None = None
+    filetype: str | None = None
+    width: int | None = None
 
 
 class _Answer(BaseModel):
@@ -38,12 +43,14 @@ class _Answer(BaseModel):
 
 
 async def search_openverse(
-    client: Client, services: Services, text: str, keywords: Keywords
+    client: Client, services: Services, text: str, keywords: Keywords, *, any_licence: bool
 ) -> AsyncGenerator[Candidate]:
-    pace = Pace(20, 60)
+    pace = paced(20, 60)
     for page in range(1, _MAX_PAGES + 1):
         # `mature` is left out on purpose: the service may read any value of it as true.
         search = {"q": text[:_MAX_QUERY_LENGTH], "page": str(page), "page_size": str(_PAGE_SIZE)}
+        if not any_licence:
+            search["license_type"] = "commercial,modification"
         reply = await client.ask(services.openverse_url, search, pace)
         try:
             answer = _Answer.model_validate_json(reply.body)
@@ -54,7 +61,8 @@ async def search_openverse(
             with suppress(ValidationError):  # Such as a work that has no address.
                 works.append(_Work.model_validate(result))
         for work in works:
-            if not work.mature:
+            is_svg = work.filetype == "svg" or _SVG.match(work.url)
+            if not (work.mature or is_svg) and (any_licence or work.license in _REUSABLE):
                 yield _candidate(work, keywords)
         if page >= answer.page_count:
             return
@@ -70,4 +78,5 @@ def _candidate(work: _Work, keywords: Keywords) -> Candidate:
         work.foreign_landing_url or work.url,
     )
     # The search matched the tags or description if not the title, which is group B.
-    return Candidate(work.url, credit, max(keywords.weigh([title]), Evidence.WEAK))
+    evidence = max(keywords.weigh([title]), Evidence.WEAK)
+    return Candidate(work.url, credit, evidence, width=work.width)

@@ -77,9 +77,9 @@ def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
     base = _absolute(page.url, _attribute(document.find(".//base[@href]"), "href")) or page.url
     title = text_of(document.find(".//title"))
     summary = [title, _meta(document, "description"), _meta(document, "keywords")]
-    author = _meta(document, "author")
+    author = _of_the_page(_meta(document, "author"))
     terms = next(iter(document.xpath('//*[contains(@rel, "license")]')), None)
-    licence = text_of(terms) or _attribute(terms, "href")
+    licence = _of_the_page(text_of(terms) or _attribute(terms, "href"))
     sightings, text = _walk(document, base)
     candidates = []
     for seen in sightings:
@@ -92,6 +92,11 @@ def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
             credit = remote_credit(label, author, licence, page.url)
             candidates.append(Candidate(seen.url, credit, evidence, seen.fallback_url))
     return sorted(candidates, key=lambda candidate: candidate.evidence != Evidence.STRONG)
+
+
+def _of_the_page(claim: str) -> str:
+    """A page's author and licence need not be those of its pictures."""
+    return claim and f"page: {claim}"
 
 
 def _walk(document: HtmlElement, base: str) -> tuple[list[_Sighting], str]:

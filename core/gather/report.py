@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from PIL import Image
 
 from core.colour.palette import signature
 from core.credits import Credit
 from core.drawing import Tile, draw_sheet
+from core.gather.runs import Run
 
 MAX_TILES = 120
 COLUMNS = 10
@@ -51,6 +53,10 @@ class Report:
     failures: tuple[Failure, ...]
     notice: str = ""
     """What the source's terms require to be shown with the result."""
+    folder: Path | None = None
+    """Where the newest of the kept pictures are."""
+    run: Run | None = None
+    """None if it added nothing."""
 
 
 def draw_report(report: Report, title: str, subtitle: str = "") -> Image.Image:

@@ -47,6 +47,8 @@ class Request:
     """When given, these replace the source."""
     filter: Filter | None = None
     """None means the best that is available."""
+    any_licence: bool = False
+    """Takes Openverse's non-commercial and no-derivatives works too."""
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT_LENGTH:

@@ -7,7 +7,7 @@ import pytest
 from tests.bot.processes import INTERRUPTIBLY, Process
 from tests.bot.telegram.hosting import until
 from tests.core.gather.runs import harbours
-from tests.core.gather.web import Answer, Commons, Site, picture
+from tests.core.gather.web import Answer, Commons, Site, photo, picture
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +15,7 @@ def commons(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     with Commons() as server:
-        for title, data in harbours(3, start=10):
+        for title, data in harbours(3, start=10, make=photo):
             server.add_work(title, data, tags="rain")
         monkeypatch.setenv("MOODLENS_COMMONS_URL", server.api_url)
         monkeypatch.setenv("MOODLENS_OPENVERSE_URL", server.api_url)
@@ -80,3 +80,24 @@ def test_ctrl_c_says_how_to_go_on_and_loses_no_download(moodlens, tmp_path):
         assert moodlens(*arguments, "--filter", "none").status == 0
     assert pictures(moodlens) == 4
     assert [path for path in site.paths() if path.endswith(".jpg")] == ["/a/3.jpg"]
+
+
+def test_one_run_or_all_are_undone_later_and_own_files_stay(moodlens, commons):
+    runs = [moodlens("gather", "harbour", "-n", count, "--filter", "none") for count in (1, 2, 3)]
+    ids = [run.out.split()[-1] for run in runs]
+    folder = Path(runs[0].out.splitlines()[1].removeprefix("Folder: "))
+    (folder / "notes.txt").write_text("mine")
+    assert [line.split()[0] for line in moodlens("gather", "--runs").out.splitlines()] == ids[::-1]
+    assert "deleted: 1" in moodlens("gather", "--undo-run", ids[1]).err and pictures(moodlens) == 2
+    assert "no such run" in moodlens("gather", "--undo-run", ids[1]).error
+    assert moodlens("gather", "--undo").status == moodlens("gather", "--runs", "--undo").status == 2
+    assert "deleted: 2" in moodlens("gather", "harbour", "--undo").err and pictures(moodlens) == 0
+    assert (folder / "notes.txt").exists() and not moodlens("gather", "--runs").out
+
+
+def test_a_terminal_is_asked_for_the_contact(moodlens, commons, monkeypatch):
+    monkeypatch.delenv("MOODLENS_CONTACT")
+    assert "MOODLENS_CONTACT" in moodlens("gather", "harbour", "-n", "1", "--filter", "none").err
+    monkeypatch.setattr("bot.cli.gathering._has_terminal", lambda: True)
+    moodlens("gather", "harbour", "--filter", "none", stdin=b"lin@example.org\n")
+    assert "(lin@example.org)" in commons.searches()[-1].headers["User-Agent"]

@@ -103,6 +103,7 @@ def test_the_owners_controls_are_the_owners(bot, guest):
     forged = [f"hide:{digest}", f"restore:{digest}", "hidden:0", "invite:2", "uninvite", "people"]
     forged += [f"member:{GUEST}", f"grant:{GUEST}:originals:1", f"remove:{GUEST}", "ungather:1"]
     forged += ["withheld", f"release:{digest}"]
+    forged += ["unrun:0"]
     guarded = {name for name, route in BUTTONS.items() if route.audience is not Audience.EVERYONE}
     assert {data.partition(":")[0] for data in forged} == guarded
     assert all(says(guest.send_button(data), "chat.owner_only") for data in forged)

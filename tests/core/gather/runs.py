@@ -5,8 +5,8 @@ from core.gather.request import Filter, Request, Services, Source
 from tests.core.gather.web import Commons, picture
 
 
-def harbours(count, start=0):
-    return [(f"harbour {seed}", picture(seed)) for seed in range(start, start + count)]
+def harbours(count, start=0, make=picture):
+    return [(f"harbour {seed}", make(seed)) for seed in range(start, start + count)]
 
 
 def visible(folder):
@@ -21,8 +21,8 @@ def from_pages(
     return gather(request, folder, Services(pages[0], pages[0]), encoders, progress, **options)
 
 
-def from_api(folder, api, text="harbour", english="", count=50, contact="ada@example.org"):
+def from_api(folder, api, text="harbour", english="", count=50, contact="ada@example.org", **more):
     source = Source.COMMONS if isinstance(api, Commons) else Source.OPENVERSE
-    request = Request(text, english, count, source, filter=Filter.NONE)
+    request = Request(text, english, count, source, filter=Filter.NONE, **more)
     services = Services(api.api_url, api.api_url, contact)
     return gather(request, folder, services, None, lambda done, total: None)

@@ -5,9 +5,11 @@ from email.utils import formatdate
 from itertools import pairwise
 
 import pytest
+from pyrate_limiter import clocks
 
 from core.gather import client as client_module
-from core.gather.client import Client, FetchError, Limits, Pace, retry_after
+from core.gather import wikimedia
+from core.gather.client import Client, FetchError, Limits, paced, retry_after
 from core.gather.guard import GuardedTransport
 from tests.core.gather.runs import from_pages, harbours
 from tests.core.gather.web import Answer, Site, redirect
@@ -48,6 +50,7 @@ def pauses(monkeypatch):
         await sleep(0)
 
     monkeypatch.setattr(client_module, "time", Clock)
+    monkeypatch.setattr(clocks, "monotonic_ns", lambda: int(Clock.monotonic() * 1e9))
     monkeypatch.setattr(asyncio, "sleep", skip)
     return taken
 
@@ -69,14 +72,14 @@ def test_a_failing_robots_txt_forbids_everything(site):
 def test_crawl_delay_spaces_requests(site, pauses):
     site.add("/robots.txt", b"User-agent: *\nCrawl-delay: 7\n")
     assert crawl(*[site.add("/a", b"a")] * 3) == [b"a"] * 3
-    assert pauses == [7, 7]
+    assert pauses == pytest.approx([7, 7], abs=0.1)
 
 
 @pytest.mark.parametrize("status", [429, 503])
 def test_retry_after_is_waited_out(site, pauses, status):
     answers = [Answer(status=status, headers={"Retry-After": 30}), Answer(b"a")]
     assert crawl(site.add("/a", lambda visit: answers.pop(0))) == [b"a"]
-    assert pauses == [30]
+    assert sum(pauses) == 30
 
 
 def test_a_host_that_asks_for_a_long_rest_is_left_alone(site):
@@ -100,9 +103,9 @@ def test_retry_after_takes_a_date_and_ignores_nonsense():
 
 def test_pace_never_passes_its_rate(pauses):
     async def starts():
-        pace, times = Pace(10, 60), []
+        pace, times = paced(10, 60), []
         for _ in range(25):
-            await pace.wait()
+            await pace.try_acquire_async()
             times.append(sum(pauses))
         return times
 
@@ -111,9 +114,27 @@ def test_pace_never_passes_its_rate(pauses):
     assert all(later - earlier >= 60 for earlier, later in pairwise(times[::10]))
 
 
-def test_bandwidth_is_shared_between_connections(site, pauses):
-    crawl(site.add("/a", bytes(500)), connections=2, bytes_per_second=100)
-    assert pauses == [10]
+def test_only_wikimedia_is_held_to_its_bandwidth(site, pauses):
+    data = bytes(int(3.5 * wikimedia.BYTES_PER_SECOND))
+    assert crawl(site.add("/a", data), max_bytes=len(data)) == [data] and not pauses
+    crawl(site.add("/wikipedia/commons/thumb/a/ab/A.jpg/960px-A.jpg", data), max_bytes=len(data))
+    assert 3 <= sum(pauses) < 4
+
+
+@pytest.mark.parametrize(
+    ("name", "thumbnail"),
+    [
+        ("Caf%C3%A9.JPG", "500px-Caf%C3%A9.JPG"),
+        ("Map.tif", "lossy-page1-500px-Map.tif.jpg"),
+        ("Fog.webp", "500px-Fog.webp.png"),
+        ("a" * 160 + ".jpeg", "500px-thumbnail.jpg"),
+    ],
+)
+def test_wikimedia_names_a_thumbnail_after_its_file(name, thumbnail):
+    root = "https://upload.example/wikipedia/commons"
+    largest = wikimedia.thumbnails(f"{root}/a/ab/{name}?utm_source=x", 960)[0]
+    assert largest == f"{root}/thumb/a/ab/{name}/{thumbnail}"
+    assert wikimedia.serves(largest) and not wikimedia.thumbnails(largest, 960)
 
 
 @pytest.mark.parametrize(
@@ -131,11 +152,11 @@ def test_bandwidth_is_shared_between_connections(site, pauses):
         (Answer(status=404), "404 Not Found"),
     ],
 )
-def test_bad_answers_have_a_cause(site, answer, cause):
+def test_bad_answers_have_a_cause(site, pauses, answer, cause):
     assert cause in crawl(site.add("/a", answer))[0]
 
 
-def test_a_trickle_is_cut_off(site):
+def test_a_trickle_is_cut_off(site, pauses):
     slow = site.add("/a", Answer(bytes(1000), drip_seconds=0.02))
     assert crawl(slow, request_seconds=0.3) == ["it took too long to answer"]
 

@@ -79,7 +79,7 @@ def test_a_declared_encoding_is_used(header, meta):
 def test_the_page_gives_author_and_licence_and_may_refuse():
     html = "<meta name=author content=Ada><img src=harbour.jpg><a rel=license href=/l>CC BY 4.0</a>"
     credit = found(html)[0].credit
-    assert (credit.author, credit.licence, credit.source) == ("Ada", "CC BY 4.0", PAGE)
+    assert (credit.author, credit.licence, credit.source) == ("page: Ada", "page: CC BY 4.0", PAGE)
     with pytest.raises(FetchError):
         found(f"<meta name=robots content='index, noimageindex'>{html}")
 

@@ -24,6 +24,11 @@ def picture(seed, colour=(60, 110, 190), size=(240, 180), format="JPEG"):
     return buffer.getvalue()
 
 
+def photo(seed):
+    """Large enough that its thumbnail at Wikimedia is no icon."""
+    return picture(seed, size=(300, 225))
+
+
 @dataclass(frozen=True)
 class Answer:
     body: bytes = b""
@@ -92,26 +97,71 @@ class Site:
     def paths(self):
         return [visit.path for visit in self.visits]
 
+    def route(self, visit):
+        route = self.routes.get(visit.path, Answer(status=404))
+        return route(visit) if callable(route) else route
+
     def answer(self, visit):
         with self._lock:
             self.visits.append(visit)
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
         time.sleep(self._latency)
-        route = self.routes.get(visit.path, Answer(status=404))
-        answer = route(visit) if callable(route) else route
+        answer = self.route(visit)
         with self._lock:
             self._at_once -= 1
         return answer
+
+
+class Uploads(Site):
+    """Wikimedia's file server: thumbnails in standard widths, two at a time, and no originals."""
+
+    WIDTHS = (20, 40, 60, 120, 250, 330, 500, 960, 1280, 1920, 3840)
+
+    def __init__(self, refusals, latency):
+        super().__init__(latency=latency)
+        self._refusals = refusals
+        self._files = {}
+
+    def add_file(self, name, data):
+        self._files[name] = data
+        return f"{self.url}/wikipedia/commons/a/ab/{name}"
+
+    def scaled(self, original, width):
+        name = original.split("/")[-1]
+        return f"{self.url}/wikipedia/commons/thumb/a/ab/{name}/{width}px-{name}"
+
+    def route(self, visit):
+        found = re.fullmatch(r"/wikipedia/commons/thumb/a/ab/(.+)/(\d+)px-\1", visit.path)
+        if self.most_at_once > 2:
+            self._refusals.append("more than two downloads at a time")
+        if not found and visit.path.split("/")[-1] in self._files:
+            self._refusals.append("an original")
+            return Answer(status=429, headers={"Retry-After": 600})
+        if not found:
+            return Answer(status=404)
+        image, width = Image.open(io.BytesIO(self._files[found[1]])), int(found[2])
+        if width not in self.WIDTHS:
+            self._refusals.append("a width that is not standard")
+        if width not in self.WIDTHS or width >= image.width:
+            return Answer(status=400)
+        buffer = io.BytesIO()
+        image.resize((width, width * image.height // image.width)).save(buffer, "JPEG")
+        return Answer(buffer.getvalue())
 
 
 @dataclass(frozen=True)
 class Work:
     title: str
     url: str
-    author: str
-    tags: str
-    quality: bool
+    width: int | None = None
+    author: str = "Ada"
+    tags: str = ""
+    quality: bool = False
+    licence: str = "by"
+    filetype: str | None = None
+    metadata: dict = field(default_factory=dict)
+    """Commons' fields, as HTML."""
 
 
 class _Catalogue(Site):
@@ -124,12 +174,24 @@ class _Catalogue(Site):
         """Every request that broke the service's rules. A correct client leaves it empty."""
         self.interruptions = []
         """Answers to give, in turn, before the real ones."""
+        self.uploads = Uploads(self.refusals, latency)
         self.api_url = self.add(self.api_path, self._api)
         self.add("/robots.txt", f"User-agent: *\nDisallow: {self.api_path}\n".encode())
 
-    def add_work(self, title, data=None, *, url=None, author="Ada", tags="", quality=False):
-        url = url or self.add(f"/files/{len(self.works)}.jpg", data)
-        self.works.append(Work(title, url, author, tags, quality))
+    def __enter__(self):
+        self.uploads.__enter__()
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        self.uploads.__exit__()
+        super().__exit__()
+
+    def add_work(self, title, data=None, *, url=None, **details):
+        """Its file is at Wikimedia, unless it has a `url`."""
+        if url is None:
+            url = self.uploads.add_file(f"{len(self.works)}.jpg", data)
+            details.setdefault("width", Image.open(io.BytesIO(data)).width)
+        self.works.append(Work(title, url, **details))
 
     def searches(self):
         return [visit for visit in self.visits if visit.path == self.api_path]
@@ -156,13 +218,16 @@ class Commons(_Catalogue):
         query = visit.query
         if not re.fullmatch(r"\S+/\S+ \(.+\) \S+/\S+", visit.headers.get("User-Agent", "")):
             return self._refuse("User-Agent", Answer(b"<html>Too many requests</html>", 429))
+        has_contact = re.search(r"\(.*(@|://).*\)", visit.headers["User-Agent"])
+        if sum(visit.time - v.time < 60 for v in self.searches()) > (200 if has_contact else 10):
+            return self._refuse("rate", Answer(status=429, headers={"Retry-After": 60}))
         fixed = {"action": "query", "format": "json", "formatversion": "2", "generator": "search"}
         fixed |= {"gsrnamespace": "6", "prop": "imageinfo"}
         limit, offset = int(query.get("gsrlimit", 10)), int(query.get("gsroffset", 0))
         terms = query.get("gsrsearch", "").split()
         rules = {
             "parameters": fixed.items() <= query.items(),
-            "iiprop": {"url", "extmetadata"} <= set(query.get("iiprop", "").split("|")),
+            "iiprop": {"url", "size", "extmetadata"} <= set(query.get("iiprop", "").split("|")),
             "iiurlwidth": query.get("iiurlwidth") in ("250", "330", "500", "960", "1280", "1920"),
             "gsrlimit": limit <= 50,
             "gsrsearch": "filetype:bitmap" in terms and len(query["gsrsearch"]) <= 300,
@@ -179,17 +244,22 @@ class Commons(_Catalogue):
         if offset + limit < len(found):
             reply["continue"] = {"gsroffset": offset + limit, "continue": "gsroffset||"}
         if batch:  # The service does not list pages in the order of the results.
-            reply["query"] = {"pages": [self._page(index, *hit) for index, hit in batch[::-1]]}
+            width = int(query["iiurlwidth"])
+            reply["query"] = {"pages": [self._page(i, *hit, width) for i, hit in batch[::-1]]}
         return as_json(reply)
 
-    def _page(self, index, number, work):
+    def _page(self, index, number, work, width):
         metadata = {
             "Artist": f'<a href="//commons.example/wiki/User:A">{escape(work.author)}</a>',
             "LicenseShortName": "CC BY-SA 4.0",
-        }
+        } | work.metadata
+        # A file that needs no scaling is given as its own thumbnail.
+        thumbnail = self.uploads.scaled(work.url, width) if (work.width or 0) > width else work.url
         info = {
-            "thumburl": f"{work.url}?utm_campaign=imageinfo&utm_content={len(self.visits)}",
-            "url": f"{self.url}/originals/{number}.jpg",
+            "thumburl": f"{thumbnail}?utm_campaign=imageinfo&utm_content={len(self.visits)}",
+            "url": work.url,
+            "width": work.width,
+            "thumbwidth": width,
             "descriptionurl": f"{self.url}/wiki/File:{number}.jpg",
             "mime": "image/jpeg",
             "extmetadata": {name: {"value": value} for name, value in metadata.items()},
@@ -208,7 +278,15 @@ class Openverse(_Catalogue):
             return self._refuse("depth", as_json({"detail": "pagination depth exceeded"}, 401))
         if "mature" in query or not query.get("q"):
             return self._refuse("parameters", as_json({"detail": {"q": ["invalid"]}}, 400))
-        found = self._matching(query["q"].split())[:240]
+        barred = {"commercial": "nc", "modification": "nd", "all": "?"}
+        kinds = query.get("license_type", "all").split(",")
+        if not barred.keys() >= set(kinds):
+            return self._refuse("licence", as_json({"detail": {"license_type": ["invalid"]}}, 400))
+        found = [
+            (number, work)
+            for number, work in self._matching(query["q"].split())
+            if not any(barred[kind] in work.licence for kind in kinds)
+        ][:240]
         page_count = math.ceil(len(found) / size)
         if page > max(1, page_count):
             return self._refuse("page", as_json({"detail": "no such page"}, 400))
@@ -218,11 +296,12 @@ class Openverse(_Catalogue):
                 "url": work.url,
                 "creator": work.author or None,
                 "foreign_landing_url": f"{self.url}/photos/{number}",
-                "license": "by",
+                "license": work.licence,
+                "filetype": work.filetype,
                 "license_version": "4.0",
                 "tags": [{"name": tag, "accuracy": None} for tag in work.tags.split()],
                 "mature": False,
-                "width": None,
+                "width": work.width,
                 "height": None,
             }
             for number, work in found[(page - 1) * size : page * size]
