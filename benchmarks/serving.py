@@ -39,6 +39,7 @@ class Served:
     process: subprocess.Popen
     client: httpx.Client
     start_up: float
+    telegram: BotApiServer
 
     def send(self, *photos: Path, **fields: str) -> dict:
         parts = [(name, (None, value)) for name, value in fields.items()]
@@ -69,7 +70,7 @@ def served(original: Path) -> Iterator[Served]:
             addresses = (re.search(r"chat is at (\S+)", line) for line in process.stderr)
             with httpx.Client(base_url=next(filter(None, addresses))[1], timeout=120) as client:
                 client.get("/health").raise_for_status()
-                yield Served(home, process, client, time.perf_counter() - start)
+                yield Served(home, process, client, time.perf_counter() - start, telegram)
         finally:
             process.terminate()
             process.communicate()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from lexicon.query import Language
@@ -28,8 +29,9 @@ class Message:
     chat: int
     text: str = ""
     """Words, a caption, or a command such as "/mood calm" without any @name."""
-    pictures: tuple[bytes, ...] = ()
-    """Those sent, or for a command those in the message that it replies to."""
+    pictures: tuple[bytes | Path, ...] = ()
+    """Those sent, or for a command those in the message that it replies to. A path is an
+    upload that a Bot API server on this machine has saved."""
     button: str = ""
     """The data of a pressed button. It may be stale or forged."""
     replied_buttons: tuple[str, ...] = ()

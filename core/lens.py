@@ -102,10 +102,10 @@ class Lens:
             self.library.restore(each)
 
     def large(self, picture: int, view: View) -> Image.Image:
-        """From the original where that can be read, else from the preview."""
+        """From the original if that can be read within the budget, else from the preview."""
         if path := self.library.original(picture, view.folders):
             with suppress(PictureError):
-                return decode(path, LARGE_SIZE)
+                return decode(path, LARGE_SIZE, within_budget=True)
         return self.library.preview(picture)
 
     def credit(self, picture: int, view: View) -> Credit | None:

@@ -12,7 +12,7 @@ from lexicon.guessing import Guesser
 from lexicon.meanings import Encode, Meanings
 from lexicon.mood import PLEASURE, Mood
 from lexicon.query import Language, Query, Term, Via
-from lexicon.script import is_chinese, language_of, normalise
+from lexicon.script import is_chinese, language_of, length_of, normalise
 from lexicon.syntax import CONTENT, Mention, parse
 from lexicon.tokens import Token, Tokeniser
 from lexicon.vocabulary import Lexicon
@@ -33,14 +33,16 @@ class Reader:
         self._in_english = lru_cache(2048)(self._meanings.in_english)
         self._guess = lru_cache(2048)(Guesser(lexicon, self._tokeniser, self._meanings))
 
-    def read(self, text: str) -> Query:
-        if len(text) > MAX_QUERY_LENGTH:
+    def read(self, text: str, *, guessing: bool = True) -> Query:
+        """Without `guessing`, which may call the model, an unknown word is taken for a subject."""
+        if (length := length_of(text)) > MAX_QUERY_LENGTH:
             raise MoodlensError(
-                f"The text has {len(text):,} characters; the limit is {MAX_QUERY_LENGTH:,}."
+                f"The text has {length:,} characters; the limit is {MAX_QUERY_LENGTH:,}."
             )
         tokens = context.with_lone_word(self._tokeniser(text), self._tokeniser)
         tokens = context.with_spirits(tokens, self._tokeniser)
-        tokens = self._guessed(context.without_purposes(tokens))
+        tokens = context.without_purposes(tokens)
+        tokens = self._guessed(tokens if guessing else list(map(_unguessed, tokens)))
         tokens = context.with_double_duty(tokens, self._tokeniser)
         mentions = parse(context.with_lists(context.without_complaint(tokens)))
         refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
@@ -109,6 +111,11 @@ class Reader:
         moods += [rated.mood for rated in map(self._meanings.rated, names) if rated]
         strongest = max(moods, key=lambda mood: float(mood @ mood), default=None)
         return Term(text, _joined(english), Via.SUBJECT, plain=strongest)
+
+
+def _unguessed(token: Token) -> Token:
+    is_unknown = token.role is Role.UNKNOWN and not token.word.isdigit()
+    return replace(token, role=Role.SUBJECT) if is_unknown else token
 
 
 def _is_gibberish(tokens: Sequence[Token]) -> bool:

@@ -28,6 +28,11 @@ def normalise(text: str) -> str:
     return str(_simplifier().convert(text)) if is_chinese(text) else text
 
 
+def length_of(text: str) -> int:
+    """What limits on length count: one character as typed may be eighteen once it is tidied."""
+    return max(len(text), len(tidy(text).lower()))
+
+
 def is_chinese(text: str) -> bool:
     return _HAN.search(text) is not None
 

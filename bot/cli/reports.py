@@ -28,7 +28,7 @@ from lexicon.errors import MoodlensError
 from lexicon.mood import Mood, named
 from lexicon.query import Language, Query
 from lexicon.reader import MAX_QUERY_LENGTH
-from lexicon.script import language_of
+from lexicon.script import language_of, length_of
 
 
 class Unanswerable(MoodlensError):
@@ -46,7 +46,7 @@ def line_of_many(arguments: Sequence[str], as_json: bool) -> Iterator[None]:
         yield
     except Unanswerable as error:
         if tuple(arguments) != ("-",) and not (
-            as_json and len(error.query.text) <= MAX_QUERY_LENGTH
+            as_json and length_of(error.query.text) <= MAX_QUERY_LENGTH
         ):
             raise
         note(str(error))
@@ -55,7 +55,7 @@ def line_of_many(arguments: Sequence[str], as_json: bool) -> Iterator[None]:
 
 
 def read_text(lens: Lens, text: str) -> Query:
-    if len(text) > MAX_QUERY_LENGTH:
+    if length_of(text) > MAX_QUERY_LENGTH:
         line = say("en", "chat.too_long", limit=MAX_QUERY_LENGTH)
         raise Unanswerable(line, replace(lens.words.read(""), text=text))
     return lens.words.read(text)

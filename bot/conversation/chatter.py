@@ -7,7 +7,7 @@ from bot.conversation.followups import Move, follow_up
 from bot.messages import Message
 from lexicon.query import Query, Via
 from lexicon.reader import MAX_QUERY_LENGTH
-from lexicon.script import normalise
+from lexicon.script import length_of, normalise
 
 _ASKED_OF_US = (Move.MORE, Move.UNDO, Move.START_OVER, Move.OPEN, Move.LIKE, Move.PALETTE)
 _REACTION = re.compile(
@@ -34,7 +34,7 @@ _SET_PHRASE = re.compile(
 
 
 def is_chatter(message: Message, read: Callable[[str], Query]) -> bool:
-    if len(message.text) > MAX_QUERY_LENGTH:
+    if length_of(message.text) > MAX_QUERY_LENGTH:
         return True
     text = normalise(message.text)
     if _SET_PHRASE.search(text):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,13 +15,16 @@ from bot.conversation.history import Search
 from bot.conversation.turn import Turn
 from bot.messages import MAX_PICTURES, Attachment, Post, Reply
 from core.colour.palette import design_palette
-from core.decoding import PictureError, decode, flatten
+from core.decoding import PictureError, decode_untrusted, flatten
 from core.drawing import draw_card, encode_jpeg
 from core.lens import LARGE_SIZE
+from core.likeness.examples import Examples
 from lexicon.query import Via
 from lexicon.script import normalise
 
 COLLAGE_WIDTH, COLLAGE_HEIGHT = 1260, 840
+_LOOKING = threading.Semaphore(2)
+"""Bounds the decoded albums in memory: one message is analysed while the next is decoded."""
 _ASKS_FOR_PROFILE = re.compile(
     r"^(?:what(?! about)|how(?! about)|which)\b|\b(?:analy[sz]e|describe|profile)\b"
     r"|分析|看看这|什么(?:感觉|情绪|氛围|颜色|配色)|怎么样|如何",
@@ -31,8 +35,8 @@ _TELLS_OF_THE_PHOTO = re.compile(r"\b(?:my|our|took|taken|this is)\b|这是|我�
 
 def on_photos(turn: Turn, caption: str) -> Reply:
     """A caption that means something asks for look-alikes at once."""
-    images, notes = _decoded(turn)
-    examples = turn.lens.matcher.of_images(images)
+    with _LOOKING:
+        examples, image, notes = _looked_at(turn)
     search = Search(sent=examples.to_bytes(turn.lens.analyser.model), previous=turn.last_token())
     if move := _asked_for(turn, caption):
         reply = pages.show(turn, searching.steered(turn, search, move))
@@ -43,11 +47,10 @@ def on_photos(turn: Turn, caption: str) -> Reply:
     token = turn.services.history.add(
         replace(search, implied=words[0]), turn.person, turn.message.chat
     )
-    image = images[0] if len(images) == 1 else _collage(images)
     palette, mood = design_palette(image), examples.pictures.moods.mean(axis=0)
     card = draw_card(flatten(image), palette, mood, words=words, axes=wording.axes(turn.language))
     feeling = turn.say(
-        "photo.feels" if len(images) == 1 else "photo.album_feels",
+        "photo.feels" if len(examples.pictures) == 1 else "photo.album_feels",
         words=wording.listed(words, turn.language),
     )
     offer = turn.button(turn.say("photo.find_alike"), "alike", token, "")
@@ -79,14 +82,22 @@ def _asked_for(turn: Turn, caption: str) -> FollowUp | None:
     return FollowUp(Move.LIKE, rest=caption)
 
 
+def _looked_at(turn: Turn) -> tuple[Examples, Image.Image, list[str]]:
+    """The photos' features, one picture that shows them all, and any notes."""
+    images, notes = _decoded(turn)
+    image = images[0] if len(images) == 1 else _collage(images)
+    return turn.lens.matcher.of_images(images), image, notes
+
+
 def _decoded(turn: Turn) -> tuple[list[Image.Image], list[str]]:
     """The pictures that can be read, and a line about those that cannot."""
     if len(turn.message.pictures) > MAX_PICTURES:
         raise turn.refusal("photo.too_many", limit=MAX_PICTURES)
     images, problems = [], []
+    size = LARGE_SIZE if len(turn.message.pictures) <= 2 else COLLAGE_HEIGHT
     for data in turn.message.pictures:
         try:
-            images.append(decode(data, LARGE_SIZE))
+            images.append(decode_untrusted(data, size))
         except PictureError as error:
             problems.append(f"photo.{error.reason}")
     if not images:

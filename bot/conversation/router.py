@@ -20,7 +20,7 @@ from bot.texts import say
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 from lexicon.reader import MAX_QUERY_LENGTH
-from lexicon.script import language_of
+from lexicon.script import language_of, length_of
 
 logger = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ class Conversation:
             turn = Turn(self.services, message, nothing, self._language(message), notify)
         if turn is None:
             return self._refuse(message, closed)
-        if len(message.text) > MAX_QUERY_LENGTH:
+        if length_of(message.text) > MAX_QUERY_LENGTH:
             raise turn.refusal("chat.too_long", limit=MAX_QUERY_LENGTH)
         return basics.greet(turn, opening) if command == "start" else _dispatch(turn)
 

@@ -11,6 +11,7 @@ from bot.messages import Post, Reply
 from core.likeness.aspects import CHOOSABLE, Aspect
 from lexicon.query import Query
 from lexicon.reader import MAX_QUERY_LENGTH
+from lexicon.script import length_of
 
 MAX_STEPS = 20
 
@@ -147,6 +148,6 @@ def _look_alikes(turn: Turn, current: Search, chosen: tuple[str, ...], move: Fol
 def _refined(search: Search, text: str) -> Search:
     """Past the limits, the oldest follow-ups go, and the first words last of all."""
     steps = (*search.steps, step(text))
-    while len(steps) > MAX_STEPS or sum(map(len, steps)) > MAX_QUERY_LENGTH:
+    while len(steps) > MAX_STEPS or sum(map(length_of, steps)) > MAX_QUERY_LENGTH:
         steps = (steps[0], *steps[2:]) if len(steps) > 2 else steps[1:]
     return replace(search, steps=steps, seen=(), previous=search.token)

@@ -4,8 +4,8 @@ import asyncio
 import base64
 import json
 import mimetypes
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
 
 from starlette.concurrency import run_in_threadpool
@@ -19,6 +19,7 @@ from starlette.routing import Route
 from bot.conversation.router import Conversation
 from bot.messages import MAX_PICTURES, Message, Reply, Sender
 from bot.texts import LANGUAGES
+from bot.uploads import room_for
 from lexicon.query import Language
 
 WEB_CHAT = 1 << 60
@@ -26,6 +27,9 @@ WEB_CHAT = 1 << 60
 MAX_UPLOAD_MEGABYTES = 100
 MAX_REQUEST_BYTES = (MAX_UPLOAD_MEGABYTES + 1) * 10**6
 MAX_FIELDS = 200
+STALL_SECONDS = 30
+_LONGEST_WITHOUT_PHOTOS = 64_000
+"""Bytes. Words and buttons never wait behind uploads."""
 
 
 class _MemoryParser(MultiPartParser):
@@ -41,20 +45,18 @@ def routes(conversation: Conversation) -> list[Route]:
         )
 
     async def receive(request: Request) -> Response:
-        language, form = language_in(request), await _form(request)
+        language = language_in(request)
         host = await run_in_threadpool(lambda: conversation.services.access.host)
-        photos = [part for part in form.getlist("photo") if isinstance(part, UploadFile)]
-        message = Message(
-            Sender(host, language=language),
-            WEB_CHAT,
-            text="".join(_strings(form, "text")),
-            pictures=tuple([await photo.read() for photo in photos]),
-            button="".join(_strings(form, "button")),
-            replied_buttons=_strings(form, "replied"),
+        length = min(
+            int(request.headers.get("content-length", MAX_REQUEST_BYTES)), MAX_REQUEST_BYTES
         )
-        await form.close()
+        async with AsyncExitStack() as room:
+            if length > _LONGEST_WITHOUT_PHOTOS:
+                await room.enter_async_context(room_for(length))
+            message = await _message(request, Sender(host, language=language))
+            events = _answering(conversation, message, room.pop_all())
         return StreamingResponse(
-            _events(conversation, message),
+            events,
             media_type="application/x-ndjson",
             # Or nginx holds the progress back until the end.
             headers={"X-Accel-Buffering": "no"},
@@ -70,11 +72,38 @@ def language_in(request: Request) -> Language:
     raise HTTPException(404)
 
 
+async def _message(request: Request, sender: Sender) -> Message:
+    form, pictures = await _form(request), []
+    for part in form.getlist("photo"):
+        if isinstance(part, UploadFile):
+            pictures.append(await part.read())
+            await part.close()
+    await form.close()
+    return Message(
+        sender,
+        WEB_CHAT,
+        text="".join(_strings(form, "text")),
+        pictures=tuple(pictures),
+        button="".join(_strings(form, "button")),
+        replied_buttons=_strings(form, "replied"),
+    )
+
+
+async def _body(request: Request) -> AsyncGenerator[bytes, None]:
+    """An upload that stalls must not keep its room from others."""
+    chunks = request.stream()
+    try:
+        while chunk := await asyncio.wait_for(anext(chunks), STALL_SECONDS):
+            yield chunk
+    except TimeoutError:
+        raise HTTPException(408, "The upload stalled. Send it again.") from None
+
+
 async def _form(request: Request) -> FormData:
     if not request.headers.get("content-type", "").startswith("multipart/form-data"):
         raise HTTPException(415, "Send the message as multipart/form-data.")
     parser = _MemoryParser(
-        request.headers, request.stream(), max_files=MAX_PICTURES, max_fields=MAX_FIELDS
+        request.headers, _body(request), max_files=MAX_PICTURES, max_fields=MAX_FIELDS
     )
     try:
         return await parser.parse()
@@ -86,8 +115,10 @@ def _strings(form: FormData, name: str) -> tuple[str, ...]:
     return tuple(value for value in form.getlist(name) if isinstance(value, str))
 
 
-async def _events(conversation: Conversation, message: Message) -> AsyncIterator[str]:
-    """Any number of {"progress": line}, then one {"reply": reply}."""
+def _answering(
+    conversation: Conversation, message: Message, room: AsyncExitStack
+) -> AsyncIterator[str]:
+    """Starts the work, which frees `room` as it ends, whether or not anyone is still listening."""
     loop = asyncio.get_running_loop()
     progress: asyncio.Queue[str | None] = asyncio.Queue()
 
@@ -96,10 +127,21 @@ async def _events(conversation: Conversation, message: Message) -> AsyncIterator
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(progress.put_nowait, line)
 
-    answer = asyncio.create_task(
-        run_in_threadpool(lambda: _reply_line(conversation.respond(message, notify)))
-    )
+    async def work() -> str:
+        async with room:
+            return await run_in_threadpool(
+                lambda: _reply_line(conversation.respond(message, notify))
+            )
+
+    answer = asyncio.create_task(work())
     answer.add_done_callback(lambda _: progress.put_nowait(None))
+    return _events(progress, answer)
+
+
+async def _events(
+    progress: asyncio.Queue[str | None], answer: asyncio.Task[str]
+) -> AsyncIterator[str]:
+    """Any number of {"progress": line}, then one {"reply": reply}."""
     while (line := await progress.get()) is not None:
         yield json.dumps({"progress": line}) + "\n"
     yield await answer

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import reduce
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from core.library.catalogue import Catalogue, View
 from core.ranking.directions import Directions, unit
 from core.ranking.signal import Signal
 from core.ranking.taste import TasteSpace
-from core.votes import LATEST_QUERIES, Vote, Votes
+from core.votes import Vote, Votes
 from core.words import STEP_SEPARATOR, Words
+from lexicon.composition import refine
 from lexicon.mood import Floats
 from lexicon.query import Query
 from lexicon.reader import Reader
@@ -20,6 +21,9 @@ from lexicon.reader import Reader
 RELATED = 0.6
 """The cosine between two queries' meanings from which votes on one start to count for the other."""
 SAME = 0.9
+GUESSED_QUERIES = 20
+"""Guessing at unknown words calls the model, so it is for the searcher's own latest queries."""
+_REMEMBERED_GISTS = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +51,31 @@ class Feedback:
         self._catalogue = catalogue
         self._words = words
         self._directions = directions
-        self._gist_of_text = lru_cache(2 * LATEST_QUERIES)(self._read)
+        self._current: _Gists | None = None
 
     def signals(self, query: Query, view: View, person: int) -> list[Signal]:
-        texts = self._votes.queries() if query.terms else []
-        if not texts:
+        if not query.terms:
             return []
-        reader = self._words.reader
-        gist = self._gist(query, reader)
-        kin = {text: k for text in texts if (k := gist.kinship(self._gist_of_text(text, reader)))}
-        opinions = _opinions(self._votes.on(kin), kin)
+        own_texts, shared_texts = self._votes.own_queries(person), self._votes.shared_queries()
+        if not (own_texts or shared_texts):
+            return []
+        reader, gists = self._words.reader, self._current
+        if gists is None or gists.reader is not reader:
+            gists = self._current = _Gists(reader, self._directions)
+        gist = gists.of_query(query)
+
+        asked = query.text.casefold()
+
+        def related(texts: Sequence[str], *, guessing: bool) -> dict[str, float]:
+            kinships = {text: gist.kinship(gists.of_text(text, guessing)) for text in texts}
+            kinships |= {text: 1 for text in texts if text.replace(STEP_SEPARATOR, ", ") == asked}
+            return {text: kinship for text, kinship in kinships.items() if kinship}
+
+        kin = related(shared_texts, guessing=False) | {asked: 1}
+        opinions = _opinions(self._votes.of_others(person, kin), kin)
+        kin = related(own_texts[GUESSED_QUERIES:], guessing=False)
+        kin |= related(own_texts[:GUESSED_QUERIES], guessing=True) | {asked: 1}
+        opinions |= _opinions(self._votes.own(person, kin), kin)
         digests, voted = self._catalogue.known({h for each in opinions.values() for h in each})
         if not digests:
             return []
@@ -70,12 +89,28 @@ class Feedback:
         own = [space.own_signal(tastes.pop(person))] if person in tastes else []
         return own + ([space.community_signal(list(tastes.values()))] if tastes else [])
 
-    def _read(self, text: str, reader: Reader) -> _Gist:
-        return self._gist(self._words.read_steps(text.split(STEP_SEPARATOR)), reader)
 
-    def _gist(self, query: Query, reader: Reader) -> _Gist:
+class _Gists:
+    """What one reader makes of queries. It is dropped with that reader, and its memory with it."""
+
+    def __init__(self, reader: Reader, directions: Directions) -> None:
+        self.reader = reader
+        self._directions = directions
+        self._known: dict[tuple[str, bool], _Gist] = {}
+
+    def of_text(self, text: str, guessing: bool) -> _Gist:
+        if (gist := self._known.get((text, guessing))) is None:
+            if len(self._known) >= _REMEMBERED_GISTS:
+                self._known.clear()
+            steps = (
+                self.reader.read(step, guessing=guessing) for step in text.split(STEP_SEPARATOR)
+            )
+            gist = self._known[text, guessing] = self.of_query(reduce(refine, steps))
+        return gist
+
+    def of_query(self, query: Query) -> _Gist:
         moods = [
-            term.weight * self._directions.of_senses(term.senses, reader.lexicon)
+            term.weight * self._directions.of_senses(term.senses, self.reader.lexicon)
             for term in query.terms
             if term.senses
         ]

@@ -91,9 +91,11 @@ class User(Membership):
         message.extra["document"]["mime_type"] = mime_type
         return self._send(message, **where)
 
-    def send_album(self, photos, caption="", **where):
+    def send_album(self, photos, caption="", kind="photo", **where):
         album_id = str(next(self.world.ids))
-        items = [self._file("photo", Upload(data), "") for data in photos]
+        items = [self._file(kind, Upload(data), "") for data in photos]
+        for item in items if kind == "document" else ():
+            item.extra["document"]["mime_type"] = "image/png"
         items[0].text = caption
         return [self._send(replace(item, album_id=album_id), **where) for item in items]
 

@@ -3,15 +3,15 @@ import os
 import struct
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image, ImageOps, PngImagePlugin
 
-from core import decoding
-from core.decoding import PictureError, Unreadable, clean_copy, decode, flatten
+from core.budget import Budget
+from core.decoding import PictureError, Unreadable, clean_copy, confined, decode, flatten, limits
 
 pillow_heif.register_heif_opener()
 
@@ -197,13 +197,14 @@ def test_each_refusal_has_its_reason(tmp_path):
     assert reason(claiming(20000, 20000)) == Unreadable.TOO_MANY_PIXELS
     assert reason(claiming(16000, 12000, progressive=True)) == Unreadable.TOO_MANY_PIXELS
     (tmp_path / "huge.tif").touch()
-    os.truncate(tmp_path / "huge.tif", decoding.MAX_FILE_BYTES + 1)
+    os.truncate(tmp_path / "huge.tif", limits.MAX_FILE_BYTES + 1)
     assert reason(tmp_path / "huge.tif") == Unreadable.FILE_TOO_LARGE
 
 
-def test_webp_has_its_own_pixel_limit(monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_WEBP_PIXELS", 1000)
-    assert reason(encoded(quarters(), "WEBP")) == Unreadable.TOO_MANY_PIXELS
+def test_webp_has_its_own_pixel_limit(monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "MAX_WEBP_PIXELS", 1000)
+    quarters().save(tmp_path / "picture.webp")
+    assert reason(tmp_path / "picture.webp") == Unreadable.TOO_MANY_PIXELS
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
@@ -214,7 +215,6 @@ import sys
 from pathlib import Path
 from core.decoding import decode
 assert decode(Path(sys.argv[1]), 512).size == (512, 384)
-assert "pillow_heif" not in sys.modules
 print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 """
     kilobytes = subprocess.check_output([sys.executable, "-c", script, tmp_path / "phone.jpg"])
@@ -257,8 +257,106 @@ def test_a_clean_copy_keeps_only_pixels_and_profile(tmp_path, format, lossless, 
 
 @pytest.mark.parametrize(("bands", "suffix"), [(3, ".jpg"), (4, ".png")])
 def test_a_clean_copy_fits_the_upload_limit(tmp_path, monkeypatch, bands, suffix):
-    monkeypatch.setattr(decoding, "MAX_COPY_BYTES", 40_000)
+    monkeypatch.setattr(limits, "MAX_COPY_BYTES", 40_000)
     noise(200, bands).save(tmp_path / "large.png")
     data, actual_suffix = clean_copy(tmp_path / "large.png")
     assert len(data) <= 40_000
     assert actual_suffix == suffix
+
+
+CARD_RED = (216, 52, 44)
+# Its linear light in other primaries, by the matrices of CSS Color 4 and ITU-R BT.2087.
+LIGHT = ((np.array(CARD_RED) / 255 + 0.055) / 1.055) ** 2.4
+IN_P3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]]) @ LIGHT
+IN_2020 = (
+    np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]) @ LIGHT
+)
+
+
+def coded(primaries, transfer):
+    """The red as a signal from 0 to 1."""
+    light = IN_P3 if primaries == 12 else IN_2020
+    if transfer == 16:
+        power = (light * 203 / 10_000) ** 0.1593017578125
+        return ((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power)) ** 78.84375
+    if transfer == 18:
+        shown = light * 0.203
+        scene = shown / (shown @ (0.2627, 0.6780, 0.0593)) ** (1 / 6)
+        bright = 0.17883277 * np.log(np.maximum(12 * scene, 1) - 0.28466892) + 0.55991073
+        return np.where(scene > 1 / 12, bright, np.sqrt(3 * scene))
+    return 1.055 * light ** (1 / 2.4) - 0.055
+
+
+@pytest.mark.parametrize("format", ["HEIF", "deep HEIF", "AVIF", "PNG"])
+@pytest.mark.parametrize("codes", [(12, 13), (9, 13), (9, 16), (9, 18)])
+def test_a_colour_space_given_as_codes_is_applied(tmp_path, format, codes):
+    path, signal = tmp_path / "picture", coded(*codes)
+    image = Image.new("RGB", (64, 64), tuple(np.rint(255 * signal).astype(int)))
+    nclx = {"color_primaries": codes[0], "transfer_characteristics": codes[1], "quality": -1}
+    if format == "deep HEIF":
+        pixels = np.full((64, 64, 3), 65535 * signal).astype(np.uint16).tobytes()
+        pillow_heif.from_bytes("RGB;16", (64, 64), pixels).save(path, **nclx)
+    elif format == "HEIF":
+        image.save(path, format, **nclx)
+    elif format == "AVIF":
+        data = encoded(image, format, quality=100, subsampling="4:4:4")
+        path.write_bytes(data.replace(b"nclx\0\1\0\x0d", b"nclx" + struct.pack(">HH", *codes)))
+    else:
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add(b"cICP", bytes([*codes, 0, 1]))
+        image.save(path, format, pnginfo=chunks)
+    for source in (path, clean_copy(path)[0]):
+        tolerance = 2 if format == "deep HEIF" else 6
+        assert decode(source, 32).getpixel((5, 5)) == pytest.approx(CARD_RED, abs=tolerance)
+
+
+@pytest.mark.parametrize("size", [(1, 100_001), (100_001, 1)])
+def test_a_side_has_its_own_limit(tmp_path, size):
+    Image.new("1", size).save(tmp_path / "strip.png")
+    for source in (tmp_path / "strip.png", (tmp_path / "strip.png").read_bytes()):
+        assert reason(source) == Unreadable.TOO_MANY_PIXELS
+
+
+def test_only_the_owners_files_may_need_more_than_the_budget(tmp_path, monkeypatch):
+    assert reason(claiming(10_000, 10_000, progressive=True)) == Unreadable.TOO_COSTLY
+    monkeypatch.setattr(limits, "MAX_DECODING_BYTES", 1000)
+    monkeypatch.setattr(limits, "MEMORY", Budget(1000))
+    quarters().save(tmp_path / "own.png")
+    assert alike(decode(tmp_path / "own.png", 512), quarters())
+    with pytest.raises(PictureError, match="too much memory"):
+        decode(tmp_path / "own.png", 512, within_budget=True)
+
+
+def test_every_kind_of_decoding_waits_for_the_one_budget(tmp_path):
+    path = tmp_path / "picture.png"
+    quarters().save(path)
+    with ThreadPoolExecutor(3) as pool:
+        with limits.MEMORY.reserved(10**10):
+            jobs = [pool.submit(decode, source, 32) for source in (path, path.read_bytes())]
+            jobs.append(pool.submit(clean_copy, path))
+            assert not wait(jobs, 0.3).done
+        assert all(job.result(20) for job in jobs)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory from /proc")
+def test_a_header_that_understates_its_cost_cannot_fill_the_memory():
+    script = """
+import struct
+from pathlib import Path
+from core.decoding import PictureError, confined, decode
+tags = b"".join(struct.pack("<HHII", 40_000 + tag, 7, 1_999_000, 8) for tag in range(600))
+try:
+    decode((b"II*\\0" + struct.pack("<IH", 8, 600) + tags).ljust(2_000_000, b"\\0"), 512)
+except PictureError:
+    status = Path(f"/proc/{confined._HELPER._process.pid}/status").read_text()
+    print(status.split("VmHWM:")[1].split()[0])
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) < 560_000
+
+
+def test_a_file_that_takes_too_long_is_refused_and_the_next_is_read(monkeypatch):
+    slow = encoded(Image.new("L", (6000, 6000)), "PNG", compress_level=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(confined, "MAX_SECONDS", 0)
+        assert reason(slow) == Unreadable.TOO_COSTLY
+    assert alike(decode(encoded(quarters(), "PNG"), 512), quarters())

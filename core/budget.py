@@ -1,0 +1,63 @@
+"""Shares a fixed amount of memory among threads and tasks."""
+
+import asyncio
+import ctypes
+import platform
+import threading
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import Future
+from contextlib import asynccontextmanager, contextmanager
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_LARGE_BLOCK = 4 * 2**20  # Above what a search or a tower allocates, and below Pillow's 16 MB.
+
+
+class Budget:
+    """First come, first served. Whoever needs more than the whole of it has it alone."""
+
+    def __init__(self, total: int) -> None:
+        self._total = total
+        self._lock = threading.Lock()
+        self._claims: dict[Future[None], int] = {}
+
+    @contextmanager
+    def reserved(self, amount: int) -> Iterator[None]:
+        with self._claim(amount) as granted:
+            granted.result()
+            yield
+
+    @asynccontextmanager
+    async def awaited(self, amount: int) -> AsyncIterator[None]:
+        with self._claim(amount) as granted:
+            await asyncio.wrap_future(granted)
+            yield
+
+    @contextmanager
+    def _claim(self, amount: int) -> Iterator[Future[None]]:
+        claim: Future[None] = Future()
+        claim.set_running_or_notify_cancel()  # So that a cancelled task cannot cancel it.
+        try:
+            with self._lock:
+                self._claims[claim] = min(amount, self._total)
+                self._grant()
+            yield claim
+        finally:
+            with self._lock:
+                del self._claims[claim]
+                self._grant()
+
+    def _grant(self) -> None:
+        left = self._total
+        for claim, amount in self._claims.items():
+            if (left := left - amount) < 0:
+                return
+            if not claim.done():
+                claim.set_result(None)
+
+
+def return_freed_memory() -> None:
+    """From now on. By default glibc keeps what each thread has freed, for that thread alone."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
