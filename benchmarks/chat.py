@@ -28,8 +28,8 @@ from bot.conversation.router import Conversation
 from bot.conversation.services import Services
 from bot.logs import configure_logging
 from bot.settings import Settings
-from bot.telegram import storage
-from bot.telegram.running import TelegramBot
+from bot.telegram import uploader
+from bot.telegram.application import TelegramBot
 from tests.bot_api import BotApiServer, Message, User
 
 OWNER = 1
@@ -56,7 +56,7 @@ class Tally:
 def host(settings: Settings, ready: Event, stop: Event) -> None:
     configure_logging(settings)
     # Only to fill the store before the measuring begins.
-    storage.PRIVATE_PACE = storage.Pace(1000, 1)
+    uploader.PRIVATE_PACE = uploader.Pace(1000, 1)
     services = Services.open(settings)
     services.lens.warm()
 

@@ -61,7 +61,7 @@ async def _run(settings: Settings, conversation: Conversation, listener: socket.
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     bot = None
     if settings.telegram_bot_token:
-        from bot.telegram.running import TelegramBot
+        from bot.telegram.application import TelegramBot
 
         bot = TelegramBot(settings, conversation)
 

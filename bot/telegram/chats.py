@@ -16,17 +16,15 @@ from bot.conversation.inline import is_vote
 from bot.conversation.router import Conversation
 from bot.conversation.routes import COMMANDS
 from bot.messages import Message, Post, Reply
-from bot.telegram import storage_desk
 from bot.telegram.albums import Albums
+from bot.telegram.commands import STORAGE_COMMANDS, StorageCommands, publish_owner_menu
 from bot.telegram.downloads import download
 from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
 from bot.telegram.markup import TOAST_LIMIT, after_vote, clipped
 from bot.telegram.members import Members
-from bot.telegram.menu import publish_owner_menu
-from bot.telegram.migrations import Migrations
-from bot.telegram.posting import Place, Poster
-from bot.telegram.progress import Progress
+from bot.telegram.posting import Place, Poster, Progress
 from bot.telegram.retrying import says
+from bot.telegram.stores import SupergroupIds
 from bot.telegram.tasks import Lanes, Tasks
 from bot.texts import say
 
@@ -43,19 +41,19 @@ class Chats:
         threads: Executor,
         tasks: Tasks,
         poster: Poster,
-        desk: storage_desk.StorageDesk,
+        commands: StorageCommands,
         members: Members,
-        migrations: Migrations,
+        supergroups: SupergroupIds,
     ) -> None:
         self._bot = bot
         self._conversation = conversation
         self._threads = threads
         self._tasks = tasks
         self._poster = poster
-        self._desk = desk
+        self._commands = commands
         self._members = members
-        self._migrations = migrations
-        self._reader = Reader(bot.bot, {"start", *COMMANDS, *storage_desk.COMMANDS})
+        self._supergroups = supergroups
+        self._reader = Reader(bot.bot, {"start", *COMMANDS, *STORAGE_COMMANDS})
         self._albums = Albums()
         self._lanes = Lanes()
         self._pressing: set[Hashable] = set()
@@ -160,7 +158,7 @@ class Chats:
             self._tasks.start(publish_owner_menu(self._bot, self._conversation, person))
         await self._poster.publish(place, reply.posts)
         if person in access.owners and not was_owner:
-            await self._desk.ask_for_channel(message.sender)
+            await self._commands.ask_for_channel(message.sender)
 
     async def _answer(
         self, incoming: Incoming, place: Place, step_aside: Callable[[], None]
@@ -189,7 +187,7 @@ class Chats:
         self, message: Message, place: Place, step_aside: Callable[[], None]
     ) -> Reply:
         message = self._now(message)
-        if reply := await self._desk.respond(message):
+        if reply := await self._commands.respond(message):
             return reply
         progress, loop = Progress(self._poster, place, step_aside), asyncio.get_running_loop()
         work = loop.run_in_executor(
@@ -218,7 +216,7 @@ class Chats:
             await self._poster.send(place, Post(self._say(message, "telegram.needs_rights")))
 
     def _now(self, message: Message) -> Message:
-        return replace(message, chat=self._migrations.current(message.chat))
+        return replace(message, chat=self._supergroups.current(message.chat))
 
     def _say(self, message: Message, key: str, **values: object) -> str:
         return say(self._conversation.services.languages.of(message.sender), key, **values)

@@ -11,10 +11,11 @@ from bot.conversation.services import Services
 from bot.findings import Finding, State
 from bot.logs import Redactor
 from bot.settings import TELEGRAM_CLOUD, Settings
-from bot.telegram.client import NO_FILES, REJECTED_TOKEN, UNREACHABLE_FIX, VERSION_FIX, make_bot
-from bot.telegram.records import Records
-from bot.telegram.storage_desk import channel_problem
-from bot.telegram.webhook import check_ports
+from bot.telegram.client import make_bot
+from bot.telegram.commands import channel_problem
+from bot.telegram.errors import NO_FILES, REJECTED_TOKEN, UNREACHABLE_FIX, VERSION_FIX
+from bot.telegram.receiving import check_ports
+from bot.telegram.stores import FileIdStore
 from bot.texts import say
 from lexicon.errors import MoodlensError
 
@@ -35,7 +36,7 @@ async def _findings(settings: Settings, services: Services) -> AsyncIterator[Fin
                 yield await _own_server(bot)
             yield _inline(bot.bot)
             yield _privacy(bot.bot)
-            yield await _storage(bot, services)
+            yield await _uploader(bot, services)
             yield await _webhook(bot, settings)
     except MoodlensError as error:
         yield Finding("telegram", State.PROBLEM, str(error))
@@ -86,11 +87,11 @@ def _privacy(me: User) -> Finding:
     return Finding("groups", State.OK, "Privacy mode is on: groups use commands and replies.")
 
 
-async def _storage(bot: Bot, services: Services) -> Finding:
+async def _uploader(bot: Bot, services: Services) -> Finding:
     if not services.access.owners:
         text = "The bot has no owner yet. Open the link that `moodlens serve` prints."
         return Finding("storage", State.NOTE, text)
-    if channel := Records(services.lens.library.database, bot.id).channel():
+    if channel := FileIdStore(services.lens.library.database, bot.id).channel():
         if problem := await channel_problem(bot, channel):
             return Finding("storage", State.PROBLEM, say("en", problem))
         return Finding("storage", State.OK, "Inline pictures are copied to a private channel.")

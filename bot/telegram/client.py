@@ -13,7 +13,8 @@ from telegram.ext import ExtBot
 from telegram.request import HTTPXRequest
 
 from bot.settings import Settings
-from bot.telegram.retrying import Retrying
+from bot.telegram.errors import MALFORMED_TOKEN, VERSION_FIX
+from bot.telegram.retrying import RetryPolicy
 from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
@@ -24,21 +25,6 @@ READ_SECONDS = 30
 UPLOAD_SECONDS = 120
 CONNECTIONS = 64
 
-MALFORMED_TOKEN = (
-    "TELEGRAM_BOT_TOKEN is not a bot token. Copy the whole of it from @BotFather: digits, a colon, "
-    "then about 35 characters."
-)
-REJECTED_TOKEN = (
-    "Telegram rejected TELEGRAM_BOT_TOKEN. Copy the current one from @BotFather (/mybots, API "
-    "Token), and check TELEGRAM_API_URL if you set it."
-)
-VERSION_FIX = "Update the Bot API server if you host it, or else moodlens."
-NO_FILES = (
-    "The Bot API server at TELEGRAM_API_URL hands over no files, so photos cannot be read. Run it "
-    "with --local, and let moodlens read its data folder at the same path."
-)
-UNREACHABLE_FIX = "Check the network, TELEGRAM_PROXY and TELEGRAM_API_URL."
-
 
 def token_of(settings: Settings) -> str:
     token = settings.telegram_bot_token.get_secret_value() if settings.telegram_bot_token else ""
@@ -47,7 +33,7 @@ def token_of(settings: Settings) -> str:
     return token
 
 
-def make_bot(settings: Settings, retrying: Retrying | None = None) -> ExtBot[None]:
+def make_bot(settings: Settings, retrying: RetryPolicy | None = None) -> ExtBot[None]:
     # Without this the library warns at each 429 that it will change the type of the delay.
     os.environ.setdefault("PTB_TIMEDELTA", "true")
     root = settings.telegram_api_url.rstrip("/")

@@ -9,8 +9,8 @@ from pathlib import Path
 from telegram import Bot, Document, PhotoSize
 from telegram.error import InvalidToken, TelegramError
 
-from bot.telegram.client import NO_FILES
-from bot.telegram.retrying import persist, says
+from bot.telegram.errors import NO_FILES
+from bot.telegram.retrying import retry, says
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ async def _fetched(bot: Bot, sent: PhotoSize | Document) -> bytes | str:
         # A server run with --local names a file on its own disk.
         if (path := Path(file.file_path or "")).is_absolute():
             return await asyncio.to_thread(path.read_bytes)
-        return bytes(await persist(file.download_as_bytearray, PATIENCE_SECONDS, repeatable=True))
+        return bytes(await retry(file.download_as_bytearray, PATIENCE_SECONDS, repeatable=True))
     # The library raises InvalidToken for any 404.
     except (InvalidToken, OSError):
         logger.warning(NO_FILES)

@@ -22,8 +22,8 @@ from bot.messages import Sender
 from bot.telegram.markup import CAPTION_LIMIT, as_html, keyboard
 from bot.telegram.members import Members
 from bot.telegram.posting import is_about_a_file
-from bot.telegram.records import Records
-from bot.telegram.storage import Storage
+from bot.telegram.stores import FileIdStore
+from bot.telegram.uploader import InlineUploader
 from bot.texts import say
 
 WAIT_SECONDS = 1.8
@@ -47,15 +47,15 @@ class InlineMode:
         search: InlineSearch,
         languages: Languages,
         members: Members,
-        records: Records,
-        storage: Storage,
+        store: FileIdStore,
+        uploader: InlineUploader,
     ) -> None:
         self._bot = bot
         self._search = search
         self._languages = languages
         self._members = members
-        self._records = records
-        self._storage = storage
+        self._store = store
+        self._uploader = uploader
         self._newest: WeakValueDictionary[int, _Typing] = WeakValueDictionary()
 
     async def on_query(self, query: InlineQuery) -> None:
@@ -90,7 +90,7 @@ class InlineMode:
     ) -> None:
         ids = self._file_ids(found.offers)
         if any(offer.key not in ids for offer in found.offers) and self._is_newest(typing):
-            typing.copying = self._storage.jobs.start(self._copy(typing, found.offers))
+            typing.copying = self._uploader.jobs.start(self._copy(typing, found.offers))
             await asyncio.wait([typing.copying], timeout=max(0, deadline - time.monotonic()))
             sender = await self._members.sender(typing.query.from_user)
             permitted = await asyncio.to_thread(self._search.permitted, sender, found.offers)
@@ -114,10 +114,10 @@ class InlineMode:
     async def _copy(self, typing: _Typing, offers: Sequence[Offer]) -> None:
         if not typing.query.offset:
             await asyncio.sleep(TYPING_SECONDS)
-        await self._storage.copy(offers)
+        await self._uploader.copy(offers)
 
     def _file_ids(self, offers: Sequence[Offer]) -> dict[str, str]:
-        return self._records.file_ids(offer.key for offer in offers)
+        return self._store.file_ids(offer.key for offer in offers)
 
     async def _forget_rejected(self, offers: Sequence[Offer]) -> None:
         """One bad id fails the whole answer, and the error does not say which."""
@@ -126,7 +126,7 @@ class InlineMode:
             *map(self._bot.get_file, ids.values()), return_exceptions=True
         )
         bad = [key for key, probe in zip(ids, probes, strict=True) if isinstance(probe, BadRequest)]
-        await asyncio.to_thread(self._records.forget, bad or ids)
+        await asyncio.to_thread(self._store.forget, bad or ids)
 
 
 def _result(offer: Offer, file_id: str) -> InlineQueryResultCachedPhoto:

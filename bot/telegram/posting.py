@@ -1,5 +1,6 @@
-"""Turns the conversation's posts into Telegram messages."""
+"""Turns the conversation's posts and progress reports into Telegram messages."""
 
+import asyncio
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable, Sequence
@@ -17,7 +18,7 @@ from telegram import (
     ReplyParameters,
 )
 from telegram.constants import ParseMode
-from telegram.error import BadRequest, TimedOut
+from telegram.error import BadRequest, TelegramError, TimedOut
 
 from bot.messages import Attachment, Post
 from bot.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, as_html, keyboard
@@ -142,3 +143,48 @@ def is_about_a_file(error: BadRequest) -> bool:
 
 def _looks(post: Post) -> dict[str, Any]:
     return {"parse_mode": ParseMode.HTML, "reply_markup": keyboard(post.buttons, post.choices)}
+
+
+EDIT_SECONDS = 3.0
+
+
+class Progress:
+    def __init__(self, poster: Poster, place: Place, on_start: Callable[[], None]) -> None:
+        self._poster = poster
+        self._place = place
+        self._on_start = on_start
+        self._loop = asyncio.get_running_loop()
+        self._started = self._loop.create_future()
+        self._line = ""
+
+    def notify(self, line: str) -> None:
+        """Called from the conversation's thread, which may outlive the bot."""
+        self._line = line
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._start)
+
+    async def follow(self, work: asyncio.Future[Any]) -> None:
+        """Returns when the work is done."""
+        await asyncio.wait([work, self._started], return_when=asyncio.FIRST_COMPLETED)
+        with suppress(TelegramError):
+            await self._show(work)
+        await asyncio.wait([work])
+
+    def _start(self) -> None:
+        if not self._started.done():
+            self._started.set_result(None)
+            self._on_start()
+
+    async def _show(self, work: asyncio.Future[Any]) -> None:
+        message: Message | None = None
+        shown = ""
+        while not work.done():
+            if self._line != shown:
+                shown = self._line
+                if message:
+                    await self._poster.edit(message, Post(shown))
+                else:
+                    message = await self._poster.send(self._place, Post(shown), silent=True)
+            await asyncio.wait([work], timeout=EDIT_SECONDS)
+        if message:
+            await message.delete()

@@ -1,4 +1,4 @@
-"""When a failed call is made again. Every Bot API call but getUpdates passes through here."""
+"""Decides when a failed call to Telegram is made again, and reports outages."""
 
 import asyncio
 import logging
@@ -9,10 +9,20 @@ from functools import partial
 from typing import Any, TypeVar
 
 import httpx
-from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Conflict,
+    InvalidToken,
+    NetworkError,
+    RetryAfter,
+    TelegramError,
+)
 from telegram.ext import BaseRateLimiter
 
-from bot.telegram.migrations import Migrations
+from bot.telegram.errors import REJECTED_TOKEN, UNREACHABLE_FIX
+from bot.telegram.stores import SupergroupIds
+from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +58,7 @@ def seconds_asked(error: RetryAfter) -> float:
     return delay.total_seconds() if isinstance(delay, timedelta) else delay
 
 
-async def persist(
+async def retry(
     call: Callable[[], Awaitable[T]],
     patience: float,
     *,
@@ -80,11 +90,11 @@ def _had_no_effect(error: Exception) -> bool:
     )
 
 
-class Retrying(BaseRateLimiter[None]):
+class RetryPolicy(BaseRateLimiter[None]):
     """Unlike the library's own limiter, it lets a 429 in one chat hold up no other."""
 
-    def __init__(self, migrations: Migrations) -> None:
-        self._migrations = migrations
+    def __init__(self, supergroups: SupergroupIds) -> None:
+        self._supergroups = supergroups
 
     async def initialize(self) -> None:
         """The library requires it, though there is nothing to open."""
@@ -107,16 +117,70 @@ class Retrying(BaseRateLimiter[None]):
         patience = BRIEF_PATIENCE_SECONDS if endpoint in _PERISHABLE else PATIENCE_SECONDS
         repeatable = not endpoint.startswith("send")
         try:
-            return await persist(
-                call, patience, repeatable=repeatable, outlast_outage=not repeatable
-            )
+            return await retry(call, patience, repeatable=repeatable, outlast_outage=not repeatable)
         except ChatMigrated as moved:
-            await self._migrations.move(data["chat_id"], moved.new_chat_id)
+            await self._supergroups.move(data["chat_id"], moved.new_chat_id)
             # Messages are numbered anew in the supergroup, so an old number would mean another.
             if "message_id" in data:
                 raise BadRequest("message to edit not found") from moved
             data.pop("reply_parameters", None)
             data["chat_id"] = moved.new_chat_id
-            return await persist(
-                call, patience, repeatable=repeatable, outlast_outage=not repeatable
+            return await retry(call, patience, repeatable=repeatable, outlast_outage=not repeatable)
+
+
+CONFLICT_PAUSE_SECONDS = 10
+# Two instances take turns to win, so one success does not end a conflict.
+CONFLICT_QUIET_SECONDS = 600
+
+
+class Connection:
+    def __init__(self) -> None:
+        self.state = "connecting"
+        self._down = False
+        self._last_conflict: float | None = None
+
+    async def retry_forever(self, call: Callable[[], Awaitable[T]]) -> T:
+        """Tries until the call succeeds, unless the token is at fault."""
+        backoff = pauses()
+        while True:
+            try:
+                result = await call()
+            except InvalidToken:
+                raise MoodlensError(REJECTED_TOKEN) from None
+            except RetryAfter as error:
+                pause = seconds_asked(error)
+            except Conflict:
+                pause = CONFLICT_PAUSE_SECONDS
+                self._note_conflict()
+            except TelegramError as error:
+                pause = next(backoff)
+                self._note_outage(error)
+            else:
+                self._note_success()
+                return result
+            await asyncio.sleep(pause)
+
+    def _note_outage(self, error: TelegramError) -> None:
+        if not self._down:
+            logger.warning(
+                "Cannot reach Telegram (%.200s); still trying. %s", error, UNREACHABLE_FIX
             )
+        self._down = True
+        if self.state != "connecting":
+            self.state = "reconnecting"
+
+    def _note_conflict(self) -> None:
+        now, last = time.monotonic(), self._last_conflict
+        if last is None or now - last > CONFLICT_QUIET_SECONDS:
+            logger.error(
+                "Another program is using this bot's token and takes its messages. Stop it, or "
+                "give each its own bot."
+            )
+        self._last_conflict, self.state = now, "conflict"
+
+    def _note_success(self) -> None:
+        if self._down:
+            logger.info("Telegram can be reached again")
+        self._down = False
+        if self.state != "connecting":
+            self.state = "running"

@@ -5,10 +5,10 @@ import asyncio
 from telegram import Chat, ChatMemberUpdated, Message, Update
 
 from bot.telegram.chats import Chats
+from bot.telegram.commands import StorageCommands
 from bot.telegram.inline import InlineMode
 from bot.telegram.members import Members
-from bot.telegram.migrations import Migrations
-from bot.telegram.storage_desk import StorageDesk
+from bot.telegram.stores import SupergroupIds
 from bot.telegram.tasks import Tasks
 
 WANTED = (
@@ -28,16 +28,16 @@ class Updates:
         tasks: Tasks,
         chats: Chats,
         inline: InlineMode,
-        desk: StorageDesk,
+        commands: StorageCommands,
         members: Members,
-        migrations: Migrations,
+        supergroups: SupergroupIds,
     ) -> None:
         self._tasks = tasks
         self._chats = chats
         self._inline = inline
-        self._desk = desk
+        self._commands = commands
         self._members = members
-        self._migrations = migrations
+        self._supergroups = supergroups
         self._seen: dict[int, None] = {}
 
     async def take(self, update: Update) -> None:
@@ -70,7 +70,7 @@ class Updates:
             old = message.migrate_from_chat_id or message.chat_id
             new = message.migrate_to_chat_id or message.chat_id
             # Waited for, since the very next update may come from the new chat.
-            await asyncio.wait([self._tasks.start(self._migrations.move(old, new))])
+            await asyncio.wait([self._tasks.start(self._supergroups.move(old, new))])
         elif message.left_chat_member or message.new_chat_members:
             self._members.recheck(message.chat_id)
         else:
@@ -78,6 +78,6 @@ class Updates:
 
     def _on_own_status(self, change: ChatMemberUpdated) -> None:
         if change.chat.type == Chat.CHANNEL:
-            self._tasks.start(self._desk.on_channel(change))
+            self._tasks.start(self._commands.on_channel(change))
         else:
             self._members.recheck(change.chat.id)

@@ -5,7 +5,7 @@ import pytest
 
 from bot.conversation.services import Services
 from bot.logs import OWN_LOGGERS
-from bot.telegram import albums, inline, storage
+from bot.telegram import albums, inline, uploader
 from tests.bot.telegram.hosting import Hosted
 from tests.bot_api import BotApiServer
 from tests.conftest import OWNER
@@ -40,7 +40,7 @@ def start(configured, owner, monkeypatch):
     monkeypatch.setattr(albums, "QUIET_SECONDS", 0.3)
     monkeypatch.setattr(inline, "TYPING_SECONDS", 0.01)
     monkeypatch.setattr(inline, "WAIT_SECONDS", 8)
-    monkeypatch.setattr(storage, "PRIVATE_PACE", storage.Pace(1000, 1))
+    monkeypatch.setattr(uploader, "PRIVATE_PACE", uploader.Pace(1000, 1))
     started = []
 
     def start_bot(wait=True, **settings):

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from PIL import Image
 
 from bot.conversation.router import Conversation
-from bot.telegram.running import TelegramBot
+from bot.telegram.application import TelegramBot
 
 
 class Hosted:

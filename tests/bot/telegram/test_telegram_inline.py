@@ -2,7 +2,7 @@ import logging
 
 from bot.conversation.inline import PAGE_SIZE, PALETTE_ID, InlineSearch
 from bot.messages import Sender
-from bot.telegram import inline, storage
+from bot.telegram import inline, uploader
 from bot.texts import say
 from core.votes import CHOICE
 from tests.bot.telegram.hosting import complete_answer, until
@@ -36,7 +36,7 @@ def test_odd_queries_are_answered(server, bot, owner):
 
 
 def test_the_empty_query_leaves_uploads_for_the_one_that_follows(bot, owner, monkeypatch):
-    monkeypatch.setattr(storage, "PRIVATE_PACE", storage.Pace(13, 600))
+    monkeypatch.setattr(uploader, "PRIVATE_PACE", uploader.Pace(13, 600))
     monkeypatch.setattr(inline, "WAIT_SECONDS", 3)
     examples = owner.inline("").wait()
     assert examples.results and examples.next_offset == ""
@@ -53,7 +53,7 @@ def test_only_the_last_prefix_is_uploaded(server, bot, owner, monkeypatch):
 
 
 def test_slow_uploads_finish_after_a_partial_answer(server, bot, owner, monkeypatch):
-    monkeypatch.setattr(storage, "PRIVATE_PACE", storage.Pace(7, 2))
+    monkeypatch.setattr(uploader, "PRIVATE_PACE", uploader.Pace(7, 2))
     monkeypatch.setattr(inline, "WAIT_SECONDS", 1)
     answer = owner.inline("calm").wait()
     assert len(answer.results) <= 7 and answer.next_offset == "" and answer.cache_time == 0
@@ -125,9 +125,9 @@ def test_a_picture_hidden_during_the_wait_is_neither_offered_nor_copied(
     server, bot, owner, monkeypatch
 ):
     offers = InlineSearch(bot.conversation).search(Sender(owner.id), "calm").offers
-    server.delay("sendPhoto", 0.7, times=storage.AT_ONCE)
+    server.delay("sendPhoto", 0.7, times=uploader.AT_ONCE)
     answer = owner.inline("calm")
-    owner.next_messages(storage.AT_ONCE)
+    owner.next_messages(uploader.AT_ONCE)
     for offer in (offers[0], offers[-1]):
         bot.services.lens.library.hide(offer.key)
     assert digests(answer.wait()) and not {offers[0].key, offers[-1].key} & set(digests(answer))

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from bot.messages import Attachment, Button, Post, Reply
-from bot.telegram import chats, progress
+from bot.telegram import chats, posting
 from bot.texts import say
 from tests.bot.telegram.hosting import picture, search, until
 
@@ -217,7 +217,7 @@ def test_a_press_on_a_deleted_message_still_works(bot, owner):
 
 
 def test_progress_is_one_message_and_lets_later_messages_pass(server, bot, owner, monkeypatch):
-    monkeypatch.setattr(progress, "EDIT_SECONDS", 0.3)
+    monkeypatch.setattr(posting, "EDIT_SECONDS", 0.3)
     _, release = bot.hold("/lang", progress=[f"step {number}" for number in range(100)])
     owner.say("/lang")
     status = owner.next_message()

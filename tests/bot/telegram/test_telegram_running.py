@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from bot.logs import configure_logging
-from bot.telegram import client, connection, retrying
-from bot.telegram.webhook import SECRET_HEADER
+from bot.telegram import client, retrying
+from bot.telegram.receiving import SECRET_HEADER
 from lexicon.errors import MoodlensError
 from tests.bot.telegram.hosting import free_port, picture, search, until
 
@@ -101,7 +101,7 @@ def test_a_send_that_times_out_is_not_repeated(server, start, owner, monkeypatch
 
 
 def test_a_second_instance_is_one_clear_line(server, start, bot, caplog, monkeypatch):
-    monkeypatch.setattr(connection, "CONFLICT_PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr(retrying, "CONFLICT_PAUSE_SECONDS", 0.05)
     second = start(wait=False)
     server.wait_for(lambda: len(server.rejected) >= 6)
     second.stop()

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.telegram import storage
+from bot.telegram import uploader
 from bot.texts import say
 from tests.bot.telegram.hosting import complete_answer, until
 
@@ -84,7 +84,7 @@ def test_a_lost_channel_gives_way_to_the_owners_chat(bot, owner, channel, announ
 
 def test_uploads_keep_under_the_channels_flood_limit(server, bot, owner, channel, monkeypatch):
     server.group_limit, server.flood_window = 7, 1
-    monkeypatch.setattr(storage, "CHANNEL_PACE", storage.Pace(7, 2.5))
+    monkeypatch.setattr(uploader, "CHANNEL_PACE", uploader.Pace(7, 2.5))
     confirm(owner, channel)
     owner.inline("calm")
     channel.next_messages(13)
@@ -100,7 +100,7 @@ def test_the_whole_library_is_copied_after_a_confirmation(server, bot, owner, ch
     view = bot.services.lens.catalogue.view()
     count = len(view.showable(view.rows))
 
-    monkeypatch.setattr(storage, "CHANNEL_PACE", storage.Pace(1, 600))
+    monkeypatch.setattr(uploader, "CHANNEL_PACE", uploader.Pace(1, 600))
     owner.say("/upload")
     question = owner.next_message()
     assert f"Copy {count} pictures" in question.text and " min" in question.text
@@ -114,7 +114,7 @@ def test_the_whole_library_is_copied_after_a_confirmation(server, bot, owner, ch
     until(lambda: progress.text == say("en", "telegram.upload_stopped"))
     until(lambda: bot.column("SELECT key FROM telegram_files"))
 
-    monkeypatch.setattr(storage, "CHANNEL_PACE", storage.Pace(1000, 1))
+    monkeypatch.setattr(uploader, "CHANNEL_PACE", uploader.Pace(1000, 1))
     server.fail("sendPhoto", 400, "Bad Request: IMAGE_PROCESS_FAILED")
     for outcome in (f"I could copy only {count - 2} of {count - 1};", "Done: 1 "):
         owner.say("/upload")

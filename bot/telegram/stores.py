@@ -1,12 +1,14 @@
-"""What the database keeps for one bot. File ids are of no use to any other."""
+"""What the database keeps for the bot: file ids, its storage channel and moved groups."""
 
+import asyncio
 import json
 from collections.abc import Iterable
 
+from bot.personal_data import move_chat
 from core.library.database import Database
 
 
-class Records:
+class FileIdStore:
     def __init__(self, database: Database, bot: int) -> None:
         self._database = database
         self._bot = bot
@@ -38,3 +40,17 @@ class Records:
     def forget(self, keys: Iterable[str]) -> None:
         sql = "DELETE FROM telegram_files WHERE bot = ? AND key = ?"
         self._database.execute_many(sql, [(self._bot, key) for key in keys])
+
+
+class SupergroupIds:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._new_ids: dict[int, int] = {}
+
+    async def move(self, old: int, new: int) -> None:
+        self._new_ids[old] = new
+        await asyncio.to_thread(move_chat, self._database, old, new)
+
+    def current(self, chat: int) -> int:
+        """For messages that were still waiting when their group moved."""
+        return self._new_ids.get(chat, chat)

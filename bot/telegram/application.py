@@ -11,21 +11,18 @@ from telegram import Bot
 from bot.conversation.inline import InlineSearch
 from bot.conversation.router import Conversation
 from bot.settings import Settings
-from bot.telegram import polling, webhook
 from bot.telegram.chats import Chats
 from bot.telegram.client import make_bot
-from bot.telegram.connection import Connection
+from bot.telegram.commands import StorageCommands, publish_menus
 from bot.telegram.inline import InlineMode
 from bot.telegram.members import Members
-from bot.telegram.menu import publish_menus
-from bot.telegram.migrations import Migrations
 from bot.telegram.posting import Poster
-from bot.telegram.records import Records
-from bot.telegram.retrying import Retrying
-from bot.telegram.storage import Storage
-from bot.telegram.storage_desk import StorageDesk
+from bot.telegram.receiving import poll, serve_webhook
+from bot.telegram.retrying import Connection, RetryPolicy
+from bot.telegram.stores import FileIdStore, SupergroupIds
 from bot.telegram.tasks import Tasks
 from bot.telegram.updates import Updates
+from bot.telegram.uploader import InlineUploader
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +37,7 @@ class TelegramBot:
         self._access = conversation.services.access
         self._database = conversation.services.lens.library.database
         self._connection = Connection()
-        self._migrations = Migrations(self._database)
+        self._supergroups = SupergroupIds(self._database)
 
     @property
     def state(self) -> str:
@@ -61,18 +58,18 @@ class TelegramBot:
                     await receiving
 
     async def _receive(self, cleanup: AsyncExitStack) -> None:
-        bot = make_bot(self._settings, Retrying(self._migrations))
+        bot = make_bot(self._settings, RetryPolicy(self._supergroups))
         cleanup.push_async_callback(bot.shutdown)
-        await self._connection.insist(bot.initialize)
+        await self._connection.retry_forever(bot.initialize)
         self._access.link = bot.link
 
         threads = ThreadPoolExecutor(THREADS, "conversation")
         cleanup.callback(threads.shutdown, wait=False, cancel_futures=True)
-        records, tasks = Records(self._database, bot.id), Tasks()
-        storage = Storage(bot, records, self._access)
-        cleanup.push_async_callback(storage.close)
+        store, tasks = FileIdStore(self._database, bot.id), Tasks()
+        uploader = InlineUploader(bot, store, self._access)
+        cleanup.push_async_callback(uploader.close)
         cleanup.push_async_callback(tasks.finish, GRACE_SECONDS)
-        updates = self._wired(bot, threads, tasks, records, storage)
+        updates = self._wired(bot, threads, tasks, store, uploader)
 
         def on_ready() -> None:
             tasks.start(publish_menus(bot, self._conversation))
@@ -80,23 +77,28 @@ class TelegramBot:
             self._connection.state = "running"
 
         if self._settings.telegram_webhook_url:
-            await webhook.receive(self._settings, bot, self._connection, updates, on_ready)
+            await serve_webhook(self._settings, bot, self._connection, updates, on_ready)
         else:
-            await polling.poll(bot, self._connection, updates, on_ready)
+            await poll(bot, self._connection, updates, on_ready)
 
     def _wired(
-        self, bot: Bot, threads: Executor, tasks: Tasks, records: Records, storage: Storage
+        self,
+        bot: Bot,
+        threads: Executor,
+        tasks: Tasks,
+        store: FileIdStore,
+        uploader: InlineUploader,
     ) -> Updates:
-        conversation, migrations = self._conversation, self._migrations
+        conversation, supergroups = self._conversation, self._supergroups
         search, poster, members = (
             InlineSearch(conversation),
             Poster(bot),
             Members(bot, self._access),
         )
-        desk = StorageDesk(bot, conversation, search, poster, records, storage)
-        chats = Chats(bot, conversation, threads, tasks, poster, desk, members, migrations)
-        inline = InlineMode(bot, search, conversation.services.languages, members, records, storage)
-        return Updates(tasks, chats, inline, desk, members, migrations)
+        commands = StorageCommands(bot, conversation, search, poster, store, uploader)
+        chats = Chats(bot, conversation, threads, tasks, poster, commands, members, supergroups)
+        inline = InlineMode(bot, search, conversation.services.languages, members, store, uploader)
+        return Updates(tasks, chats, inline, commands, members, supergroups)
 
     def _announce(self, bot: Bot) -> None:
         logger.info("The Telegram bot is at %s", bot.link)

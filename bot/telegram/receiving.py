@@ -1,9 +1,10 @@
-"""Receives updates by webhook, on a listener that serves nothing else."""
+"""Receives updates, by long polling or by webhook."""
 
 import asyncio
 import hmac
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 
 import uvicorn
@@ -12,12 +13,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from telegram import Bot, Update
-from telegram.error import BadRequest
+from telegram.error import BadRequest, TelegramError
 
 from bot.listening import GuestServer, open_port
 from bot.settings import Settings
 from bot.telegram.client import readable, token_of
-from bot.telegram.connection import Connection
+from bot.telegram.retrying import Connection
 from bot.telegram.updates import WANTED, Updates
 from lexicon.errors import MoodlensError
 
@@ -40,7 +41,7 @@ def check_ports(settings: Settings) -> None:
         )
 
 
-async def receive(
+async def serve_webhook(
     settings: Settings,
     bot: Bot,
     connection: Connection,
@@ -68,7 +69,7 @@ async def receive(
     with _listener(settings) as listener:
         serving = asyncio.create_task(server.serve([listener]))
         try:
-            await connection.insist(register)
+            await connection.retry_forever(register)
             on_ready()
             await asyncio.shield(serving)
         finally:
@@ -100,3 +101,33 @@ def _app(bot: Bot, updates: Updates, secret: str) -> Starlette:
 
     # Any path, since a reverse proxy may or may not strip its own.
     return Starlette(routes=[Route("/{path:path}", on_update, methods=["POST"])])
+
+
+POLL_SECONDS = 25
+FAREWELL_SECONDS = 2
+
+
+async def poll(
+    bot: Bot, connection: Connection, updates: Updates, on_ready: Callable[[], None]
+) -> None:
+    """Runs until it is cancelled."""
+    offset: int | None = None
+
+    async def fetch() -> tuple[Update, ...]:
+        # After a failure an answer is wanted at once, to learn that all is well again.
+        timeout = POLL_SECONDS if connection.state == "running" else 0
+        return await bot.get_updates(offset, timeout=timeout, allowed_updates=WANTED)
+
+    await connection.retry_forever(bot.delete_webhook)
+    on_ready()
+    try:
+        while True:
+            for update in await connection.retry_forever(fetch):
+                offset = update.update_id + 1
+                await updates.take(update)
+    finally:
+        if offset is not None:
+            # Only a later call confirms updates; without one the next start would get them again.
+            with suppress(TelegramError, TimeoutError):
+                async with asyncio.timeout(FAREWELL_SECONDS):
+                    await bot.get_updates(offset, limit=1, allowed_updates=WANTED)

@@ -1,11 +1,21 @@
-"""The owner's /storage and /upload, which only make sense in Telegram."""
+"""The commands that only Telegram has, /storage and /upload, and the command menu."""
 
 import asyncio
+import logging
 import math
 import re
 from dataclasses import replace
 
-from telegram import Bot, Chat, ChatMember, ChatMemberAdministrator, ChatMemberUpdated
+from telegram import (
+    Bot,
+    BotCommandScope,
+    BotCommandScopeChat,
+    BotCommandScopeDefault,
+    Chat,
+    ChatMember,
+    ChatMemberAdministrator,
+    ChatMemberUpdated,
+)
 from telegram.error import BadRequest, Forbidden
 
 from bot.conversation.inline import InlineSearch, Offer
@@ -14,12 +24,13 @@ from bot.conversation.turn import Turn
 from bot.messages import Button, Message, Post, Reply, Sender
 from bot.telegram.incoming import sender_of
 from bot.telegram.posting import Place, Poster
-from bot.telegram.records import Records
-from bot.telegram.storage import Storage
+from bot.telegram.stores import FileIdStore
+from bot.telegram.uploader import InlineUploader
+from bot.texts import LANGUAGES, say
 
-COMMANDS = ("storage", "upload")
+STORAGE_COMMANDS = ("storage", "upload")
 MAX_FAILURES_IN_A_ROW = 5
-_TYPED = re.compile(rf"/({'|'.join(COMMANDS)})\b", re.ASCII)
+_TYPED = re.compile(rf"/({'|'.join(STORAGE_COMMANDS)})\b", re.ASCII)
 _PRESSED = re.compile(r"(storage):(-[0-9]{1,18})|(upload):(start|stop)")
 
 
@@ -36,22 +47,22 @@ async def channel_problem(bot: Bot, channel: int) -> str:
     return "" if may_post else "telegram.cannot_post"
 
 
-class StorageDesk:
+class StorageCommands:
     def __init__(
         self,
         bot: Bot,
         conversation: Conversation,
         search: InlineSearch,
         poster: Poster,
-        records: Records,
-        storage: Storage,
+        store: FileIdStore,
+        uploader: InlineUploader,
     ) -> None:
         self._bot = bot
         self._conversation = conversation
         self._search = search
         self._poster = poster
-        self._records = records
-        self._storage = storage
+        self._store = store
+        self._uploader = uploader
         self._uploading: asyncio.Task[None] | None = None
         self._done = self._total = 0
 
@@ -86,10 +97,10 @@ class StorageDesk:
         """Anyone can add the bot to a channel, so that alone decides nothing."""
         channel = change.chat
         if change.new_chat_member.status != ChatMember.ADMINISTRATOR:
-            await self._storage.lose_channel(channel.id)
+            await self._uploader.lose_channel(channel.id)
             return
         turn = await self._in_private(sender_of(change.from_user))
-        if turn and turn.rights.owner and channel.id != self._records.channel():
+        if turn and turn.rights.owner and channel.id != self._store.channel():
             confirm = turn.button(turn.say("telegram.use_channel"), "storage", channel.id)
             question = turn.say("telegram.confirm_channel", name=channel.title)
             await self._poster.send(Place(turn.person), Post(question, buttons=((confirm,),)))
@@ -98,7 +109,7 @@ class StorageDesk:
         return await asyncio.to_thread(self._conversation.turn, Message(sender, sender.id))
 
     def _explanation(self, turn: Turn) -> Post:
-        now = "telegram.has_channel" if self._records.channel() else "telegram.needs_channel"
+        now = "telegram.has_channel" if self._store.channel() else "telegram.needs_channel"
         link = f"{self._bot.link}?startchannel&admin=post_messages"
         add = Button(turn.say("telegram.add_to_channel"), url=link)
         return Post(f"{turn.say('telegram.what_is_copied')}\n\n{turn.say(now)}", buttons=((add,),))
@@ -112,7 +123,7 @@ class StorageDesk:
         if problem:
             again = turn.button(turn.say("telegram.try_again"), "storage", channel)
             return Post(turn.say(problem), buttons=((again,),))
-        await asyncio.to_thread(self._records.set_channel, channel)
+        await asyncio.to_thread(self._store.set_channel, channel)
         return Post(turn.say("telegram.channel_set"))
 
     async def _offer_upload(self, turn: Turn) -> Post:
@@ -121,8 +132,8 @@ class StorageDesk:
         count = len(await asyncio.to_thread(self._missing))
         if not count:
             return Post(turn.say("telegram.nothing_to_upload"))
-        place = "telegram.to_channel" if self._records.channel() else "telegram.to_this_chat"
-        hours, minutes = divmod(math.ceil(count * self._storage.pace.interval / 60), 60)
+        place = "telegram.to_channel" if self._store.channel() else "telegram.to_this_chat"
+        hours, minutes = divmod(math.ceil(count * self._uploader.pace.interval / 60), 60)
         time = turn.say(f"telegram.{'hours' if hours else 'minutes'}", hours=hours, minutes=minutes)
         question = turn.say(
             "telegram.confirm_upload", count=count, place=turn.say(place), time=time
@@ -136,7 +147,7 @@ class StorageDesk:
     def _start_upload(self, turn: Turn) -> Post:
         if not self._is_uploading():
             self._done = self._total = 0
-            self._uploading = self._storage.jobs.start(self._upload(turn))
+            self._uploading = self._uploader.jobs.start(self._upload(turn))
         return _with_stop(turn, "telegram.uploading")
 
     def _stop_upload(self, turn: Turn) -> Post:
@@ -149,7 +160,7 @@ class StorageDesk:
 
     def _missing(self) -> list[Offer]:
         offers = list(self._search.everything())
-        known = self._records.file_ids(offer.key for offer in offers)
+        known = self._store.file_ids(offer.key for offer in offers)
         return [offer for offer in offers if offer.key not in known]
 
     async def _upload(self, turn: Turn) -> None:
@@ -157,8 +168,8 @@ class StorageDesk:
         self._total, failures = len(offers), 0
         for offer in offers:
             # Evenly spaced, so that someone's search never waits a whole minute for its turn.
-            pause = asyncio.sleep(self._storage.pace.interval)
-            copied, _ = await asyncio.gather(self._storage.copy([offer]), pause)
+            pause = asyncio.sleep(self._uploader.pace.interval)
+            copied, _ = await asyncio.gather(self._uploader.copy([offer]), pause)
             self._done += copied
             failures = 0 if copied else failures + 1
             if failures == MAX_FAILURES_IN_A_ROW:
@@ -171,3 +182,31 @@ class StorageDesk:
 def _with_stop(turn: Turn, key: str, **values: object) -> Post:
     stop = turn.button(turn.say("telegram.stop"), "upload", "stop")
     return Post(turn.say(key, **values), buttons=((stop,),))
+
+
+logger = logging.getLogger(__name__)
+
+
+async def publish_menus(bot: Bot, conversation: Conversation) -> None:
+    await _publish(bot, conversation, BotCommandScopeDefault(), owner=False)
+    for owner in conversation.services.access.owners:
+        await publish_owner_menu(bot, conversation, owner)
+
+
+async def publish_owner_menu(bot: Bot, conversation: Conversation, owner: int) -> None:
+    try:
+        await _publish(bot, conversation, BotCommandScopeChat(owner), owner=True)
+    except (BadRequest, Forbidden):
+        logger.info("Owner %d has yet to open the bot in Telegram and press Start", owner)
+
+
+async def _publish(
+    bot: Bot, conversation: Conversation, scope: BotCommandScope, *, owner: bool
+) -> None:
+    for language in LANGUAGES:
+        menu = conversation.menu(language, owner=owner)
+        if owner:
+            menu |= {name: say(language, f"telegram.menu_{name}") for name in STORAGE_COMMANDS}
+        # English also serves every language that has no menu of its own.
+        code = None if language == "en" else language
+        await bot.set_my_commands(list(menu.items()), scope, code)

@@ -12,8 +12,8 @@ from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.access import Access
 from bot.conversation.inline import Offer
-from bot.telegram.records import Records
 from bot.telegram.retrying import says
+from bot.telegram.stores import FileIdStore
 from bot.telegram.tasks import Tasks
 
 logger = logging.getLogger(__name__)
@@ -37,12 +37,12 @@ CHANNEL_PACE = Pace(20, 63)
 PRIVATE_PACE = Pace(13, 14)
 
 
-class Storage:
-    def __init__(self, bot: Bot, records: Records, access: Access) -> None:
+class InlineUploader:
+    def __init__(self, bot: Bot, store: FileIdStore, access: Access) -> None:
         self.jobs = Tasks()
         """For callers of `copy` whose work may be dropped when the bot stops."""
         self._bot = bot
-        self._records = records
+        self._store = store
         self._access = access
         self._uploads = Tasks()
         self._flying: dict[str, asyncio.Task[bool]] = {}
@@ -52,7 +52,7 @@ class Storage:
 
     @property
     def pace(self) -> Pace:
-        return CHANNEL_PACE if self._records.channel() else PRIVATE_PACE
+        return CHANNEL_PACE if self._store.channel() else PRIVATE_PACE
 
     async def copy(self, offers: Iterable[Offer]) -> bool:
         """Uploads those with no file id, in order. False if it gave up because one failed.
@@ -80,10 +80,10 @@ class Storage:
         await self._uploads.finish(GRACE_SECONDS)
 
     def _chat(self) -> int:
-        return self._records.channel() or self._access.host
+        return self._store.channel() or self._access.host
 
     def _is_missing(self, offer: Offer) -> bool:
-        return offer.key not in self._flying and not self._records.file_ids([offer.key])
+        return offer.key not in self._flying and not self._store.file_ids([offer.key])
 
     async def _wait_for_room(self) -> None:
         while len(self._flying) >= AT_ONCE:
@@ -97,7 +97,7 @@ class Storage:
     async def _upload(self, offer: Offer) -> bool:
         try:
             if image := await asyncio.to_thread(offer.render):
-                await self._store(self._chat(), offer.key, image)
+                await self._send(self._chat(), offer.key, image)
         except TelegramError as error:
             if not self._failing:
                 logger.warning("Cannot copy pictures for inline search: %s. See /storage.", error)
@@ -108,7 +108,7 @@ class Storage:
         self._failing = False
         return True
 
-    async def _store(self, chat: int, key: str, image: bytes) -> None:
+    async def _send(self, chat: int, key: str, image: bytes) -> None:
         in_channel = chat != self._access.host
         try:
             message = await self._bot.send_photo(chat, image, disable_notification=True)
@@ -117,14 +117,14 @@ class Storage:
             if not (in_channel and shut_out):
                 raise
             await self.lose_channel(chat)
-            await self._store(self._access.host, key, image)
+            await self._send(self._access.host, key, image)
             return
-        await asyncio.to_thread(self._records.keep, key, message.photo[-1].file_id)
+        await asyncio.to_thread(self._store.keep, key, message.photo[-1].file_id)
         if not in_channel:
             self._uploads.start(message.delete())
 
     async def lose_channel(self, chat: int) -> None:
-        if await asyncio.to_thread(self._records.drop_channel, chat):
+        if await asyncio.to_thread(self._store.drop_channel, chat):
             logger.warning(
                 "The bot can no longer post in its storage channel, and uses the owner's chat "
                 "instead. Send it /storage to set another."
