@@ -1,29 +1,48 @@
-import threading
-import time
-from collections import deque
+"""Rate limits that count each person, chat or address apart."""
 
-WINDOW_SECONDS = 60
+import asyncio
+import threading
+from collections.abc import Hashable
+
+from cachetools import TTLCache
+from pyrate_limiter import InMemoryBucket, MonotonicClock, Rate, RateItem
+
+# Far more than one machine can answer in a minute. It only bounds the memory.
+MAX_KEYS = 100_000
+_CLOCK = MonotonicClock()
 
 
 class RateLimit:
-    """At most `limit` events a minute for each person."""
+    """Allows each key at most `limit` events in any `seconds`.
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    The library's `Limiter` would keep a bucket for every key it ever saw, so they are cached here.
+    """
+
+    def __init__(self, limit: int, seconds: float = 60) -> None:
+        self._rate = Rate(limit, round(1000 * seconds))
+        self._buckets: TTLCache[Hashable, InMemoryBucket] = TTLCache(MAX_KEYS, seconds)
         self._lock = threading.Lock()
-        self._recent: deque[tuple[float, int]] = deque()
-        self._counts: dict[int, int] = {}
 
-    def allows(self, person: int, events: int = 1) -> bool:
-        now = time.monotonic()
+    def allows(self, key: Hashable, events: int = 1) -> bool:
+        """Counts the events if there is room for all of them."""
+        bucket = self._bucket(key)
+        return bucket.put(RateItem("", _CLOCK.now(), events))
+
+    def is_used_up(self, key: Hashable) -> bool:
+        """Whether the next event would be refused. It counts nothing."""
+        return self._bucket(key).count() >= self._rate.limit
+
+    async def wait(self, key: Hashable) -> None:
+        """Counts one event, as soon as there is room for it."""
+        while not self.allows(key):
+            bucket = self._bucket(key)
+            milliseconds = bucket.waiting(RateItem("", _CLOCK.now()))
+            assert isinstance(milliseconds, int)
+            await asyncio.sleep(milliseconds / 1000)
+
+    def _bucket(self, key: Hashable) -> InMemoryBucket:
         with self._lock:
-            while self._recent and self._recent[0][0] < now - WINDOW_SECONDS:
-                _, earlier = self._recent.popleft()
-                self._counts[earlier] -= 1
-                if not self._counts[earlier]:
-                    del self._counts[earlier]
-            if self._counts.get(person, 0) + events > self._limit:
-                return False
-            self._recent.extend([(now, person)] * events)
-            self._counts[person] = self._counts.get(person, 0) + events
-            return True
+            # Stored again, so that it expires only after a whole window without use.
+            bucket = self._buckets[key] = self._buckets.get(key) or InMemoryBucket([self._rate])
+        bucket.leak(_CLOCK.now())
+        return bucket

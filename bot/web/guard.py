@@ -2,8 +2,6 @@
 
 import base64
 import secrets
-import time
-from collections import deque
 from hashlib import sha256
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -13,13 +11,13 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bot.conversation.rate_limit import RateLimit
 from bot.settings import Settings
 from lexicon.errors import MoodlensError
 
 HEALTH_PATH = "/health"
 MAX_WRONG_PASSWORDS = 10
 LOCKOUT_SECONDS = 60
-_REMEMBERED_MISTAKES = 1000
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -48,11 +46,13 @@ def check_exposure(settings: Settings) -> None:
 
 
 class Guard:
+    """Middleware that refuses foreign requests, asks for the password and sets safe headers."""
+
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._password = settings.web_password
         self._named_hosts = {_hostname(host) for host in settings.web_hosts} - {""}
-        self._mistakes: deque[tuple[str, float]] = deque(maxlen=_REMEMBERED_MISTAKES)
+        self._mistakes = RateLimit(MAX_WRONG_PASSWORDS, LOCKOUT_SECONDS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -100,17 +100,16 @@ class Guard:
         return site not in ("none", "same-origin") and not follows_a_link
 
     def _challenge(self, request: HTTPConnection, password: str) -> Response | None:
-        client, now = request.client.host if request.client else "", time.monotonic()
-        recent = sum(who == client and now - when < LOCKOUT_SECONDS for who, when in self._mistakes)
+        client = request.client.host if request.client else ""
         # The right password is refused too, or the answer would still tell guesses apart.
-        if recent >= MAX_WRONG_PASSWORDS:
+        if self._mistakes.is_used_up(client):
             wait = {"Retry-After": str(LOCKOUT_SECONDS)}
             return PlainTextResponse("Too many wrong passwords. Try again in a minute.", 429, wait)
         if authorization := request.headers.get("authorization"):
             given, wanted = sha256(_basic_password(authorization)), sha256(password.encode())
             if secrets.compare_digest(given.digest(), wanted.digest()):
                 return None
-            self._mistakes.append((client, now))
+            self._mistakes.allows(client)
         ask = {"WWW-Authenticate": 'Basic realm="moodlens", charset="UTF-8"'}
         return PlainTextResponse("Sign in with any name and MOODLENS_WEB_PASSWORD.", 401, ask)
 

@@ -1,8 +1,9 @@
 import httpx
 import pytest
+from pyrate_limiter import MonotonicClock
 
 from bot.settings import Settings
-from bot.web.guard import MAX_WRONG_PASSWORDS, check_exposure
+from bot.web.guard import LOCKOUT_SECONDS, MAX_WRONG_PASSWORDS, check_exposure
 from lexicon.errors import MoodlensError
 
 PASSWORD = "雨天: open sesame"
@@ -84,7 +85,8 @@ def test_guessing_is_locked_out_for_a_while(serve, client, monkeypatch):
     for guess in range(MAX_WRONG_PASSWORDS):
         assert client.get(url, auth=("", str(guess))).status_code == 401
     assert client.get(url, auth=("", PASSWORD)).status_code == 429
-    monkeypatch.setattr("bot.web.guard.LOCKOUT_SECONDS", 0)
+    later = MonotonicClock().now() + 1000 * LOCKOUT_SECONDS + 1
+    monkeypatch.setattr(MonotonicClock, "now", lambda _: later)
     assert client.get(url, auth=("", PASSWORD)).status_code == 200
 
 
