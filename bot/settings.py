@@ -18,7 +18,9 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    model_validator,
 )
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.gather.request import COMMONS_URL, OPENVERSE_URL, is_web_url
 from lexicon.errors import MoodlensError
@@ -75,9 +77,9 @@ def _variable(field: str) -> str:
 
 
 class Settings(BaseModel):
-    """`.env.example` says what each one means."""
+    """The settings as plain values. `.env.example` says what each one means."""
 
-    model_config = ConfigDict(frozen=True, alias_generator=_variable, populate_by_name=True)
+    model_config = ConfigDict(frozen=True, alias_generator=_variable, validate_by_name=True)
 
     telegram_bot_token: SecretStr | None = None
     telegram_api_url: WebUrl = TELEGRAM_CLOUD
@@ -109,8 +111,21 @@ class Settings(BaseModel):
 VARIABLES = tuple(map(_variable, Settings.model_fields))
 
 
+class _LoadedSettings(BaseSettings, Settings):
+    """Settings from the environment, under their full names only."""
+
+    model_config = SettingsConfigDict(
+        case_sensitive=True, enable_decoding=False, extra="ignore", validate_by_name=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty(cls, values: dict[str, str]) -> dict[str, str]:
+        return {name: value.strip() for name, value in values.items() if value.strip()}
+
+
 def load_settings() -> Settings:
-    """The environment wins over the file. An empty value means the default."""
+    """Reads the environment and `.env`. The environment wins; an empty value means the default."""
     written = _read_env_file()
     for name in written:
         _refuse_misspelt(name)
@@ -123,9 +138,9 @@ def load_settings() -> Settings:
     for name, value in written.items():
         if _FOR_LIBRARIES.fullmatch(name) and value:
             os.environ.setdefault(name, value)
-    values = {name: os.environ.get(name, written.get(name, "")).strip() for name in VARIABLES}
+    from_file: dict[str, Any] = {name: written[name] for name in written.keys() - os.environ.keys()}
     try:
-        return Settings.model_validate({name: value for name, value in values.items() if value})
+        return _LoadedSettings(**from_file)
     except ValidationError as error:
         # The value itself is left out, since it may be a secret.
         problem = error.errors()[0]
@@ -134,6 +149,7 @@ def load_settings() -> Settings:
 
 
 def _read_env_file() -> dict[str, str]:
+    """Reads `.env`, whose $ and backslashes the library would rewrite, and bad lines skip."""
     try:
         text = ENV_FILE.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, IsADirectoryError):  # A virtual environment may have this name.

@@ -115,3 +115,10 @@ def test_a_proxy_in_the_file_applies_as_one_in_the_environment_does(monkeypatch)
     monkeypatch.setattr(os, "environ", {"HOME": str(Path.home())})
     load("https_proxy=http://127.0.0.1:3128\nPATH=/nowhere")
     assert os.environ["HTTPS_PROXY"] == "http://127.0.0.1:3128" and "PATH" not in os.environ
+
+
+def test_only_full_names_count_and_an_empty_variable_restores_the_default(monkeypatch):
+    for name, value in {"PORT": "3", "port": "4", "HOST": "x", "MOODLENS_ENGINE": " "}.items():
+        monkeypatch.setenv(name, value)
+    settings = load("MOODLENS_ENGINE=colour\nPORT=5\n_ENV_PREFIX=x")
+    assert (settings.port, settings.host, settings.engine) == (8470, "127.0.0.1", "full")
