@@ -1,13 +1,15 @@
 """Messages and button presses: to the conversation, and its reply back to the chat."""
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
+from weakref import WeakValueDictionary
 
 import telegram
-from telegram import Bot, CallbackQuery
+from cachetools import LRUCache
+from telegram import CallbackQuery
 from telegram.constants import ChatAction
 from telegram.error import BadRequest
 
@@ -17,15 +19,15 @@ from bot.conversation.router import Conversation
 from bot.conversation.routes import COMMANDS
 from bot.messages import Message, Post, Reply
 from bot.telegram.albums import Albums
+from bot.telegram.client import BotApplication, in_background
 from bot.telegram.commands import STORAGE_COMMANDS, StorageCommands, publish_owner_menu
 from bot.telegram.downloads import download
+from bot.telegram.errors import Refusal
 from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
 from bot.telegram.markup import TOAST_LIMIT, after_vote, clipped
 from bot.telegram.members import Members
 from bot.telegram.posting import Place, Poster, Progress
-from bot.telegram.retrying import says
 from bot.telegram.stores import SupergroupIds
-from bot.telegram.tasks import Lanes, Tasks
 from bot.texts import say
 
 SPIN_SECONDS = 0.5
@@ -33,31 +35,48 @@ REMEMBERED_KEYBOARDS = 200
 TYPING_AFTER_SECONDS = 0.7
 
 
+class Lanes:
+    """Keeps work in order of arrival within each key, such as one person in one chat."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def enter(self, key: Hashable) -> AsyncIterator[Callable[[], None]]:
+        """Waits its turn, and yields a function by which long work lets the next go ahead."""
+        lock = self._locks.setdefault(key, asyncio.Lock())
+        await lock.acquire()
+        with ExitStack() as held:
+            held.callback(lock.release)
+            yield held.close
+
+
 class Chats:
+    """Answers messages and button presses, each person's in order."""
+
     def __init__(
         self,
-        bot: Bot,
+        app: BotApplication,
         conversation: Conversation,
         threads: Executor,
-        tasks: Tasks,
-        poster: Poster,
         commands: StorageCommands,
         members: Members,
         supergroups: SupergroupIds,
     ) -> None:
-        self._bot = bot
+        self._app = app
         self._conversation = conversation
         self._threads = threads
-        self._tasks = tasks
-        self._poster = poster
+        self._poster = Poster(app.bot)
         self._commands = commands
         self._members = members
         self._supergroups = supergroups
-        self._reader = Reader(bot.bot, {"start", *COMMANDS, *STORAGE_COMMANDS})
+        self._reader = Reader(app.bot.bot, {"start", *COMMANDS, *STORAGE_COMMANDS})
         self._albums = Albums()
         self._lanes = Lanes()
         self._pressing: set[Hashable] = set()
-        self._ticked: dict[tuple[int, int], telegram.InlineKeyboardMarkup] = {}
+        self._ticked: LRUCache[Hashable, telegram.InlineKeyboardMarkup] = LRUCache(
+            REMEMBERED_KEYBOARDS
+        )
 
     async def on_message(self, sent: telegram.Message) -> None:
         author = author_of(sent)
@@ -85,9 +104,11 @@ class Chats:
             return
         self._pressing.add(press)
         if post is None:
-            work = self._tasks.start(self._press_inline(query.from_user, data))
-            work.add_done_callback(lambda _: self._pressing.discard(press))
-            await _acknowledge(query, await work)
+            try:
+                reply = await self._press_inline(query.from_user, data)
+            finally:
+                self._pressing.discard(press)
+            await _acknowledge(query, reply)
             return
 
         message = Message(
@@ -100,12 +121,13 @@ class Chats:
         voting = is_vote(data)
         answered = asyncio.Event()
 
-        def acknowledge(reply: Reply) -> None:
-            answered.set()
-            self._tasks.start(_acknowledge(query, reply))
+        def stop_spinner() -> None:
+            if self._app.running:
+                answered.set()
+                self._app.create_task(query.answer())
 
         loop = asyncio.get_running_loop()
-        spinner = None if voting else loop.call_later(SPIN_SECONDS, acknowledge, Reply())
+        spinner = None if voting else loop.call_later(SPIN_SECONDS, stop_spinner)
         lane = (post.chat.id, query.from_user.id, *(["votes"] if voting else []))
         async with self._lanes.enter(lane) as step_aside:
             try:
@@ -119,31 +141,29 @@ class Chats:
                     spinner.cancel()
             posts = reply.posts
             if not answered.is_set():
-                acknowledge(reply)
+                await in_background(self._app, _acknowledge(query, reply))
             elif reply.toast and not posts:
                 posts = (Post(reply.toast),)
             if reply.vote is not None and message.group_name is None:
                 # Apart, so that an edit that must wait does not hold up the next vote.
-                self._tasks.start(self._tick(place, data, stands=reply.vote != 0))
+                await in_background(self._app, self._tick(place, data, stands=reply.vote != 0))
             await self._publish(message, place, posts)
 
     async def _tick(self, place: Place, data: str, *, stands: bool) -> None:
-        """In private only: a group shares its keyboards, and has few edits to spare."""
+        """Ticks a vote's button. Not for groups, which share keyboards and have few edits."""
         post = place.pressed
         if post and post.reply_markup:
             # A press carries the keyboard as it was then, which may be before the last tick.
             key = post.chat.id, post.id
-            markup = after_vote(self._ticked.pop(key, post.reply_markup), data, stands)
+            markup = after_vote(self._ticked.get(key, post.reply_markup), data, stands)
             self._ticked[key] = markup
-            if len(self._ticked) > REMEMBERED_KEYBOARDS:
-                del self._ticked[next(iter(self._ticked))]
             async with self._lanes.enter((*key, "ticks")):
                 if self._ticked.get(key) is markup:
                     with suppress(BadRequest):
                         await post.edit_reply_markup(markup)
 
     async def _press_inline(self, user: telegram.User, data: str) -> Reply:
-        """Anyone in any chat may see an inline message, so it takes votes and nothing else."""
+        """Takes a vote on an inline message, and nothing else, since anyone may see one."""
         if not is_vote(data):
             return Reply(toast=self._say(Message(sender_of(user), INLINE_CHAT), "chat.expired"))
         message = Message(await self._members.sender(user), INLINE_CHAT, button=data)
@@ -155,7 +175,8 @@ class Chats:
         reply = await self._respond(message, place, lambda: None)
         if person in access.owners:
             # Telegram takes a menu for a chat only once the person has opened it.
-            self._tasks.start(publish_owner_menu(self._bot, self._conversation, person))
+            menu = publish_owner_menu(self._app.bot, self._conversation, person)
+            await in_background(self._app, menu)
         await self._poster.publish(place, reply.posts)
         if person in access.owners and not was_owner:
             await self._commands.ask_for_channel(message.sender)
@@ -169,7 +190,7 @@ class Chats:
             self._conversation.turn, self._now(message)
         ):
             return await self._respond(message, place, step_aside)
-        downloads = await download(self._bot, incoming.files)
+        downloads = await download(self._app.bot, incoming.files)
         problems = [*downloads.problems, *["telegram.unsupported"] * incoming.unsupported]
         reason = self._say(message, problems[0]) if problems else ""
         if not downloads.pictures:
@@ -202,16 +223,16 @@ class Chats:
 
     def _show_typing(self, message: Message, place: Place) -> None:
         # In a group it might count against the 20 messages a minute.
-        if message.group_name is None:
-            self._tasks.start(
-                self._bot.send_chat_action(place.chat, ChatAction.TYPING, place.topic)
+        if message.group_name is None and self._app.running:
+            self._app.create_task(
+                self._app.bot.send_chat_action(place.chat, ChatAction.TYPING, place.topic)
             )
 
     async def _publish(self, message: Message, place: Place, posts: tuple[Post, ...]) -> None:
         try:
             await self._poster.publish(place, posts)
         except BadRequest as error:
-            if not says(error, "rights to send photos", "rights to send documents"):
+            if not Refusal.NO_MEDIA_RIGHTS.matches(error):
                 raise
             await self._poster.send(place, Post(self._say(message, "telegram.needs_rights")))
 

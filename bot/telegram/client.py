@@ -4,20 +4,25 @@ import logging
 import os
 import re
 import ssl
+from collections.abc import Coroutine
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 
 import httpx
 from telegram import Update
-from telegram.ext import ExtBot
+from telegram.ext import Application, ExtBot
 from telegram.request import HTTPXRequest
 
 from bot.settings import Settings
-from bot.telegram.errors import MALFORMED_TOKEN, VERSION_FIX
+from bot.telegram.errors import MALFORMED_TOKEN, VERSION_FIX, Unavailable
 from bot.telegram.retrying import RetryPolicy
 from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
+
+BotApplication = Application[ExtBot[None], Any, Any, Any, Any, None]
+Work = Coroutine[Any, Any, Any]
 
 CONNECT_SECONDS = 10
 # Generous, since a send that times out is never repeated.
@@ -27,6 +32,7 @@ CONNECTIONS = 64
 
 
 def token_of(settings: Settings) -> str:
+    """Returns the bot's token, if it has the form of one."""
     token = settings.telegram_bot_token.get_secret_value() if settings.telegram_bot_token else ""
     if not re.fullmatch(r"[0-9]+:[A-Za-z0-9_-]+", token):
         raise MoodlensError(MALFORMED_TOKEN)
@@ -34,6 +40,7 @@ def token_of(settings: Settings) -> str:
 
 
 def make_bot(settings: Settings, retrying: RetryPolicy | None = None) -> ExtBot[None]:
+    """Makes the client. Without `retrying`, each call is tried once."""
     # Without this the library warns at each 429 that it will change the type of the delay.
     os.environ.setdefault("PTB_TIMEDELTA", "true")
     root = settings.telegram_api_url.rstrip("/")
@@ -41,7 +48,7 @@ def make_bot(settings: Settings, retrying: RetryPolicy | None = None) -> ExtBot[
         token_of(settings),
         base_url=f"{root}/bot",
         base_file_url=f"{root}/file/bot",
-        request=_request(settings, HTTPXRequest),
+        request=_request(settings, _Request),
         get_updates_request=_request(settings, _UpdatesRequest),
         rate_limiter=retrying,
     )
@@ -61,7 +68,25 @@ def readable(update: dict[str, Any]) -> dict[str, Any]:
     return update
 
 
-class _UpdatesRequest(HTTPXRequest):
+async def in_background(app: BotApplication, work: Work) -> None:
+    """Starts work as a task or, since a stopping application awaits no new task, does it now."""
+    if app.running:
+        app.create_task(work)
+    else:
+        await work
+
+
+class _Request(HTTPXRequest):
+    """Gives a gateway's refusal a type of its own, as the library's errors carry no status."""
+
+    async def do_request(self, *args: Any, **kwargs: Any) -> tuple[int, bytes]:
+        status, payload = await super().do_request(*args, **kwargs)
+        if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE):
+            raise Unavailable(HTTPStatus(status).phrase)
+        return status, payload
+
+
+class _UpdatesRequest(_Request):
     """Empties unreadable updates, any one of which would make the library drop its batch."""
 
     @staticmethod

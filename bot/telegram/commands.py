@@ -24,7 +24,6 @@ from bot.conversation.turn import Turn
 from bot.messages import Button, Message, Post, Reply, Sender
 from bot.telegram.incoming import sender_of
 from bot.telegram.posting import Place, Poster
-from bot.telegram.stores import FileIdStore
 from bot.telegram.uploader import InlineUploader
 from bot.texts import LANGUAGES, say
 
@@ -35,7 +34,7 @@ _PRESSED = re.compile(r"(storage):(-[0-9]{1,18})|(upload):(start|stop)")
 
 
 async def channel_problem(bot: Bot, channel: int) -> str:
-    """The catalogue's key for why it cannot be the storage, if there is a reason."""
+    """Returns the key of the text that says why a channel cannot be the storage, if any."""
     try:
         chat, me = await bot.get_chat(channel), await bot.get_chat_member(channel, bot.id)
     except (BadRequest, Forbidden):
@@ -48,26 +47,19 @@ async def channel_problem(bot: Bot, channel: int) -> str:
 
 
 class StorageCommands:
-    def __init__(
-        self,
-        bot: Bot,
-        conversation: Conversation,
-        search: InlineSearch,
-        poster: Poster,
-        store: FileIdStore,
-        uploader: InlineUploader,
-    ) -> None:
+    """Handles the owner's /storage and /upload, and their buttons."""
+
+    def __init__(self, bot: Bot, conversation: Conversation, uploader: InlineUploader) -> None:
         self._bot = bot
         self._conversation = conversation
-        self._search = search
-        self._poster = poster
-        self._store = store
+        self._poster = Poster(bot)
+        self._store = uploader.store
         self._uploader = uploader
         self._uploading: asyncio.Task[None] | None = None
         self._done = self._total = 0
 
     async def respond(self, message: Message) -> Reply | None:
-        """None leaves the message to the conversation, which also turns strangers away."""
+        """Answers its own commands. None leaves a message, or a stranger, to the conversation."""
         found = _PRESSED.fullmatch(message.button) or _TYPED.match(message.text)
         turn = await asyncio.to_thread(self._conversation.turn, message) if found else None
         if found is None or turn is None:
@@ -93,9 +85,11 @@ class StorageCommands:
         if turn := await self._in_private(owner):
             await self._poster.send(Place(owner.id), self._explanation(turn))
 
-    async def on_channel(self, change: ChatMemberUpdated) -> None:
-        """Anyone can add the bot to a channel, so that alone decides nothing."""
+    async def on_own_status(self, change: ChatMemberUpdated) -> None:
+        """Offers an owner the channel that they added the bot to, or drops one that it lost."""
         channel = change.chat
+        if channel.type != Chat.CHANNEL:
+            return
         if change.new_chat_member.status != ChatMember.ADMINISTRATOR:
             await self._uploader.lose_channel(channel.id)
             return
@@ -147,7 +141,7 @@ class StorageCommands:
     def _start_upload(self, turn: Turn) -> Post:
         if not self._is_uploading():
             self._done = self._total = 0
-            self._uploading = self._uploader.jobs.start(self._upload(turn))
+            self._uploading = self._uploader.start_job(self._upload(turn))
         return _with_stop(turn, "telegram.uploading")
 
     def _stop_upload(self, turn: Turn) -> Post:
@@ -159,7 +153,7 @@ class StorageCommands:
         return self._uploading is not None and not self._uploading.done()
 
     def _missing(self) -> list[Offer]:
-        offers = list(self._search.everything())
+        offers = list(InlineSearch(self._conversation).everything())
         known = self._store.file_ids(offer.key for offer in offers)
         return [offer for offer in offers if offer.key not in known]
 
@@ -188,6 +182,7 @@ logger = logging.getLogger(__name__)
 
 
 async def publish_menus(bot: Bot, conversation: Conversation) -> None:
+    """Publishes the command menu in each language, for everyone and for each owner."""
     await _publish(bot, conversation, BotCommandScopeDefault(), owner=False)
     for owner in conversation.services.access.owners:
         await publish_owner_menu(bot, conversation, owner)

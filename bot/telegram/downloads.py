@@ -9,8 +9,8 @@ from pathlib import Path
 from telegram import Bot, Document, PhotoSize
 from telegram.error import InvalidToken, TelegramError
 
-from bot.telegram.errors import NO_FILES
-from bot.telegram.retrying import retry, says
+from bot.telegram.errors import NO_FILES, Refusal
+from bot.telegram.retrying import retry
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ async def _fetched(bot: Bot, sent: PhotoSize | Document) -> bytes | str:
         logger.warning(NO_FILES)
         return "telegram.no_files"
     except TelegramError as error:
-        if says(error, "file is too big"):
+        if Refusal.FILE_TOO_BIG.matches(error):
             return "telegram.too_big"
         logger.warning("Could not download a picture from Telegram: %s", error)
         return "telegram.download_failed"

@@ -18,6 +18,8 @@ _UNTYPED = "application/octet-stream"
 
 @dataclass(frozen=True)
 class Incoming:
+    """A message for the conversation, and the files still to be downloaded for it."""
+
     message: Message
     """Still without its pictures."""
     command: str
@@ -38,7 +40,7 @@ def group_name(chat: Chat) -> str | None:
 
 
 def author_of(message: telegram.Message) -> Sender | None:
-    """None for a bot. Anonymous senders all share one placeholder user, so their chat counts."""
+    """Returns the sender, or None for a bot. Anonymous ones share a user, so their chat counts."""
     if chat := message.sender_chat:
         return Sender(chat.id, chat.title or "", anonymous=True)
     user = message.from_user
@@ -46,13 +48,15 @@ def author_of(message: telegram.Message) -> Sender | None:
 
 
 class Reader:
+    """Turns Telegram's messages into ours, and leaves out those not meant for the bot."""
+
     def __init__(self, me: User, commands: Collection[str]) -> None:
         self._me = me
         self._commands = commands
         self._mention = re.compile(rf"(?<!\w)@{me.username}\b", re.ASCII | re.IGNORECASE)
 
     def read(self, parts: Sequence[telegram.Message]) -> Incoming | None:
-        """One message, or the items of an album. None if it calls for silence."""
+        """Reads one message, or the items of an album. Returns None if it calls for silence."""
         first, sender = parts[0], author_of(parts[0])
         text = next(filter(None, (part.text or part.caption for part in parts)), "")
         attached = [_picture(part) for part in parts if part.effective_attachment]

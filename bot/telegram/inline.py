@@ -17,12 +17,11 @@ from telegram.constants import ParseMode
 from telegram.error import BadRequest
 
 from bot.conversation.inline import InlineSearch, Offer, Offers
-from bot.conversation.languages import Languages
+from bot.conversation.router import Conversation
 from bot.messages import Sender
+from bot.telegram.errors import Refusal
 from bot.telegram.markup import CAPTION_LIMIT, as_html, keyboard
 from bot.telegram.members import Members
-from bot.telegram.posting import is_about_a_file
-from bot.telegram.stores import FileIdStore
 from bot.telegram.uploader import InlineUploader
 from bot.texts import say
 
@@ -41,20 +40,15 @@ class _Typing:
 
 
 class InlineMode:
+    """Answers inline queries, and counts a chosen result as a vote."""
+
     def __init__(
-        self,
-        bot: Bot,
-        search: InlineSearch,
-        languages: Languages,
-        members: Members,
-        store: FileIdStore,
-        uploader: InlineUploader,
+        self, conversation: Conversation, members: Members, uploader: InlineUploader
     ) -> None:
-        self._bot = bot
-        self._search = search
-        self._languages = languages
+        self._search = InlineSearch(conversation)
+        self._languages = conversation.services.languages
         self._members = members
-        self._store = store
+        self._store = uploader.store
         self._uploader = uploader
         self._newest: WeakValueDictionary[int, _Typing] = WeakValueDictionary()
 
@@ -73,9 +67,9 @@ class InlineMode:
         try:
             await self._answer(typing, sender, found, deadline)
         except BadRequest as error:
-            if not is_about_a_file(error):
+            if not Refusal.BAD_FILE.matches(error):
                 raise
-            await self._forget_rejected(found.offers)
+            await self._forget_rejected(query.get_bot(), found.offers)
             await self._answer(typing, sender, found, deadline)
 
     async def on_choice(self, choice: ChosenInlineResult) -> None:
@@ -90,7 +84,7 @@ class InlineMode:
     ) -> None:
         ids = self._file_ids(found.offers)
         if any(offer.key not in ids for offer in found.offers) and self._is_newest(typing):
-            typing.copying = self._uploader.jobs.start(self._copy(typing, found.offers))
+            typing.copying = self._uploader.start_job(self._copy(typing, found.offers))
             await asyncio.wait([typing.copying], timeout=max(0, deadline - time.monotonic()))
             sender = await self._members.sender(typing.query.from_user)
             permitted = await asyncio.to_thread(self._search.permitted, sender, found.offers)
@@ -119,12 +113,10 @@ class InlineMode:
     def _file_ids(self, offers: Sequence[Offer]) -> dict[str, str]:
         return self._store.file_ids(offer.key for offer in offers)
 
-    async def _forget_rejected(self, offers: Sequence[Offer]) -> None:
-        """One bad id fails the whole answer, and the error does not say which."""
+    async def _forget_rejected(self, bot: Bot, offers: Sequence[Offer]) -> None:
+        """Finds and forgets bad file ids. One fails a whole answer, whose error names none."""
         ids = self._file_ids(offers)
-        probes = await asyncio.gather(
-            *map(self._bot.get_file, ids.values()), return_exceptions=True
-        )
+        probes = await asyncio.gather(*map(bot.get_file, ids.values()), return_exceptions=True)
         bad = [key for key, probe in zip(ids, probes, strict=True) if isinstance(probe, BadRequest)]
         await asyncio.to_thread(self._store.forget, bad or ids)
 

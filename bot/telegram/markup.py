@@ -18,7 +18,7 @@ _HEX_CODE = re.compile(r"(?<!\S)#[0-9a-f]{6}\b")
 
 
 def clipped(text: str, limit: int) -> str:
-    """Counts UTF-16 units, the stricter of Telegram's two measures."""
+    """Shortens text to `limit` UTF-16 units, the stricter of Telegram's two measures."""
     units = text.encode("utf-16-le", "replace")
     if len(units) <= 2 * limit:
         return units.decode("utf-16-le")
@@ -26,7 +26,7 @@ def clipped(text: str, limit: int) -> str:
 
 
 def as_html(text: str, limit: int) -> str:
-    """Hex codes become code, which a tap copies. All else stays as it was written."""
+    """Escapes text, and marks hex codes as code, which a tap copies."""
     return _HEX_CODE.sub(r"<code>\g<0></code>", html.escape(clipped(text, limit), quote=False))
 
 
@@ -43,7 +43,7 @@ def keyboard(
 
 
 def after_vote(markup: InlineKeyboardMarkup, data: str, stands: bool) -> InlineKeyboardMarkup:
-    """With the tick on the pressed button, and off the other vote for its picture."""
+    """Puts the tick on the pressed button, and takes it off the other vote for its picture."""
 
     def marked(button: InlineKeyboardButton) -> InlineKeyboardButton:
         own = str(button.callback_data)

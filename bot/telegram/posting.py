@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from cachetools import LRUCache
 from telegram import (
     Bot,
     InputFile,
@@ -21,11 +22,13 @@ from telegram.constants import ParseMode
 from telegram.error import BadRequest, TelegramError, TimedOut
 
 from bot.messages import Attachment, Post
+from bot.telegram.errors import Refusal
 from bot.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, as_html, keyboard
-from bot.telegram.retrying import says
 
 logger = logging.getLogger(__name__)
 
+# A group allows about 20 edits a minute.
+EDIT_SECONDS = 3.0
 REMEMBERED_IMAGES = 1000
 # A preview would have Telegram open invitation links.
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -33,6 +36,8 @@ _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 @dataclass(frozen=True)
 class Place:
+    """Where a reply goes."""
+
     chat: int
     topic: int | None = None
     quoted: int | None = None
@@ -48,10 +53,12 @@ class Place:
 
 
 class Poster:
+    """Sends and edits messages."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         # In memory only: some of these images show photos that people sent.
-        self._file_ids: dict[bytes, str] = {}
+        self._file_ids: LRUCache[bytes, str] = LRUCache(REMEMBERED_IMAGES)
 
     async def publish(self, place: Place, posts: Sequence[Post]) -> None:
         for post in posts:
@@ -90,19 +97,19 @@ class Poster:
         )
 
     async def replace(self, old: Message, post: Post) -> None:
-        """Where Telegram cannot edit the one into the other, a new message takes its place."""
+        """Edits a message into the post or, where Telegram cannot, sends it and deletes the old."""
         try:
             if await self.edit(old, post):
                 return
         except BadRequest as error:
-            if says(error, "not modified"):
+            if Refusal.NOT_MODIFIED.matches(error):
                 return
         await self.send(Place.of(old), post)
         with suppress(BadRequest):
             await old.delete()
 
     async def edit(self, old: Message, post: Post) -> bool:
-        """False if a message of that kind cannot become this post."""
+        """Edits a message into the post. Returns False if that kind cannot become this one."""
         attachment, looks = post.attachment, _looks(post)
         if attachment is None and old.text:
             text = as_html(post.text, TEXT_LIMIT)
@@ -122,33 +129,27 @@ class Poster:
     async def _with_photo(
         self, image: Attachment, call: Callable[[str | bytes], Awaitable[Message]]
     ) -> Message:
-        """An image that was sent before goes by its file id, unless Telegram rejects that."""
+        """Makes the call with the image's file id if one is known and works, else its bytes."""
         key, message = hashlib.sha256(image.data).digest(), None
         if file_id := self._file_ids.pop(key, None):
             try:
                 message = await call(file_id)
             except BadRequest as error:
-                if not is_about_a_file(error):
+                if not Refusal.BAD_FILE.matches(error):
                     raise
         message = message or await call(image.data)
         self._file_ids[key] = message.photo[-1].file_id
-        if len(self._file_ids) > REMEMBERED_IMAGES:
-            del self._file_ids[next(iter(self._file_ids))]
         return message
 
 
-def is_about_a_file(error: BadRequest) -> bool:
-    return says(error, "file", "photo_", "media_", "document_")
-
-
 def _looks(post: Post) -> dict[str, Any]:
+    # Not the library's `Defaults`, with which it sends every empty string as "[]".
     return {"parse_mode": ParseMode.HTML, "reply_markup": keyboard(post.buttons, post.choices)}
 
 
-EDIT_SECONDS = 3.0
-
-
 class Progress:
+    """Shows that long work is going on: one message, edited now and then, then removed."""
+
     def __init__(self, poster: Poster, place: Place, on_start: Callable[[], None]) -> None:
         self._poster = poster
         self._place = place
@@ -158,13 +159,13 @@ class Progress:
         self._line = ""
 
     def notify(self, line: str) -> None:
-        """Called from the conversation's thread, which may outlive the bot."""
+        """Takes a new line from the conversation's thread, which may outlive the bot."""
         self._line = line
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._start)
 
     async def follow(self, work: asyncio.Future[Any]) -> None:
-        """Returns when the work is done."""
+        """Shows the newest line until the work is done."""
         await asyncio.wait([work, self._started], return_when=asyncio.FIRST_COMPLETED)
         with suppress(TelegramError):
             await self._show(work)

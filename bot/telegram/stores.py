@@ -4,11 +4,15 @@ import asyncio
 import json
 from collections.abc import Iterable
 
+from telegram import Message
+
 from bot.personal_data import move_chat
 from core.library.database import Database
 
 
 class FileIdStore:
+    """Keeps one bot's file ids, which are of no use to any other, and its storage channel."""
+
     def __init__(self, database: Database, bot: int) -> None:
         self._database = database
         self._bot = bot
@@ -23,12 +27,12 @@ class FileIdStore:
         self._database.execute(sql, self._bot, chat)
 
     def drop_channel(self, chat: int) -> bool:
-        """False if it was not the storage."""
+        """Stops using a channel. Returns False if it was not the storage."""
         sql = "DELETE FROM telegram_storage WHERE bot = ? AND chat = ?"
         return bool(self._database.execute(sql, self._bot, chat).rowcount)
 
     def file_ids(self, keys: Iterable[str]) -> dict[str, str]:
-        """Of those that have one."""
+        """Returns the file id of each key that has one."""
         sql = """SELECT key, file_id FROM telegram_files
             WHERE bot = ? AND key IN (SELECT value FROM json_each(?))"""
         return dict(self._database.execute(sql, self._bot, json.dumps(list(keys))))
@@ -43,14 +47,22 @@ class FileIdStore:
 
 
 class SupergroupIds:
+    """Follows groups to the new id that they get on becoming a supergroup."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._new_ids: dict[int, int] = {}
 
     async def move(self, old: int, new: int) -> None:
+        """Carries a group's access and history over to its new id."""
         self._new_ids[old] = new
         await asyncio.to_thread(move_chat, self._database, old, new)
 
+    async def on_migration(self, notice: Message) -> None:
+        """Handles the notice that Telegram posts in both the old chat and the new."""
+        old, new = notice.migrate_from_chat_id, notice.migrate_to_chat_id
+        await self.move(old or notice.chat_id, new or notice.chat_id)
+
     def current(self, chat: int) -> int:
-        """For messages that were still waiting when their group moved."""
+        """Returns a chat's present id, for a message that was waiting when its group moved."""
         return self._new_ids.get(chat, chat)

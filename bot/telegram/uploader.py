@@ -2,28 +2,28 @@
 
 import asyncio
 import logging
-import time
-from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
-from telegram import Bot
 from telegram.error import BadRequest, Forbidden, TelegramError
 
 from bot.access import Access
 from bot.conversation.inline import Offer
-from bot.telegram.retrying import says
+from bot.conversation.rate_limit import RateLimit
+from bot.telegram.client import BotApplication, Work, in_background
+from bot.telegram.errors import Refusal, log_error
 from bot.telegram.stores import FileIdStore
-from bot.telegram.tasks import Tasks
 
 logger = logging.getLogger(__name__)
 
 AT_ONCE = 3
-GRACE_SECONDS = 5
 
 
 @dataclass(frozen=True)
 class Pace:
+    """How many uploads a chat takes in how many seconds."""
+
     count: int
     seconds: float
 
@@ -38,24 +38,24 @@ PRIVATE_PACE = Pace(13, 14)
 
 
 class InlineUploader:
-    def __init__(self, bot: Bot, store: FileIdStore, access: Access) -> None:
-        self.jobs = Tasks()
-        """For callers of `copy` whose work may be dropped when the bot stops."""
-        self._bot = bot
-        self._store = store
+    """Sends pictures to the storage chat at the allowed pace, and keeps their file ids."""
+
+    def __init__(self, app: BotApplication, store: FileIdStore, access: Access) -> None:
+        self.store = store
+        self._app = app
         self._access = access
-        self._uploads = Tasks()
+        self._jobs: set[asyncio.Task[None]] = set()
         self._flying: dict[str, asyncio.Task[bool]] = {}
         self._queue = asyncio.Lock()
-        self._sent: defaultdict[int, deque[float]] = defaultdict(deque)
+        self._limit = cache(lambda pace: RateLimit(pace.count, pace.seconds))
         self._failing = False
 
     @property
     def pace(self) -> Pace:
-        return CHANNEL_PACE if self._store.channel() else PRIVATE_PACE
+        return CHANNEL_PACE if self.store.channel() else PRIVATE_PACE
 
     async def copy(self, offers: Iterable[Offer]) -> bool:
-        """Uploads those with no file id, in order. False if it gave up because one failed.
+        """Uploads those with no file id, in order. Returns False if it gave up.
 
         Cancelling it leaves the uploads that have begun to finish.
         """
@@ -67,32 +67,36 @@ class InlineUploader:
                     uploads += filter(None, [self._flying.get(offer.key)])
                     continue
                 await self._wait_for_room()
-                if any(map(_failed, uploads)):
+                if any(map(_failed, uploads)) or not self._app.running:
                     return False
-                upload = self._flying[offer.key] = self._uploads.start(self._upload(offer))
+                upload = self._flying[offer.key] = self._app.create_task(self._upload(offer))
                 uploads.append(upload)
         if uploads:
             await asyncio.wait(uploads)
         return not any(map(_failed, uploads))
 
-    async def close(self) -> None:
-        await self.jobs.finish(0)
-        await self._uploads.finish(GRACE_SECONDS)
+    def start_job(self, work: Work) -> asyncio.Task[None]:
+        """Starts long copying, which the application must not wait for when it stops."""
+        job = asyncio.create_task(work)
+        self._jobs.add(job)
+        job.add_done_callback(self._jobs.discard)
+        job.add_done_callback(lambda _: None if job.cancelled() else log_error(job.exception()))
+        return job
+
+    def cancel_jobs(self) -> None:
+        for job in self._jobs:
+            job.cancel()
 
     def _chat(self) -> int:
-        return self._store.channel() or self._access.host
+        return self.store.channel() or self._access.host
 
     def _is_missing(self, offer: Offer) -> bool:
-        return offer.key not in self._flying and not self._store.file_ids([offer.key])
+        return offer.key not in self._flying and not self.store.file_ids([offer.key])
 
     async def _wait_for_room(self) -> None:
         while len(self._flying) >= AT_ONCE:
             await asyncio.wait(self._flying.values(), return_when=asyncio.FIRST_COMPLETED)
-        pace, sent = self.pace, self._sent[self._chat()]
-        if len(sent) >= pace.count:
-            await asyncio.sleep(sent[0] + pace.seconds - time.monotonic())
-            sent.popleft()
-        sent.append(time.monotonic())
+        await self._limit(self.pace).wait(self._chat())
 
     async def _upload(self, offer: Offer) -> bool:
         try:
@@ -111,20 +115,21 @@ class InlineUploader:
     async def _send(self, chat: int, key: str, image: bytes) -> None:
         in_channel = chat != self._access.host
         try:
-            message = await self._bot.send_photo(chat, image, disable_notification=True)
+            message = await self._app.bot.send_photo(chat, image, disable_notification=True)
         except (BadRequest, Forbidden) as error:
-            shut_out = isinstance(error, Forbidden) or says(error, "chat not found", "rights")
+            shut_out = isinstance(error, Forbidden) or Refusal.NO_ACCESS.matches(error)
             if not (in_channel and shut_out):
                 raise
             await self.lose_channel(chat)
             await self._send(self._access.host, key, image)
             return
-        await asyncio.to_thread(self._store.keep, key, message.photo[-1].file_id)
+        await asyncio.to_thread(self.store.keep, key, message.photo[-1].file_id)
         if not in_channel:
-            self._uploads.start(message.delete())
+            await in_background(self._app, message.delete())
 
     async def lose_channel(self, chat: int) -> None:
-        if await asyncio.to_thread(self._store.drop_channel, chat):
+        """Goes back to the owner's chat, if that channel was the storage."""
+        if await asyncio.to_thread(self.store.drop_channel, chat):
             logger.warning(
                 "The bot can no longer post in its storage channel, and uses the owner's chat "
                 "instead. Send it /storage to set another."

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from bot.logs import configure_logging
-from bot.telegram import client, retrying
+from bot.telegram import application, client, retrying
 from bot.telegram.receiving import SECRET_HEADER
 from lexicon.errors import MoodlensError
 from tests.bot.telegram.hosting import free_port, picture, search, until
@@ -82,9 +82,9 @@ def test_a_reply_outlasts_a_network_loss(server, bot, owner, caplog, monkeypatch
     assert len([line for line in complaints(caplog) if "Cannot reach" in line]) == 1
 
 
-@pytest.mark.parametrize("code", [429, 502])
+@pytest.mark.parametrize("code", [429, 502, 503])
 def test_a_refused_send_is_repeated(server, bot, owner, code):
-    server.fail("sendPhoto", code)
+    server.fail("sendPhoto", code, "Any words" if code != 429 else None)
     assert "9" in search(owner).labels
     assert owner.unread(0) == []
 
@@ -133,6 +133,27 @@ def test_stopping_finishes_replies_and_a_restart_repeats_none(start, bot, owner)
     start()
     owner.say("/help")
     assert "/mood" in owner.next_message().text
+
+
+def test_stopping_does_not_wait_for_a_reply_that_hangs(bot, owner, monkeypatch, caplog):
+    monkeypatch.setattr(application, "GRACE_SECONDS", 0.1)
+    begun, release = bot.hold("calm")
+    owner.say("calm")
+    assert begun.wait(10)
+    assert bot.stop() is None and owner.unread(0) == [] and complaints(caplog) == []
+    release.set()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_vote_under_way_at_a_stop_is_acknowledged_and_ticked(bot, owner):
+    sheet = search(owner)
+    begun, release = bot.hold("")
+    press = owner.press(sheet, "👍")
+    assert begun.wait(10)
+    bot.ask_to_stop()
+    assert owner.unread(0.3) == []
+    release.set()
+    assert bot.stop() is None and press.wait().text and "👍✓" in sheet.labels
 
 
 def test_a_stale_backlog_is_worked_off_quietly(server, start, bot, owner, caplog):
