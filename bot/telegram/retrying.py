@@ -42,12 +42,19 @@ _UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 _NOT_SENT = (*_UNREACHABLE, httpx.PoolTimeout, httpx.WriteTimeout)
 
 
-async def retry(call: Callable[[], Awaitable[T]], patience: float, *, repeatable: bool) -> T:
+async def retry(
+    call: Callable[[], Awaitable[T]],
+    patience: float,
+    *,
+    repeatable: bool,
+    outlast_outage: bool = False,
+) -> T:
     """Makes a call again after a passing failure, for up to `patience` seconds.
 
-    A call that is not `repeatable` is made again only if it cannot have taken effect. It carries
-    a reply, so it also waits for as long as Telegram cannot be reached.
+    A call that is not `repeatable` is made again only if it cannot have taken effect. With
+    `outlast_outage`, the seconds count from when Telegram can be reached again.
     """
+    deadline = time.monotonic() + patience
 
     def is_passing(error: BaseException) -> bool:
         if isinstance(error, RetryAfter | Unavailable) or isinstance(error.__cause__, _NOT_SENT):
@@ -55,8 +62,11 @@ async def retry(call: Callable[[], Awaitable[T]], patience: float, *, repeatable
         return repeatable and isinstance(error, NetworkError) and not isinstance(error, BadRequest)
 
     def gives_up(state: tenacity.RetryCallState) -> bool:
-        waits_for_network = not repeatable and isinstance(_error(state).__cause__, _UNREACHABLE)
-        return not waits_for_network and tenacity.stop_before_delay(patience)(state)
+        nonlocal deadline
+        next_try = time.monotonic() + state.upcoming_sleep
+        if outlast_outage and isinstance(_error(state).__cause__, _UNREACHABLE):
+            deadline = next_try + patience
+        return next_try > deadline
 
     retrying = tenacity.AsyncRetrying(
         retry=tenacity.retry_if_exception(is_passing), stop=gives_up, wait=_pause, reraise=True
@@ -105,10 +115,11 @@ class RetryPolicy(BaseRateLimiter[None]):
         call = partial(callback, *args, **kwargs)
         if endpoint in _CONNECTING:
             return await call()
-        patience = BRIEF_PATIENCE_SECONDS if endpoint in _PERISHABLE else PATIENCE_SECONDS
-        repeatable = endpoint in _PERISHABLE or not endpoint.startswith("send")
+        lasting, repeatable = endpoint not in _PERISHABLE, not endpoint.startswith("send")
+        patience = PATIENCE_SECONDS if lasting else BRIEF_PATIENCE_SECONDS
+        attempt = partial(retry, call, patience, repeatable=repeatable, outlast_outage=lasting)
         try:
-            return await retry(call, patience, repeatable=repeatable)
+            return await attempt()
         except ChatMigrated as moved:
             await self._supergroups.move(data["chat_id"], moved.new_chat_id)
             # Messages are numbered anew in the supergroup, so an old number would mean another.
@@ -116,7 +127,7 @@ class RetryPolicy(BaseRateLimiter[None]):
                 raise BadRequest("message to edit not found") from moved
             data.pop("reply_parameters", None)
             data["chat_id"] = moved.new_chat_id
-            return await retry(call, patience, repeatable=repeatable)
+            return await attempt()
 
 
 class Connection:

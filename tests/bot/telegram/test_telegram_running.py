@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import threading
 from contextlib import suppress
@@ -5,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
+from telegram.error import NetworkError
 
 from bot.logs import configure_logging
 from bot.telegram import application, client, retrying
@@ -267,3 +269,21 @@ def test_all_traffic_goes_through_the_proxy(server, start, owner):
         bot.stop()
         proxy.shutdown()
     assert len(seen) >= len(server.calls) and set(seen) == {"Basic YW5uOnB3"}
+
+
+def test_patience_starts_again_when_an_outage_ends(monkeypatch):
+    monkeypatch.setattr(retrying, "_BACKOFF", lambda _: 0.1)
+
+    def outcome(**options):
+        causes = [httpx.ConnectError("down")] * 7 + [httpx.PoolTimeout("busy")]
+
+        async def send():
+            if causes:
+                raise NetworkError("failed") from causes.pop(0)
+            return "sent"
+
+        return asyncio.run(retrying.retry(send, 0.5, repeatable=False, **options))
+
+    assert outcome(outlast_outage=True) == "sent"
+    with pytest.raises(NetworkError):
+        outcome()
