@@ -111,7 +111,8 @@ def print_reading(query: Query, as_json: bool) -> None:
     if as_json:
         print_json(_reading_record(query))
         return
-    click.echo(wording.reading(query, _language(query)))
+    for line in wording.reading(query, _language(query)).split("\n"):
+        print_line(line)
     if query.mood is not None:
         _print_mood(query.mood, _language(query))
 
