@@ -190,14 +190,14 @@ class Chats:
             self._conversation.turn, self._now(message)
         ):
             return await self._respond(message, place, step_aside)
-        downloads = await download(self._app.bot, incoming.files)
-        problems = [*downloads.problems, *["telegram.unsupported"] * incoming.unsupported]
-        reason = self._say(message, problems[0]) if problems else ""
-        if not downloads.pictures:
-            return Reply.of(Post(reason))
-        reply = await self._respond(
-            replace(message, pictures=downloads.pictures), place, step_aside
-        )
+        async with download(self._app.bot, incoming.files) as downloads:
+            problems = [*downloads.problems, *["telegram.unsupported"] * incoming.unsupported]
+            reason = self._say(message, problems[0]) if problems else ""
+            if not downloads.pictures:
+                return Reply.of(Post(reason))
+            reply = await self._respond(
+                replace(message, pictures=downloads.pictures), place, step_aside
+            )
         if not (problems and reply.posts):
             return reply
         note = self._say(message, "photo.left_out", count=len(problems), reason=reason)
