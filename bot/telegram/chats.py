@@ -29,6 +29,7 @@ from bot.telegram.members import Members
 from bot.telegram.posting import Place, Poster, Progress
 from bot.telegram.stores import SupergroupIds
 from bot.texts import say
+from bot.uploads import room_for_answer
 
 SPIN_SECONDS = 0.5
 REMEMBERED_KEYBOARDS = 200
@@ -129,7 +130,7 @@ class Chats:
         loop = asyncio.get_running_loop()
         spinner = None if voting else loop.call_later(SPIN_SECONDS, stop_spinner)
         lane = (post.chat.id, query.from_user.id, *(["votes"] if voting else []))
-        async with self._lanes.enter(lane) as step_aside:
+        async with self._lanes.enter(lane) as step_aside, room_for_answer(data):
             try:
                 if voting:
                     reply = await asyncio.to_thread(self._conversation.respond, message)

@@ -4,7 +4,7 @@ import httpx
 
 from bot import uploads
 from core.budget import Budget
-from tests.bot.telegram.hosting import picture, until
+from tests.bot.telegram.hosting import picture, search, until
 from tests.bot.web.serving import Site
 
 
@@ -30,3 +30,14 @@ def test_files_are_fetched_only_when_there_is_room_and_words_never_wait(
         upload.join(20)
         assert not upload.is_alive()
     assert guest.next_message().photo and owner.next_message().photo
+
+
+def test_a_full_size_copy_waits_for_room_too(server, bot, owner, monkeypatch):
+    monkeypatch.setattr(uploads, "_HELD", Budget(1))
+    owner.press(search(owner), "1")
+    opened = owner.next_message()
+    data = [button.get("callback_data", "") for button in opened.buttons]
+    with uploads._HELD.reserved(1):
+        owner.press(opened, data=next(each for each in data if each.startswith("original:")))
+        assert not owner.unread()
+    assert owner.next_message() and server.calls_to("sendDocument")
