@@ -52,7 +52,7 @@ class Library:
                 picture.embeddings.tobytes(),
             )
             self.database.execute(
-                "INSERT OR IGNORE INTO previews SELECT id, ? FROM pictures WHERE hash = ?",
+                "INSERT OR REPLACE INTO previews SELECT id, ? FROM pictures WHERE hash = ?",
                 preview,
                 digest,
             )

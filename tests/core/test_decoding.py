@@ -360,3 +360,10 @@ def test_a_file_that_takes_too_long_is_refused_and_the_next_is_read(monkeypatch)
         patch.setattr(confined, "MAX_SECONDS", 0)
         assert reason(slow) == Unreadable.TOO_COSTLY
     assert alike(decode(encoded(quarters(), "PNG"), 512), quarters())
+
+
+def test_analysing_a_picture_again_renews_its_preview(services):
+    library, view = services.lens.library, services.lens.catalogue.view()
+    row, preview = view.rows[0], encoded(quarters(), "JPEG")
+    library.store(library.hash_of(row), view.pictures[[row]], "", preview)
+    assert library.preview_jpeg(row) == preview
