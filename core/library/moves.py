@@ -126,7 +126,9 @@ class Moves:
         path = folder.path / as_path(name)
         decided = self._database.value("SELECT 1 FROM boundaries WHERE path = ?", os.fsencode(path))
         is_free = self._folders.covers(folder, path) and not decided
-        return is_free and not self._has_placements(folder, name)
+        # Under a moved root, an open directory may hold the same files as an excluded one.
+        roots = [other for other in self._folders.all() if other.id == folder.id or not other.is_present]
+        return is_free and not any(self._has_placements(root, name) for root in roots)
 
     def _has_placements(self, folder: Folder, name: bytes) -> bool:
         sql = "SELECT 1 FROM placements WHERE folder = ? AND path BETWEEN ? AND ? LIMIT 1"

@@ -53,7 +53,7 @@ class Privacy:
             self._inherit(here, file.path, digest)
         if here not in sources and folder != self._folders.samples:
             allowed = (self._may_pass(digest, as_path(source), folder) for source in sources)
-            if origins or (not any(allowed) if sources else doubtful):
+            if not any(allowed) if sources else doubtful or origins:
                 self._withhold(digest, here)
         # Having once been in a shared folder is no licence to return to it.
         self._database.execute_many(

@@ -43,7 +43,7 @@ def test_a_first_day(gallery, tmp_path):
         votes.toggle(0, shelf.library.hash_of(shelf.ids()["b.jpg"]), "calm", 1, 1)
         words.unlink()
         assert "Read as: zorbly" not in ask(client, "zorbly")
-        restore(shelf.database, tmp_path / "backup.db")
+        restore(shelf.library, tmp_path / "backup.db")
         assert "Read as: zorbly" in ask(client, "zorbly") and votes.tally().yes == 1
 
         words.write_text(f"{HEADER}zorbly,a typo,1,1,1,1,1,1")

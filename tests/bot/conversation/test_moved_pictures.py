@@ -116,6 +116,15 @@ def test_a_moved_root_keeps_its_private_parts(home, photos, move, removes_first)
     assert home.seen() == OPEN and home.seen(OWNER) == OPEN | {"m1.jpg", "m2.jpg"}
 
 
+def test_excluded_duplicates_do_not_take_their_originals_along(home, photos):
+    put(photos, "trip/c.jpg", seed=20)
+    home.rescan()
+    home.folders.exclude(shutil.copytree(photos / "trip", photos / "spare"))
+    home.rescan(photos.rename(photos.with_name("pictures")))
+    home.guest(folders="pictures")
+    assert home.seen() == OPEN | {"c.jpg"}
+
+
 def test_a_private_folder_that_takes_a_shared_ones_name_shows_nothing(home, photos, tmp_path):
     home.rescan(put(tmp_path / "family", "f1.jpg", "f2.jpg", seed=20))
     photos.rename(tmp_path / "old")

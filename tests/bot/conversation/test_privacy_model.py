@@ -29,6 +29,7 @@ class Model:
 
     allowed: dict = field(default_factory=lambda: {guest: set() for guest in GUESTS})
     hidden: set = field(default_factory=set)
+    excluded: set = field(default_factory=set)
     taught: set = field(default_factory=set)
 
 
@@ -112,7 +113,7 @@ class Household(RuleBasedStateMachine):
             own = [file for file in files if self.folders.covers(holder, file)]
             if self.folders.holding(path) == holder:
                 self.folders.exclude(path)
-                self.model.hidden |= set(map(content_hash, own))
+                self.model.excluded |= set(map(content_hash, own))
 
     @rule(pick=picks)
     def hide(self, pick):
@@ -179,8 +180,9 @@ class Household(RuleBasedStateMachine):
     @invariant()
     def nobody_sees_more_than_they_may(self):
         assert not self.seen_by(OWNER) & self.model.hidden
+        barred = self.model.hidden | self.model.excluded
         for guest in GUESTS:
-            assert self.seen_by(guest) <= self.model.allowed[guest] - self.model.hidden
+            assert self.seen_by(guest) <= self.model.allowed[guest] - barred
 
     @invariant()
     def nothing_taught_is_lost(self):
