@@ -73,7 +73,7 @@ def test_a_search_fits_the_screen_and_its_results_can_be_used(chat, services):
     button(sheet, "Like picture 2").click()
     expect(button(sheet, "Like picture 2")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".toast")).to_have_text(say("en", "result.liked"))
-    (vote,) = services.lens.votes.on(["lonely"])
+    (vote,) = services.lens.votes.own(services.access.host, ["lonely"])
     assert vote.person == services.access.host
 
     opened = answer_to(page, button(sheet, "Open picture 2").click)
