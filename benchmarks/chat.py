@@ -26,7 +26,7 @@ from benchmarks.libraries import enlarged
 from benchmarks.tables import print_table
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
-from bot.logs import configure_logging
+from bot.runtime.logs import configure_logging
 from bot.settings import Settings
 from bot.telegram import uploader
 from bot.telegram.application import TelegramBot

@@ -26,10 +26,10 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from benchmarks.tables import print_table
-from core.colour.features import paper_features, triples
-from core.colour.palette import signature
-from core.colour.spaces import parse_hex, to_lab, to_rgb
-from core.decoding import decode
+from core.analysis.colour.features import paper_features, triples
+from core.imaging.colour import parse_hex, to_lab, to_rgb
+from core.imaging.decoding import decode
+from core.imaging.palette import signature
 from lexicon.mood import DIMENSIONS, Floats, Mood
 from lexicon.vocabulary import Lexicon
 from tools.colour_model import Examples, fit, scale_examples

@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.libraries import file_names, indexed
 from benchmarks.tables import print_table
-from core.emotion.exchange import Options, Scale, import_ratings
-from core.emotion.saved import FILE_NAME
-from core.emotion.space import features_of
-from core.lens import Lens
+from core.app import Lens
+from core.learning.emotion.exchange import Options, Scale, import_ratings
+from core.learning.emotion.saved import FILE_NAME
+from core.learning.emotion.space import features_of
 from lexicon.spreadsheet import format_rows
 
 PAIRS = ("valence", "arousal")

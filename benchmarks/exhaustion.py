@@ -28,10 +28,10 @@ from benchmarks.chat import invite
 from benchmarks.libraries import HOMES, enlarged
 from benchmarks.serving import Served, served
 from benchmarks.tables import print_table
-from bot.messages import MAX_PICTURES
+from bot.conversation.messages import MAX_PICTURES
 from bot.settings import Settings
-from core.decoding import PictureError, decode, limits
-from core.lens import Lens
+from core.app import Lens
+from core.imaging.decoding import PictureError, decode, limits
 from core.models.store import ModelStore
 from tests.bot_api import User
 

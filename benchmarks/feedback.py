@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.ranking import SYNONYMS
 from benchmarks.rated import QUERIES, SETS, RatedSet, average_precision, search
 from benchmarks.tables import print_table
-from core.pictures import Rows
+from core.analysis.pictures import Rows
 
 VOTES = 10
 VOTER = 1

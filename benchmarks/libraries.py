@@ -11,15 +11,15 @@ import numpy as np
 from PIL import Image
 from platformdirs import user_cache_path
 
-from core.lens import Lens
-from core.library.database import Database
-from core.library.folders import Folder
-from core.library.library import Library
-from core.library.paths import File
+from core.analysis.mood import fill_in_moods
+from core.analysis.pictures import Pictures, quantised
+from core.app import Lens
+from core.models.directions import unit
 from core.models.store import PICTURE_MODEL, REVISION, ModelStore
-from core.pictures import Pictures, quantised
-from core.profile import fill_in_moods
-from core.ranking.directions import unit
+from core.store.database import Database
+from core.store.folders import Folder
+from core.store.library import Library
+from core.store.paths import File
 
 HOMES = user_cache_path("moodlens") / "benchmarks"
 FULL_PREVIEWS = 100_000

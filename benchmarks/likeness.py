@@ -13,13 +13,13 @@ from PIL import Image, ImageOps
 
 from benchmarks.libraries import HOMES, file_names, indexed
 from benchmarks.tables import print_table
-from core.colour.spaces import to_lab, to_rgb
-from core.decoding import EXTENSIONS, decode, flatten
-from core.lens import Lens
-from core.likeness.aspects import Aspect
-from core.likeness.cues import CUES
-from core.likeness.matcher import Likeness
-from core.pictures import Rows
+from core.analysis.pictures import Rows
+from core.app import Lens
+from core.imaging.colour import to_lab, to_rgb
+from core.imaging.decoding import EXTENSIONS, decode, flatten
+from core.ranking.likeness.aspects import Aspect
+from core.ranking.likeness.cues import CUES
+from core.ranking.likeness.matcher import Likeness
 from lexicon.mood import Floats
 
 EXAMPLES = 3

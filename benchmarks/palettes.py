@@ -10,8 +10,8 @@ import fast_colorthief
 import pylette
 
 from benchmarks.photos import NOISE, write_photos
-from core.colour.palette import DESIGN_COLOURS, design_palette
-from core.decoding import decode
+from core.imaging.decoding import decode
+from core.imaging.palette import DESIGN_COLOURS, design_palette
 
 ROUNDS = 3
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from core.decoding import EXTENSIONS, decode, flatten
+from core.imaging.decoding import EXTENSIONS, decode, flatten
 from lexicon.errors import MoodlensError
 
 # Enlarged pictures are too smooth. With these, a 12 MP file is 3-4 MB, as a phone's is.

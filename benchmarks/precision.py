@@ -17,17 +17,17 @@ from benchmarks.ranking import mean_precisions
 from benchmarks.rated import QUERIES, SETS, RatedSet, search
 from benchmarks.speed import seconds
 from benchmarks.tables import print_table
-from core.analysis import ANALYSIS_SIZE
-from core.decoding import decode, flatten
-from core.lens import Lens
+from core.analysis.analyser import ANALYSIS_SIZE
+from core.analysis.mood import fill_in_moods
+from core.analysis.pictures import quantised
+from core.app import Lens
+from core.imaging.decoding import decode, flatten
 from core.models import prepare, towers
 from core.models.encoders import patches
 from core.models.graph import Precision
 from core.models.session import Session
 from core.models.store import SIGLIP
-from core.pictures import quantised
 from core.processors import usable_cores
-from core.profile import fill_in_moods
 from lexicon.mood import Floats
 
 

@@ -13,12 +13,13 @@ import numpy as np
 from benchmarks.libraries import enlarged, indexed
 from benchmarks.rated import QUERIES, SETS, RatedSet, average_precision, search
 from benchmarks.tables import print_table
-from core.lens import Lens
-from core.library.catalogue import View
+from core.analysis.pictures import Pictures, Rows
+from core.app import Lens
+from core.index.features import View
+from core.models import directions
+from core.models.directions import GROUP_WEIGHTS, DirectionTable
 from core.models.store import ModelStore
-from core.pictures import Pictures, Rows
-from core.ranking import directions, meaning
-from core.ranking.directions import GROUP_WEIGHTS, DirectionTable
+from core.ranking import query_signals as meaning
 from core.ranking.page import PAGE_SIZE
 from lexicon.mood import AROUSAL, PLEASURE
 from lexicon.vocabulary import Lexicon

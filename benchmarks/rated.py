@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.libraries import file_names, indexed
-from core.lens import Lens
-from core.pictures import Rows
+from core.analysis.pictures import Rows
+from core.app import Lens
 
 SETS = ("fi", "flickr", "abstract")
 RELEVANT = 0.3

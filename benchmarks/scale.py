@@ -10,8 +10,8 @@ from benchmarks.photos import write_photos
 from benchmarks.serving import Served, command_seconds, served
 from benchmarks.speed import QUERIES, seconds
 from benchmarks.tables import print_table
-from core.library.database import FILE_NAME, Database
-from core.library.library import Library
+from core.store.database import FILE_NAME, Database
+from core.store.library import Library
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
 PATIENCE_SECONDS = 120

@@ -19,14 +19,14 @@ from benchmarks import palettes
 from benchmarks.libraries import enlarged
 from benchmarks.photos import write_photos
 from benchmarks.tables import print_table
-from core.lens import Lens
+from core.app import Lens
 from core.models import prepare, towers
 from core.models.encoders import PATCH_SIDE, PICTURE_SIDE, patches
 from core.models.graph import Precision
 from core.models.session import Session
 from core.models.store import SIGLIP, ModelStore
 from core.processors import usable_cores
-from core.ranking.finder import rank
+from core.ranking.ranker import rank
 
 Row = tuple[str, str, float, float]
 """The work, the peer, our seconds and the peer's."""

@@ -8,8 +8,8 @@ import pytest
 
 from bot.conversation.services import Services
 from bot.settings import VARIABLES, Settings
-from core.library.database import FILE_NAME
-from core.samples import draw_samples
+from core.render.samples import draw_samples
+from core.store.database import FILE_NAME
 
 OWNER = 1001
 

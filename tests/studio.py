@@ -5,12 +5,12 @@ import colorsys
 import numpy as np
 from PIL import Image
 
+from bot.conversation.messages import Message, Sender
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
-from bot.messages import Message, Sender
 from bot.settings import Settings
-from core.emotion.exchange import Options, import_ratings
-from core.emotion.pairs import Pair
+from core.learning.emotion.exchange import Options, import_ratings
+from core.learning.emotion.pairs import Pair
 
 OWNER, EDITOR, GUEST = 1, 2, 3
 PICTURES, SHARED = 36, 24

@@ -1,13 +1,13 @@
-"""Rebuild core/colour/model.npz after a change to the chart, the scale or its words' moods."""
+"""Fits the colour model to the colour scale again: `python -m tools.colour_model`."""
 
 from dataclasses import asdict, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.colour.features import triples, weighted_features
-from core.colour.predictor import MODEL_FILE, ColourModel, basis
-from core.colour.scale import scale
+from core.analysis.colour.features import triples, weighted_features
+from core.analysis.colour.predictor import MODEL_FILE, ColourModel, basis
+from core.analysis.colour.scale import scale
 from lexicon.mood import Floats, Mood
 from lexicon.vocabulary import Lexicon
 

@@ -1,4 +1,4 @@
-"""Rebuilds core/ranking/directions.npz, after a change to the lexicon or the prompts.
+"""Rebuilds core/models/directions.npz, after a change to the lexicon or the prompts.
 
 python -m tools.directions
 """
@@ -8,11 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from rich.progress import track
 
-from core.library.database import Database
-from core.models.encoders import TextEncoder
-from core.models.store import SIGLIP, ModelStore
-from core.processors import usable_cores
-from core.ranking.directions import (
+from core.models.directions import (
     GROUP_WEIGHTS,
     TABLE_FILE,
     DirectionTable,
@@ -20,6 +16,10 @@ from core.ranking.directions import (
     own_direction,
     prompts,
 )
+from core.models.encoders import TextEncoder
+from core.models.store import SIGLIP, ModelStore
+from core.processors import usable_cores
+from core.store.database import Database
 from lexicon.mood import WEIGHTS, Floats
 from lexicon.vocabulary import Lexicon
 

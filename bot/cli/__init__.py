@@ -7,8 +7,12 @@ import sys
 
 import click
 
-from bot.cli import finding, gathering, hosting, keeping, teaching
-from bot.control_codes import escape_control_codes
+from bot.cli import gather as gathering
+from bot.cli import library as keeping
+from bot.cli import search as finding
+from bot.cli import serve as hosting
+from bot.cli import teach as teaching
+from bot.texts.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
 
 
@@ -49,7 +53,7 @@ def main() -> None:
     except MoodlensError as error:
         _fail(str(error))
     except sqlite3.DatabaseError as error:
-        from core.library.database import explained
+        from core.store.database import explained
 
         _fail(explained(error))
     except OSError as error:

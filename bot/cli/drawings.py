@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from core.decoding import PictureError
-from core.library.indexing import content_hash
-from core.library.library import Library
+from core.imaging.decoding import PictureError
+from core.indexing.indexer import content_hash
+from core.store.library import Library
 from lexicon.errors import MoodlensError
 
 
@@ -26,7 +26,7 @@ class Drawings:
 
     def save(self, image: Image.Image, number: int = 1) -> None:
         """The second and later images of one run get their number in their name."""
-        from core.drawing import encode_jpeg, encode_png
+        from core.render import encode_jpeg, encode_png
 
         path = self._path if number == 1 else self._path.with_stem(f"{self._path.stem}-{number}")
         self._protect(path)

@@ -9,21 +9,20 @@ from typing import Any
 import click
 from PIL import Image
 
-from bot import wording
 from bot.cli.drawings import Drawings
 from bot.cli.terminal import index_with_progress, note, print_json, print_line
-from bot.texts import say
-from core.analysis import ANALYSIS_SIZE
-from core.colour.palette import Palette, design_palette
-from core.colour.suggest import suggest_palettes
-from core.decoding import PictureError, decode, flatten
-from core.drawing import draw_card
-from core.lens import LARGE_SIZE, Lens
-from core.library.catalogue import View
-from core.library.paths import printable
-from core.likeness.matcher import Likeness
+from bot.texts import say, wording
+from core.analysis.analyser import ANALYSIS_SIZE
+from core.app import LARGE_SIZE, Lens
+from core.imaging.decoding import PictureError, decode, flatten
+from core.imaging.palette import Palette, design_palette
+from core.index.features import View
+from core.palettes.suggest import suggest_palettes
+from core.ranking.likeness.matcher import Likeness
 from core.ranking.page import Page
-from core.sheets import sheet_of
+from core.render import draw_card
+from core.render.results import sheet_of
+from core.store.paths import printable
 from lexicon.errors import MoodlensError
 from lexicon.mood import Mood, named
 from lexicon.query import Language, Query

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bot.control_codes import CONTROL_CODE, escape_control_codes
+from bot.texts.control_codes import CONTROL_CODE, escape_control_codes
 from lexicon.errors import MoodlensError
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
     from bot.conversation.services import Services
-    from core.lens import Lens
-    from core.library.folders import Folder
-    from core.library.indexing import Progress, Summary
+    from core.app import Lens
+    from core.indexing.indexer import Progress, Summary
+    from core.store.folders import Folder
 
 INTERRUPTED = 130
 
@@ -135,7 +135,7 @@ def _started_bar(title: str) -> "Bar":
 
 def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) -> "Summary":
     """If `quiet`, a scan that finds nothing new prints nothing."""
-    from core.library.paths import printable
+    from core.store.paths import printable
 
     lens.analyser.prepare()
     if lens.indexer.is_busy(folder):

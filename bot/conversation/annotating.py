@@ -3,10 +3,10 @@
 import re
 from hashlib import sha256
 
-from bot import wording
+from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import Post, Reply
-from core.emotion.adjectives import is_word, spelt
+from bot.texts import wording
+from core.learning.emotion.adjectives import is_word, spelt
 from lexicon.entries import Entry
 from lexicon.mood import DIMENSIONS, LIMIT
 

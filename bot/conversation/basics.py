@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.access import UNCLAIMED_HOST
+from bot.conversation.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
-from bot.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply, in_rows
-from bot.personal_data import erase_person
+from bot.people.access import UNCLAIMED_HOST
+from bot.people.erasure import erase_person
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from bot.conversation.followups import Move, follow_up
-from bot.messages import Message
+from bot.conversation.messages import Message
 from lexicon.query import Query, Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from core.likeness.aspects import Aspect
+from core.ranking.likeness.aspects import Aspect
 from lexicon.query import Query, Via
 from lexicon.script import normalise
 

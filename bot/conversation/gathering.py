@@ -3,14 +3,13 @@
 import logging
 import re
 
-from bot import wording
+from bot.conversation.messages import Attachment, Button, Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, Button, Post, Reply
-from bot.texts import say
-from core.drawing import encode_jpeg
+from bot.texts import say, wording
 from core.gather.report import draw_report
 from core.gather.request import DEFAULT_COUNT, MAX_COUNT, MAX_TEXT_LENGTH, GatherError, Request
 from core.gather.runs import Run, Undone, read_runs
+from core.render import encode_jpeg
 from lexicon.query import Language
 
 logger = logging.getLogger(__name__)

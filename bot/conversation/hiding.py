@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from bot.conversation.messages import Attachment, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, ButtonRow, Post, Reply, in_rows
-from core.drawing import Tile, draw_sheet, encode_jpeg
 from core.ranking.page import PAGE_SIZE
+from core.render import Tile, draw_sheet, encode_jpeg
 
 
 def hide(turn: Turn, digest: str) -> Reply:

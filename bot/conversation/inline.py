@@ -5,21 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot import wording
 from bot.conversation import palettes, results, voting
-from bot.conversation.history import INLINE_CHAT, Search
-from bot.conversation.rate_limit import RateLimit
+from bot.conversation.messages import ButtonRow, Message, Sender
 from bot.conversation.router import Conversation
 from bot.conversation.routes import BUTTONS
 from bot.conversation.turn import Turn
-from bot.messages import ButtonRow, Message, Sender
-from bot.texts import say
-from core.colour.palette import Palette
-from core.decoding import flatten
-from core.drawing import draw_palettes, draw_picture, encode_jpeg, encode_png
-from core.lens import Lens
-from core.library.catalogue import View
+from bot.people.history import INLINE_CHAT, Search
+from bot.people.rate_limit import RateLimit
+from bot.texts import say, wording
+from core.app import Lens
+from core.imaging.decoding import flatten
+from core.imaging.palette import Palette
+from core.index.features import View
 from core.ranking.page import Result
+from core.render import draw_palettes, draw_picture, encode_jpeg, encode_png
 from lexicon.query import Query
 
 PAGE_SIZE = 12

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from bot import wording
 from bot.conversation import palettes, voting
-from bot.conversation.history import Search
+from bot.conversation.messages import Attachment, ButtonRow, Post, Reply
 from bot.conversation.turn import Refusal, Turn
-from bot.messages import Attachment, ButtonRow, Post, Reply
-from core.drawing import encode_jpeg
-from core.likeness.aspects import CHOOSABLE, Aspect
-from core.likeness.examples import Examples
-from core.likeness.matcher import Likeness
+from bot.people.history import Search
+from bot.texts import wording
+from core.ranking.likeness.aspects import CHOOSABLE, Aspect
+from core.ranking.likeness.examples import Examples
+from core.ranking.likeness.matcher import Likeness
 from core.ranking.page import PAGE_SIZE, Page
-from core.sheets import sheet_of
+from core.render import encode_jpeg
+from core.render.results import sheet_of
 from lexicon.query import Query
 
 NUDGES = ("warmer", "cooler", "brighter", "darker")

@@ -4,14 +4,14 @@ import re
 import struct
 from collections.abc import Sequence
 
-from bot import wording
-from bot.conversation.history import Search, step
+from bot.conversation.messages import Attachment, Button, ButtonRow, Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, Button, ButtonRow, Post, Reply
-from core.colour.export import FORMATS, SUFFIXES, export
-from core.colour.palette import Palette, Swatch
-from core.colour.suggest import suggest_palettes
-from core.drawing import draw_palettes, encode_png
+from bot.people.history import Search, step
+from bot.texts import wording
+from core.imaging.palette import Palette, Swatch
+from core.palettes.export import FORMATS, SUFFIXES, export
+from core.palettes.suggest import suggest_palettes
+from core.render import draw_palettes, encode_png
 from lexicon.query import Query
 
 SEVERAL = 5

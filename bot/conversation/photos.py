@@ -8,17 +8,17 @@ from dataclasses import replace
 
 from PIL import Image, ImageOps
 
-from bot import wording
 from bot.conversation import pages, palettes, searching
 from bot.conversation.followups import FollowUp, Move, adjusts, follow_up
-from bot.conversation.history import Search
+from bot.conversation.messages import MAX_PICTURES, Attachment, Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import MAX_PICTURES, Attachment, Post, Reply
-from core.colour.palette import design_palette
-from core.decoding import PictureError, decode_untrusted, flatten
-from core.drawing import draw_card, encode_jpeg
-from core.lens import LARGE_SIZE
-from core.likeness.examples import Examples
+from bot.people.history import Search
+from bot.texts import wording
+from core.app import LARGE_SIZE
+from core.imaging.decoding import PictureError, decode_untrusted, flatten
+from core.imaging.palette import design_palette
+from core.ranking.likeness.examples import Examples
+from core.render import draw_card, encode_jpeg
 from lexicon.query import Via
 from lexicon.script import normalise
 

@@ -2,13 +2,20 @@
 
 from dataclasses import replace
 
-from bot import wording
+from bot.conversation.messages import Attachment, Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, Button, ButtonRow, Post, Reply, in_rows
-from core.emotion.pairs import MAX_OWN_PAIRS, AmbiguousPair, Pair, Pairs, PairsSeenBy, TooManyPairs
-from core.emotion.ratings import HIGHEST, LOWEST
-from core.emotion.sitting import SITTING, next_picture
-from core.emotion.spaces import PairReport, Report
+from bot.texts import wording
+from core.learning.emotion.models import PairReport, Report
+from core.learning.emotion.pairs import (
+    MAX_OWN_PAIRS,
+    AmbiguousPair,
+    Pair,
+    Pairs,
+    PairsSeenBy,
+    TooManyPairs,
+)
+from core.learning.emotion.ratings import HIGHEST, LOWEST
+from core.learning.emotion.rounds import SITTING, next_picture
 from lexicon.errors import MoodlensError
 
 SKIP = "0"

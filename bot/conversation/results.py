@@ -1,12 +1,12 @@
 """What can be done with one result: open it, or take its palette or a full copy."""
 
-from bot import wording
 from bot.conversation import pages, palettes, voting
+from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import Attachment, Post, Reply
-from core.colour.palette import design_palette
-from core.decoding import PictureError, clean_copy, flatten
-from core.drawing import draw_picture, encode_jpeg
+from bot.texts import wording
+from core.imaging.decoding import PictureError, clean_copy, flatten
+from core.imaging.palette import design_palette
+from core.render import draw_picture, encode_jpeg
 
 
 def open_result(turn: Turn, token: str, digest: str) -> Reply:

@@ -6,16 +6,16 @@ import re
 import sqlite3
 from dataclasses import replace
 
-from bot.access import CODE_BYTES, UNCLAIMED_HOST, Rights
 from bot.conversation import basics, photos, rating, searching, sharing
 from bot.conversation.chatter import is_chatter
-from bot.conversation.history import KEPT_FOR_THE_PUBLIC
-from bot.conversation.rate_limit import RateLimit
+from bot.conversation.messages import MAX_DATA_BYTES, MAX_PICTURES, Message, Notify, Post, Reply
 from bot.conversation.routes import ALIASES, BUTTONS, COMMANDS, Audience, Route
 from bot.conversation.services import Services
 from bot.conversation.turn import Refusal, Turn
-from bot.messages import MAX_DATA_BYTES, MAX_PICTURES, Message, Notify, Post, Reply
-from bot.personal_data import move_person
+from bot.people.access import CODE_BYTES, UNCLAIMED_HOST, Rights
+from bot.people.erasure import move_person
+from bot.people.history import KEPT_FOR_THE_PUBLIC
+from bot.people.rate_limit import RateLimit
 from bot.texts import say
 from lexicon.errors import MoodlensError
 from lexicon.query import Language

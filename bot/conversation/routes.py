@@ -16,7 +16,7 @@ from bot.conversation import (
     searching,
     sharing,
 )
-from bot.messages import Reply
+from bot.conversation.messages import Reply
 
 
 class Audience(Enum):

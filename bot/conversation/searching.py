@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot import wording
 from bot.conversation import basics, pages, palettes, results, voting
 from bot.conversation.followups import LAST, FollowUp, Move, adjusts, follow_up
-from bot.conversation.history import Search, step
+from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import Post, Reply
-from core.likeness.aspects import CHOOSABLE, Aspect
+from bot.people.history import Search, step
+from bot.texts import wording
+from core.ranking.likeness.aspects import CHOOSABLE, Aspect
 from lexicon.query import Query
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of

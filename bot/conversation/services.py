@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from bot.access import UNCLAIMED_HOST, Access
-from bot.conversation.history import History
-from bot.conversation.languages import Languages
-from bot.personal_data import move_person
+from bot.people.access import UNCLAIMED_HOST, Access
+from bot.people.erasure import move_person
+from bot.people.history import History
+from bot.people.preferences import Languages
 from bot.settings import Settings
+from core.app import Lens
 from core.gather import request
-from core.gatherings import Gatherings
-from core.lens import Lens
+from core.gather.gatherings import Gatherings
 from core.models.store import ModelStore
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from bot import wording
-from bot.access import INVITATION_DAYS, Member, Privilege
+from bot.conversation.messages import ButtonRow, Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import ButtonRow, Post, Reply
-from core.library.folders import Folder
-from core.library.paths import printable
+from bot.people.access import INVITATION_DAYS, Member, Privilege
+from bot.texts import wording
+from core.store.folders import Folder
+from core.store.paths import printable
 
 MAX_LISTED = 30
 MAX_NAME_LENGTH = 40

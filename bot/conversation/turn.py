@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.access import Rights
-from bot.conversation.history import Search
+from bot.conversation.messages import Button, Message, Notify, Post, Reply
 from bot.conversation.services import Services
-from bot.messages import Button, Message, Notify, Post, Reply
+from bot.people.access import Rights
+from bot.people.history import Search
 from bot.texts import say
-from core.lens import Lens
-from core.library.catalogue import View
+from core.app import Lens
+from core.index.features import View
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 

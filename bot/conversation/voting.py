@@ -4,10 +4,10 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation.history import INLINE_CHAT, Search
+from bot.conversation.messages import ButtonRow, Post, Reply
 from bot.conversation.turn import Turn
-from bot.messages import ButtonRow, Post, Reply
-from bot.personal_data import vote_count
+from bot.people.erasure import vote_count
+from bot.people.history import INLINE_CHAT, Search
 
 VOTES_FOR_THE_PUBLIC = 300
 _TOASTS = {1: "result.liked", -1: "result.disliked", 0: "result.vote_withdrawn"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from telegram import Message
 
-from bot.messages import MAX_PICTURES
+from bot.conversation.messages import MAX_PICTURES
 
 QUIET_SECONDS = 1.0
 

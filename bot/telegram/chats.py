@@ -13,11 +13,12 @@ from telegram import CallbackQuery
 from telegram.constants import ChatAction
 from telegram.error import BadRequest
 
-from bot.conversation.history import INLINE_CHAT
 from bot.conversation.inline import is_vote
+from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.router import Conversation
 from bot.conversation.routes import COMMANDS
-from bot.messages import Message, Post, Reply
+from bot.conversation.uploads import room_for_answer
+from bot.people.history import INLINE_CHAT
 from bot.telegram.albums import Albums
 from bot.telegram.client import BotApplication, in_background
 from bot.telegram.commands import STORAGE_COMMANDS, StorageCommands, publish_owner_menu
@@ -29,7 +30,6 @@ from bot.telegram.members import Members
 from bot.telegram.posting import Place, Poster, Progress
 from bot.telegram.stores import SupergroupIds
 from bot.texts import say
-from bot.uploads import room_for_answer
 
 SPIN_SECONDS = 0.5
 REMEMBERED_KEYBOARDS = 200

@@ -19,9 +19,9 @@ from telegram import (
 from telegram.error import BadRequest, Forbidden
 
 from bot.conversation.inline import InlineSearch, Offer
+from bot.conversation.messages import Button, Message, Post, Reply, Sender
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Turn
-from bot.messages import Button, Message, Post, Reply, Sender
 from bot.telegram.incoming import sender_of
 from bot.telegram.posting import Place, Poster
 from bot.telegram.uploader import InlineUploader

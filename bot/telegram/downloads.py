@@ -12,10 +12,10 @@ from typing import TypeVar
 from telegram import Bot, Document, File, PhotoSize
 from telegram.error import InvalidToken, TelegramError
 
+from bot.conversation.uploads import room_for
 from bot.telegram.errors import NO_FILES, Refusal
 from bot.telegram.retrying import retry
-from bot.uploads import room_for
-from core.budget import Budget
+from core.imaging.budget import Budget
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)

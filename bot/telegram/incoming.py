@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import telegram
 from telegram import Chat, Document, PhotoSize, User
 
+from bot.conversation.messages import Message, Sender
 from bot.conversation.routes import ALIASES
-from bot.messages import Message, Sender
 from lexicon.query import Language
 
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from telegram import CopyTextButton, InlineKeyboardButton, InlineKeyboardMarkup
 
-from bot.messages import Button, ButtonRow
+from bot.conversation.messages import Button, ButtonRow
 
 TEXT_LIMIT = 4096
 CAPTION_LIMIT = 1024

@@ -21,7 +21,7 @@ from telegram import (
 from telegram.constants import ParseMode
 from telegram.error import BadRequest, TelegramError, TimedOut
 
-from bot.messages import Attachment, Post
+from bot.conversation.messages import Attachment, Post
 from bot.telegram.errors import Refusal
 from bot.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, as_html, keyboard
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from telegram import Message
 
-from bot.personal_data import move_chat
-from core.library.database import Database
+from bot.people.erasure import move_chat
+from core.store.database import Database
 
 
 class FileIdStore:

@@ -8,9 +8,9 @@ from functools import cache
 
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from bot.access import Access
 from bot.conversation.inline import Offer
-from bot.conversation.rate_limit import RateLimit
+from bot.people.access import Access
+from bot.people.rate_limit import RateLimit
 from bot.telegram.client import BotApplication, Work, in_background
 from bot.telegram.errors import Refusal, log_error
 from bot.telegram.stores import FileIdStore

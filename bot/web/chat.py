@@ -16,10 +16,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from bot.conversation.messages import MAX_PICTURES, Message, Reply, Sender
 from bot.conversation.router import Conversation
-from bot.messages import MAX_PICTURES, Message, Reply, Sender
+from bot.conversation.uploads import room_for
 from bot.texts import LANGUAGES
-from bot.uploads import room_for
 from lexicon.query import Language
 
 WEB_CHAT = 1 << 60

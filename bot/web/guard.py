@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bot.conversation.rate_limit import RateLimit
+from bot.people.rate_limit import RateLimit
 from bot.settings import Settings
 from lexicon.errors import MoodlensError
 

@@ -11,15 +11,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from bot import wording
-from bot.access import Rights
 from bot.conversation import annotating, rating
+from bot.conversation.messages import Message, Sender
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Turn
-from bot.messages import Message, Sender
+from bot.people.access import Rights
+from bot.texts import wording
 from bot.web.chat import WEB_CHAT, language_in
-from core.emotion.adjectives import is_word, spelt
-from core.emotion.sitting import SITTING
+from core.learning.emotion.adjectives import is_word, spelt
+from core.learning.emotion.rounds import SITTING
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 

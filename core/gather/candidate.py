@@ -5,9 +5,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from core.credits import Credit
 from core.gather.evidence import Evidence
 from core.gather.request import is_web_url
+from core.store.credits import Credit
 
 MAX_CREDIT_LENGTH = 200
 

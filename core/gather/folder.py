@@ -8,9 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from core.credits import CREDITS_FILE, Credit, read_credits, write_credits
 from core.gather.request import GatherError
 from core.gather.runs import GATHERED_FILE, RUNS_FILE, Run, read_runs, record_run
+from core.store.credits import CREDITS_FILE, Credit, read_credits, write_credits
 
 DRAFTS_FOLDER = ".gathering"
 _LOCK_FILE = "lock"

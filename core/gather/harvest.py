@@ -9,8 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from core.credits import Credit
-from core.decoding import PictureError
 from core.gather import wikimedia
 from core.gather.candidate import Candidate
 from core.gather.client import MAX_PICTURE_BYTES, Client, FetchError, StatusError, host_of
@@ -19,6 +17,8 @@ from core.gather.filters import Sieve
 from core.gather.folder import GatheringFolder
 from core.gather.inspection import Look, Originals, inspect
 from core.gather.report import Dropped, Kept, Reason
+from core.imaging.decoding import PictureError
+from core.store.credits import Credit
 from lexicon.mood import Floats
 
 MAX_DOWNLOADS = 3000

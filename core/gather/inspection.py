@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from core.decoding import PictureError, Unreadable, decode, flatten
 from core.gather.report import Reason
+from core.imaging.decoding import PictureError, Unreadable, decode, flatten
 from lexicon.mood import Floats
 
 MIN_SIDE = 100

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from core.colour.palette import signature
-from core.credits import Credit
-from core.drawing import Tile, draw_sheet
 from core.gather.runs import Run
+from core.imaging.palette import signature
+from core.render import Tile, draw_sheet
+from core.store.credits import Credit
 
 MAX_TILES = 120
 COLUMNS = 10

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from core.credits import CREDITS_FILE, Credit, read_credits, write_credits
 from core.gather.request import GatherError
+from core.store.credits import CREDITS_FILE, Credit, read_credits, write_credits
 
 RUNS_FILE = ".runs.json"
 SET_ASIDE_FOLDER = ".undone"

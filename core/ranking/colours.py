@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from core.colour.spaces import parse_hex, to_lab
-from core.colour.tones import Tone
-from core.pictures import Pictures
+from core.analysis.colour.tones import Tone
+from core.analysis.pictures import Pictures
+from core.imaging.colour import parse_hex, to_lab
 from core.ranking.signal import Reason, Signal
 from lexicon.glossary import BLACK_AND_WHITE
 from lexicon.mood import Floats

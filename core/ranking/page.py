@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.colour.palette import Palette
-from core.library.catalogue import View
-from core.pictures import Pictures, Rows
+from core.analysis.pictures import Pictures, Rows
+from core.imaging.palette import Palette
+from core.index.features import View
 from core.ranking.signal import Reason
 from lexicon.mood import Mood
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import simsimd
 
-from core.library.catalogue import View
-from core.pictures import EMBEDDING_SCALE, Rows
+from core.analysis.pictures import EMBEDDING_SCALE, Rows
+from core.index.features import View
 from core.processors import usable_cores
 from core.ranking.signal import Signal
 from lexicon.mood import Floats

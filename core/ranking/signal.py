@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from core.library.catalogue import View
-from core.pictures import Pictures
+from core.analysis.pictures import Pictures
+from core.index.features import View
 from lexicon.mood import Floats
 from lexicon.query import Query, Term
 

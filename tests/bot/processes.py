@@ -13,7 +13,7 @@ from tests.bot.telegram.hosting import until
 
 # Keeps a scan going for long enough to be interrupted.
 SLOWLY = """
-import time, core.library.indexing as indexing
+import time, core.indexing.indexer as indexing
 decode = indexing.decode
 indexing.decode = lambda *arguments: time.sleep(0.3) or decode(*arguments)
 """

@@ -5,12 +5,12 @@ import socket
 
 import pytest
 
-from core.library.backup import back_up, restore
-from core.votes import Votes
+from core.learning.votes import Votes
+from core.store.backup import back_up, restore
 from tests.bot.processes import SLOWLY, Process, failure
 from tests.bot.telegram.hosting import until
 from tests.bot_api import BotApiServer
-from tests.core.library.shelf import Shelf, put
+from tests.core.store.shelf import Shelf, put
 
 HEADER = "word,attention,pleasure,arousal,nervousness,certainty,dominance,determination\n"
 

@@ -1,5 +1,5 @@
-from core.colour.features import triples
-from core.colour.predictor import shipped_model
+from core.analysis.colour.features import triples
+from core.analysis.colour.predictor import shipped_model
 
 
 def predict_mood(palette):

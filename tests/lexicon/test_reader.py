@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.wording import headline
+from bot.texts.wording import headline
 from lexicon.composition import MAX_TERMS, refine
 from lexicon.entries import Entry
 from lexicon.errors import MoodlensError

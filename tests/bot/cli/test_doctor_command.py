@@ -7,7 +7,7 @@ import pytest
 
 from core.models.store import MINILM, SIGLIP, ModelStore
 from tests.bot.processes import AS_A_USER, Process
-from tests.core.library.shelf import Shelf, put
+from tests.core.store.shelf import Shelf, put
 
 
 @pytest.fixture(autouse=True)

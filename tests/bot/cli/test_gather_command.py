@@ -98,6 +98,6 @@ def test_one_run_or_all_are_undone_later_and_own_files_stay(moodlens, commons):
 def test_a_terminal_is_asked_for_the_contact(moodlens, commons, monkeypatch):
     monkeypatch.delenv("MOODLENS_CONTACT")
     assert "MOODLENS_CONTACT" in moodlens("gather", "harbour", "-n", "1", "--filter", "none").err
-    monkeypatch.setattr("bot.cli.gathering._has_terminal", lambda: True)
+    monkeypatch.setattr("bot.cli.gather._has_terminal", lambda: True)
     moodlens("gather", "harbour", "--filter", "none", stdin=b"lin@example.org\n")
     assert "(lin@example.org)" in commons.searches()[-1].headers["User-Agent"]

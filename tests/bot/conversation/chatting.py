@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
+from bot.conversation.messages import MAX_DATA_BYTES, Message, Sender
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
-from bot.messages import MAX_DATA_BYTES, Message, Sender
 from bot.texts import LANGUAGES, say
-from core.credits import CREDITS_FILE
+from core.store.credits import CREDITS_FILE
 from tests.conftest import OWNER
 
 GUEST, OTHER, STRANGER, GROUP = 2002, 2003, 3003, -500

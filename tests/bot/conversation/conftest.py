@@ -6,8 +6,8 @@ import pytest
 
 from bot.conversation.services import Services
 from bot.settings import Settings
-from core.credits import Credit, write_credits
-from core.library.database import FILE_NAME
+from core.store.credits import Credit, write_credits
+from core.store.database import FILE_NAME
 from tests.bot.conversation.chatting import Bot
 from tests.conftest import OWNER
 from tests.core.gather.web import picture

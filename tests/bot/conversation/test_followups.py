@@ -4,8 +4,8 @@ import pytest
 
 from bot.conversation.chatter import is_chatter
 from bot.conversation.followups import LAST, FollowUp, Move, adjusts, follow_up
-from bot.messages import Message, Sender
-from core.likeness.aspects import Aspect
+from bot.conversation.messages import Message, Sender
+from core.ranking.likeness.aspects import Aspect
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
 

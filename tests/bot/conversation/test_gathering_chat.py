@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from bot.messages import Message
-from core.credits import CREDITS_FILE, read_credits
+from bot.conversation.messages import Message
 from core.gather.runs import RUNS_FILE
+from core.store.credits import CREDITS_FILE, read_credits
 from tests.bot.conversation.chatting import image_of, labels, says, text_of
 from tests.core.gather.conftest import no_proxy  # noqa: F401
 from tests.core.gather.web import Answer, Commons, photo

@@ -9,12 +9,12 @@ from PIL import Image
 
 from bot.settings import Settings
 from bot.texts import say
-from core.library.backup import back_up, restore
-from core.library.indexing import content_hash
+from core.indexing.indexer import content_hash
+from core.store.backup import back_up, restore
 from tests.bot.conversation.chatting import GROUP, GUEST, OTHER, Bot, labels, says, text_of
 from tests.conftest import OWNER
-from tests.core.library.shelf import put, snapshot
-from tests.core.library.test_database import FORMAT_1, write
+from tests.core.store.shelf import put, snapshot
+from tests.core.store.test_database import FORMAT_1, write
 
 OPEN = {"a.jpg", "b.jpg"}
 

@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 
 from bot.conversation import router
+from bot.conversation.messages import Message, Sender
 from bot.conversation.router import PUBLIC_MESSAGES_A_MINUTE
 from bot.conversation.routes import BUTTONS, COMMANDS, Audience
-from bot.messages import Message, Sender
 from bot.texts import say
 from tests.bot.conversation.chatting import (
     GROUP,

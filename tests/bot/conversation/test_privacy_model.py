@@ -11,11 +11,11 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from bot.conversation.messages import Sender
 from bot.conversation.services import Services
-from bot.messages import Sender
 from bot.settings import Settings
-from core.library.backup import back_up, restore
-from core.library.indexing import content_hash
+from core.indexing.indexer import content_hash
+from core.store.backup import back_up, restore
 from tests.conftest import OWNER
 from tests.core.gather.web import picture
 

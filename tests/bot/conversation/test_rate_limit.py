@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from bot.conversation.rate_limit import RateLimit
+from bot.people.rate_limit import RateLimit
 
 
 def test_each_key_has_its_own_allowance_and_a_refusal_costs_nothing():

@@ -6,8 +6,8 @@ import re
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
+from bot.conversation.messages import MAX_PICTURES
 from bot.conversation.routes import BUTTONS
-from bot.messages import MAX_PICTURES
 from tests.bot.conversation.chatting import (
     button,
     buttons,

@@ -1,7 +1,7 @@
 import pytest
 
-from core.emotion.pairs import Pair
-from core.emotion.sitting import SITTING
+from core.learning.emotion.pairs import Pair
+from core.learning.emotion.rounds import SITTING
 from lexicon.meanings import Meanings
 from tests.studio import EDITOR, GUEST, OWNER, Studio, buttons
 

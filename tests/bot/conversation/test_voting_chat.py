@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from bot.conversation import voting
-from bot.personal_data import move_chat
+from bot.people.erasure import move_chat
 from tests.bot.conversation.chatting import GROUP, GUEST, OTHER, button, buttons, says, shown
 from tests.conftest import OWNER
 from tests.core.gather.web import picture

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bot.conversation.services import Services
-from bot.logs import OWN_LOGGERS
+from bot.runtime.logs import OWN_LOGGERS
 from bot.telegram import albums, inline, uploader
 from tests.bot.telegram.hosting import Hosted
 from tests.bot_api import BotApiServer

@@ -3,7 +3,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from bot.logs import configure_logging
+from bot.runtime.logs import configure_logging
 from bot.settings import Settings
 
 TOKEN = "7000001:AAH-a_token_like_the_real_ones_0123456"
@@ -47,7 +47,7 @@ def test_one_line_each_and_quiet_libraries(capsys):
     configure_logging(SETTINGS)
     logging.getLogger("httpx").info("a request")
     logging.getLogger("telegram.Bot").debug("someone's message")
-    logging.getLogger("core.library").debug("a name\nwith a break")
+    logging.getLogger("core.store").debug("a name\nwith a break")
     (line,) = capsys.readouterr().err.splitlines()
     assert line.endswith(r"DEBUG   a name\nwith a break")
 
@@ -55,7 +55,7 @@ def test_one_line_each_and_quiet_libraries(capsys):
 def test_control_codes_are_escaped_in_messages_and_tracebacks(capsys):
     configure_logging(SETTINGS)
     name = "海\x1b[2J\x9b\u202e\r\n2030-01-01 forged"
-    logging.getLogger("core.library").warning("Skipped %s", name, exc_info=ValueError(name))
+    logging.getLogger("core.store").warning("Skipped %s", name, exc_info=ValueError(name))
     first, *rest = capsys.readouterr().err.rstrip().split("\n")
     assert first.endswith(r"Skipped 海\x1b[2J\x9b\u202e\r\n2030-01-01 forged")
     assert rest and all(line.isprintable() and line.startswith(" ") for line in rest)

@@ -1,10 +1,10 @@
 import logging
 
 from bot.conversation.inline import PAGE_SIZE, PALETTE_ID, InlineSearch
-from bot.messages import Sender
+from bot.conversation.messages import Sender
 from bot.telegram import inline, uploader
 from bot.texts import say
-from core.votes import CHOICE
+from core.learning.votes import CHOICE
 from tests.bot.telegram.hosting import complete_answer, until
 
 

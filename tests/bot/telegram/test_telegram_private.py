@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from bot.messages import Attachment, Button, Post, Reply
+from bot.conversation.messages import Attachment, Button, Post, Reply
 from bot.telegram import chats, posting
 from bot.texts import say
 from tests.bot.telegram.hosting import picture, search, until

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from telegram.error import NetworkError
 
-from bot.logs import configure_logging
+from bot.runtime.logs import configure_logging
 from bot.telegram import application, client, retrying
 from bot.telegram.receiving import SECRET_HEADER
 from lexicon.errors import MoodlensError

@@ -2,8 +2,8 @@ import threading
 
 import httpx
 
-from bot import uploads
-from core.budget import Budget
+from bot.conversation import uploads
+from core.imaging.budget import Budget
 from tests.bot.telegram.hosting import picture, search, until
 from tests.bot.web.serving import Site
 

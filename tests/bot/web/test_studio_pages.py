@@ -2,7 +2,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from core.emotion.sitting import SITTING
+from core.learning.emotion.rounds import SITTING
 from tests.studio import EDITOR, OWNER, Studio
 
 

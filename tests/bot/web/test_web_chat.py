@@ -4,8 +4,8 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
+from bot.conversation.messages import MAX_PICTURES, Button, Post, Reply
 from bot.conversation.routes import COMMANDS, Route
-from bot.messages import MAX_PICTURES, Button, Post, Reply
 from bot.texts import say
 
 expect.set_options(timeout=20_000)

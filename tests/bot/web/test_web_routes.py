@@ -5,7 +5,7 @@ import tempfile
 import httpx
 import pytest
 
-from bot.messages import MAX_PICTURES
+from bot.conversation.messages import MAX_PICTURES
 from bot.texts import catalogue, say
 from bot.web.chat import MAX_REQUEST_BYTES
 

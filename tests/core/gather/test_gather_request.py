@@ -67,6 +67,6 @@ def test_folder_names_are_stable_distinct_and_safe():
 
 
 def test_requests_and_credits_import_nothing_heavy():
-    code = "import sys, core.credits, core.gather.request; print(*sys.modules)"
+    code = "import sys, core.store.credits, core.gather.request; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"httpx", "numpy", "PIL", "scipy"} & set(loaded)

@@ -4,9 +4,9 @@ import threading
 import pytest
 from PIL import Image
 
-from core.credits import Credit, read_credits, write_credits
 from core.gather.report import Reason, draw_report
 from core.gather.request import Filter, GatherError
+from core.store.credits import Credit, read_credits, write_credits
 from tests.core.gather.runs import from_pages, harbours, visible
 from tests.core.gather.web import Answer, Site, picture
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.library.catalogue import View
-from core.pictures import quantised
-from core.profile import fill_in_moods
-from core.ranking.directions import unit
-from core.ranking.finder import rank
+from core.analysis.mood import fill_in_moods
+from core.analysis.pictures import quantised
+from core.index.features import View
+from core.models.directions import unit
+from core.ranking.ranker import rank
 from core.ranking.shortlist import _best
 
 

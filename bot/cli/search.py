@@ -1,0 +1,191 @@
+"""search, analyse, explain and palette."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.terminal import PATH, joined, json_option, note, open_services, texts
+from lexicon.errors import MoodlensError
+
+if TYPE_CHECKING:
+    from lexicon.query import Language
+
+MAX_RESULTS = 10_000
+
+
+@click.command()
+@click.argument("text", nargs=-1)
+@click.option(
+    "--like",
+    "examples",
+    type=PATH,
+    multiple=True,
+    metavar="IMAGE",
+    help="An example picture; repeat it for several.",
+)
+@click.option(
+    "--by",
+    "aspect",
+    type=click.Choice(["mood", "colour", "layout", "texture"]),
+    help="How results should resemble the examples.",
+)
+@click.option(
+    "--in",
+    "folders",
+    type=PATH,
+    multiple=True,
+    metavar="FOLDER",
+    help="Search only this library folder; repeat it for several.",
+)
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1, MAX_RESULTS),
+    default=9,
+    show_default=True,
+    help="How many results.",
+)
+@click.option("--sheet", type=PATH, metavar="OUT.png", help="Also draw the results.")
+@json_option
+def search(
+    text: tuple[str, ...],
+    examples: tuple[Path, ...],
+    aspect: str | None,
+    folders: tuple[Path, ...],
+    count: int,
+    sheet: Path | None,
+    as_json: bool,
+) -> None:
+    """Rank the library by TEXT. With "-", read one query a line from standard input."""
+    if not "".join(text).strip() and not examples:
+        raise MoodlensError('Give a mood to search for, as in: moodlens search "quiet and lonely"')
+    if aspect and not examples:
+        raise MoodlensError("--by needs an example picture: add --like IMAGE.")
+    services = open_services()
+    from bot.cli import reports
+    from bot.cli.drawings import Drawings
+    from core.ranking.likeness.aspects import Aspect
+
+    lens = services.lens
+    sheets = Drawings(sheet, lens.library, examples) if sheet else None
+    view, likeness = None, None
+    if images := [reports.read_picture(path) for path in examples]:
+        view, chosen = reports.searchable_view(lens, folders), Aspect(aspect) if aspect else None
+        likeness = lens.matcher.match(lens.matcher.of_images(images), view, chosen)
+    for number, line in enumerate(texts(text), 1):
+        with reports.line_of_many(text, as_json):
+            query = reports.read_text(lens, line)
+            if not likeness:
+                reports.require_rankable(lens, query)
+            # Only now, since gibberish is not worth indexing for.
+            view = view or reports.searchable_view(lens, folders)
+            page = lens.finder.page(query, view, services.access.host, count, likeness)
+            reports.print_page(lens, query, view, page, likeness, as_json)
+            if sheets and page.results:
+                reports.save_sheet(lens, query, page, sheets, number)
+
+
+@click.command()
+@click.argument("images", nargs=-1, required=True, type=PATH, metavar="IMAGE...")
+@click.option("--card", type=PATH, metavar="OUT.png", help="Also draw the profile.")
+@click.option(
+    "--lang",
+    "language",
+    type=click.Choice(["en", "zh"]),
+    default="en",
+    show_default=True,
+    help="The language of the mood words.",
+)
+@json_option
+def analyse(
+    images: tuple[Path, ...], card: Path | None, language: "Language", as_json: bool
+) -> None:
+    """Show each picture's mood profile. It does not join the library."""
+    from bot.cli import reports
+    from bot.cli.drawings import Drawings
+
+    lens = open_services().lens
+    cards = Drawings(card, lens.library, images) if card else None
+    failed = False
+    for number, path in enumerate(images, 1):
+        try:
+            image = reports.read_picture(path)
+        except MoodlensError as error:
+            note(f"Error: {error}")
+            failed = True
+        else:
+            reports.print_profile(lens, path, image, language, as_json, cards, number)
+    sys.exit(failed)
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@json_option
+def explain(text: tuple[str, ...], as_json: bool) -> None:
+    """Show how TEXT is understood. With "-", read one text a line from standard input."""
+    from bot.cli import reports
+
+    lens = open_services().lens
+    for line in texts(text):
+        with reports.line_of_many(text, as_json):
+            query = reports.read_text(lens, line)
+            reports.require_understood(lens, query)
+            reports.print_reading(query, as_json)
+
+
+@click.command()
+@click.argument("text", nargs=-1)
+@click.option(
+    "--of",
+    "image",
+    type=PATH,
+    metavar="IMAGE",
+    help="A picture's five colours and its three-colour signature.",
+)
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1, 6),
+    default=5,
+    show_default=True,
+    help="How many palettes for TEXT.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["hex", "css", "json", "ase"]),
+    default="hex",
+    show_default=True,
+    help="What to write to standard output.",
+)
+@click.option("--sheet", type=PATH, metavar="OUT.png", help="Also draw the palettes.")
+def palette(
+    text: tuple[str, ...], image: Path | None, count: int, format: str, sheet: Path | None
+) -> None:
+    """Write palettes that suit TEXT, or those of a picture."""
+    from bot.cli import reports
+    from bot.cli.drawings import Drawings
+    from core.imaging.palette import design_palette, signature
+    from core.palettes.export import export
+    from core.render import draw_palettes
+
+    if bool(text) == bool(image):
+        raise MoodlensError("Give either a mood or --of IMAGE.")
+    if format == "ase" and sys.stdout.isatty():
+        raise MoodlensError("ASE is not text. Send it to a file by adding: > palette.ase")
+    lens = open_services().lens
+    sheets = Drawings(sheet, lens.library, [image] if image else []) if sheet else None
+    if image:
+        name, picture = joined([image.stem]), reports.read_picture(image)
+        palettes = [design_palette(picture), signature(picture)]
+    else:
+        name = joined(text)
+        palettes = lens.palettes(reports.read_text(lens, name), None, count)
+    if not palettes:
+        raise MoodlensError(
+            'That names no mood or colour. Try: moodlens palette "calm and elegant"'
+        )
+    click.echo(export(palettes, format, name), nl=False)
+    if sheets:
+        sheets.save(draw_palettes(name, palettes))

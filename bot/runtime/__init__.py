@@ -1,0 +1,1 @@
+"""The server process: start-up, signals, logs and the doctor."""

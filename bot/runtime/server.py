@@ -1,0 +1,99 @@
+"""`moodlens serve`: the watcher, the web chat and the Telegram bot, run and stopped together."""
+
+import asyncio
+import logging
+import socket
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import uvicorn
+
+from bot.conversation.router import Conversation
+from bot.conversation.services import Services
+from bot.listening import GuestServer, listen
+from bot.runtime.logs import configure_logging
+from bot.runtime.signals import exit_at_once_on_signal, wind_down_on_signal
+from bot.settings import Settings
+from bot.web.app import create_app
+from bot.web.guard import check_exposure
+from core.app import Lens
+from lexicon.errors import MoodlensError
+
+logger = logging.getLogger(__name__)
+
+GRACE_SECONDS = 5
+
+
+def serve(settings: Settings, paths: Sequence[Path]) -> None:
+    configure_logging(settings)
+    check_exposure(settings)
+    services = Services.open(settings)
+    with listen(settings) as listener:
+        _get_ready(services.lens, settings, paths)
+        watching = threading.Thread(target=services.lens.watcher.run, name="watcher", daemon=True)
+        watching.start()
+        try:
+            asyncio.run(_run(settings, Conversation(services), listener))
+        finally:
+            services.lens.watcher.stop.set()
+            # A scan of a slow or hung drive is not worth waiting for.
+            watching.join(GRACE_SECONDS)
+    logger.info("Stopped")
+
+
+def _get_ready(lens: Lens, settings: Settings, paths: Sequence[Path]) -> None:
+    folders = lens.library.folders
+    folders.add_all(paths)
+    for path in settings.public:
+        try:
+            logger.warning("Anyone on Telegram can search %s", folders.find(path).name)
+        except MoodlensError as error:
+            raise MoodlensError(f"MOODLENS_PUBLIC: {error}") from error
+    lens.warm()
+    if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
+        logger.info("The library is empty, so it starts with sample pictures")
+        lens.indexer.index(lens.add_samples())
+
+
+async def _run(settings: Settings, conversation: Conversation, listener: socket.socket) -> None:
+    watcher = conversation.services.lens.watcher
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    bot = None
+    if settings.telegram_bot_token:
+        from bot.telegram.application import TelegramBot
+
+        bot = TelegramBot(settings, conversation)
+
+    def health() -> dict[str, object]:
+        return {
+            "status": "degraded" if watcher.problem else "ok",
+            "indexing": watcher.progress is not None,
+            "telegram": bot.state if bot else "off",
+        }
+
+    config = uvicorn.Config(
+        create_app(settings, conversation, health),
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    web = GuestServer(config)
+    tasks = [asyncio.create_task(web.serve([listener]))]
+    if bot:
+        tasks.append(asyncio.create_task(bot.run(stop)))
+    wind_down_on_signal(lambda: loop.call_soon_threadsafe(stop.set))
+    host, port = listener.getsockname()[:2]
+    logger.info("The web chat is at http://%s:%d", f"[{host}]" if ":" in host else host, port)
+
+    await asyncio.wait(
+        [*tasks, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED
+    )
+    exit_at_once_on_signal()
+    web.should_exit = True
+    stop.set()
+    watcher.stop.set()
+    await asyncio.wait(tasks)
+    for task in tasks:
+        task.result()

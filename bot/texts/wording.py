@@ -1,0 +1,172 @@
+"""Puts readings, reasons and credits into words, for the chat and the command line alike."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from bot.texts import say
+from core.ranking.likeness.matcher import Likeness
+from core.ranking.page import Page
+from core.ranking.signal import Reason
+from core.store.credits import Credit
+from lexicon.inflection import respellings
+from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Mood
+from lexicon.query import Denial, Language, Query, Term, Via
+from lexicon.script import language_of
+
+SEPARATOR = " · "
+MAX_TERM_LENGTH = 32
+MAX_READING_LENGTH = 200
+_STRONG, _SLIGHT = 1.25, 0.75
+_CLEAR, _MARKED = 0.95, 1.45
+_NERVOUSNESS = DIMENSIONS.index("nervousness")
+_TONES = {
+    (1, 1): "upbeat",
+    (1, 0): "pleasant",
+    (1, -1): "peaceful",
+    (0, 1): "energetic",
+    (0, -1): "still",
+    (-1, 1): "unsettled",
+    (-1, 0): "downbeat",
+    (-1, -1): "subdued",
+}
+"""By the signs of pleasure and arousal."""
+_DENIALS = {
+    Denial.NOT: "words.not",
+    Denial.LACKING: "words.lacking",
+    Denial.EXCLUDED: "words.excluded",
+}
+_TENSIONS = {1: "tense", -1: "relaxed"}
+
+
+def shortened(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def listed(items: Iterable[str], language: Language) -> str:
+    return say(language, "words.comma").join(items)
+
+
+def term_name(term: Term) -> str:
+    """The word as it was typed, but "warm" for "warmer", and a typo corrected."""
+    inflected = (
+        term.via is Via.LEXICON
+        and term.text.isascii()
+        and term.match.isascii()
+        and term.match not in respellings(term.text.lower())
+    )
+    name = term.match if inflected or term.via is Via.SPELLING else term.text
+    return shortened(name, MAX_TERM_LENGTH)
+
+
+def headline(query: Query, language: Language) -> str:
+    names = (_with_degree(term, term_name(term), language) for term in query.terms)
+    return shortened(SEPARATOR.join(names), MAX_READING_LENGTH)
+
+
+def reading(query: Query, language: Language) -> str:
+    """How the words were understood, with every substitution shown."""
+    terms = SEPARATOR.join(
+        _with_degree(term, _explained(term, language), language) for term in query.terms
+    )
+    line = say(language, "words.reading", terms=shortened(terms, MAX_READING_LENGTH))
+    found = tone(query, language)
+    return f"{line} — {found}" if found else line
+
+
+def tone(query: Query, language: Language) -> str:
+    """What all the mood words clearly say, unless they say it in those very words."""
+    moods = [t.mood for t in query.terms if t.senses and t.weight > 0 and t.mood is not None]
+    if query.mood is None or not moods:
+        return ""
+    agreed = np.where((np.array(moods) * query.mood > 0).all(axis=0), query.mood, np.float32(0))
+    said = {name.lower() for term in query.terms for name in (term.text, term.match)}
+    return traits(agreed, language, said)
+
+
+def traits(mood: Mood, language: Language, besides: Collection[str] = ()) -> str:
+    """In everyday words, which the other four dimensions do not have."""
+    pleasure = _sign(mood[PLEASURE], _CLEAR)
+    arousal = _sign(mood[AROUSAL], _CLEAR if pleasure else _MARKED)
+    names = _TONES.get((pleasure, arousal)), _TENSIONS.get(_sign(mood[_NERVOUSNESS], _MARKED))
+    words = (say(language, f"words.tone_{name}") for name in names if name)
+    return listed((word for word in words if word not in besides), language)
+
+
+def axes(language: Language) -> list[tuple[str, str, str]]:
+    """Each dimension's name, negative pole and positive pole."""
+    return [
+        (
+            say(language, f"words.{name}"),
+            say(language, f"words.{name}_low"),
+            say(language, f"words.{name}_high"),
+        )
+        for name in DIMENSIONS
+    ]
+
+
+def about_page(
+    query: Query, page: Page, likeness: Likeness | None, language: Language
+) -> list[str]:
+    lines = []
+    if likeness:
+        key = "search.in_common" if likeness.inferred else "search.alike_in"
+        names = (say(language, f"words.aspect_{aspect}") for aspect in likeness.aspects)
+        lines.append(say(language, key, aspects=listed(names, language)))
+    if query.terms:
+        lines.append(reading(query, language))
+    if page.blind:
+        lines.append(say(language, "search.subjects_ignored"))
+    if page.weak:
+        lines.append(say(language, "search.weak"))
+    return lines
+
+
+def why(reasons: Sequence[Reason], language: Language) -> str:
+    phrases = (
+        say(
+            language, f"words.why_{reason.kind}", word=term_name(reason.term) if reason.term else ""
+        )
+        for reason in reasons
+    )
+    return listed(phrases, language) or say(language, "words.why_nearest")
+
+
+def credit_line(credit: Credit) -> str:
+    parts = (
+        shortened(credit.title, 80),
+        shortened(credit.author, 80),
+        shortened(credit.licence, 40),
+    )
+    return SEPARATOR.join(filter(None, (*parts, shortened(credit.source, 400))))
+
+
+def _sign(value: float, least: float) -> int:
+    return int(value >= least) - int(value <= -least)
+
+
+def _explained(term: Term, language: Language) -> str:
+    text = shortened(term.text, MAX_TERM_LENGTH)
+    translated = term.via is Via.LEXICON and language_of(term.match) != language_of(text)
+    if term.via is Via.LEXICON and not translated:
+        return term_name(term) if text.isascii() else shortened(term.match, MAX_TERM_LENGTH)
+    if term.via is Via.SUBJECT and term.weight < 0:
+        return text
+    if term.via is Via.COLOUR and text.lower() == term.match:
+        return term.match
+    return say(language, f"words.via_{term.via}", text=text, match=term.match)
+
+
+def _with_degree(term: Term, name: str, language: Language) -> str:
+    if term.senses and -_SLIGHT < term.weight < 0:
+        return say(language, "words.less", word=name)
+    if term.weight < 0 and not term.senses:
+        return say(language, "words.without", word=name)
+    if term.weight < -_STRONG and term.denial is Denial.NOT:
+        return say(language, "words.not_at_all", word=name)
+    if term.weight < 0:
+        return say(language, _DENIALS[term.denial], word=name)
+    if term.senses and not _SLIGHT <= term.weight <= _STRONG:
+        return say(language, "words.very" if term.weight > 1 else "words.slightly", word=name)
+    return name

@@ -1,0 +1,1 @@
+"""Pixels to features, and a picture's mood and words."""

@@ -1,0 +1,74 @@
+"""What a combination of colours feels like, by a ridge regression fitted to the colour scale."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from core.analysis.colour.features import weighted_features
+from core.analysis.colour.relevance import word_scores
+from lexicon.mood import LIMIT, Floats, Mood
+from lexicon.query import Query
+from lexicon.vocabulary import Lexicon
+
+MODEL_FILE = Path(__file__).with_name("model.npz")
+COLOUR_MODEL = f"ridge-{zlib.crc32(MODEL_FILE.read_bytes()):08x}"
+"""Changes with the model, so that stored moods can be refreshed."""
+
+_BATCH = 4096
+_AFFINITY_WIDTH = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class ColourModel:
+    stretch: Floats
+    """Scales each feature to the width of the radial basis functions."""
+    landmarks: Floats
+    """Their centres, in stretched features."""
+    to_mood: Floats
+    """Shaped (landmark, dimension)."""
+    to_words: Floats
+    """Shaped (landmark, word of the scale)."""
+
+    def moods(self, lab: Floats, shares: Floats) -> Mood:
+        moods = basis(weighted_features(lab, shares) * self.stretch, self.landmarks) @ self.to_mood
+        return np.asarray(np.clip(moods, -LIMIT, LIMIT))
+
+
+def basis(points: Floats, landmarks: Floats) -> Floats:
+    """The Gaussian of each point's distance from each landmark."""
+    exponents = points @ (2 * landmarks.T)
+    exponents -= np.square(points).sum(axis=1, keepdims=True)
+    exponents -= np.square(landmarks).sum(axis=1)
+    return np.asarray(np.exp(exponents, out=exponents))
+
+
+@cache
+def shipped_model() -> ColourModel:
+    with np.load(MODEL_FILE) as arrays:
+        return ColourModel(**arrays)
+
+
+def word_affinity(query: Query, lexicon: Lexicon, lab: Floats) -> Floats:
+    """How much each of (n, 3, 3) CIELAB combinations is like the scale's own for these words.
+
+    0 for one that suits them no better than other words, and about 1 for the most telling.
+    """
+    affinity = np.zeros(len(lab), dtype=np.float32)
+    scores = word_scores(query, lexicon)
+    if not len(scores):
+        return affinity
+    odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / _AFFINITY_WIDTH)
+    wanted = (odds / odds.sum(axis=1, keepdims=True)).mean(axis=0)
+    model = shipped_model()
+    direction = model.to_words @ (wanted - wanted.mean())
+    direction /= np.abs(basis(model.landmarks, model.landmarks) @ direction).max()
+    for start in range(0, len(lab), _BATCH):
+        batch = lab[start : start + _BATCH]
+        features = weighted_features(batch, np.ones(batch.shape[:2], dtype=np.float32))
+        affinity[start : start + _BATCH] = (
+            basis(features * model.stretch, model.landmarks) @ direction
+        )
+    return affinity

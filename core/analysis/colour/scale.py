@@ -1,0 +1,31 @@
+"""The model-labelled colour scale: three-colour combinations for words of the lexicon."""
+
+import csv
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from types import MappingProxyType
+
+from core.analysis.colour.chart import chart
+from core.imaging.palette import Palette, Swatch
+
+SHARES = (0.55, 0.3, 0.15)
+"""Of the main colour, the second colour and the accent."""
+
+_FILE = Path(__file__).with_name("scale.csv")
+
+
+@cache
+def scale() -> Mapping[str, tuple[Palette, ...]]:
+    """Each word's combinations, the most typical first."""
+    with _FILE.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return MappingProxyType(
+        {row["word"]: tuple(map(_palette, row["combinations"].split(";"))) for row in rows}
+    )
+
+
+def _palette(codes: str) -> Palette:
+    return tuple(
+        Swatch(chart()[code], share) for code, share in zip(codes.split(), SHARES, strict=True)
+    )

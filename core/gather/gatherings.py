@@ -1,0 +1,121 @@
+"""Gatherings as part of the library: new pictures are the owner's, and each run can be undone."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.app import Lens
+from core.gather.folder import (
+    clear_drafts,
+    clear_records,
+    first_folder,
+    folders_of,
+    holds_only_records,
+    locked,
+)
+from core.gather.request import GatherError, Request, Services, folder_name
+from core.gather.runs import Run, Undone, read_runs, undo_run
+from core.indexing.indexer import Progress
+from core.store.folders import Folder
+from lexicon.glossary import colour_name
+from lexicon.query import Term, Via
+from lexicon.script import is_chinese
+
+if TYPE_CHECKING:
+    from core.gather.report import Report
+
+
+class Gatherings:
+    def __init__(self, lens: Lens, services: Services) -> None:
+        self._lens = lens
+        self._folders = lens.library.folders
+        self._services = services
+
+    def all(self) -> list[Folder]:
+        return [f for f in self._folders.all() if f.path.parent == self._folders.gathered]
+
+    def path_for(self, text: str) -> Path:
+        return self._folders.gathered / folder_name(text)
+
+    @property
+    def has_contact(self) -> bool:
+        return bool(self._services.contact.strip())
+
+    def gather(self, request: Request, progress: Progress, contact: str = "") -> "Report":
+        """`contact` stands in for the configured one."""
+        from core.gather.filters import Encoders
+        from core.gather.gatherer import gather
+
+        lens, path = self._lens, self.path_for(request.text)
+        encoders = None
+        if lens.picture_encoder and lens.text_encoder:
+            encoders = Encoders(lens.picture_encoder, lens.text_encoder)
+        request = replace(request, english=self._in_english(request.text))
+        services = replace(self._services, contact=contact or self._services.contact)
+        # Shutting the server down stops a gathering too.
+        report = gather(request, path, services, encoders, progress, lens.watcher.stop, self._admit)
+        if report.folder:
+            lens.indexer.index(self._folders.add(report.folder))
+        return report
+
+    def runs(self, text: str = "") -> list[tuple[Path, Run]]:
+        """Those that can be undone, with their folders, newest first. By default, of any text."""
+        folders = folders_of(self.path_for(text)) if text else self._folders.gathered.glob("[!.]*/")
+        runs = [(folder, run) for folder in folders for run in read_runs(folder)]
+        return sorted(runs, key=lambda found: -found[1].time)
+
+    def undo_run(self, id: str) -> Undone | None:
+        """None if there is no such run."""
+        for folder, run in self.runs():
+            if run.id == id:
+                return self._undo(folder, [run])
+        return None
+
+    def undo(self, text: str) -> Undone:
+        """Undoes every run for the text."""
+        folders = folders_of(self.path_for(text))
+        if not folders and self.path_for(text) not in (folder.path for folder in self.all()):
+            raise GatherError(
+                "Nothing was gathered for that text; `moodlens gather --runs` lists what was."
+            )
+        folders = folders or [self.path_for(text)]
+        return sum((self._undo(folder, read_runs(folder)) for folder in folders), Undone())
+
+    def _admit(self, path: Path) -> bool:
+        """Makes it a folder of the library, unless anyone but the owner would see it."""
+        if self._lens.library.privacy.audience(path):
+            return False
+        # Before it holds a picture, or a shared folder around it would take that in.
+        path.mkdir(exist_ok=True)
+        self._folders.add(path)
+        return True
+
+    def _undo(self, path: Path, runs: list[Run]) -> Undone:
+        known = [folder for folder in self.all() if folder.path == path]
+        with locked(first_folder(path)):
+            undone = sum((undo_run(path, run) for run in runs), Undone())
+            has_runs = bool(read_runs(path))
+            if not has_runs:
+                clear_drafts(path)
+            if is_spent := not has_runs and holds_only_records(path):
+                clear_records(path)
+        for folder in known:
+            # To a scan, a folder that has lost its last picture looks like an unmounted drive.
+            if is_spent or self._lens.indexer.index(folder).offline:
+                self._folders.remove(folder)
+        if is_spent:
+            with suppress(OSError):  # Another run has begun.
+                path.rmdir()
+        return undone
+
+    def _in_english(self, text: str) -> str:
+        if not any(map(is_chinese, text)):
+            return text
+        terms = self._lens.words.read(text).terms
+        return " ".join(self._name(term) for term in terms if term.weight > 0).strip()
+
+    def _name(self, term: Term) -> str:
+        if term.senses:
+            return self._lens.words.lexicon.name(term.senses[0].word, "en")
+        return colour_name(term.match) if term.via is Via.COLOUR else term.match

@@ -1,0 +1,56 @@
+"""What may be decoded, and the reasons for refusing a file."""
+
+from enum import StrEnum
+
+from core.imaging.budget import Budget
+from lexicon.errors import MoodlensError
+
+MAX_PIXELS = 260_000_000
+"""For ordinary JPEGs, which shrink as they are read."""
+MAX_WHOLE_PIXELS = 120_000_000
+"""For progressive JPEGs and the other formats, which are held in memory whole."""
+MAX_WEBP_PIXELS = 50_000_000
+"""WebP takes four times the memory of PNG to decode."""
+MAX_FILE_BYTES = 500_000_000
+MAX_COPY_BYTES = 49_000_000
+MAX_SIDE = 100_000
+"""Each row and column costs memory and time of its own, however few its pixels."""
+
+# With the models and waiting uploads, these keep `serve` under 1.5 GB (benchmarks.exhaustion).
+MAX_DECODING_BYTES = 420_000_000
+"""For one picture that is not the owner's. A phone's 48 MP HEIC just fits."""
+MEMORY = Budget(MAX_DECODING_BYTES + 40_000_000)
+"""For all decoding at once. The extra lets ordinary photos be indexed beside an upload."""
+
+
+class Unreadable(StrEnum):
+    EMPTY = "empty"
+    NOT_A_PICTURE = "not_a_picture"
+    DAMAGED = "damaged"
+    TOO_MANY_PIXELS = "too_many_pixels"
+    TOO_COSTLY = "too_costly"
+    FILE_TOO_LARGE = "file_too_large"
+    CANNOT_OPEN = "cannot_open"
+
+
+_MESSAGES = {
+    Unreadable.EMPTY: "The file is empty.",
+    Unreadable.NOT_A_PICTURE: "The file is not a JPEG, PNG, WebP, GIF, TIFF, BMP, HEIC or AVIF "
+    "picture.",
+    Unreadable.DAMAGED: "The picture is damaged or only partly saved.",
+    Unreadable.TOO_MANY_PIXELS: f"The picture is over the limit of {MAX_WHOLE_PIXELS // 10**6} "
+    f"megapixels ({MAX_PIXELS // 10**6} for a non-progressive JPEG, "
+    f"{MAX_WEBP_PIXELS // 10**6} for WebP), or of {MAX_SIDE:,} pixels a side.",
+    Unreadable.TOO_COSTLY: "The picture would take too much memory or time to read.",
+    Unreadable.FILE_TOO_LARGE: f"The file is over the limit of {MAX_FILE_BYTES // 10**6} MB.",
+    Unreadable.CANNOT_OPEN: "The file cannot be opened: check that it exists and may be read.",
+}
+
+
+class PictureError(MoodlensError):
+    def __init__(self, reason: Unreadable) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return _MESSAGES[self.reason]

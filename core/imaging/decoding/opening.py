@@ -1,0 +1,134 @@
+"""Reads a picture's header, and tells from it whether to decode it and what that takes."""
+
+import io
+import stat
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import pillow_heif
+from PIL import Image
+
+from core.imaging.decoding import limits
+from core.imaging.decoding.limits import PictureError, Unreadable
+
+EXTENSIONS = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".gif", ".tif", ".tiff", ".bmp"}
+    | {".heic", ".heif", ".hif", ".avif"}
+)
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "AVIF", "HEIF", "BMP")
+_SAMPLES_A_PIXEL = {420: 1.5, 422: 2}
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = limits.MAX_PIXELS // 2  # Pillow refuses from twice this.
+# Pillow warns of odd metadata and large sizes; here a picture is either read or refused.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+@contextmanager
+def opened(stream: IO[bytes]) -> Iterator[Image.Image]:
+    """Not yet decoded. Whatever goes wrong with it inside the block becomes a PictureError."""
+    start, image = stream.read(16), None
+    try:
+        image = Image.open(stream, formats=_FORMATS)
+        if image.width * image.height > _pixel_limit(image) or max(image.size) > limits.MAX_SIDE:
+            raise Image.DecompressionBombError
+        image.info.update(_colour_description(image, stream).items())
+        yield image
+    except PictureError:
+        raise
+    except Image.DecompressionBombError:
+        raise PictureError(Unreadable.TOO_MANY_PIXELS) from None
+    except MemoryError:
+        raise PictureError(Unreadable.TOO_COSTLY) from None
+    except Exception as error:  # The readers report bad data with errors of every kind.
+        is_picture = image is not None or _has_signature(start)
+        raise PictureError(
+            Unreadable.DAMAGED if is_picture else Unreadable.NOT_A_PICTURE
+        ) from error
+
+
+def memory_needed(image: Image.Image, length: int) -> int:
+    """Bytes at the peak of decoding a file of this length. Call it before any `draft`.
+
+    The bytes a pixel are rounded up from what 16 MP files of each kind were measured to take.
+    """
+    held = 1 if image.mode in ("1", "L", "P") else 2 if image.mode.startswith("I;16") else 4
+    bands = len(image.getbands())
+    each: float = held
+    match image.format:
+        case "JPEG" | "MPO":
+            each = 2 * bands if image.info.get("progressive") else 0
+        case "WEBP":
+            each = 16.5
+        case "TIFF":
+            each = 3 * held  # One strip may hold all of it, at twice the depth.
+        case "AVIF" | "HEIF":
+            samples = _SAMPLES_A_PIXEL.get(image.info.get("chroma", 0), 3) + (bands == 4)
+            planes = samples * (1 if image.info.get("bit_depth") == 8 else 2)
+            each = (7 if image.format == "AVIF" else 4.5) + 2 * planes
+        case "PNG" | "GIF" if image.info.get("disposal") or getattr(image, "disposal_method", 0):
+            each = 2 * held  # An animation keeps what lies under its first frame.
+    return int(each * image.width * image.height) + 2 * length
+
+
+def _has_signature(start: bytes) -> bool:
+    """BMP's two letters are too little to go by."""
+    Image.init()
+    tests = (Image.OPEN[name][1] for name in _FORMATS if name != "BMP")
+    return any(test and test(start) for test in tests)
+
+
+def _colour_description(image: Image.Image, stream: IO[bytes]) -> dict[str, Any]:
+    """What Pillow leaves out of an AVIF's or a PNG's `info`, under the names that a HEIC's has."""
+    position, found = stream.tell(), {}
+    if image.format == "AVIF":
+        stream.seek(0)
+        with suppress(ValueError, RuntimeError, EOFError):  # libheif is the stricter reader.
+            info = pillow_heif.open_heif(stream).info
+            found = {
+                key: info[key] for key in ("nclx_profile", "bit_depth", "chroma") if key in info
+            }
+    elif image.format == "PNG":
+        stream.seek(8)
+        while (chunk := stream.read(8))[4:] not in (b"", b"IDAT", b"cICP"):
+            stream.seek(int.from_bytes(chunk[:4]) + 4, io.SEEK_CUR)
+        if chunk[4:] == b"cICP":
+            codes = {
+                "color_primaries": stream.read(1)[0],
+                "transfer_characteristics": stream.read(1)[0],
+            }
+            found = {"nclx_profile": codes, "icc_profile": None}  # In a PNG the codes come first.
+    stream.seek(position)
+    return found
+
+
+def _pixel_limit(image: Image.Image) -> int:
+    if image.format in ("JPEG", "MPO") and not image.info.get("progressive"):
+        return limits.MAX_PIXELS
+    return limits.MAX_WEBP_PIXELS if image.format == "WEBP" else limits.MAX_WHOLE_PIXELS
+
+
+def open_file(source: Path | bytes) -> io.BytesIO | io.BufferedReader:
+    """The undecoded bytes, if they are a regular file within the limit."""
+    if isinstance(source, bytes):
+        _check_length(len(source))
+        return io.BytesIO(source)
+    try:
+        status = source.stat()
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+            raise PictureError(Unreadable.NOT_A_PICTURE)
+        _check_length(status.st_size)
+        return source.open("rb")
+    except OSError as error:
+        raise PictureError(Unreadable.CANNOT_OPEN) from error
+
+
+def _check_length(length: int) -> None:
+    if length == 0:
+        raise PictureError(Unreadable.EMPTY)
+    if length > limits.MAX_FILE_BYTES:
+        raise PictureError(Unreadable.FILE_TOO_LARGE)

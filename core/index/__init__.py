@@ -1,0 +1,1 @@
+"""The searchable features in memory, and each person's view of them."""

@@ -1,0 +1,258 @@
+"""Brings the library up to date with a folder. Originals are only ever read."""
+
+import hashlib
+import io
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+from PIL import Image
+
+from core.analysis.analyser import ANALYSIS_SIZE, Analyser
+from core.imaging.decoding import PictureError, Unreadable, decode, flatten, open_file
+from core.indexing.scan import Scan, scan
+from core.processors import usable_cores
+from core.store.folders import Folder
+from core.store.library import Library
+from core.store.moves import Move
+from core.store.paths import File, as_path, printable
+
+PREVIEW_QUALITY = 82
+HASH_DIGITS = 32
+
+Progress = Callable[[int, int], None]
+"""Is told how many files are done, and how many there are."""
+
+
+class Outcome(Enum):
+    ANALYSED = auto()
+    RECOGNISED = auto()
+    """A moved, renamed or copied file, whose content was known."""
+    UNCHANGED = auto()
+    REMOVED = auto()
+    SKIPPED = auto()
+    LEFT_OUT = auto()
+    """A file that ceased to be the folder's while it waited."""
+    EXCLUDED = auto()
+    """A file that was moved out of an exclusion."""
+
+
+@dataclass
+class Summary:
+    folder: Folder
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """With the reason for each."""
+    offline: bool = False
+    moves: list[Move] = field(default_factory=list)
+    withheld: int = 0
+    """How many more pictures are withheld from those who share the folder."""
+
+    @property
+    def notices(self) -> list[str]:
+        """What the owner must know of how their privacy was kept."""
+        path, lines = printable(self.folder.path), list(map(str, self.moves))
+        if count := self.counts[Outcome.EXCLUDED]:
+            lines.append(
+                f"{path}: {count:,} moved out of an exclusion, and still excluded. "
+                "`moodlens folders` lists them."
+            )
+        if self.withheld > 0:
+            lines.append(
+                f"{path}: {self.withheld:,} withheld, as they may have come from a more private "
+                "place. Only you see them; /withheld or `moodlens folders release` shares them."
+            )
+        return lines
+
+    @property
+    def has_news(self) -> bool:
+        news = Outcome.ANALYSED, Outcome.RECOGNISED, Outcome.REMOVED
+        return bool(self.notices) or any(self.counts[outcome] for outcome in news)
+
+    @property
+    def headline(self) -> str:
+        path = printable(self.folder.path)
+        if self.offline:
+            return (
+                f"{path} is gone, empty or unreadable. Nothing was deleted, and its pictures "
+                "return when it does; `moodlens folders remove` drops it."
+            )
+        counts = (
+            (self.counts[Outcome.ANALYSED], "analysed"),
+            (self.counts[Outcome.RECOGNISED], "already known"),
+            (self.counts[Outcome.UNCHANGED], "unchanged"),
+            (self.counts[Outcome.REMOVED], "removed"),
+            (len(self.skipped), "skipped"),
+        )
+        parts = [f"{count:,} {what}" for count, what in counts if count]
+        return f"{path}: {', '.join(parts) or 'no pictures'}."
+
+
+def content_hash(path: Path) -> str:
+    with open_file(path) as file:
+        try:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:HASH_DIGITS]
+        except OSError as error:
+            raise PictureError(Unreadable.CANNOT_OPEN) from error
+
+
+class Indexer:
+    def __init__(self, library: Library, analyser: Analyser) -> None:
+        self._library = library
+        self._database = library.database
+        self._analyser = analyser
+        self.stop = threading.Event()
+
+    def index(
+        self, folder: Folder, progress: Progress | None = None, under: Path | None = None
+    ) -> Summary:
+        """Each file is committed as it is done, so a run that is cut short loses nothing."""
+        with self._turn_at(folder):
+            if self.stop.is_set():
+                return Summary(folder)
+            summary = self._index(folder, progress or (lambda *_: None), under or folder.path)
+        for move in summary.moves:
+            if (inner := self._library.folders.holding(move.new)) and inner.path == move.new:
+                summary.moves += self.index(inner, progress).moves
+        return summary
+
+    def sweep(self, folder: Folder, under: Path) -> tuple[Summary, Scan]:
+        """Takes out the files that are gone or changed. It reads none, and waits for no turn."""
+        folders = self._library.folders
+        found = scan(
+            self._database, folder, under, folders.fenced_off(folder), self._analyser.model
+        )
+        if under != folder.path and (folder.offline or (found.found_nothing and found.vanished)):
+            return self.sweep(folder, folder.path)
+        summary = Summary(folder)
+        # An unmounted drive looks just like a folder whose pictures were all deleted.
+        summary.offline = found.found_nothing and (
+            bool(found.vanished) or b"" in found.walk.unentered or not folder.path.is_dir()
+        )
+        if not summary.offline:
+            self._database.execute_many(
+                "DELETE FROM files WHERE folder = ? AND path = ?",
+                [(folder.id, path) for path in found.vanished + found.changed],
+            )
+            summary.counts[Outcome.REMOVED] = len(found.vanished)
+        folders.set_offline(folder, summary.offline)
+        return summary, found
+
+    def is_busy(self, folder: Folder) -> bool:
+        """Whether `index` would have to wait for another thread or process."""
+        try:
+            with self._lock(folder).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _lock(self, folder: Folder) -> BaseFileLock:
+        return FileLock(self._library.folders.home / f".folder-{folder.id}.lock")
+
+    @contextmanager
+    def _turn_at(self, folder: Folder) -> Iterator[None]:
+        """Two processes at one folder would do the same work twice."""
+        lock = self._lock(folder)
+        while not lock.is_locked and not self.stop.is_set():
+            try:
+                lock.acquire(timeout=0.5)
+            except Timeout:
+                continue
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _index(self, folder: Folder, progress: Progress, under: Path) -> Summary:
+        library = self._library
+        summary, found = self.sweep(folder, under)
+        if summary.offline:
+            return summary
+        summary.moves = library.moves.follow(folder, found.arrived, found.walk.inodes)
+        library.folders.record_boundaries(under)
+        lost, withheld = library.moves.lost(folder), len(library.privacy.withheld([folder.path]))
+        files = found.arrived + found.stale
+        summary.counts += self._take_in_all(folder, files, progress, doubtful=bool(lost))
+        if library.privacy.audience(folder.path):
+            summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
+        if under == folder.path and not self.stop.is_set():
+            for path in lost:
+                library.moves.settle(path)
+        problems = self._library.problems(folder)
+        still_bad = max(0, len(problems) - summary.counts[Outcome.SKIPPED])
+        summary.counts[Outcome.UNCHANGED] = max(0, found.unchanged - still_bad)
+        summary.skipped = {
+            folder.path / as_path(path): reason
+            for path, reason in sorted((problems | found.walk.unentered).items())
+        }
+        self._library.forget_old_orphans()
+        return summary
+
+    def _take_in_all(
+        self, folder: Folder, files: list[File], progress: Progress, *, doubtful: bool
+    ) -> Counter[Outcome]:
+        counts: Counter[Outcome] = Counter()
+        if not files:
+            return counts
+        queue, counting, failed = iter(files), threading.Lock(), threading.Event()
+
+        def work() -> None:
+            try:
+                while not (self.stop.is_set() or failed.is_set()) and (file := next(queue, None)):
+                    outcome = self._take_in(folder, file, doubtful)
+                    with counting:
+                        counts[outcome] += 1
+                        progress(counts.total(), len(files))
+            except BaseException:
+                failed.set()
+                raise
+
+        progress(0, len(files))
+        # One single-threaded encoder a core beats one encoder that uses them all.
+        with ThreadPoolExecutor(usable_cores(), "indexer") as pool:
+            try:
+                for worker in [pool.submit(work) for _ in range(usable_cores())]:
+                    worker.result()
+            finally:
+                failed.set()
+        return counts
+
+    def _take_in(self, folder: Folder, file: File, doubtful: bool) -> Outcome:
+        library, path = self._library, folder.path / as_path(file.path)
+        if not library.folders.covers(folder, path):
+            return Outcome.LEFT_OUT
+        digest, problem, analysis = "", None, None
+        try:
+            digest = content_hash(path)
+            if not library.knows(digest, self._analyser.model):
+                image = decode(path, ANALYSIS_SIZE)
+                analysis = self._analyser(image), _preview(image)
+        except PictureError as error:
+            problem = error.reason
+        with self._database.transaction():
+            # The folder may have been removed, or this part of it excluded, since the scan.
+            if not library.folders.covers(folder, path):
+                return Outcome.LEFT_OUT
+            if problem or not file.is_at(path):
+                # The pixels may not be those that were hashed. The next scan sees the new file.
+                library.place(folder, file, "", problem or Unreadable.CANNOT_OPEN)
+                return Outcome.SKIPPED
+            is_new = library.picture_at(folder, file.path) != digest
+            if is_new and not library.privacy.admit(folder.path, file, digest, doubtful=doubtful):
+                return Outcome.EXCLUDED
+            if analysis:
+                library.store(digest, analysis[0], self._analyser.model, analysis[1])
+            library.place(folder, file, digest)
+        return Outcome.ANALYSED if analysis else Outcome.RECOGNISED
+
+
+def _preview(image: Image.Image) -> bytes:
+    jpeg = io.BytesIO()
+    flatten(image).save(jpeg, "JPEG", quality=PREVIEW_QUALITY)
+    return jpeg.getvalue()

@@ -1,0 +1,203 @@
+"""Keeps the library up to date while the server runs."""
+
+import logging
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from core.indexing.indexer import Indexer, Summary
+from core.processors import give_way
+from core.store.database import explained
+from core.store.folders import Folder, identity
+from core.store.library import Library
+from core.store.paths import has_picture_suffix, is_junk, printable
+from lexicon.errors import MoodlensError
+
+logger = logging.getLogger(__name__)
+
+# Network drives report no changes, and no drive reports that it is back.
+RESCAN_SECONDS = 300
+RETRY_SECONDS = 30
+TICK_SECONDS = 1.0
+PROGRESS_LOG_SECONDS = 10
+MAX_PARTIAL_SCANS = 50
+IDLE_WORK_A_TICK = 200
+
+
+class Watcher:
+    """One thread notices changes and takes out what is gone; another indexes what is new.
+
+    So a deleted picture does not stay in view while a large folder is being indexed.
+    """
+
+    def __init__(
+        self, library: Library, indexer: Indexer, when_idle: Callable[[threading.Event, int], int]
+    ) -> None:
+        """`when_idle` does up to so many pieces of work that can wait."""
+        self._when_idle = when_idle
+        self._library = library
+        self._folders = library.folders
+        self._indexer = indexer
+        self.stop = indexer.stop
+        self._reported: set[tuple[Path, str]] = set()
+        self._due: dict[Path, int] = {}
+        """The directories to index, oldest first, and how often each has changed."""
+        self._has_work = threading.Condition()
+        self._started = self._last_logged = 0.0
+        self.progress: tuple[int, int] | None = None
+        """Files done and files in all, while it is indexing."""
+        self.problem: str | None = None
+        """Why indexing has stopped for now."""
+
+    def run(self) -> None:
+        """Until the indexer is stopped."""
+        give_way()
+        indexing = threading.Thread(target=self._repeat, args=[self._index_due], daemon=True)
+        indexing.start()
+        self._repeat(self._follow_until_folders_change)
+        indexing.join()
+
+    def _repeat(self, work: Callable[[], None]) -> None:
+        while not self.stop.is_set():
+            try:
+                work()
+            except Exception as error:
+                self._note_failure(error)
+                self.stop.wait(RETRY_SECONDS)
+
+    def _note_failure(self, error: Exception) -> None:
+        problem = explained(error) if isinstance(error, sqlite3.Error) else str(error)
+        if problem != self.problem:
+            is_bug = not isinstance(error, MoodlensError | OSError | sqlite3.OperationalError)
+            logger.error("Indexing stopped, and will be tried again. %s", problem, exc_info=is_bug)
+        self.problem = problem
+
+    def _follow_until_folders_change(self) -> None:
+        layout, rescan_at = self._layout(), 0.0
+        for directories in self._changes([path for path, place in layout[0].items() if place]):
+            if self._layout() != layout:
+                return
+            if time.monotonic() >= rescan_at or len(directories) > MAX_PARTIAL_SCANS:
+                directories = {folder.path for folder in self._folders.in_use()}
+                rescan_at = time.monotonic() + RESCAN_SECONDS
+            for directory in sorted(directories):
+                self._notice(directory)
+
+    def _notice(self, directory: Path) -> None:
+        if folder := self._folder_of(directory):
+            # Otherwise indexing starts at once, and sweeps for itself.
+            if self._due or self._indexer.is_busy(folder):
+                self._report(self._indexer.sweep(folder, directory)[0])
+            with self._has_work:
+                self._due[directory] = self._due.get(directory, 0) + 1
+                self._has_work.notify()
+        else:
+            self._folders.record_boundaries(directory)
+
+    def _index_due(self) -> None:
+        """Indexes the directory that has waited longest. If that fails, it stays due."""
+        with self._has_work:
+            self._has_work.wait_for(lambda: self._due, TICK_SECONDS)
+            directory, changes = next(iter(self._due.items()), (None, 0))
+        if directory is None:
+            self._when_idle(self.stop, IDLE_WORK_A_TICK)
+        else:
+            if folder := self._folder_of(directory):
+                self._index(folder, directory)
+            with self._has_work:
+                if self._due.pop(directory) > changes:
+                    self._due[directory] = 1
+        self.problem = None
+
+    def _layout(self) -> tuple[dict[Path, str], list[Path]]:
+        """Changes when a drive is mounted or a root replaced, which ends a watch on it."""
+        roots = {f.path: identity(f.path) if f.is_present else "" for f in self._folders.all()}
+        return roots, self._folders.exclusions()
+
+    def _changes(self, roots: list[Path]) -> Iterator[set[Path]]:
+        """The directories in which something happened, about once a tick.
+
+        It ends if it loses track, and everything is then scanned.
+        """
+        import watchfiles
+
+        for root in roots:
+            if printable(root) != str(root):
+                self._warn_of_slow_notice(printable(root), "its name is not UTF-8")
+        try:
+            if roots := [root for root in roots if printable(root) == str(root)]:
+                for events in watchfiles.watch(
+                    *roots,
+                    watch_filter=None,
+                    stop_event=self.stop,
+                    rust_timeout=round(TICK_SECONDS * 1000),
+                    yield_on_timeout=True,
+                    ignore_permission_denied=True,
+                ):
+                    parents = {Path(path).parent for _, path in events if _matters(Path(path))}
+                    # A directory that a link also leads to may be reported under either name.
+                    yield {Path(os.path.realpath(parent)) for parent in parents}
+        except (OSError, RuntimeError) as error:
+            # watchfiles gives up at an event for a name that is not UTF-8.
+            if "Unable to decode path" in str(error):
+                self.stop.wait(TICK_SECONDS)
+                return
+            self._warn_of_slow_notice("the library", str(error))
+        while not self.stop.is_set():
+            yield set()
+            self.stop.wait(TICK_SECONDS)
+
+    def _warn_of_slow_notice(self, place: str, cause: str) -> None:
+        warning = f"Changes in {place} are noticed only every {RESCAN_SECONDS} s: {cause}"
+        self._warn_once(self._folders.home, warning)
+
+    def _folder_of(self, directory: Path) -> Folder | None:
+        folder = self._folders.holding(directory)
+        if folder is None or not self._folders.covers(folder, directory):
+            return None
+        parts = directory.relative_to(folder.path).parts
+        return None if any(is_junk(os.fsencode(part)) for part in parts) else folder
+
+    def _index(self, folder: Folder, under: Path) -> None:
+        try:
+            self._report(self._indexer.index(folder, self._note_progress, under))
+        finally:
+            self.progress = None
+
+    def _note_progress(self, done: int, total: int) -> None:
+        self.progress, now = (done, total), time.monotonic()
+        if not done:
+            self._started = self._last_logged = now
+        elif now - self._last_logged > PROGRESS_LOG_SECONDS:
+            self._last_logged, rate = now, done / (now - self._started)
+            minutes = (total - done) / rate / 60
+            logger.info(
+                "Indexed %d of %d, %.1f a second, %.1f min left", done, total, rate, minutes
+            )
+
+    def _report(self, summary: Summary) -> None:
+        if summary.has_news:
+            logger.info("%s", summary.headline)
+        for notice in summary.notices:
+            logger.warning("%s", notice)
+        if summary.offline:
+            self._warn_once(summary.folder.path, summary.headline)
+        else:
+            self._reported -= {(summary.folder.path, replace(summary, offline=True).headline)}
+        for path, reason in summary.skipped.items():
+            self._warn_once(path, f"Skipped {printable(path)}: {reason}")
+
+    def _warn_once(self, path: Path, warning: str) -> None:
+        if (path, warning) not in self._reported:
+            self._reported.add((path, warning))
+            logger.warning("%s", warning)
+
+
+def _matters(path: Path) -> bool:
+    """A busy log or database beside the pictures must not cause scan after scan."""
+    name = os.fsencode(path.name)
+    return not is_junk(name) and (has_picture_suffix(name) or not os.path.isfile(path))  # noqa: PTH113

@@ -1,0 +1,1 @@
+"""What people teach: votes, ratings and annotations."""

@@ -1,0 +1,170 @@
+"""People's own values for lexicon words (Wang et al., 2011, section IV.C)."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations
+from statistics import fmean
+
+import numpy as np
+
+from core.learning.emotion.adjectives import checked_word, is_word, spelt
+from core.learning.emotion.pairs import Pairs
+from core.store.database import Database
+from lexicon.entries import Entry, format_entries
+from lexicon.errors import MoodlensError
+from lexicon.grammar import MARKERS
+from lexicon.mood import DIMENSIONS, LIMIT
+from lexicon.query import Query, Via
+from lexicon.reader import STARTERS
+from lexicon.vocabulary import Lexicon
+
+MAX_MISSING_PER_PERSON = 500
+MIN_OTHER_SEARCHERS = 3
+"""A word that fewer people searched for is likely private, and would point to one of them."""
+_EDITORS = "SELECT id FROM members WHERE editor"
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """On one dimension, over the words that two or more people annotated."""
+
+    same: float
+    """The share of pairs of answers that are equal."""
+    within_one: float
+    alpha: float | None
+    """Krippendorff's, for interval data. None where every answer is the same."""
+
+
+class Annotations:
+    """Those of owners count, and those of whoever is an editor now."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._pairs = Pairs(database)
+
+    def version(self) -> object:
+        return self._database.execute(
+            f"""SELECT annotations, (SELECT group_concat(id) FROM ({_EDITORS})),
+            (SELECT group_concat(new_words) FROM adjective_pairs) FROM revisions"""
+        ).fetchall()
+
+    def entries(self, lexicon: Lexicon) -> Sequence[Entry]:
+        """The annotated words, and own adjectives that could not be searched for otherwise."""
+        moods = {
+            word: mood for word, mood in self._pairs.new_words().items() if word not in lexicon
+        }
+        for word, answers in self.answers().items():
+            senses = lexicon.senses(word)
+            earlier = lexicon.mood(senses).tolist() if senses else [0] * len(DIMENSIONS)
+            moods[word] = tuple(map(most_frequent, zip(*answers, strict=True), earlier))
+        return [Entry(word, "", mood) for word, mood in moods.items()]
+
+    def answers(self) -> dict[str, list[list[int]]]:
+        """For each word, each person's seven values."""
+        answers: dict[str, list[list[int]]] = {}
+        for word, mood in self._database.execute(
+            f"""SELECT word, mood FROM annotations
+            WHERE mood NOT NULL AND (by_owner OR person IN ({_EDITORS})) ORDER BY word"""
+        ):
+            answers.setdefault(word, []).append(json.loads(mood))
+        return answers
+
+    def annotate(self, person: int, word: str, mood: Sequence[int], *, owner: bool) -> str:
+        """Replaces the person's earlier answer. Returns the word in its normal spelling."""
+        if len(mood) != len(DIMENSIONS) or any(abs(value) > LIMIT for value in mood):
+            raise MoodlensError(f"Give {len(DIMENSIONS)} whole numbers from -{LIMIT} to {LIMIT}.")
+        word = checked_word(word)
+        sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?)"
+        self._database.execute(sql, person, word, json.dumps(list(mood)), owner)
+        return word
+
+    def skip(self, person: int, word: str) -> None:
+        """The word is not offered to them again. An earlier answer of theirs stays."""
+        sql = "INSERT OR IGNORE INTO annotations VALUES (?, ?, NULL, 0)"
+        self._database.execute(sql, person, checked_word(word))
+
+    def note_missing(self, person: int, query: Query) -> None:
+        """Words that were taken for moods by their meaning, or a lone word that meant nothing."""
+        words = {spelt(term.text) for term in query.terms if term.via is Via.SIMILAR}
+        if not query.terms and len(query.text.split()) == 1:
+            words.add(spelt(query.text))
+        for word in filter(is_word, words - MARKERS.keys()):
+            self._database.execute(
+                """INSERT INTO missing_words SELECT ?1, ?2, 1
+                WHERE (SELECT count(*) FROM missing_words WHERE person = ?1 AND word != ?2) < ?3
+                ON CONFLICT (person, word) DO UPDATE SET count = count + 1""",
+                person,
+                word,
+                MAX_MISSING_PER_PERSON,
+            )
+
+    def missing(self, person: int, lexicon: Lexicon) -> dict[str, int]:
+        """The person's own and those that many wanted, with how often each was searched for."""
+        rows = self._database.execute(
+            """WITH words AS (
+                SELECT word, count(*) AS people, sum(count) AS searches,
+                    sum(person != ?1) >= ?2 AS is_common, sum(iif(person = ?1, count, 0)) AS own
+                FROM missing_words GROUP BY word)
+            SELECT word, iif(is_common, searches, own) FROM words WHERE is_common OR own
+            ORDER BY is_common * people DESC, 2 DESC, word""",
+            person,
+            MIN_OTHER_SEARCHERS,
+        )
+        return {word: count for word, count in rows if word not in lexicon}
+
+    def next_word(self, person: int, lexicon: Lexicon) -> str | None:
+        """Missing words, then those that want a second opinion, then the rest of the lexicon."""
+        done = set(self._database.column("SELECT word FROM annotations WHERE person = ?", person))
+        answers = self.answers()
+        words = chain(
+            self.missing(person, lexicon),
+            self._pairs.new_words(),
+            sorted(answers, key=lambda word: len(answers[word])),
+            (word for word in STARTERS if word in lexicon),
+            (entry.word for entry in lexicon.entries),
+        )
+        return next((word for word in words if word not in done), None)
+
+    def agreement(self) -> tuple[int, dict[str, Agreement]]:
+        """The number of words that two or more people annotated, and their agreement."""
+        shared = [np.array(answers) for answers in self.answers().values() if len(answers) > 1]
+        return len(shared), {
+            name: agreement_of([answers[:, column].tolist() for answers in shared])
+            for column, name in enumerate(DIMENSIONS if shared else ())
+        }
+
+    def export(self, lexicon: Lexicon) -> str:
+        """The annotated words of the lexicon in use, as a words.csv."""
+        annotated = self.answers()
+        return format_entries(entry for entry in lexicon.entries if entry.word in annotated)
+
+
+def most_frequent(answers: Sequence[int], earlier: float) -> int:
+    """A tie goes to the value nearest the mean answer, then nearest the `earlier` value, then
+    nearest 0, then to the lower."""
+    counts, total = Counter(answers), sum(answers)
+    return min(
+        counts,
+        key=lambda value: (
+            -counts[value],
+            abs(value * len(answers) - total),
+            abs(value - earlier),
+            abs(value),
+            value,
+        ),
+    )
+
+
+def agreement_of(words: Sequence[Sequence[int]]) -> Agreement:
+    """From two or more answers for each word."""
+    gaps = [abs(a - b) for answers in words for a, b in combinations(answers, 2)]
+    everything = list(chain.from_iterable(words))
+    within = sum(len(answers) * np.var(answers, ddof=1) for answers in words) / len(everything)
+    overall = np.var(everything, ddof=1)
+    return Agreement(
+        fmean(gap == 0 for gap in gaps),
+        fmean(gap <= 1 for gap in gaps),
+        float(1 - within / overall) if overall else None,
+    )

@@ -1,0 +1,82 @@
+"""Tells apart the raters of different files who have no real name, such as "ratings" or "P1"."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from itertools import count
+from pathlib import Path
+
+from core.learning.emotion.ratings import Rating
+from core.store.paths import printable
+from lexicon.errors import MoodlensError
+
+ORIGINS_FILE = "rater-files.json"
+_NUMBERED = re.compile(
+    r"(p|r|s|person|participant|rater|subject|user|评分人|被试)?[ _#-]?\d+号?", re.I
+)
+
+Values = Mapping[tuple[str, str], float]
+"""One rater's, by picture and pair."""
+
+
+def is_numbered(rater: str) -> bool:
+    return bool(_NUMBERED.fullmatch(rater))
+
+
+def by_rater(ratings: Iterable[Rating]) -> dict[str, dict[tuple[str, str], float]]:
+    values: dict[str, dict[tuple[str, str], float]] = {}
+    for rating in ratings:
+        values.setdefault(rating.rater, {})[rating.hash, rating.pair] = rating.value
+    return values
+
+
+class Origins:
+    """The file that each such rater came from. Where that is not known, nothing is replaced."""
+
+    def __init__(self, home: Path, stored: Mapping[str, Values]) -> None:
+        self._path = home / ORIGINS_FILE
+        self._stored = stored
+        try:
+            known = json.loads(self._path.read_bytes()) if self._path.exists() else {}
+        except ValueError:
+            raise MoodlensError(f"{self._path} is damaged. Delete it; no rating is lost.") from None
+        self._files: dict[str, str] = {name: known[name] for name in stored if name in known}
+
+    def name_for(self, rater: str, values: Values, file: Path) -> str:
+        """The name to store a file's rater under: `rater`, unless that is someone else's."""
+        file = file.resolve()
+        for name, origin in self._files.items():
+            if origin == str(file) and (name == rater or name.startswith(f"{rater} (")):
+                return name
+        if rater not in self._stored or self._is_same(rater, values, file):
+            if not self._has_file(rater):
+                self._files[rater] = str(file)
+            return rater
+        place = printable(file.parent.name if file.stem == rater else file.stem)
+        names = (f"{rater} ({place}{f' {number}' if number > 1 else ''})" for number in count(1))
+        name = next(name for name in names if name not in self._stored)
+        self._files[name] = str(file)
+        return name
+
+    def save(self) -> None:
+        partial = self._path.with_suffix(".partial")
+        partial.write_text(json.dumps(self._files, indent=1), "ascii")
+        partial.replace(self._path)
+
+    def _is_same(self, rater: str, values: Values, file: Path) -> bool:
+        """Whether the file is a copy, or a later version, of the one that the rater came from."""
+        stored = self._stored[rater]
+        if stored.items() <= values.items() and (is_numbered(rater) or not self._has_file(rater)):
+            return True
+        if not self._has_file(rater) and stored.keys() & values.keys():
+            if any(stored.get(key, value) != value for key, value in values.items()):
+                raise MoodlensError(
+                    f"{printable(file)} would change ratings that were imported earlier under the "
+                    f"name {rater!r}. If it is the same rater, pass --replace. If not, give "
+                    "another name, with --rater or in a rater column."
+                )
+            return True
+        return stored == values
+
+    def _has_file(self, rater: str) -> bool:
+        return rater in self._files and Path(self._files[rater]).exists()

@@ -1,0 +1,158 @@
+"""One emotion space: its factors, the regression into it, and how well that predicts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.pictures import Pictures, Rows
+from core.learning.emotion.factors import Factors, Matrix, factorise
+from lexicon.mood import Floats
+
+REVISION = 1
+"""Raise it when a change to the learning makes saved spaces stale."""
+MIN_PICTURES = 15
+MAX_PICTURES = 1000
+FOLDS = 5
+NEUTRAL = 3.0
+"""The length of a constant axis added to every picture's position. A plain cosine ignores how
+strongly a picture feels, and with one factor can only be 1 or -1."""
+MIN_TRUST = 0.15
+
+_PENALTY, _TUBE = 1.0, 0.1
+_MOOD_WEIGHT, _COLOUR_WEIGHT = 0.2, 0.2
+_STANDARD_ERRORS = 1.64
+# Three levels each of L*, a* and b* make a soft histogram of 27 bins.
+_COLOUR_LEVELS = np.array([(15, 50, 85), (-35, 0, 35), (-35, 0, 35)], np.float32)
+_COLOUR_REACH = 25.0
+_RIDGE = 0.05
+
+
+@dataclass(frozen=True)
+class Fit:
+    pictures: int
+    r: float
+    """Between ratings and predictions for pictures that were held out."""
+    spread: float
+    """Of those predictions."""
+
+    @property
+    def trust(self) -> float:
+        """The least that `r` is likely to be on new pictures, or 0 where that is poor."""
+        margin = _STANDARD_ERRORS / math.sqrt(self.pictures - 3)
+        least = math.tanh(math.atanh(min(max(self.r, 0), 0.999)) - margin)
+        return least if least >= MIN_TRUST else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Mapping:
+    """From a picture's features to its place among the factors."""
+
+    factors: Factors
+    slopes: Floats
+    offsets: Floats
+
+    @classmethod
+    def learn(cls, features: Floats, ratings: Matrix) -> "Mapping":
+        from sklearn.svm import SVR
+
+        factors = factorise(ratings)
+        centre = features.mean(axis=0)
+        centred = features - centre
+        kernel = (centred @ centred.T).astype(np.float64)
+        slopes, offsets = [], []
+        for scores, evidence in zip(factors.scores.T, factors.evidence.T, strict=True):
+            machine = SVR(kernel="precomputed", C=_PENALTY, epsilon=_TUBE)
+            machine.fit(kernel, scores, sample_weight=np.maximum(evidence, 1e-6))
+            slopes.append(machine.dual_coef_[0] @ centred[machine.support_])
+            offsets.append(machine.intercept_[0] - slopes[-1] @ centre)
+        return cls(factors, np.array(slopes, np.float32).T, np.array(offsets, np.float32))
+
+    @property
+    def adjectives(self) -> Floats:
+        """Each pair's loadings as a unit vector."""
+        loadings = self.factors.loadings.astype(np.float32)
+        return np.asarray(loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(1e-6))
+
+    def cosines(self, features: Floats, neutral: float = NEUTRAL) -> Floats:
+        """The paper's equation 4, shaped (pictures, pairs)."""
+        places = features @ self.slopes + self.offsets
+        lengths = np.sqrt(np.square(places).sum(axis=1, keepdims=True) + neutral**2)
+        return np.asarray(places @ self.adjectives.T / lengths)
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    mapping: Mapping
+    fits: dict[str, Fit]
+    """By pair, in the order of the loadings."""
+
+    def scores(self, pictures: Pictures, pair: str) -> Floats:
+        """High for the positive pole; about 0 on average, with a spread of about 1."""
+        cosines = self.mapping.cosines(features_of(pictures))
+        return cosines[:, list(self.fits).index(pair)] / np.float32(self.fits[pair].spread)
+
+    def direction(self, sample: Pictures, pair: str) -> Floats:
+        """The linear function of the embedding that follows `scores` on pictures like these."""
+        vectors, scores = sample.vectors - sample.vectors.mean(axis=0), self.scores(sample, pair)
+        kernel = vectors @ vectors.T + _RIDGE * np.eye(len(sample), dtype=np.float32)
+        return np.asarray(np.linalg.solve(kernel, scores - scores.mean()) @ vectors, np.float32)
+
+
+def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Space | None:
+    """None until some pair has enough pictures, not all rated the same."""
+    rows = _best_covered(ratings)
+    columns = np.flatnonzero([_is_usable(values) for values in ratings[rows].T])
+    if not len(columns):
+        return None
+    rows = rows[~np.isnan(ratings[np.ix_(rows, columns)]).all(axis=1)]
+    pictures, ratings = pictures[rows], ratings[np.ix_(rows, columns)]
+    features, folds = features_of(pictures), _folds(pictures)
+    predicted = np.zeros_like(ratings)
+    for fold in np.unique(folds) if folds.any() else ():
+        held = folds == fold
+        predicted[held] = Mapping.learn(features[~held], ratings[~held]).cosines(features[held])
+    fits = {
+        pairs[column]: _fit(ratings[:, at], predicted[:, at])
+        for at, column in enumerate(columns.tolist())
+    }
+    return Space(Mapping.learn(features, ratings), fits)
+
+
+def features_of(pictures: Pictures) -> Floats:
+    """The embedding, if any, comes first."""
+    gaps = (pictures.lab[..., np.newaxis] - _COLOUR_LEVELS) / _COLOUR_REACH
+    nearness = np.moveaxis(np.exp(-np.square(gaps) / 2), 2, 0)
+    bins = np.einsum("pc,pcl,pca,pcb->plab", pictures.shares, *nearness)
+    colours = bins.reshape(len(pictures), math.prod(bins.shape[1:]))
+    weight = _COLOUR_WEIGHT if pictures.embedded else 1
+    parts = [pictures.vectors, _MOOD_WEIGHT * pictures.moods, weight * colours]
+    return np.concatenate(parts, axis=1, dtype=np.float32)
+
+
+def _best_covered(ratings: Matrix) -> Rows:
+    """Fitting time grows with the square of the pictures. Rarely rated pairs keep theirs."""
+    given = ~np.isnan(ratings)
+    worth = given @ (1 / np.maximum(given.sum(axis=0), 1))
+    return np.sort(np.argsort(-worth, kind="stable")[:MAX_PICTURES])
+
+
+def _is_usable(values: Matrix) -> bool:
+    given = values[~np.isnan(values)]
+    return len(given) >= MIN_PICTURES and bool(np.ptp(given) > 1e-6)
+
+
+def _folds(pictures: Pictures) -> Rows:
+    """Near-duplicates share a fold, or they would give each other's ratings away."""
+    from scipy.sparse.csgraph import connected_components
+
+    _, groups = connected_components(pictures.near_duplicates(pictures), directed=False)
+    return np.asarray(groups % FOLDS, np.intp)
+
+
+def _fit(ratings: Matrix, predicted: Matrix) -> Fit:
+    given = ~np.isnan(ratings)
+    spread = float(predicted[given].std())
+    r = float(np.corrcoef(ratings[given], predicted[given])[0, 1]) if spread > 1e-6 else 0.0
+    return Fit(int(given.sum()), r, max(spread, 1e-6))

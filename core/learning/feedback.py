@@ -1,0 +1,128 @@
+"""What votes say about a query: one signal for the person's own, and one for everyone else's."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from core.index.features import Catalogue, View
+from core.learning.taste import TasteSpace
+from core.learning.votes import Vote, Votes
+from core.learning.words import STEP_SEPARATOR, Words
+from core.models.directions import Directions, unit
+from core.ranking.signal import Signal
+from lexicon.composition import refine
+from lexicon.mood import Floats
+from lexicon.query import Query
+from lexicon.reader import Reader
+
+RELATED = 0.6
+"""The cosine between two queries' meanings from which votes on one start to count for the other."""
+SAME = 0.9
+GUESSED_QUERIES = 20
+"""Guessing at unknown words calls the model, so it is for the searcher's own latest queries."""
+_REMEMBERED_GISTS = 6000
+
+
+@dataclass(frozen=True, eq=False)
+class _Gist:
+    """What a query means, whichever words and language it came in."""
+
+    direction: Floats | None
+    things: frozenset[tuple[str, bool]]
+    """Subjects and colours, each wanted or not."""
+
+    def kinship(self, other: "_Gist") -> float:
+        shared = (len(self.things & other.things) + 0.5) / (len(self.things | other.things) + 0.5)
+        if self.direction is None or other.direction is None:
+            both = self.direction is other.direction
+            return shared * (1 if both else 0.5) if self.things & other.things else 0
+        cosine = float(self.direction @ other.direction)
+        return shared * min(1, max(0, (cosine - RELATED) / (SAME - RELATED)))
+
+
+class Feedback:
+    def __init__(
+        self, votes: Votes, catalogue: Catalogue, words: Words, directions: Directions
+    ) -> None:
+        self._votes = votes
+        self._catalogue = catalogue
+        self._words = words
+        self._directions = directions
+        self._current: _Gists | None = None
+
+    def signals(self, query: Query, view: View, person: int) -> list[Signal]:
+        if not query.terms:
+            return []
+        own_texts, shared_texts = self._votes.own_queries(person), self._votes.shared_queries()
+        if not (own_texts or shared_texts):
+            return []
+        reader, gists = self._words.reader, self._current
+        if gists is None or gists.reader is not reader:
+            gists = self._current = _Gists(reader, self._directions)
+        gist = gists.of_query(query)
+
+        asked = query.text.casefold()
+
+        def related(texts: Sequence[str], *, guessing: bool) -> dict[str, float]:
+            kinships = {text: gist.kinship(gists.of_text(text, guessing)) for text in texts}
+            kinships |= {text: 1 for text in texts if text.replace(STEP_SEPARATOR, ", ") == asked}
+            return {text: kinship for text, kinship in kinships.items() if kinship}
+
+        kin = related(shared_texts, guessing=False) | {asked: 1}
+        opinions = _opinions(self._votes.of_others(person, kin), kin)
+        kin = related(own_texts[GUESSED_QUERIES:], guessing=False)
+        kin |= related(own_texts[:GUESSED_QUERIES], guessing=True) | {asked: 1}
+        opinions |= _opinions(self._votes.own(person, kin), kin)
+        digests, voted = self._catalogue.known({h for each in opinions.values() for h in each})
+        if not digests:
+            return []
+        space = TasteSpace(view.cross_section())
+        rows = {digest: row for row, digest in enumerate(digests)}
+        tastes = {}
+        for voter, opinion in opinions.items():
+            if known := [digest for digest in opinion if digest in rows]:
+                values = np.array([opinion[digest] for digest in known], dtype=np.float32)
+                tastes[voter] = space.taste(voted[[rows[digest] for digest in known]], values)
+        own = [space.own_signal(tastes.pop(person))] if person in tastes else []
+        return own + ([space.community_signal(list(tastes.values()))] if tastes else [])
+
+
+class _Gists:
+    """What one reader makes of queries. It is dropped with that reader, and its memory with it."""
+
+    def __init__(self, reader: Reader, directions: Directions) -> None:
+        self.reader = reader
+        self._directions = directions
+        self._known: dict[tuple[str, bool], _Gist] = {}
+
+    def of_text(self, text: str, guessing: bool) -> _Gist:
+        if (gist := self._known.get((text, guessing))) is None:
+            if len(self._known) >= _REMEMBERED_GISTS:
+                self._known.clear()
+            steps = (
+                self.reader.read(step, guessing=guessing) for step in text.split(STEP_SEPARATOR)
+            )
+            gist = self._known[text, guessing] = self.of_query(reduce(refine, steps))
+        return gist
+
+    def of_query(self, query: Query) -> _Gist:
+        moods = [
+            term.weight * self._directions.of_senses(term.senses, self.reader.lexicon)
+            for term in query.terms
+            if term.senses
+        ]
+        things = frozenset((term.match, term.weight > 0) for term in query.terms if not term.senses)
+        return _Gist(unit(np.sum(moods, axis=0)) if moods else None, things)
+
+
+def _opinions(votes: Sequence[Vote], kinship: dict[str, float]) -> dict[int, dict[str, float]]:
+    """By person and picture, newest first. Repeating a vote under synonyms adds nothing."""
+    opinions: dict[int, dict[str, float]] = defaultdict(dict)
+    for vote in votes:
+        value = vote.value * kinship[vote.query]
+        if abs(value) > abs(opinions[vote.person].get(vote.hash, 0)):
+            opinions[vote.person][vote.hash] = value
+    return opinions

@@ -1,0 +1,107 @@
+"""From votes on a few pictures to a preference over all of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.colour.features import weighted_features
+from core.analysis.pictures import Pictures, Rows
+from core.models.directions import shipped_table, unit
+from core.ranking.signal import Reason, Signal
+from lexicon.mood import Floats
+
+OWN_WEIGHT = 3.0
+DISLIKE = 0.7
+RIDGE = 1.0
+COLOUR_SHARE = 0.4
+OWN_PICTURE = 2.5
+COMMUNITY_LIMIT = 1.0
+"""The most that all other people together can move a score."""
+QUIET_MEMBERS = 2
+"""Imagined members with no opinion, beside whom a lone voter counts for little."""
+
+
+@dataclass(frozen=True, eq=False)
+class Taste:
+    line: Floats
+    ids: Rows
+    values: Floats
+
+
+class _Axes:
+    """Unit vectors about the library's centre, half-whitened so that its few main contrasts do
+    not drown the rest."""
+
+    def __init__(self, library: Floats, basis: Floats) -> None:
+        self._centre = library.mean(axis=0)
+        spread = (library - self._centre) @ basis
+        variances, axes = np.linalg.eigh(spread.T @ spread)
+        floor = max(float(variances.mean()), 1e-6) / 100
+        self._projection = basis @ axes * (np.abs(variances) + floor) ** -0.25
+        lengths = np.linalg.norm((library - self._centre) @ self._projection, axis=1)
+        self._radius = max(float(lengths.mean()), 1e-6)
+
+    def placed(self, points: Floats) -> Floats:
+        return unit((points - self._centre) @ self._projection)
+
+    def direction(self, line: Floats) -> Floats:
+        """What the start of `line` comes to among the original points, roughly."""
+        return np.asarray(self._projection @ line[: self._projection.shape[1]] / self._radius)
+
+
+class TasteSpace:
+    """Pictures by what mood words can tell apart, and by their colours.
+
+    Learning there carries a vote over to pictures that feel alike, not to the same subject.
+    """
+
+    def __init__(self, library: Pictures) -> None:
+        colours = _colour_points(library)
+        self._colours = _Axes(colours, np.eye(colours.shape[1], dtype=np.float32))
+        self._looks = _Axes(library.vectors, shipped_table().basis) if library.embedded else None
+
+    def taste(self, voted: Pictures, values: Floats) -> Taste:
+        """Ridge regression, so that few or conflicting votes move little."""
+        points = self._placed(voted)
+        targets = np.where(values < 0, DISLIKE * values, values)
+        kernel = points @ points.T + RIDGE * np.eye(len(points), dtype=np.float32)
+        # A page of dislikes says where not to look, which is thin evidence of where to.
+        confidence = ((np.count_nonzero(values > 0) + 0.5) / (len(values) + 1)) ** 0.7
+        line = confidence * np.linalg.solve(kernel, targets) @ points
+        return Taste(line.astype(np.float32), voted.ids, values)
+
+    def own_signal(self, taste: Taste) -> Signal:
+        def score(pictures: Pictures) -> Floats:
+            return self._preferences(pictures, [taste])[:, 0]
+
+        direction = self._looks.direction(OWN_WEIGHT * taste.line) if self._looks else None
+        return Signal(Reason("votes"), score, direction=direction)
+
+    def community_signal(self, tastes: Sequence[Taste]) -> Signal:
+        """Each member has one bounded say, however much they vote."""
+
+        def score(pictures: Pictures) -> Floats:
+            says = np.tanh(self._preferences(pictures, tastes) / 2)
+            return np.asarray(COMMUNITY_LIMIT * says.sum(axis=1) / (len(tastes) + QUIET_MEMBERS))
+
+        return Signal(Reason("votes"), score)
+
+    def _preferences(self, pictures: Pictures, tastes: Sequence[Taste]) -> Floats:
+        preferences = OWN_WEIGHT * self._placed(pictures) @ np.array([t.line for t in tastes]).T
+        rows = {id: row for row, id in enumerate(pictures.ids.tolist())}
+        for column, taste in enumerate(tastes):
+            for id, value in zip(taste.ids.tolist(), taste.values.tolist(), strict=True):
+                if id in rows:
+                    preferences[rows[id], column] += OWN_PICTURE * value
+        return np.asarray(preferences)
+
+    def _placed(self, pictures: Pictures) -> Floats:
+        colours = self._colours.placed(_colour_points(pictures))
+        if self._looks is None:
+            return colours
+        return unit(np.hstack([self._looks.placed(pictures.vectors), COLOUR_SHARE * colours]))
+
+
+def _colour_points(pictures: Pictures) -> Floats:
+    return weighted_features(pictures.lab, pictures.shares) / np.float32(100)

@@ -1,0 +1,1 @@
+"""Palettes for words and pictures, and their exports."""

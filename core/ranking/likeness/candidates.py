@@ -1,0 +1,121 @@
+"""Cuts a large view down to the pictures that are worth comparing in full."""
+
+from collections import defaultdict
+
+import numpy as np
+import simsimd
+from numpy.typing import NDArray
+
+from core.analysis.pictures import EMBEDDING_SCALE, Pictures, Rows
+from core.imaging.descriptors import Descriptors
+from core.index.descriptors import DescriptorStore
+from core.index.features import View
+from core.ranking.likeness import cues
+from core.ranking.likeness.cues import Cue
+from core.ranking.likeness.examples import Examples
+from core.ranking.likeness.weighting import Weights
+from lexicon.mood import Floats
+
+SHORTLIST = 1500
+DESCRIBED_ON_DEMAND = 240
+"""The most that one search describes for its shortlist."""
+
+_LONGLIST = 20_000
+_WORTH_A_SCAN = 0.12
+_GUESSED_AT_ONCE = 8192
+
+
+def candidates(examples: Examples, view: View, weights: Weights, store: DescriptorStore) -> Rows:
+    """The nearest of the described pictures, and the most promising of the rest."""
+    table, held = store.stored(len(view.pictures))
+    missing = np.flatnonzero(view.in_folders & ~held)
+    described = np.flatnonzero(view.in_folders & held) if len(missing) else view.rows
+    if len(described) > SHORTLIST:
+        described = _nearest(described, examples, view.pictures, table, weights)
+    if len(missing) > DESCRIBED_ON_DEMAND:
+        missing = _promising(examples.pictures, view, weights)
+    return np.union1d(described, missing)
+
+
+def _nearest(
+    rows: Rows, examples: Examples, pictures: Pictures, table: Descriptors, weights: Weights
+) -> Rows:
+    """Only the weightiest cue scans the whole library. The others see what it lets through."""
+    scannable = _scannable(weights, pictures.embedded)
+    gaps = np.zeros(len(table), np.float32)
+    for turn, cue in enumerate(sorted(scannable, key=scannable.__getitem__, reverse=True)):
+        rate = scannable[cue] / (cue.usual_distance * cue.usual_spread)
+        if cue.is_descriptor:
+            points, targets = table[cue.name], examples.descriptors[cue.name]
+        else:
+            points, targets = pictures.embeddings, examples.pictures.embeddings
+            rate /= EMBEDDING_SCALE**2
+        if turn:
+            gaps[rows] += rate * _scan(points[rows], targets)
+        else:
+            gaps = rate * _scan(points, targets)
+            rows = _least(rows, gaps[rows], min(len(rows), _LONGLIST))
+    return _least(rows, gaps[rows], SHORTLIST)
+
+
+def _scannable(weights: Weights, embedded: bool) -> Weights:
+    """Only bytes are quick to scan, so the other cues hand their weight to their nearest kin."""
+    kin = {
+        cues.PALETTE: cues.COLOUR_STRUCTURE,
+        cues.MOOD: cues.EMBEDDING if embedded else cues.COLOUR_STRUCTURE,
+    }
+    merged: dict[Cue, float] = defaultdict(float)
+    for cue, weight in weights.items():
+        merged[kin.get(cue, cue)] += weight
+    return {cue: weight for cue, weight in merged.items() if weight >= _WORTH_A_SCAN}
+
+
+def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
+    """By what indexing left, with places shared out by weight.
+
+    Described pictures compete too, so that a search that is repeated describes no more.
+    """
+    stand_ins = {
+        cues.PALETTE: _palette_gaps,
+        cues.COLOUR_STRUCTURE: _palette_gaps,
+        cues.COLOUR_LAYOUT: _sketch_gaps,
+        cues.EDGE_HISTOGRAM: _embedding_gaps if examples.embedded else _sketch_gaps,
+    }
+    otherwise = _embedding_gaps if examples.embedded else _palette_gaps
+    shares = dict.fromkeys((_palette_gaps, _sketch_gaps, _embedding_gaps), 0.0)
+    for cue, weight in weights.items():
+        shares[stand_ins.get(cue, otherwise)] += weight
+    chosen = []
+    for gaps_of, share in shares.items():
+        if places := int(share * DESCRIBED_ON_DEMAND):
+            gaps = [
+                gaps_of(view.pictures[start : start + _GUESSED_AT_ONCE], examples)
+                for start in range(0, len(view.pictures), _GUESSED_AT_ONCE)
+            ]
+            chosen.append(_least(view.rows, np.concatenate(gaps)[view.rows], places))
+    return np.concatenate(chosen)
+
+
+def _palette_gaps(pictures: Pictures, examples: Pictures) -> Floats:
+    centre = cues.palette_points(examples).mean(axis=0, keepdims=True)
+    return cues.distances(cues.palette_points(pictures), centre)[:, 0]
+
+
+def _sketch_gaps(pictures: Pictures, examples: Pictures) -> Floats:
+    own, theirs = (part.features["sketch"].astype(np.float32) for part in (pictures, examples))
+    own -= own.mean(axis=1, keepdims=True)
+    return cues.distances(own, theirs.mean(axis=0, keepdims=True) - theirs.mean())[:, 0]
+
+
+def _embedding_gaps(pictures: Pictures, examples: Pictures) -> Floats:
+    return _scan(pictures.embeddings, examples.embeddings)
+
+
+def _scan(points: NDArray[np.int8], examples: NDArray[np.int8]) -> Floats:
+    """Squared distances from the examples' centre."""
+    centre = np.rint(examples.mean(axis=0, keepdims=True)).astype(np.int8)
+    return np.asarray(simsimd.cdist(points, centre, "sqeuclidean", out_dtype="float32")).ravel()
+
+
+def _least(rows: Rows, gaps: Floats, count: int) -> Rows:
+    return rows[np.argpartition(gaps, count - 1)[:count]]

@@ -1,0 +1,175 @@
+"""Turns example pictures into a ranking signal."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PIL import Image
+
+from core.analysis.analyser import ANALYSIS_SIZE, Analyser
+from core.analysis.pictures import Pictures, Rows
+from core.imaging.descriptors import DESCRIPTORS, describe
+from core.index.descriptors import DescriptorStore
+from core.index.features import View
+from core.ranking.likeness import weighting
+from core.ranking.likeness.aspects import Aspect
+from core.ranking.likeness.candidates import DESCRIBED_ON_DEMAND, candidates
+from core.ranking.likeness.comparison import PRIOR_PICTURES, Comparison
+from core.ranking.likeness.cues import CUES, EMBEDDING, MOOD, PALETTE, Cue
+from core.ranking.likeness.examples import Examples
+from core.ranking.likeness.weighting import Weights
+from core.ranking.signal import Reason, Signal
+from core.store.library import Library
+from lexicon.errors import MoodlensError
+from lexicon.mood import Floats
+
+SAMPLE_SIZE = 96
+_REMEMBERED_SHORTLISTS = 64
+# How far below this a picture lies says nothing of what a good match is.
+_UNRELATED = -1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    examples: Examples
+    aspects: tuple[Aspect, ...]
+    """What was asked for, or the one or two that the examples have most in common."""
+    signal: Signal
+    among: Rows | None
+    """The only pictures to score, if others would first have to be described."""
+    inferred: bool = False
+    """Whether `aspects` came from comparing the examples with each other."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Notes:
+    """What is worth keeping about one view."""
+
+    sample: Pictures
+    shortlists: dict[object, Rows] = field(default_factory=dict)
+
+
+class Matcher:
+    def __init__(self, library: Library, analyser: Analyser) -> None:
+        self._analyser = analyser
+        self._store = DescriptorStore(library.database)
+        self._notes: WeakKeyDictionary[View, _Notes] = WeakKeyDictionary()
+
+    def of_images(self, images: Sequence[Image.Image]) -> Examples:
+        images = [_as_indexed(image) for image in images]
+        pictures = Pictures.joined([self._analyser(image) for image in images])
+        return Examples(pictures, np.concatenate([describe(image) for image in images]))
+
+    def of_library(self, pictures: Pictures) -> Examples:
+        return Examples(pictures, self._store.of(pictures.ids))
+
+    def describe_missing(self, stop: threading.Event, limit: int) -> int:
+        """Describes up to `limit` of the library's pictures, and says how many it did."""
+        return self._store.describe_missing(stop, limit)
+
+    def match(self, examples: Examples, view: View, aspect: Aspect | None) -> Likeness:
+        if aspect is Aspect.CONTENT and not examples.pictures.embedded:
+            raise MoodlensError("The colour engine cannot compare what pictures show.")
+        if aspect:
+            return self.weighted(examples, view, weighting.BY_ASPECT[aspect], (aspect,))
+        if examples.pictures.near_duplicates(examples.pictures).all():
+            # Copies of one picture agree on everything, which says no more than one does.
+            return self.weighted(examples, view, weighting.FEELS_ALIKE, (Aspect.MOOD,))
+        comparisons = self._comparisons(examples, view, _usable(CUES, examples))
+        weights = weighting.adaptive({cue: each.agreement for cue, each in comparisons.items()})
+        aspects = weighting.leading_aspects(weights)
+        return replace(self.weighted(examples, view, weights, aspects), inferred=True)
+
+    def weighted(
+        self, examples: Examples, view: View, weights: Weights, aspects: tuple[Aspect, ...] = ()
+    ) -> Likeness:
+        cues = _usable(list(weights), examples)
+        weights = {cue: weights[cue] / sum(map(weights.__getitem__, cues)) for cue in cues}
+        comparisons = self._comparisons(examples, view, cues)
+
+        def blend(pictures: Pictures) -> Floats:
+            total = np.zeros(len(pictures), np.float32)
+            for cue, points in self._points(pictures, cues).items():
+                total += weights[cue] * comparisons[cue].closeness(points)
+            return total
+
+        # A mean over cues and examples varies less than any one of them.
+        usual = blend(self._others(examples, view)).clip(_UNRELATED)
+        squares = np.square(usual).sum() + PRIOR_PICTURES * sum(w**2 for w in weights.values())
+        spread = float(np.sqrt(squares / (len(usual) + PRIOR_PICTURES)))
+
+        def score(pictures: Pictures) -> Floats:
+            return blend(pictures) / np.float32(spread)
+
+        def rough(pictures: Pictures) -> Floats:
+            return comparisons[MOOD].closeness(self._points(pictures, [MOOD])[MOOD])
+
+        signal, among = Signal(Reason("likeness"), score), None
+        if any(cue.is_descriptor for cue in cues) or max(cues, key=weights.__getitem__) is PALETTE:
+            among = self._shortlist(examples, view, weights)
+        elif EMBEDDING in cues:
+            signal = replace(
+                signal, direction=comparisons[EMBEDDING].direction / np.float32(spread)
+            )
+        else:
+            signal = replace(signal, rough=rough)
+        return Likeness(examples, aspects, signal, among)
+
+    def _comparisons(
+        self, examples: Examples, view: View, cues: Sequence[Cue]
+    ) -> dict[Cue, Comparison]:
+        return {
+            cue: Comparison.of(cue, cue.points(examples.pictures, examples.descriptors), library)
+            for cue, library in self._points(self._others(examples, view), cues).items()
+        }
+
+    def _others(self, examples: Examples, view: View) -> Pictures:
+        """A sample of the view. An example in it would stretch the scale out of all measure."""
+        sample = self._notes_on(view).sample
+        return sample[np.flatnonzero(~sample.near_duplicates(examples.pictures).any(axis=1))]
+
+    def _points(self, pictures: Pictures, cues: Sequence[Cue]) -> dict[Cue, Floats]:
+        needed = any(cue.is_descriptor for cue in cues)
+        descriptors = self._store.of(pictures.ids) if needed else np.zeros(0, DESCRIPTORS)
+        return {cue: cue.points(pictures, descriptors) for cue in cues}
+
+    def _shortlist(self, examples: Examples, view: View, weights: Weights) -> Rows | None:
+        if len(view.rows) <= DESCRIBED_ON_DEMAND:
+            return None
+        shortlists = self._notes_on(view).shortlists
+        # A shortlist is made anew whenever the pictures left to describe have halved.
+        _, held = self._store.stored(len(view.pictures))
+        progress = int(np.count_nonzero(view.in_folders & ~held)).bit_length()
+        key = examples.to_bytes(""), tuple(weights.items()), progress
+        if (rows := shortlists.get(key)) is None:
+            if len(shortlists) >= _REMEMBERED_SHORTLISTS:
+                shortlists.clear()
+            rows = shortlists[key] = candidates(examples, view, weights, self._store)
+        return rows
+
+    def _notes_on(self, view: View) -> _Notes:
+        if view not in self._notes:
+            self._notes[view] = _Notes(view.pictures[view.showable(_steady_sample(view.rows))])
+        return self._notes[view]
+
+
+def _usable(cues: Sequence[Cue], examples: Examples) -> list[Cue]:
+    return [cue for cue in cues if cue is not EMBEDDING or examples.pictures.embedded]
+
+
+def _steady_sample(rows: Rows) -> Rows:
+    """Chosen by a hash, so that a growing library keeps most of it, already described."""
+    if len(rows) <= SAMPLE_SIZE:
+        return rows
+    hashes = rows.astype(np.uint32) * np.uint32(0x9E3779B1)
+    return np.sort(rows[np.argpartition(hashes, SAMPLE_SIZE)[:SAMPLE_SIZE]])
+
+
+def _as_indexed(image: Image.Image) -> Image.Image:
+    scale = ANALYSIS_SIZE / max(image.size)
+    if scale >= 1:
+        return image
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    return image.resize(size, Image.Resampling.HAMMING)

@@ -1,0 +1,210 @@
+"""The signals that come from a query's own words."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.colour.predictor import word_affinity
+from core.analysis.colour.tones import Tone, tone_of
+from core.analysis.pictures import Pictures
+from core.index.features import View
+from core.learning.words import Words
+from core.models.directions import Directions, shipped_table
+from core.ranking.colours import colour_signal, tone_score
+from core.ranking.signal import Reason, Signal
+from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
+from lexicon.query import Query, Term, Via
+from lexicon.vocabulary import Lexicon
+
+# These put each signal on the scale that signal.py describes.
+WORD_SPREAD = 0.042
+USUAL_MOODINESS = 0.05
+SUBJECT_SPREAD = 0.025
+USUAL_SUBJECT_COSINE = 0.03
+MERELY_RELATED = 0.0125
+"""A savannah scores this much for "giraffe" without showing one."""
+PRESENCE_SPREAD = 0.025
+SIMILARITY_SPREAD = 0.08
+USUAL_SIMILARITY = 0.45
+AFFINITY_SPREAD = 0.25
+
+SIMILARITY_WEIGHT = 0.12
+COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
+SUBJECT_WEIGHT = 2.5
+BESIDE_TONE = 0.3
+AVOIDANCE = 2.0
+TOLERATED = 0.6
+SUSPICION = 1.0
+"""A subject that was ruled out is often small in the picture."""
+HUB_DAMPING = 0.5
+LIBRARY_PULL = 0.6
+SUBJECT_PULL = 0.2
+PULLED_SPREAD = 1.2
+LIBRARY_FOCUS = 2.0
+FULL_PULL_PICTURES = 200
+
+
+class Meaning:
+    def __init__(self, words: Words, directions: Directions) -> None:
+        self._words = words
+        self._directions = directions
+
+    def signals(self, query: Query, view: View, person: int) -> list[Signal]:
+        colours = [term for term in query.terms if term.via is Via.COLOUR]
+        signals = [_stance(colour_signal(term), term) for term in colours]
+        if view.pictures.embedded:
+            signals += self._seen(query, view)
+        elif query.mood is not None:
+            signals += [self._by_colour_scale(query), *self._by_tone(query)]
+        if query.mood is not None:
+            weight = (
+                SIMILARITY_WEIGHT if view.pictures.embedded else COLOUR_ENGINE_SIMILARITY_WEIGHT
+            )
+            signals.append(_modality_signal(query.mood, weight * float(query.emphasis.max()), view))
+        return signals
+
+    def _seen(self, query: Query, view: View) -> list[Signal]:
+        """What only the vision model can tell."""
+        library, lexicon, signals = view.cross_section(), self._words.lexicon, []
+        for term in query.terms:
+            if term.via is Via.SUBJECT and term.weight < 0:
+                presence = _presence_signal(term, self._directions.of_presence(term.match))
+                signals.append(_stance(presence, term))
+            elif term.via is Via.SUBJECT:
+                names = list(dict.fromkeys([term.match, _described(term, query, lexicon)]))
+                bare, direction = self._directions.of_subjects(names)[[0, -1]]
+                signals.append(_stance(_subject_signal(term, direction, bare, library), term))
+            elif term.senses:
+                direction = self._directions.of_senses(term.senses, lexicon)
+                seen = _word_signal(Reason("word", term), direction, library)
+                signals.append(_stance(_with_tone(seen, tone_of(term, lexicon)), term))
+        denied = [_opposite(t.plain) for t in query.terms if t.senses and t.plain is not None]
+        if denied and all(term.weight < 0 for term in query.terms):
+            # "Not happy" asks for something sad, and not just for anything else.
+            direction = shipped_table().of_mood(np.mean(denied, axis=0))
+            signals.append(_word_signal(Reason("mood"), direction, library))
+        return signals
+
+    def _by_colour_scale(self, query: Query) -> Signal:
+        lexicon = self._words.lexicon
+
+        def score(pictures: Pictures) -> Floats:
+            return word_affinity(query, lexicon, pictures.lab) / np.float32(AFFINITY_SPREAD)
+
+        wanted = next((term for term in query.terms if term.senses and term.weight > 0), None)
+        return Signal(Reason("word", wanted) if wanted else Reason("mood"), score, required=True)
+
+    def _by_tone(self, query: Query) -> list[Signal]:
+        signals = []
+        for term in query.terms:
+            if tone := tone_of(term, self._words.lexicon):
+                score = tone_score(tone)
+                signal = Signal(Reason("word", term), score, required=True, rough=score)
+                signals.append(_stance(signal, term))
+        return signals
+
+
+def _with_tone(signal: Signal, tone: Tone | None) -> Signal:
+    if tone is None:
+        return signal
+    by_palette = tone_score(tone)
+
+    def score(pictures: Pictures) -> Floats:
+        return np.asarray(by_palette(pictures) + BESIDE_TONE * signal.score(pictures))
+
+    direction = None if signal.direction is None else signal.direction * np.float32(BESIDE_TONE)
+    return replace(signal, score=score, direction=direction, rough=by_palette, evidence=None)
+
+
+def _opposite(mood: Mood) -> Mood:
+    """Who wants "not lively" wants calm, and not misery."""
+    opposite = -mood
+    if 0 < mood[PLEASURE] <= abs(mood[AROUSAL]):
+        opposite[PLEASURE] = mood[PLEASURE]
+    return opposite
+
+
+def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
+    """A sad face is more than a face in a sad picture."""
+    moods = [term for term in query.terms if term.senses and term.weight > 0]
+    if not moods:
+        return subject.match
+    mood = moods[0]
+    name = mood.match if mood.match.isascii() else lexicon.name(mood.senses[0].word, "en")
+    return f"{name} {subject.match}"
+
+
+def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal:
+    def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
+        # A picture that answers to every mood word says little about this one.
+        moodiness = (pictures.features["moodiness"] / USUAL_MOODINESS) ** HUB_DAMPING
+        return np.asarray((pictures.vectors @ line - offset) / (moodiness * WORD_SPREAD))
+
+    pull, offset = _pull(along(library, direction), library, LIBRARY_PULL)
+    line = ((direction + pull) / PULLED_SPREAD).astype(np.float32)
+    return Signal(
+        reason,
+        lambda pictures: along(pictures, line, offset / PULLED_SPREAD),
+        required=True,
+        direction=(line / WORD_SPREAD).astype(np.float32),
+        evidence=lambda pictures: along(pictures, direction),
+    )
+
+
+def _subject_signal(term: Term, direction: Floats, bare: Floats, library: Pictures) -> Signal:
+    def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
+        return np.asarray(
+            (pictures.vectors @ line - offset - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD
+        )
+
+    pull, offset = _pull(along(library, direction), library, SUBJECT_PULL)
+    return Signal(
+        Reason("subject", term),
+        lambda pictures: along(pictures, direction + pull, offset),
+        SUBJECT_WEIGHT,
+        required=True,
+        direction=((direction + pull) / SUBJECT_SPREAD).astype(np.float32),
+        evidence=lambda pictures: along(pictures, bare, MERELY_RELATED),
+    )
+
+
+def _presence_signal(term: Term, direction: Floats) -> Signal:
+    line = (direction / PRESENCE_SPREAD).astype(np.float32)
+    return Signal(
+        Reason("subject", term),
+        lambda pictures: pictures.vectors @ line + SUSPICION,
+        direction=line,
+    )
+
+
+def _pull(fits: Floats, library: Pictures, strength: float) -> tuple[Floats, float]:
+    """Towards the library's best matches, which show how a word looks as no text can.
+
+    Also returns the pull's mean over the library, to be taken off so that scores do not shift.
+    """
+    odds = np.exp(LIBRARY_FOCUS * (fits - fits.max()) / max(float(fits.std()), 1e-3))
+    centre = library.vectors.mean(axis=0)
+    # In a small library those few would mostly vote for themselves.
+    strength *= min(1, len(library) / FULL_PULL_PICTURES)
+    pull = strength * (odds @ library.vectors / odds.sum() - centre)
+    return pull, float(centre @ pull)
+
+
+def _modality_signal(mood: Mood, weight: float, view: View) -> Signal:
+    def score(pictures: Pictures) -> Floats:
+        return (similarity(pictures.moods, mood) - USUAL_SIMILARITY) / np.float32(SIMILARITY_SPREAD)
+
+    return Signal(Reason("mood"), score, weight, rough=None if view.pictures.embedded else score)
+
+
+def _stance(signal: Signal, term: Term) -> Signal:
+    """Showing what was ruled out costs a picture much; being far from it gains little."""
+    if term.weight > 0:
+        return replace(signal, weight=signal.weight * term.weight)
+    return Signal(
+        signal.reason,
+        lambda pictures: np.asarray(np.logaddexp(0, 3 * (signal.score(pictures) - TOLERATED)) / 3),
+        AVOIDANCE * term.weight,
+        direction=None if signal.direction is None else signal.direction * np.float32(0.1),
+        rough=signal.rough,
+    )

@@ -1,0 +1,185 @@
+"""The one search: gather signals, shortlist, score, and choose a page."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.analysis.pictures import Mask, Pictures, Rows
+from core.index.features import View
+from core.ranking import shortlist
+from core.ranking.likeness.matcher import Likeness
+from core.ranking.page import Page, Result, distinct
+from core.ranking.signal import Reason, Signal, SignalSource
+from core.store.library import Library
+from lexicon.mood import Floats
+from lexicon.query import Query, Via
+
+STRICTNESS = 1.0
+"""How far the least-met required signal outweighs the others."""
+WORDS_BESIDE_EXAMPLES = 0.6
+GOOD_MATCH = 1.8
+SMALL_LIBRARY = 50
+CHANCE_PER_DECADE = 0.25
+"""Ten times the pictures hold a better match by luck alone."""
+NOTABLE = 1.0
+MAX_REASONS = 3
+_SCORED_AT_ONCE = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    signals: Sequence[Signal]
+    required_weight: float = 1.0
+
+    def score(self, pictures: Pictures) -> Floats:
+        total = np.zeros(len(pictures), np.float32)
+        demands = []
+        for signal, weight in zip(self.signals, self.weights, strict=True):
+            if signal.required:
+                share = weight / self.required_weight
+                demands.append(np.log(share) - STRICTNESS * signal.score(pictures))
+            else:
+                total += weight * signal.score(pictures)
+        if demands:
+            total -= self.required_weight * np.logaddexp.reduce(demands) / STRICTNESS
+        return total
+
+    @property
+    def weights(self) -> list[float]:
+        """The required signals share one weight between them."""
+        required = sum(signal.weight for signal in self.signals if signal.required)
+        return [
+            signal.weight * (self.required_weight / required if signal.required else 1)
+            for signal in self.signals
+        ]
+
+    def evidence(self, pictures: Pictures) -> Floats:
+        """Shaped (signal, picture)."""
+        return np.array([(signal.evidence or signal.score)(pictures) for signal in self.signals])
+
+    def reasons(self, evidence: Floats) -> tuple[Reason, ...]:
+        """For one picture: the signals that speak for it, most telling first."""
+        order = np.argsort(-evidence * self.weights)
+        found = (
+            self.signals[i].reason for i in order if evidence[i] > NOTABLE and self.weights[i] > 0
+        )
+        return tuple(dict.fromkeys(found))[:MAX_REASONS]
+
+    def is_weak(self, evidence: Floats, library_size: int) -> bool:
+        """True if no picture meets all that was asked."""
+        demands = [
+            np.where(self._is_rated_high(signal, evidence), np.inf, own)
+            for signal, own in zip(self.signals, evidence, strict=True)
+            if signal.required or signal.reason.kind == "likeness"
+        ]
+        if not demands:
+            return False
+        bar = GOOD_MATCH + CHANCE_PER_DECADE * np.log10(max(1, library_size / SMALL_LIBRARY))
+        # Meeting several demands at once is rarer, and so is good at a lower level.
+        return bool(np.min(demands, axis=0).max() < bar / len(demands) ** 0.5)
+
+    def _is_rated_high(self, word: Signal, evidence: Floats) -> Mask:
+        """Ratings vouch for a word, whatever the lexicon makes of it.
+
+        They are not held to the bar: their score is a cosine, which may level off below it.
+        """
+        ratings = [
+            s.reason.kind == "ratings" and s.reason.term is word.reason.term and s.weight > 0
+            for s in self.signals
+        ]
+        return np.asarray((evidence[ratings] > NOTABLE).any(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    rows: Rows
+    """Best first."""
+    scores: Floats
+
+
+class Finder:
+    def __init__(self, library: Library, sources: Sequence[SignalSource], sees: bool) -> None:
+        """`sees` tells whether there is a vision model."""
+        self._library = library
+        self._sources = sources
+        self._sees = sees
+
+    def can_rank(self, query: Query) -> bool:
+        if self._sees:
+            return bool(query.terms)
+        return query.mood is not None or any(term.via is Via.COLOUR for term in query.terms)
+
+    def blend(
+        self, query: Query, view: View, person: int, likeness: Likeness | None = None
+    ) -> Blend:
+        signals = [s for source in self._sources for s in source.signals(query, view, person)]
+        if likeness:
+            signals = [
+                replace(s, weight=min(s.weight, WORDS_BESIDE_EXAMPLES))
+                if s.reason.kind == "ratings"
+                else s
+                for s in signals
+            ]
+            return Blend([likeness.signal, *signals], WORDS_BESIDE_EXAMPLES)
+        return Blend(signals)
+
+    def page(
+        self,
+        query: Query,
+        view: View,
+        person: int,
+        count: int,
+        likeness: Likeness | None = None,
+        seen: Iterable[int] = (),
+    ) -> Page:
+        """The best pictures that resemble neither each other, the examples nor those `seen`."""
+        if not len(view.rows) or not (likeness or self.can_rank(query)):
+            return Page((), weak=False, has_more=False)
+        blend = self.blend(query, view, person, likeness)
+        taken = view.pictures[[picture for picture in seen if picture < len(view.pictures)]]
+        if likeness:
+            taken = Pictures.joined([taken, likeness.examples.pictures])
+        among = likeness.among if likeness else None
+        ranking = rank(blend, view, among, max(shortlist.SIZE, 2 * (count + len(taken))))
+        rows = distinct(ranking.rows, view, count + 1, taken)
+        if not len(rows):
+            return Page((), weak=False, has_more=False)
+
+        pictures = view.pictures[rows[:count]]
+        scores, evidence = (
+            ranking.scores[np.isin(ranking.rows, pictures.ids)],
+            blend.evidence(pictures),
+        )
+        results = tuple(
+            Result(
+                id,
+                self._library.hash_of(id),
+                float(scores[row]),
+                pictures.moods[row],
+                pictures.palette(row),
+                blend.reasons(evidence[:, row]),
+            )
+            for row, id in enumerate(pictures.ids.tolist())
+        )
+        blind = not self._sees and any(term.via is Via.SUBJECT for term in query.terms)
+        return Page(results, blend.is_weak(evidence, len(view.rows)), len(rows) > count, blind)
+
+    def reasons(
+        self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None
+    ) -> tuple[Reason, ...]:
+        blend = self.blend(query, view, person, likeness)
+        return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
+
+
+def rank(
+    blend: Blend, view: View, among: Rows | None = None, depth: int = shortlist.SIZE
+) -> Ranking:
+    """Exact for up to `depth` pictures; a larger library is first cut to that many."""
+    rows = (
+        shortlist.shortlist(blend.signals, blend.weights, view, depth) if among is None else among
+    )
+    batches = np.array_split(rows, len(rows) // _SCORED_AT_ONCE + 1)
+    scores = np.concatenate([blend.score(view.pictures[batch]) for batch in batches])
+    order = np.argsort(-scores, kind="stable")
+    return Ranking(rows[order], scores[order])

@@ -1,0 +1,151 @@
+"""One SQLite file, shared by threads and processes."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import quote
+
+import sqlite_utils
+from filelock import FileLock
+
+from core.store.schema import MIGRATIONS, VERSION
+from lexicon.errors import MoodlensError
+
+FILE_NAME = "moodlens.db"
+BUSY_SECONDS = 60
+_LOGS = ("-wal", "-shm")
+SET_ASIDE = "left-over"
+"""Starts the names of the logs that outlived their database."""
+DAMAGE_REMEDY = (
+    f"Move {FILE_NAME} out of MOODLENS_HOME, with {FILE_NAME}-wal and {FILE_NAME}-shm if they "
+    "are there. Then run `moodlens restore BACKUP` if you have one, and `moodlens index`."
+)
+
+
+def file_uri(path: PurePath, mode: str) -> str:
+    """An absolute path as SQLite wants it: a network share's host must be part of the path."""
+    name = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if name.startswith('/') else '/'}{name}?mode={mode}"
+
+
+def checked_version(path: Path) -> int:
+    """The file's format, unless that is newer than ours."""
+    # A connection that may write folds a leftover log into the file as it closes.
+    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
+    uri = file_uri(path.resolve(), mode)
+    with closing(sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True)) as probe:
+        version: int = probe.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
+        raise MoodlensError(
+            f"{path} is from a newer moodlens (format {version}; this one reads up to "
+            f"{VERSION}). Upgrade moodlens. The file was not changed."
+        )
+    return version
+
+
+def explained(error: sqlite3.Error) -> str:
+    """One line, with the remedy."""
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        remedy = DAMAGE_REMEDY
+    elif name.startswith("SQLITE_BUSY"):
+        remedy = "Another program is holding it; close that, and try again."
+    else:
+        remedy = "Check that MOODLENS_HOME is writable and that its disk has room."
+    return f"The library's database cannot be used: {error}. {remedy}"
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+
+    @classmethod
+    def open(cls, home: Path) -> "Database":
+        """Creates the home's database, or brings it up to the current format."""
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise MoodlensError(
+                f"Cannot make the home folder {home}: {error.strerror}. "
+                "Set MOODLENS_HOME to a writable folder."
+            ) from error
+        database = cls(home / FILE_NAME)
+        if not database.path.exists():
+            with FileLock(home / ".migration.lock"):
+                database._create()
+        # SQLite would take an empty file for a new database, and delete its log.
+        version = database.path.stat().st_size and checked_version(database.path)
+        if not version:
+            raise MoodlensError(f"{database.path} is empty or damaged. {DAMAGE_REMEDY}")
+        if version < VERSION:
+            with FileLock(home / ".migration.lock"):
+                database.migrate()
+        return database
+
+    def _create(self) -> None:
+        """Puts a new database in place whole, so that an empty file is always a damaged one."""
+        if self.path.exists():
+            return
+        for suffix in _LOGS:
+            with suppress(FileNotFoundError):
+                log = self.path.with_name(FILE_NAME + suffix)
+                log.replace(log.with_name(f"{SET_ASIDE}{suffix}"))
+        with TemporaryDirectory(dir=self.path.parent, prefix=".new-") as scratch:
+            draft = Database(Path(scratch, FILE_NAME))
+            draft.path.touch()
+            draft.migrate()
+            draft.connection.close()
+            draft.path.rename(self.path)
+
+    def migrate(self) -> None:
+        # The file holds previews of private photos.
+        self.path.chmod(0o600)
+        self.connection.enable_wal()
+        for version in range(checked_version(self.path), VERSION):
+            self.connection.executescript(
+                f"BEGIN; {MIGRATIONS[version]} PRAGMA user_version = {version + 1}; COMMIT;"
+            )
+
+    @property
+    def connection(self) -> sqlite_utils.Database:
+        """This thread's own."""
+        if not hasattr(self._local, "connection"):
+            raw = sqlite3.connect(self.path, timeout=BUSY_SECONDS)
+            raw.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+            )
+            self._local.connection = sqlite_utils.Database(raw, execute_plugins=False)
+        connection: sqlite_utils.Database = self._local.connection
+        return connection
+
+    def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
+        return self.connection.execute(sql, parameters)
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first cell, or None if there is no row."""
+        cells = self.column(sql, *parameters)
+        return cells[0] if cells else None
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.execute(sql, *parameters)]
+
+    def execute_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        with self.transaction():
+            self.connection.conn.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        raw = self.connection.conn
+        if raw.in_transaction:
+            yield
+            return
+        # Taking the write lock at once waits for other writers; taking it later would fail.
+        raw.execute("BEGIN IMMEDIATE")
+        with raw:
+            yield

@@ -1,0 +1,241 @@
+"""The folders that make up the library, and the parts of them that are left out."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.store.database import Database
+from core.store.exclusions import ExcludedFiles
+from core.store.paths import as_path, below, printable, relative
+from lexicon.errors import MoodlensError
+
+_UNDER = "(path = ?2 OR path BETWEEN ?3 AND ?4)"
+
+
+def identity(path: Path) -> str:
+    """A directory's device and inode, which a rename keeps; empty if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_dev}:{status.st_ino}"
+
+
+def is_present(directory: Path) -> bool:
+    """Whether a directory holds anything. An unmounted drive leaves it gone or empty."""
+    try:
+        with os.scandir(directory) as entries:
+            return any(entries)
+    except OSError:
+        return False
+
+
+def as_scanned(path: Path) -> Path:
+    """A scan knows a link to a file by the link's own name."""
+    path = path.expanduser()
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+@dataclass(frozen=True)
+class Folder:
+    id: int
+    path: Path
+    offline: bool = False
+
+    @property
+    def name(self) -> str:
+        """What a chat may see of it."""
+        return printable(self.path.name or self.path)
+
+    @property
+    def is_present(self) -> bool:
+        return is_present(self.path)
+
+
+class Folders:
+    """A file belongs to the innermost folder that holds it."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.excluded_files = ExcludedFiles(database)
+        self.home = database.path.parent.resolve()
+        self.samples = (self.home / "samples").resolve()
+        self.gathered = (self.home / "gathered").resolve()
+
+    def all(self) -> list[Folder]:
+        rows = self._database.execute("SELECT id, path, offline FROM folders ORDER BY id")
+        return [Folder(id, as_path(path), bool(offline)) for id, path, offline in rows]
+
+    def own(self) -> list[Folder]:
+        return [folder for folder in self.all() if folder.path != self.samples]
+
+    def in_use(self) -> list[Folder]:
+        """The samples stand in until the library has a picture of its own."""
+        return self.own() if self.has_own_pictures() else self.all()
+
+    def searchable(self) -> list[Folder]:
+        return [folder for folder in self.in_use() if not folder.offline]
+
+    def holding(self, path: Path) -> Folder | None:
+        holders = [folder for folder in self.all() if path.is_relative_to(folder.path)]
+        return max(holders, key=lambda folder: len(folder.path.parts), default=None)
+
+    def find(self, path: Path) -> Folder:
+        path = path.expanduser().resolve()
+        folder = self.holding(path)
+        if folder is None or folder.path != path:
+            raise MoodlensError(
+                f"{printable(path)} is not one of the library's folders; "
+                "`moodlens folders` lists them."
+            )
+        return folder
+
+    def add(self, path: Path) -> Folder:
+        path = path.expanduser().resolve()
+        with self._database.transaction():
+            outer = self.holding(path)
+            if not (outer and outer.path == path):
+                if not path.is_dir():
+                    problem = "is not a folder" if path.exists() else "does not exist"
+                    raise MoodlensError(f"{printable(path)} {problem}.")
+                self._database.execute("INSERT INTO folders (path) VALUES (?)", os.fsencode(path))
+                self._mark(path)
+                self.enforce_fences()
+            if path in self.exclusions():
+                self._lift_exclusion(path)
+        return self.find(path)
+
+    def add_all(self, paths: Iterable[Path]) -> list[Folder]:
+        """All of them or, if one is wrong, none."""
+        with self._database.transaction():
+            return list(dict.fromkeys(map(self.add, paths)))
+
+    def remove(self, folder: Folder) -> None:
+        """Takes it out of the library, and out of whatever was shared. Its files stay on disk."""
+        path = os.fsencode(folder.path)
+        with self._database.transaction():
+            self._database.execute("DELETE FROM folders WHERE id = ?", folder.id)
+            self._database.execute("DELETE FROM shares WHERE folder = ?", path)
+            self._database.execute("DELETE FROM invitations WHERE folder = ?", path)
+            self._database.execute(
+                """DELETE FROM placements WHERE folder = ?1 AND EXISTS (SELECT 1 FROM placements
+                AS other WHERE other.hash = placements.hash AND other.folder != ?1)""",
+                path,
+            )
+            # Otherwise the folder around it, which may be shared, would take its pictures over.
+            if self.holding(folder.path) and not folder.path.is_relative_to(self.home):
+                self._add_exclusion(folder.path)
+
+    def exclusions(self) -> list[Path]:
+        paths = self._database.column("SELECT path FROM exclusions ORDER BY path")
+        return list(map(as_path, paths))
+
+    def exclude(self, path: Path) -> None:
+        path = as_scanned(path)
+        # After a typo, what was meant would stay in view.
+        if not os.path.lexists(path):
+            raise MoodlensError(f"{printable(path)} does not exist.")
+        holder = self.holding(path)
+        if holder is None or holder.path == path:
+            raise MoodlensError(
+                f"{printable(path)} is not inside one of the library's folders. "
+                "To drop a whole folder, use `moodlens folders remove`."
+            )
+        self._add_exclusion(path)
+
+    def include(self, path: Path) -> Folder | None:
+        """Returns the folder that now needs a rescan."""
+        path = as_scanned(path)
+        if path not in self.exclusions():
+            raise MoodlensError(f"{printable(path)} is not excluded.")
+        with self._database.transaction():
+            self._lift_exclusion(path)
+            # It may be a removed folder, whose pictures now join the one around it.
+            self._database.execute("DELETE FROM placements WHERE folder = ?", os.fsencode(path))
+        return self.holding(path)
+
+    def record_boundaries(self, under: Path) -> None:
+        """Notes what the folders and exclusions under a path are now, to know them if they move."""
+        for path, known in self._database.execute(
+            """SELECT path, identity FROM boundaries
+            WHERE path IN exclusions OR path IN (SELECT path FROM folders)"""
+        ).fetchall():
+            if as_path(path).is_relative_to(under) and identity(as_path(path)) not in ("", known):
+                self._mark(as_path(path))
+        for path in self.exclusions():
+            # A folder may have been added inside an exclusion.
+            if path.is_relative_to(under) or under.is_relative_to(path):
+                inner = [folder.path for folder in self.all() if path in folder.path.parents]
+                self.excluded_files.record(path, inner)
+
+    def copy_placements(self, source: bytes, name: bytes, target: bytes) -> None:
+        """Has the folder `target` take over the record of a directory in the folder `source`."""
+        scope = source, name, *below(name), target
+        self._database.execute(
+            f"""INSERT OR IGNORE INTO placements SELECT ?5, substr(path, length(?3) + 1), hash, size
+            FROM placements WHERE folder = ?1 AND path != x'' AND {_UNDER}""",
+            *scope,
+        )
+        self._database.execute(
+            f"""INSERT OR IGNORE INTO withheld SELECT hash, ?5, seen FROM withheld WHERE folder = ?1
+            AND hash IN (SELECT hash FROM placements WHERE folder = ?1 AND {_UNDER})""",
+            *scope,
+        )
+
+    def _add_exclusion(self, path: Path) -> None:
+        with self._database.transaction():
+            self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", os.fsencode(path))
+            self._mark(path)
+            self.enforce_fences()
+        self.record_boundaries(path)
+
+    def _lift_exclusion(self, path: Path) -> None:
+        self._database.execute("DELETE FROM exclusions WHERE path = ?", os.fsencode(path))
+        self.excluded_files.forget(path)
+
+    def _mark(self, path: Path) -> None:
+        self._database.execute(
+            "INSERT INTO boundaries VALUES (?1, ?2, 0) ON CONFLICT (path) "
+            "DO UPDATE SET identity = ?2",
+            os.fsencode(path),
+            identity(path),
+        )
+
+    def fenced_off(self, folder: Folder) -> set[Path]:
+        """What a scan of this folder does not enter."""
+        others = {self.home, *self.exclusions(), *(other.path for other in self.all())}
+        return {path for path in others if folder.path in path.parents}
+
+    def enforce_fences(self) -> None:
+        """At once, since a search must not wait for the next scan to respect them."""
+        folders = {folder.path: folder for folder in self.all()}
+        for folder in folders.values():
+            here = os.fsencode(folder.path)
+            # Inner ones first, so that each takes its own pictures.
+            for path in sorted(self.fenced_off(folder), reverse=True):
+                name, there = relative(path, folder.path), os.fsencode(path)
+                self._database.execute("UPDATE boundaries SET nested = 1 WHERE path = ?", there)
+                if path in folders:
+                    self.copy_placements(here, name, there)
+                for table, key in (("files", folder.id), ("placements", here)):
+                    sql = f"DELETE FROM {table} WHERE folder = ?1 AND {_UNDER}"
+                    self._database.execute(sql, key, name, *below(name))
+
+    def covers(self, folder: Folder, path: Path) -> bool:
+        holder = self.holding(path)
+        is_holder = holder is not None and holder.id == folder.id
+        return is_holder and not any(map(path.is_relative_to, self.fenced_off(folder)))
+
+    def set_offline(self, folder: Folder, offline: bool) -> None:
+        sql = "UPDATE folders SET offline = ?1 WHERE id = ?2 AND offline != ?1"
+        self._database.execute(sql, offline, folder.id)
+
+    def picture_count(self, *folders: Folder) -> int:
+        slots = ", ".join("?" * len(folders))
+        sql = f"SELECT count(DISTINCT picture) FROM files WHERE folder IN ({slots})"
+        return int(self._database.value(sql, *(folder.id for folder in folders)))
+
+    def has_own_pictures(self) -> bool:
+        sql = "SELECT 1 FROM files WHERE folder = ? AND +picture NOT NULL LIMIT 1"
+        return any(self._database.value(sql, folder.id) for folder in self.own())

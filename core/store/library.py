@@ -1,0 +1,186 @@
+"""Pictures, known by their content, and the files in which they lie."""
+
+import io
+import json
+import time
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+from PIL import Image
+
+from core.analysis.mood import fill_in_moods, profiler
+from core.analysis.pictures import FEATURES, Pictures
+from core.imaging.decoding import PictureError, Unreadable
+from core.store.database import Database
+from core.store.folders import Folder, Folders
+from core.store.moves import Moves
+from core.store.paths import File, as_path
+from core.store.privacy import Privacy
+from core.store.schema import TABLES
+
+ORPHAN_DAYS = 30
+_PROFILED_AT_ONCE = 2048
+
+
+class Library:
+    def __init__(self, database: Database, public: Collection[Path] = ()) -> None:
+        """`public` names the folders that anyone may search."""
+        self.database = database
+        self.folders = Folders(database)
+        self.privacy = Privacy(database, self.folders, public)
+        self.moves = Moves(database, self.folders)
+
+    def knows(self, digest: str, model: str) -> bool:
+        """An empty `model` asks for no embedding."""
+        # A hidden picture comes back from a backup without its preview.
+        sql = "SELECT model FROM pictures JOIN previews ON picture = id WHERE hash = ?"
+        stored = self.database.value(sql, digest)
+        return stored is not None and model in ("", stored)
+
+    def store(self, digest: str, picture: Pictures, model: str, preview: bytes) -> None:
+        with self.database.transaction():
+            self.database.execute(
+                """INSERT INTO pictures (hash, model, profiler, features, embedding)
+                VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (hash)
+                DO UPDATE SET model = ?2, profiler = ?3, features = ?4, embedding = ?5""",
+                digest,
+                model,
+                profiler(),
+                picture.features.tobytes(),
+                picture.embeddings.tobytes(),
+            )
+            self.database.execute(
+                "INSERT OR REPLACE INTO previews SELECT id, ? FROM pictures WHERE hash = ?",
+                preview,
+                digest,
+            )
+
+    def place(
+        self, folder: Folder, file: File, digest: str, problem: Unreadable | None = None
+    ) -> None:
+        """Records which picture a file holds, or why it holds none."""
+        key = folder.id, file.path
+        with self.database.transaction():
+            self.database.execute("DELETE FROM files WHERE folder = ? AND path = ?", *key)
+            self.database.execute(
+                "INSERT INTO files "
+                "VALUES (?, ?, ?, ?, (SELECT id FROM pictures WHERE hash = ?), ?)",
+                *key,
+                file.size,
+                file.modified,
+                digest,
+                problem,
+            )
+
+    def picture_at(self, folder: Folder, path: bytes) -> str | None:
+        """The hash of the picture that a file held when it was last read."""
+        sql = "SELECT hash FROM files JOIN pictures ON id = picture WHERE folder = ? AND path = ?"
+        return cast(str | None, self.database.value(sql, folder.id, path))
+
+    def problems(self, folder: Folder) -> dict[bytes, str]:
+        rows = self.database.execute(
+            "SELECT path, problem FROM files INDEXED BY files_by_picture "
+            "WHERE picture IS NULL AND folder = ?",
+            folder.id,
+        )
+        return {path: str(PictureError(Unreadable(problem))) for path, problem in rows}
+
+    def ids(self, digests: Iterable[str]) -> dict[str, int]:
+        """Of those that the library knows."""
+        sql = "SELECT hash, id FROM pictures WHERE hash IN (SELECT value FROM json_each(?))"
+        return dict(self.database.execute(sql, json.dumps(list(digests))))
+
+    def hash_of(self, picture: int) -> str:
+        return str(self.database.value("SELECT hash FROM pictures WHERE id = ?", int(picture)))
+
+    def path(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
+        """Where the picture lies, in one of these folders if they are given."""
+        return self.original(picture, folders) or next(iter(self._files(picture, folders)), None)
+
+    def original(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
+        """A file that still holds the picture. Another one may have taken its name since."""
+        files = self._files(picture, folders).items()
+        return next((path for path, file in files if file.is_at(path)), None)
+
+    def _files(self, picture: int, folders: Collection[int] | None) -> dict[Path, File]:
+        rows = self.database.execute(
+            """SELECT folders.id, folders.path, files.path, size, modified FROM files
+            JOIN folders ON folders.id = folder WHERE picture = ? ORDER BY offline""",
+            int(picture),
+        ).fetchall()
+        return {
+            as_path(root, name): File(name, size, modified)
+            for folder, root, name, size, modified in rows
+            if folders is None or folder in folders
+        }
+
+    def preview_jpeg(self, picture: int) -> bytes:
+        sql = "SELECT jpeg FROM previews WHERE picture = ?"
+        return bytes(self.database.value(sql, int(picture)))
+
+    def preview(self, picture: int) -> Image.Image:
+        return Image.open(io.BytesIO(self.preview_jpeg(picture)), formats=["JPEG"])
+
+    def hidden(self) -> list[str]:
+        """Newest first."""
+        return self.database.column("SELECT hash FROM hidden ORDER BY time DESC")
+
+    def hide(self, digest: str) -> None:
+        self.database.execute("INSERT OR IGNORE INTO hidden VALUES (?, ?)", digest, time.time())
+
+    def restore(self, digest: str) -> None:
+        self.database.execute("DELETE FROM hidden WHERE hash = ?", digest)
+
+    def awaiting(self, model: str) -> list[Folder]:
+        """The folders with pictures that no revision of this model has embedded."""
+        if not model:
+            return []
+        ids = self.database.column(
+            """SELECT DISTINCT folder FROM files INDEXED BY files_by_picture
+            WHERE picture IN (SELECT id FROM pictures WHERE model < ? OR model > ?)""",
+            *any_revision(model),
+        )
+        return [folder for folder in self.folders.searchable() if folder.id in ids]
+
+    def refresh_moods(self) -> None:
+        """After an upgrade that changed how moods are predicted. Needs no file and no model."""
+        sql = """SELECT id, features, embedding FROM pictures
+            WHERE profiler < ?1 OR profiler > ?1 LIMIT ?2"""
+        while rows := self.database.execute(sql, profiler(), _PROFILED_AT_ONCE).fetchall():
+            for width in {len(row[2]) for row in rows}:
+                pictures = unpack([row for row in rows if len(row[2]) == width])
+                fill_in_moods(pictures)
+                self.database.execute_many(
+                    "UPDATE pictures SET features = ?, profiler = ? WHERE id = ?",
+                    [
+                        (features.tobytes(), profiler(), int(id))
+                        for features, id in zip(pictures.features, pictures.ids, strict=True)
+                    ],
+                )
+
+    def forget_old_orphans(self) -> None:
+        """A picture with no file is kept for a while, in case it was only moved."""
+        kept = " UNION ".join(f"SELECT hash FROM {t.name}" for t in TABLES if t.keeps_picture)
+        self.database.execute(
+            f"""DELETE FROM pictures WHERE id IN (SELECT picture FROM orphans WHERE since < ?)
+            AND hash NOT IN ({kept})""",
+            time.time() - ORPHAN_DAYS * 86_400,
+        )
+
+
+def any_revision(model: str) -> tuple[str, str]:
+    """The range in which a model's revisions sort. Their embeddings can be searched together."""
+    name = model.partition("@")[0]
+    return name, f"{name}@~"
+
+
+def unpack(rows: list[tuple[int, bytes, bytes]]) -> Pictures:
+    """From rows of id, features and embedding."""
+    ids, features, embeddings = zip(*rows, strict=True)
+    return Pictures(
+        np.array(ids, dtype=np.intp),
+        np.frombuffer(bytearray().join(features), FEATURES),
+        np.frombuffer(b"".join(embeddings), np.int8).reshape(len(ids), len(embeddings[0])),
+    )

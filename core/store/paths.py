@@ -1,0 +1,125 @@
+"""Paths as they are stored and shown, and the walk over a directory's pictures."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.imaging.decoding import EXTENSIONS
+
+_SUFFIXES = tuple(map(os.fsencode, EXTENSIONS))
+# Thumbnail stores and waste baskets of Synology, QNAP, Windows, macOS archives and ext4.
+_JUNK = {
+    b"@eaDir",
+    b"#recycle",
+    b"#snapshot",
+    b"@Recycle",
+    b"@Recently-Snapshot",
+    b"$RECYCLE.BIN",
+    b"System Volume Information",
+    b"__MACOSX",
+    b"lost+found",
+}
+FOLDER_LINK = "A link to a folder is not followed. Add its target as a folder."
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A picture file, as a walk found it."""
+
+    path: bytes
+    """Relative to its folder."""
+    size: int
+    modified: int
+
+    def is_at(self, path: Path) -> bool:
+        """Whether the file at `path` still has this size and time."""
+        try:
+            status = path.stat()
+        except OSError:
+            return False
+        return (status.st_size, status.st_mtime_ns) == (self.size, self.modified)
+
+
+def printable(path: Path | str) -> str:
+    """A path as valid text, even if its name on disk is not."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def as_path(*stored: bytes) -> Path:
+    """Joins paths that were stored as bytes."""
+    return Path(*map(os.fsdecode, stored))
+
+
+def relative(path: Path, root: Path) -> bytes:
+    """The stored form of a path within `root`; empty for `root` itself."""
+    return b"" if path == root else os.fsencode(path.relative_to(root))
+
+
+def below(directory: bytes) -> tuple[bytes, bytes]:
+    """The range in which stored paths under a directory sort; all of them for an empty one."""
+    prefix = directory + os.fsencode(os.sep) if directory else b""
+    return prefix, prefix + b"\xff" * 256
+
+
+def is_junk(name: bytes) -> bool:
+    return name.startswith(b".") or name in _JUNK
+
+
+def has_picture_suffix(name: bytes) -> bool:
+    return name.lower().endswith(_SUFFIXES)
+
+
+@dataclass
+class Walk:
+    """Lists the picture files under a directory, and notes the directories that it meets."""
+
+    root: Path
+    skipped: Collection[Path] = ()
+    inodes: dict[int, bytes] = field(default_factory=dict)
+    """The directories that were entered."""
+    unentered: dict[bytes, str] = field(default_factory=dict)
+    """Directories that could not be read, with the reason."""
+
+    def files(self, start: bytes = b"") -> Iterator[tuple[bytes, os.stat_result]]:
+        """Yields each file's path within the root, and its status."""
+        root = os.fsencode(self.root / "_")[:-1]
+        skipped = {relative(path, self.root) for path in self.skipped}
+        directories = [start]
+        while directories:
+            directory = directories.pop()
+            prefix, _ = below(directory)
+            try:
+                with os.scandir(root + directory) as entries:
+                    for entry in entries:
+                        name = entry.name
+                        path = prefix + name
+                        if is_junk(name) or path in skipped:
+                            continue
+                        if entry.is_dir(follow_symlinks=False):
+                            directories.append(path)
+                            self.inodes[entry.inode()] = path
+                        elif has_picture_suffix(name):
+                            yield from _with_status(entry, path)
+                        elif entry.is_symlink() and self._leads_elsewhere(entry):
+                            self.unentered[path] = FOLDER_LINK
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                self.unentered[directory] = f"The folder cannot be read: {error.strerror}."
+
+    def _leads_elsewhere(self, link: os.DirEntry[bytes]) -> bool:
+        """Whether a link is to a directory that the walk does not reach anyway, and no loop."""
+        target = as_path(os.path.realpath(link))
+        is_related = target.is_relative_to(self.root) or target in self.root.parents
+        return not is_related and os.path.isdir(target)  # noqa: PTH112
+
+
+def _with_status(entry: os.DirEntry[bytes], path: bytes) -> list[tuple[bytes, os.stat_result]]:
+    """Reads a file's status. A broken link counts, so that it is reported; a deleted file not."""
+    try:
+        return [(path, entry.stat())]
+    except FileNotFoundError:
+        return [(path, entry.stat(follow_symlinks=False))] if entry.is_symlink() else []
+    except OSError:
+        return [(path, entry.stat(follow_symlinks=False))]

@@ -1,0 +1,139 @@
+"""Keeps a picture as private as it was, wherever its file goes.
+
+Folders are shared by path, but files move. So the library remembers where each picture has been,
+and withholds one that turns up where more people would see it: only the owner sees it there.
+"""
+
+import os
+import time
+from collections.abc import Collection
+from pathlib import Path
+
+from core.store.database import Database
+from core.store.folders import Folders
+from core.store.paths import File, as_path, below, relative
+
+EVERYONE = "everyone"
+# CROSS makes SQLite start from the few withheld pictures, not from all the files.
+WITHHELD_FILES = """withheld CROSS JOIN pictures USING (hash)
+    CROSS JOIN files INDEXED BY files_by_picture ON picture = pictures.id
+    JOIN folders ON folders.id = files.folder AND folders.path = withheld.folder"""
+
+
+class Privacy:
+    """Decides who may see a picture that arrives in a folder."""
+
+    def __init__(self, database: Database, folders: Folders, public: Collection[Path]) -> None:
+        self._database = database
+        self._folders = folders
+        self._public = {*public, folders.samples}
+
+    def audience(self, folder: Path) -> set[int | str]:
+        """Who besides the owner sees a folder: members' ids, open invitations, or EVERYONE."""
+        if folder in self._public:
+            return {EVERYONE}
+        sql = """SELECT member FROM shares WHERE folder = ?1
+            UNION SELECT code FROM invitations WHERE folder = ?1 AND expires > ?2"""
+        return set(self._database.column(sql, os.fsencode(folder), time.time()))
+
+    def admit(self, folder: Path, file: File, digest: str, *, doubtful: bool = False) -> bool:
+        """Notes a picture's arrival, and withholds it if need be. False if it is excluded.
+
+        Call it in a transaction. If `doubtful`, even a picture never seen before is withheld.
+        """
+        path, here = folder / as_path(file.path), os.fsencode(folder)
+        origins = self._folders.excluded_files.origins(path, file.size)
+        if origins and not any(map(os.path.lexists, origins)):
+            self._folders.exclude(path)
+            return False
+        sql = "SELECT folder, path FROM placements WHERE hash = ?"
+        places = self._database.execute(sql, digest).fetchall()
+        sources = {source for source, _ in places}
+        if not sources:
+            self._inherit(here, file.path, digest)
+        if here not in sources and folder != self._folders.samples:
+            allowed = (self._may_pass(digest, as_path(source), folder) for source in sources)
+            if not any(allowed) if sources else doubtful or origins:
+                self._withhold(digest, here)
+        # Having once been in a shared folder is no licence to return to it.
+        self._database.execute_many(
+            "DELETE FROM placements WHERE folder = ? AND path = ? AND hash = ?",
+            [(*place, digest) for place in places if not os.path.lexists(as_path(*place))],
+        )
+        # An empty path keeps the folder of the picture that this one overwrote.
+        self._database.execute(
+            "UPDATE OR REPLACE placements SET path = x'' "
+            "WHERE folder = ? AND path = ? AND hash != ?",
+            here,
+            file.path,
+            digest,
+        )
+        sql = "INSERT OR IGNORE INTO placements VALUES (?, ?, ?, ?)"
+        self._database.execute(sql, here, file.path, digest, file.size)
+        return True
+
+    def withheld(self, folders: Collection[Path] | None = None, *, new: bool = False) -> list[str]:
+        """The hashes of the pictures withheld in these folders, or in any that others see.
+
+        If `new`, only those that the owner has yet to look at.
+        """
+        sql = f"""SELECT DISTINCT hash, withheld.folder FROM {WITHHELD_FILES}
+            WHERE NOT (? AND seen) ORDER BY hash"""
+        rows = self._database.execute(sql, new).fetchall()
+        if folders is None:
+            folders = list(filter(self.audience, map(as_path, {folder for _, folder in rows})))
+        chosen = set(map(os.fsencode, folders))
+        return list(dict.fromkeys(digest for digest, folder in rows if folder in chosen))
+
+    def mark_seen(self, digests: Collection[str]) -> None:
+        """Notes that the owner has been shown these withheld pictures."""
+        sql = "UPDATE withheld SET seen = 1 WHERE hash = ?"
+        self._database.execute_many(sql, [(digest,) for digest in digests])
+
+    def release(self, digests: Collection[str]) -> None:
+        """Lets withheld pictures be seen by those who share the folders that they are in now."""
+        self._database.execute_many(
+            f"""DELETE FROM withheld WHERE (hash, folder) IN
+            (SELECT hash, withheld.folder FROM {WITHHELD_FILES} WHERE hash = ?)""",
+            [(digest,) for digest in digests],
+        )
+
+    def release_under(self, path: Path) -> int:
+        """Releases the pictures withheld at or under a path, and returns their number."""
+        folder = self._folders.holding(path)
+        if folder is None:
+            return 0
+        name = relative(path, folder.path)
+        return self._database.execute(
+            f"""DELETE FROM withheld WHERE (hash, folder) IN (
+                SELECT hash, withheld.folder FROM {WITHHELD_FILES}
+                WHERE folders.id = ? AND (files.path = ? OR files.path BETWEEN ? AND ?))""",
+            folder.id,
+            name,
+            *below(name),
+        ).rowcount
+
+    def _may_pass(self, digest: str, source: Path, target: Path) -> bool:
+        """Whether all who see `target` could see the picture in `source`."""
+        sql = "SELECT 1 FROM withheld WHERE hash = ? AND folder = ?"
+        if self._database.value(sql, digest, os.fsencode(source)):
+            return False
+        before, after = self.audience(source), self.audience(target)
+        if after:
+            return EVERYONE in before or after <= before
+        # Sharing the target later is the owner's own choice, but was never meant to cover what
+        # they had set apart.
+        sql = "SELECT nested FROM boundaries WHERE path = ?"
+        return not self._database.value(sql, os.fsencode(source))
+
+    def _inherit(self, folder: bytes, path: bytes, digest: str) -> None:
+        """Hides or withholds an edited file, if its earlier version was."""
+        earlier = "hash IN (SELECT hash FROM placements WHERE folder = ?2 AND path = ?3)"
+        for sql in (
+            f"INTO hidden SELECT ?1, time FROM hidden WHERE {earlier}",
+            f"INTO withheld SELECT ?1, folder, seen FROM withheld WHERE folder = ?2 AND {earlier}",
+        ):
+            self._database.execute(f"INSERT OR IGNORE {sql}", digest, folder, path)
+
+    def _withhold(self, digest: str, folder: bytes) -> None:
+        self._database.execute("INSERT OR IGNORE INTO withheld VALUES (?, ?, 0)", digest, folder)

@@ -1,0 +1,115 @@
+import re
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path, PureWindowsPath
+
+import pytest
+
+from core.store import database, schema
+from core.store.backup import restore
+from core.store.database import FILE_NAME, Database, checked_version
+from lexicon.errors import MoodlensError
+from tests.core.store.shelf import Shelf
+
+FORMAT_1 = Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8")
+
+
+def write(path, sql):
+    path.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(f"BEGIN; {sql}; COMMIT;")
+    return path
+
+
+def structure(database):
+    rows = database.execute("SELECT name, sql FROM sqlite_master WHERE sql NOT NULL")
+    return {name: "".join(sql.split()) for name, sql in rows}
+
+
+def test_format_1_still_opens_with_all_that_it_held(tmp_path):
+    old = Shelf(write(tmp_path / "old" / FILE_NAME, FORMAT_1).parent)
+    old.library.refresh_moods()
+    assert checked_version(old.database.path) == schema.VERSION
+    assert structure(old.database) == structure(Database.open(tmp_path / "new"))
+    assert all(old.precious().values()) and old.folders.exclusions() == [Path("/photos/private")]
+    (picture,) = old.ids().values()
+    assert old.library.path(picture) == Path("/photos/sea.jpg")
+    assert [swatch.hex for swatch in old.features("sea.jpg").palette(0)] == ["#336699", "#ffffff"]
+    assert old.features("sea.jpg").moods.any()
+    assert old.database.column("SELECT hash FROM votes") == [old.library.hash_of(picture)]
+
+
+def test_a_backup_of_format_1_is_restored(shelf, tmp_path):
+    sql = f"{FORMAT_1} CREATE TABLE backup (words BLOB); INSERT INTO backup VALUES (NULL)"
+    restore(shelf.library, write(tmp_path / "backup.db", sql))
+    assert all(shelf.precious().values())
+
+
+def test_a_migration_that_fails_leaves_the_old_format(shelf, monkeypatch):
+    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, "DROP TABLE votes; nonsense;"))
+    monkeypatch.setattr(database, "VERSION", schema.VERSION + 1)
+    with pytest.raises(sqlite3.OperationalError):
+        Database.open(shelf.home)
+    assert checked_version(shelf.database.path) == schema.VERSION
+    assert shelf.database.value("SELECT count(*) FROM votes") == 0
+
+
+@pytest.mark.parametrize("crashed", [False, True])
+def test_a_newer_database_is_refused_untouched(shelf, tmp_path, crashed):
+    shelf.database.execute(f"PRAGMA user_version = {schema.VERSION + 1}")
+    if not crashed:
+        shelf.database.connection.close()
+    home = shutil.copytree(shelf.home, tmp_path / "newer")
+
+    def contents():
+        return {p.name: p.read_bytes() for p in home.iterdir() if not p.name.endswith("-shm")}
+
+    before = contents()
+    with pytest.raises(MoodlensError, match="newer moodlens"):
+        Database.open(home)
+    assert contents() == before and (f"{FILE_NAME}-wal" in before) == crashed
+
+
+def test_first_runs_may_start_together(tmp_path):
+    homes = [tmp_path / str(number // 4) for number in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        opened = list(pool.map(Database.open, homes))
+    assert {each.value("PRAGMA journal_mode") for each in opened} == {"wal"}
+    assert opened[0].path.stat().st_mode & 0o077 == 0
+
+
+def test_an_emptied_database_is_reported_and_not_replaced(shelf):
+    shelf.database.connection.close()
+    shelf.database.path.write_bytes(b"")
+    with pytest.raises(MoodlensError, match="empty or damaged"):
+        Database.open(shelf.home)
+    assert not shelf.database.path.read_bytes()
+
+
+def test_a_log_left_by_a_killed_run_does_not_block_a_new_database(shelf, photos, tmp_path):
+    shelf.index(photos)
+    home = shutil.copytree(shelf.home, tmp_path / "killed")
+    log = (home / f"{FILE_NAME}-wal").read_bytes()
+    (home / FILE_NAME).unlink()
+    assert not Shelf(home).folders.all()
+    assert (home / f"{database.SET_ASIDE}-wal").read_bytes() == log
+
+
+def test_a_network_shares_host_is_not_the_uris_authority(tmp_path):
+    uri = database.file_uri(PureWindowsPath(r"\\nas\share\a b#.db"), "ro")
+    assert uri == "file:////nas/share/a%20b%23.db?mode=ro"
+    assert database.file_uri(PureWindowsPath(r"C:\a.db"), "ro") == "file:///C:/a.db?mode=ro"
+    # On Linux, the same form names a local path.
+    path = write(tmp_path / "a.db", "PRAGMA user_version = 1")
+    uri = database.file_uri(PureWindowsPath(f"/{path}"), "ro")
+    with closing(sqlite3.connect(uri, uri=True)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def test_no_statement_needs_sqlite_3_35():
+    root = Path(__file__).parents[3]
+    source = [path for package in ("bot", "core") for path in (root / package).rglob("*.py")]
+    newer = re.compile(r"RETURNING|DROP COLUMN|MATERIALIZED|unixepoch|->>|\) STRICT")
+    assert source and [path for path in source if newer.search(path.read_text("utf-8"))] == []
