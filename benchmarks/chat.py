@@ -58,7 +58,7 @@ def host(settings: Settings, ready: Event, stop: Event) -> None:
     # Only to fill the store before the measuring begins.
     uploader.PRIVATE_PACE = uploader.Pace(1000, 1)
     services = Services.open(settings)
-    services.lens.warm()
+    services.app.warm()
 
     async def run() -> None:
         stopping = asyncio.Event()
@@ -92,7 +92,7 @@ def running(settings: Settings) -> Iterator[None]:
 
 def invite(settings: Settings, people: Sequence[User]) -> None:
     services = Services.open(settings)
-    folders = services.lens.library.folders.all()
+    folders = services.app.library.folders.all()
     for person in people:
         services.access.accept(services.access.invite(folders), person.id, "Guest")
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.libraries import file_names, indexed
 from benchmarks.tables import print_table
-from core.app import Lens
+from core.app import App
 from core.learning.emotion.exchange import Options, Scale, import_ratings
 from core.learning.emotion.saved import FILE_NAME
 from core.learning.emotion.space import features_of
@@ -36,43 +36,43 @@ def split(labels: list[Label], size: int, seed: int) -> tuple[list[Label], list[
     return rated, [label for label in labels if label["theme"] in unseen]
 
 
-def measure(lens: Lens, rated: list[Label], unseen: list[Label]) -> dict[tuple[str, str], float]:
+def measure(app: App, rated: list[Label], unseen: list[Label]) -> dict[tuple[str, str], float]:
     with tempfile.TemporaryDirectory() as folder:
         file, columns = Path(folder, "ratings.csv"), ("file", *PAIRS)
         file.write_text(
             format_rows(columns, ([row[name] for name in columns] for row in rated)), "utf-8"
         )
-        import_ratings(file, lens.library, lens.ratings, lens.words.reader, Options(Scale(1, 7)))
+        import_ratings(file, app.library, app.ratings, app.words.reader, Options(Scale(1, 7)))
     try:
-        space = lens.spaces.space(None)
+        space = app.rating_models.space(None)
         assert space is not None
-        ids = file_names(lens)
-        pictures = lens.catalogue.view().pictures[[ids[label["file"]] for label in unseen]]
+        ids = file_names(app)
+        pictures = app.index.view().pictures[[ids[label["file"]] for label in unseen]]
         cosines = space.mapping.cosines(features_of(pictures), neutral=0)
         figures = {}
         for column, (pair, fit) in enumerate(space.fits.items()):
             truth = [float(label[pair]) for label in unseen]
-            search = lens.finder.blend(lens.words.read(pair), lens.catalogue.view(), 0)
+            search = app.ranker.blend(app.words.read(pair), app.index.view(), 0)
             predictions = space.scores(pictures, pair), cosines[:, column], search.score(pictures)
             values = *(np.corrcoef(truth, predicted)[0, 1] for predicted in predictions), fit.r
             figures |= {(name, pair): float(r) for name, r in zip(MEASURES, values, strict=True)}
         return figures
     finally:
-        for added in lens.ratings.pairs.own():
-            lens.ratings.pairs.remove(added, with_ratings=True)
-        (lens.ratings.home / FILE_NAME).unlink(missing_ok=True)
+        for added in app.ratings.pairs.own():
+            app.ratings.pairs.remove(added, with_ratings=True)
+        (app.ratings.home / FILE_NAME).unlink(missing_ok=True)
 
 
 def main(data: Path) -> None:
     with (data / "oasis" / "labels.csv").open(encoding="utf-8") as file:
         labels = list(csv.DictReader(file))
-    lens = indexed(data / "oasis" / "images")
+    app = indexed(data / "oasis" / "images")
     print(f"Pearson r on unseen themes: mean (lowest) of {SPLITS} splits.\n")
     rows = []
     for size in SIZES:
         started, results = time.process_time(), defaultdict(list)
         for seed in range(SPLITS):
-            for key, r in measure(lens, *split(labels, size, seed)).items():
+            for key, r in measure(app, *split(labels, size, seed)).items():
                 results[key].append(r)
         for name in MEASURES:
             cells = (

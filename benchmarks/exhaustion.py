@@ -30,7 +30,7 @@ from benchmarks.serving import Served, served
 from benchmarks.tables import print_table
 from bot.conversation.messages import MAX_PICTURES
 from bot.settings import Settings
-from core.app import Lens
+from core.app import App
 from core.imaging.decoding import PictureError, decode, limits
 from core.models.store import ModelStore
 from tests.bot_api import User
@@ -171,17 +171,17 @@ def votes(home: Path, people: int) -> None:
     rows = []
     for name, text in kinds.items():
         with tempfile.TemporaryDirectory() as scratch:
-            lens = Lens.open(shutil.copytree(home, Path(scratch, "home")), ModelStore())
-            database, view = lens.library.database, lens.catalogue.view()
-            digests = [lens.library.hash_of(row) for row in view.rows[:300]]
+            app = App.open(shutil.copytree(home, Path(scratch, "home")), ModelStore())
+            database, view = app.library.database, app.index.view()
+            digests = [app.library.hash_of(row) for row in view.rows[:300]]
             cast = ((100 + n, digest, text()) for n in range(people) for digest in digests if text)
             database.execute_many("INSERT INTO votes VALUES (?, ?, ?, 1, 1, 0)", list(cast))
             start = time.process_time()
-            lens.warm()
+            app.warm()
             times = [time.process_time() - start]
             for _ in range(5):
                 start = time.process_time()
-                lens.finder.page(lens.words.read("calm"), view, 1, 9)
+                app.ranker.page(app.words.read("calm"), view, 1, 9)
                 times.append(time.process_time() - start)
             rows.append([name, round(times[0], 1), round(1000 * max(times[1:]))])
     print_table([f"{people} x 300 votes on", "Start, CPU s", "Slowest search, CPU ms"], rows)

@@ -18,21 +18,21 @@ def before_and_after(
     rated: RatedSet, voted_on: str, asked: str, relevant: list[int]
 ) -> list[float]:
     """Average precision on the pictures that got no vote."""
-    lens = rated.lens
-    top = search(lens, voted_on, VOTER)[:VOTES].tolist()
+    app = rated.app
+    top = search(app, voted_on, VOTER)[:VOTES].tolist()
     rest = [picture for picture in relevant if picture not in top]
 
     def precision(ranked: Rows) -> float:
         return average_precision(ranked[~np.isin(ranked, top)], rest) if rest else np.nan
 
-    before = precision(search(lens, asked, VOTER))
+    before = precision(search(app, asked, VOTER))
     try:
         for place, picture in enumerate(top, 1):
             value = 1 if picture in relevant else -1
-            lens.votes.toggle(VOTER, lens.library.hash_of(picture), voted_on, value, place)
-        return [before, precision(search(lens, asked, VOTER))]
+            app.votes.toggle(VOTER, app.library.hash_of(picture), voted_on, value, place)
+        return [before, precision(search(app, asked, VOTER))]
     finally:
-        lens.library.database.execute("DELETE FROM votes")
+        app.library.database.execute("DELETE FROM votes")
 
 
 def gain(rated: RatedSet, pairs: dict[str, list[tuple[str, str]]]) -> tuple[float, float]:

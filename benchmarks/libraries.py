@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from core.analysis.mood import fill_in_moods
 from core.analysis.pictures import Pictures, quantised
-from core.app import Lens
+from core.app import App
 from core.models.directions import unit
 from core.models.store import PICTURE_MODEL, REVISION, ModelStore
 from core.store.database import Database
@@ -31,15 +31,15 @@ def home_of(folder: Path, suffix: str = "") -> Path:
     return HOMES / (hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:12] + suffix)
 
 
-def indexed(folder: Path) -> Lens:
-    lens = Lens.open(home_of(folder), ModelStore())
-    lens.indexer.index(lens.library.folders.add(folder))
-    return lens
+def indexed(folder: Path) -> App:
+    app = App.open(home_of(folder), ModelStore())
+    app.indexer.index(app.library.folders.add(folder))
+    return app
 
 
-def file_names(lens: Lens) -> dict[str, int]:
+def file_names(app: App) -> dict[str, int]:
     """Each file's picture."""
-    rows = lens.library.database.execute("SELECT path, picture FROM files WHERE picture NOT NULL")
+    rows = app.library.database.execute("SELECT path, picture FROM files WHERE picture NOT NULL")
     return {Path(os.fsdecode(path)).name: picture for path, picture in rows}
 
 
@@ -67,9 +67,9 @@ def enlarged(gallery: Path, count: int) -> Path:
 
 
 def _add_perturbed(
-    library: Library, source: Lens, folder: Folder, start: int, count: int, previews: bool
+    library: Library, source: App, folder: Folder, start: int, count: int, previews: bool
 ) -> None:
-    random, view = np.random.default_rng(start), source.catalogue.view()
+    random, view = np.random.default_rng(start), source.index.view()
     main, second, third = (view.pictures[random.choice(view.rows, count)] for _ in range(3))
     centre = main.vectors.mean(axis=0)
     mixed = 0.7 * (main.vectors - centre) + 0.5 * (second.vectors - third.vectors)

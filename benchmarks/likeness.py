@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from benchmarks.libraries import HOMES, file_names, indexed
 from benchmarks.tables import print_table
 from core.analysis.pictures import Rows
-from core.app import Lens
+from core.app import App
 from core.imaging.colour import to_lab, to_rgb
 from core.imaging.decoding import EXTENSIONS, decode, flatten
 from core.ranking.likeness.aspects import Aspect
@@ -39,7 +39,7 @@ class Task:
 
     name: str
     aspect: Aspect
-    lens: Lens
+    app: App
     groups: list[Rows]
 
     def queries(self, held_out: bool) -> Iterator[tuple[Rows, Rows]]:
@@ -117,16 +117,16 @@ def tasks(data: Path) -> list[Task]:
     ]
 
 
-def _task(name: str, aspect: Aspect, lens: Lens, labels: dict[str, str]) -> Task:
+def _task(name: str, aspect: Aspect, app: App, labels: dict[str, str]) -> Task:
     groups = defaultdict(list)
-    for file, picture in sorted(file_names(lens).items()):
+    for file, picture in sorted(file_names(app).items()):
         groups[labels[file]].append(picture)
     large = [np.array(rows) for _, rows in sorted(groups.items()) if len(rows) >= SMALLEST_THEME]
-    return Task(name, aspect, lens, large)
+    return Task(name, aspect, app, large)
 
 
 def methods(task: Task, chosen: Rows) -> dict[str, Likeness]:
-    matcher, view = task.lens.matcher, task.lens.catalogue.view()
+    matcher, view = task.app.matcher, task.app.index.view()
     examples = matcher.of_library(view.pictures[chosen])
     alone = {cue.name.replace("_", " ").capitalize(): {cue: 1.0} for cue in CUES}
     fixed = alone | {"Equal weights": dict.fromkeys(CUES, 1.0)}
@@ -146,8 +146,8 @@ def quality(ranked: Rows, wanted: Rows) -> tuple[float, float, float]:
 
 def measure(task: Task, held_out: bool) -> tuple[dict[str, Floats], list[bool]]:
     """Each method's quality, and for each query whether the reply names the right aspect."""
-    view = task.lens.catalogue.view()
-    task.lens.matcher.of_library(view.pictures[view.rows])
+    view = task.app.index.view()
+    task.app.matcher.of_library(view.pictures[view.rows])
     figures, named = defaultdict(list), []
     for chosen, wanted in task.queries(held_out):
         likenesses = methods(task, chosen)

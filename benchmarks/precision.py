@@ -20,7 +20,7 @@ from benchmarks.tables import print_table
 from core.analysis.analyser import ANALYSIS_SIZE
 from core.analysis.mood import fill_in_moods
 from core.analysis.pictures import quantised
-from core.app import Lens
+from core.app import App
 from core.imaging.decoding import decode, flatten
 from core.models import prepare, towers
 from core.models.encoders import patches
@@ -31,14 +31,14 @@ from core.processors import usable_cores
 from lexicon.mood import Floats
 
 
-def swap_in_exact(lens: Lens, exact: Session) -> Floats:
+def swap_in_exact(app: App, exact: Session) -> Floats:
     """Replaces the embeddings in memory, and returns each one's cosine to its replacement."""
-    view = lens.catalogue.view()
+    view = app.index.view()
 
     def both(picture: int) -> tuple[Floats, float]:
-        image = flatten(decode(lens.library.path(picture), ANALYSIS_SIZE))
+        image = flatten(decode(app.library.path(picture), ANALYSIS_SIZE))
         vector = exact.embed(patches(image))
-        return vector, vector @ lens.picture_encoder(image)
+        return vector, vector @ app.picture_encoder(image)
 
     with ThreadPoolExecutor(usable_cores()) as pool:
         vectors, cosines = map(np.array, zip(*pool.map(both, view.rows), strict=True))
@@ -65,8 +65,8 @@ def main(data: Path) -> None:
         exact = Session(towers.build(towers.picture_tower, weights, graph, Precision.FLOAT32))
         sets = [RatedSet.open(data / name) for name in SETS]
         fast = mean_precisions(sets, search, QUERIES).mean()
-        lenses = [indexed(data / "gallery"), *(rated.lens for rated in sets)]
-        cosines = [swap_in_exact(lens, exact) for lens in lenses]
+        lenses = [indexed(data / "gallery"), *(rated.app for rated in sets)]
+        cosines = [swap_in_exact(app, exact) for app in lenses]
     rows = [
         [name, len(each), f"{each.mean():.4f}", f"{each.min():.4f}", int((each < 0.99).sum())]
         for name, each in zip(("gallery", *SETS), cosines, strict=True)

@@ -14,7 +14,7 @@ from benchmarks.libraries import enlarged, indexed
 from benchmarks.rated import QUERIES, SETS, RatedSet, average_precision, search
 from benchmarks.tables import print_table
 from core.analysis.pictures import Pictures, Rows
-from core.app import Lens
+from core.app import App
 from core.index.features import View
 from core.models import directions
 from core.models.directions import GROUP_WEIGHTS, DirectionTable
@@ -37,12 +37,12 @@ SYNONYMS = {
 }
 MIN_THEME = 4
 
-Ranker = Callable[[Lens, str], Rows]
+Ranker = Callable[[App, str], Rows]
 
 
-def plain_search(lens: Lens, text: str) -> Rows:
-    view = lens.catalogue.view()
-    cosines = view.pictures[view.rows].vectors @ lens.text_encoder([text])[0]
+def plain_search(app: App, text: str) -> Rows:
+    view = app.index.view()
+    cosines = view.pictures[view.rows].vectors @ app.text_encoder([text])[0]
     return view.rows[np.argsort(-cosines)]
 
 
@@ -51,7 +51,7 @@ def mean_precisions(sets: list[RatedSet], ranker: Ranker, queries: dict) -> np.n
     by_word = [
         np.mean(
             [
-                [average_precision(ranker(rated.lens, word), relevant) for word in queries[emotion]]
+                [average_precision(ranker(rated.app, word), relevant) for word in queries[emotion]]
                 for emotion, relevant in rated.emotions()
             ],
             axis=0,
@@ -88,7 +88,7 @@ def themes(oasis: RatedSet) -> dict[str, list[int]]:
 
 def literal_precision(oasis: RatedSet, ranker: Ranker) -> tuple[int, float]:
     scores = [
-        average_precision(ranker(oasis.lens, theme), relevant)
+        average_precision(ranker(oasis.app, theme), relevant)
         for theme, relevant in themes(oasis).items()
     ]
     return len(scores), float(np.mean(scores))
@@ -96,21 +96,21 @@ def literal_precision(oasis: RatedSet, ranker: Ranker) -> tuple[int, float]:
 
 def weak_shares(oasis: RatedSet, others: Pictures) -> list[float]:
     """How often a theme is called weak among the others alone, and with its pictures added."""
-    lens, known = oasis.lens, oasis.lens.catalogue.view().pictures
+    app, known = oasis.app, oasis.app.index.view().pictures
     verdicts = []
     for theme, relevant in themes(oasis).items():
         joined = Pictures.joined([others, known[relevant]])
-        joined, query = replace(joined, ids=np.arange(len(joined))), lens.words.read(theme)
+        joined, query = replace(joined, ids=np.arange(len(joined))), app.words.read(theme)
         views = (
             View(joined, frozenset(), joined.ids < end, known[:0])
             for end in (len(others), len(joined))
         )
-        verdicts.append([lens.finder.page(query, view, 0, PAGE_SIZE).weak for view in views])
+        verdicts.append([app.ranker.page(query, view, 0, PAGE_SIZE).weak for view in views])
     return np.mean(verdicts, axis=0).tolist()
 
 
-def profile_agreement(oasis: RatedSet, lens: Lens) -> list[float]:
-    moods = lens.catalogue.view().pictures[list(oasis.labels)].moods
+def profile_agreement(oasis: RatedSet, app: App) -> list[float]:
+    moods = app.index.view().pictures[list(oasis.labels)].moods
     return [
         float(np.corrcoef(moods[:, at], [float(row[name]) for row in oasis.labels.values()])[0, 1])
         for at, name in ((PLEASURE, "valence"), (AROUSAL, "arousal"))
@@ -119,7 +119,7 @@ def profile_agreement(oasis: RatedSet, lens: Lens) -> list[float]:
 
 def main(data: Path, ablate: bool) -> None:
     sets = [RatedSet.open(data / name) for name in SETS]
-    by_colour = [RatedSet(Lens(rated.lens.library, None), rated.labels) for rated in sets]
+    by_colour = [RatedSet(App(rated.app.library, None), rated.labels) for rated in sets]
     rows = [
         ranking_row("Plain embedding search", sets, plain_search),
         ranking_row("moodlens", sets),
@@ -133,15 +133,15 @@ def main(data: Path, ablate: bool) -> None:
     print(f"on synonyms: {rows[1][-1] / rows[0][-1]:.2f}x\n")
 
     oasis = RatedSet.open(data / "oasis")
-    engines = {"full": oasis.lens, "colour": Lens(oasis.lens.library, None)}
-    agreements = [[name, *profile_agreement(oasis, lens)] for name, lens in engines.items()]
+    engines = {"full": oasis.app, "colour": App(oasis.app.library, None)}
+    agreements = [[name, *profile_agreement(oasis, app)] for name, app in engines.items()]
     print_table(["Photo profile, r", "Pleasure", "Arousal"], agreements)
     rankers = {"Plain embedding search": plain_search, "moodlens": search}
     literal = [[name, *literal_precision(oasis, ranker)] for name, ranker in rankers.items()]
     print_table(["Literal queries", "Themes", "mAP"], literal)
 
-    gallery = indexed(data / "gallery").catalogue.view()
-    large = Lens.open(enlarged(data / "gallery", 50_000), ModelStore()).catalogue.view()
+    gallery = indexed(data / "gallery").index.view()
+    large = App.open(enlarged(data / "gallery", 50_000), ModelStore()).index.view()
     libraries = (
         gallery.pictures[gallery.sample(50)],
         gallery.pictures[gallery.rows],

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.libraries import file_names, indexed
 from core.analysis.pictures import Rows
-from core.app import Lens
+from core.app import App
 
 SETS = ("fi", "flickr", "abstract")
 RELEVANT = 0.3
@@ -28,16 +28,16 @@ QUERIES = {
 
 @dataclass(frozen=True)
 class RatedSet:
-    lens: Lens
+    app: App
     labels: dict[int, dict[str, str]]
     """By picture."""
 
     @classmethod
     def open(cls, folder: Path) -> "RatedSet":
-        lens = indexed(folder / "images")
-        ids = file_names(lens)
+        app = indexed(folder / "images")
+        ids = file_names(app)
         with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
-            return cls(lens, {ids[row["file"]]: row for row in csv.DictReader(file)})
+            return cls(app, {ids[row["file"]]: row for row in csv.DictReader(file)})
 
     def where(self, holds: Callable[[dict[str, str]], bool]) -> list[int]:
         return [picture for picture, row in self.labels.items() if holds(row)]
@@ -56,8 +56,8 @@ def average_precision(ranked: Rows, relevant: list[int]) -> float:
     return float((np.arange(1, len(places) + 1) / places).sum() / len(relevant))
 
 
-def search(lens: Lens, text: str, person: int = 0) -> Rows:
+def search(app: App, text: str, person: int = 0) -> Rows:
     """The whole library, through the product's own search."""
-    view = lens.catalogue.view()
-    page = lens.finder.page(lens.words.read(text), view, person, len(view.rows))
+    view = app.index.view()
+    page = app.ranker.page(app.words.read(text), view, person, len(view.rows))
     return np.array([result.id for result in page.results], dtype=np.intp)

@@ -19,7 +19,7 @@ from benchmarks import palettes
 from benchmarks.libraries import enlarged
 from benchmarks.photos import write_photos
 from benchmarks.tables import print_table
-from core.app import Lens
+from core.app import App
 from core.models import prepare, towers
 from core.models.encoders import PATCH_SIDE, PICTURE_SIDE, patches
 from core.models.graph import Precision
@@ -71,9 +71,9 @@ def indexing(data: Path, scratch: Path) -> Iterator[Row]:
     }
 
     def ours(folder: Path) -> float:
-        lens = Lens.open(Path(tempfile.mkdtemp(dir=scratch)), ModelStore())
-        lens.analyser(Image.open(next(folder.iterdir())))  # Warms up, as the peers do.
-        return seconds(lambda: lens.indexer.index(lens.library.folders.add(folder)))
+        app = App.open(Path(tempfile.mkdtemp(dir=scratch)), ModelStore())
+        app.analyser(Image.open(next(folder.iterdir())))  # Warms up, as the peers do.
+        return seconds(lambda: app.indexer.index(app.library.folders.add(folder)))
 
     def theirs(encode: Callable[[Path], object], paths: list[Path]) -> float:
         encode(paths[0])
@@ -88,13 +88,13 @@ def indexing(data: Path, scratch: Path) -> Iterator[Row]:
 
 
 def searching(data: Path) -> Iterator[Row]:
-    lens = Lens.open(enlarged(data / "gallery", SEARCHED), ModelStore())
-    lens.warm()
-    view = lens.catalogue.view()
+    app = App.open(enlarged(data / "gallery", SEARCHED), ModelStore())
+    app.warm()
+    view = app.index.view()
     matrix = np.multiply(view.pictures.embeddings, np.float32(0.005), dtype=np.float32)
 
     def ours(text: str) -> None:
-        lens.finder.page(lens.words.read(text), lens.catalogue.view(), 0, TOP)
+        app.ranker.page(app.words.read(text), app.index.view(), 0, TOP)
 
     def scan() -> float:
         with threadpool_limits(usable_cores()):
@@ -106,7 +106,7 @@ def searching(data: Path) -> Iterator[Row]:
     times = [(seconds(partial(ours, text)), scan()) for text in QUERIES]
     recalls = []
     for text in QUERIES:
-        blend = lens.finder.blend(lens.words.read(text), view, 0)
+        blend = app.ranker.blend(app.words.read(text), view, 0)
         quick, exact = rank(blend, view), rank(blend, view, among=view.rows)
         recalls.append(np.isin(quick.rows[:TOP], exact.rows[:TOP]).mean())
     work = f"Whole search of {SEARCHED:,} (recall@{TOP} {np.mean(recalls):.3f})"
@@ -122,8 +122,8 @@ def rescanning(scratch: Path) -> Iterator[Row]:
         album = root / f"album {number // 200}"
         album.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(scratch / "tiny.jpg", album / f"IMG_{number}.jpg")
-    lens = Lens.open(scratch / "many-home", ModelStore())
-    rescan = partial(lens.indexer.index, lens.library.folders.add(root))
+    app = App.open(scratch / "many-home", ModelStore())
+    rescan = partial(app.indexer.index, app.library.folders.add(root))
     rescan()
 
     def walk(directory: str | Path = root) -> None:

@@ -13,11 +13,11 @@ from core.analysis.mood import nearest_words
 from core.analysis.pictures import Pictures
 from core.imaging.decoding import PictureError, decode
 from core.imaging.palette import Palette, design_palette
-from core.index.features import Catalogue, View
+from core.index.features import FeatureIndex, View
 from core.indexing.indexer import Indexer
 from core.indexing.watcher import Watcher
 from core.learning.annotations import Annotations
-from core.learning.emotion.models import Spaces
+from core.learning.emotion.models import RatingModels
 from core.learning.emotion.ratings import Ratings
 from core.learning.feedback import Feedback
 from core.learning.votes import Votes
@@ -27,8 +27,8 @@ from core.models.encoders import MeaningEncoder, PictureEncoder, TextEncoder
 from core.models.store import ModelStore
 from core.palettes.suggest import suggest_palettes
 from core.ranking.likeness.matcher import Matcher
-from core.ranking.query_signals import Meaning
-from core.ranking.ranker import Finder
+from core.ranking.query_signals import QuerySignals
+from core.ranking.ranker import Ranker
 from core.ranking.signal import SignalSource
 from core.store.credits import CREDITS_FILE, Credit, read_credits
 from core.store.database import Database
@@ -42,7 +42,7 @@ logger = logging.getLogger(__name__)
 LARGE_SIZE = 1280
 
 
-class Lens:
+class App:
     def __init__(self, library: Library, models: ModelStore | None) -> None:
         """With no `models`, this is the colour engine."""
         database = library.database
@@ -51,22 +51,26 @@ class Lens:
         self.text_encoder = TextEncoder(models) if models else None
         self.analyser = Analyser(self.picture_encoder)
         self.indexer = Indexer(library, self.analyser)
-        self.catalogue = Catalogue(library, self.analyser.model)
+        self.index = FeatureIndex(library, self.analyser.model)
         self.annotations = Annotations(database)
         self._meaning_encoder = MeaningEncoder(models) if models else None
         self.words = Words(library.folders.home, self.annotations, self._meaning_encoder)
         self.votes = Votes(database)
         self.ratings = Ratings(library)
-        self.spaces = Spaces(self.ratings, self.catalogue, self.words)
+        self.rating_models = RatingModels(self.ratings, self.index, self.words)
         self.matcher = Matcher(library, self.analyser)
         self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing)
         directions = Directions(self.text_encoder)
-        feedback = Feedback(self.votes, self.catalogue, self.words, directions)
-        sources: list[SignalSource] = [Meaning(self.words, directions), feedback, self.spaces]
-        self.finder = Finder(library, sources, sees=models is not None)
+        feedback = Feedback(self.votes, self.index, self.words, directions)
+        sources: list[SignalSource] = [
+            QuerySignals(self.words, directions),
+            feedback,
+            self.rating_models,
+        ]
+        self.ranker = Ranker(library, sources, has_vision_model=models is not None)
 
     @classmethod
-    def open(cls, home: Path, models: ModelStore | None, public: Collection[Path] = ()) -> "Lens":
+    def open(cls, home: Path, models: ModelStore | None, public: Collection[Path] = ()) -> "App":
         library = Library(Database.open(home), public)
         library.refresh_moods()
         return cls(library, models)
@@ -81,7 +85,7 @@ class Lens:
         reader = self.words.reader
         self.load_models()
         reader.warm()
-        self.finder.page(self.words.read("calm sea, no people"), self.catalogue.view(), 0, 1)
+        self.ranker.page(self.words.read("calm sea, no people"), self.index.view(), 0, 1)
 
     def add_samples(self) -> Folder:
         from core.render.samples import draw_samples
@@ -95,8 +99,8 @@ class Lens:
 
     def unhide(self, digest: str) -> None:
         """Takes back the hiding of a picture, and of those that it is a copy of."""
-        hidden, pictures = self.catalogue.known(self.library.hidden())
-        _, own = self.catalogue.known([digest])
+        hidden, pictures = self.index.known(self.library.hidden())
+        _, own = self.index.known([digest])
         _, originals = own.copies_of(pictures).nonzero()
         for each in (digest, *(hidden[row] for row in originals)):
             self.library.restore(each)
@@ -120,7 +124,7 @@ class Lens:
             return suggested
         if not (self.text_encoder and any(term.weight > 0 for term in query.terms)):
             return []
-        page = self.finder.page(query, self.catalogue.view(folders), 0, count)
+        page = self.ranker.page(query, self.index.view(folders), 0, count)
         results = () if page.weak else page.results
         return [design_palette(self.library.preview(result.id)) for result in results]
 

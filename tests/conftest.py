@@ -38,9 +38,9 @@ def indexed_database(gallery, tmp_path_factory):
 
     def indexed(engine):
         if engine not in databases:
-            lens = Services.open(Settings(home=tmp_path_factory.mktemp(engine), engine=engine)).lens
-            lens.indexer.index(lens.library.folders.add(gallery))
-            databases[engine] = lens.library.database
+            app = Services.open(Settings(home=tmp_path_factory.mktemp(engine), engine=engine)).app
+            app.indexer.index(app.library.folders.add(gallery))
+            databases[engine] = app.library.database
         return databases[engine]
 
     return indexed

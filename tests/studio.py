@@ -21,7 +21,7 @@ class Studio:
         self.root = root
         self.settings = Settings(home=root / "home", engine="colour", owners=(OWNER,))
         self.services = Services.open(self.settings)
-        self.lens, self.conversation = self.services.lens, Conversation(self.services)
+        self.app, self.conversation = self.services.app, Conversation(self.services)
         self.lightness = {}
         random = np.random.default_rng(0)
         for number, lightness in enumerate(random.permutation(np.linspace(0.1, 0.9, PICTURES))):
@@ -32,7 +32,7 @@ class Studio:
             Image.fromarray(pixels).resize((128, 96), Image.Resampling.NEAREST).save(path)
             self.lightness[path.name] = float(lightness)
         shared, _ = (self.index(root / name) for name in ("shared", "private"))
-        ids = {self.name(row): int(row) for row in self.lens.catalogue.view().rows}
+        ids = {self.name(row): int(row) for row in self.app.index.view().rows}
         self.ids = {name: ids[name] for name in self.lightness}
         access = self.services.access
         for person in (EDITOR, GUEST):
@@ -40,48 +40,44 @@ class Studio:
         access.grant(EDITOR, "editor", True)
 
     def index(self, path):
-        folder = self.lens.library.folders.add(path)
-        self.lens.indexer.index(folder, lambda *_: None)
+        folder = self.app.library.folders.add(path)
+        self.app.indexer.index(folder, lambda *_: None)
         return folder
 
     def name(self, picture):
-        return self.lens.library.path(picture).name
+        return self.app.library.path(picture).name
 
     def digest(self, name):
-        return self.lens.library.hash_of(self.ids[name])
+        return self.app.library.hash_of(self.ids[name])
 
     def truth(self, name):
         return 1 + int(self.lightness[name] * 5)
 
     def truth_of(self, digest):
-        return self.truth(self.name(self.lens.library.ids([digest])[digest]))
+        return self.truth(self.name(self.app.library.ids([digest])[digest]))
 
     def pair(self, text):
-        return self.lens.ratings.pairs.add(Pair.parse(text), self.lens.words.reader)
+        return self.app.ratings.pairs.add(Pair.parse(text), self.app.words.reader)
 
     def teach(self, person, pair, judge=None, count=PICTURES):
         for name in list(self.ids)[:count]:
             value = (judge or self.truth)(name)
-            self.lens.ratings.rate(person, self.digest(name), pair, value, owner=person == OWNER)
+            self.app.ratings.rate(person, self.digest(name), pair, value, owner=person == OWNER)
 
     def load(self, text, name="sheet.csv", **options):
         path = self.root / name
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
-        lens = self.lens
-        return import_ratings(
-            path, lens.library, lens.ratings, lens.words.reader, Options(**options)
-        )
+        app = self.app
+        return import_ratings(path, app.library, app.ratings, app.words.reader, Options(**options))
 
     def signals(self, text, person=OWNER):
-        query = self.lens.words.read(text)
-        return self.lens.spaces.signals(query, self.lens.catalogue.view(), person)
+        query = self.app.words.read(text)
+        return self.app.rating_models.signals(query, self.app.index.view(), person)
 
     def found_lightness(self, text, person=OWNER):
         """The mean over the first six results."""
-        page = self.lens.finder.page(
-            self.lens.words.read(text), self.lens.catalogue.view(), person, 6
-        )
+        page = self.app.ranker.page(self.app.words.read(text), self.app.index.view(), person, 6)
         return np.mean([self.lightness[self.name(result.id)] for result in page.results])
 
     def say(self, person, text="", **fields):

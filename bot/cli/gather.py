@@ -103,12 +103,12 @@ def gather(
     if undo:
         note(undone_text(services.gatherings.undo(request.text), "en"))
         return
-    library = services.lens.library
+    library = services.app.library
     sheet = sheet or library.folders.home / "last-gathering.png"
     sheets = Drawings(sheet, library)
     lacks_contact = not (pages or services.gatherings.has_contact)
     contact = _ask_for_contact() if lacks_contact and _has_terminal() else ""
-    services.lens.analyser.prepare()
+    services.app.analyser.prepare()
     with resumable(), progress_bar("Gathering") as progress:
         report = services.gatherings.gather(request, progress, contact)
     if lacks_contact:

@@ -23,13 +23,13 @@ WORST_QUERIES = 10
 @click.argument("paths", nargs=-1, type=PATH, metavar="[FOLDER]...")
 def index(paths: tuple[Path, ...]) -> None:
     """Add folders to the library, or rescan those that it has."""
-    lens = open_services().lens
-    chosen = lens.library.folders.add_all(paths) or lens.library.folders.own()
+    app = open_services().app
+    chosen = app.library.folders.add_all(paths) or app.library.folders.own()
     if not chosen:
         raise MoodlensError("The library has no folders yet. Add one: moodlens index FOLDER")
     with resumable():
         for folder in chosen:
-            index_with_progress(lens, folder)
+            index_with_progress(app, folder)
 
 
 @click.group(invoke_without_command=True)
@@ -39,7 +39,7 @@ def folders(context: click.Context) -> None:
     from core.store.paths import printable
 
     if context.invoked_subcommand is None:
-        library = open_services().lens.library
+        library = open_services().app.library
         known = library.folders
         for folder in known.in_use():
             state = "  (offline)" if folder.offline else ""
@@ -56,7 +56,7 @@ def folders(context: click.Context) -> None:
 @click.argument("folder", type=PATH)
 def remove(folder: Path) -> None:
     """Take FOLDER out of the library. Its files and all votes stay."""
-    known = open_services().lens.library.folders
+    known = open_services().app.library.folders
     known.remove(known.find(folder))
     note("Removed from the library. No file was deleted.")
 
@@ -65,7 +65,7 @@ def remove(folder: Path) -> None:
 @click.argument("path", type=PATH)
 def exclude(path: Path) -> None:
     """Leave a subfolder or file out of the library."""
-    open_services().lens.library.folders.exclude(path)
+    open_services().app.library.folders.exclude(path)
     note("Excluded. `moodlens folders include` takes it back.")
 
 
@@ -73,9 +73,9 @@ def exclude(path: Path) -> None:
 @click.argument("path", type=PATH)
 def include(path: Path) -> None:
     """Take an exclusion back."""
-    lens = open_services().lens
-    if folder := lens.library.folders.include(path):
-        index_with_progress(lens, folder)
+    app = open_services().app
+    if folder := app.library.folders.include(path):
+        index_with_progress(app, folder)
 
 
 @folders.command()
@@ -85,7 +85,7 @@ def release(path: Path) -> None:
     from core.store.folders import as_scanned
     from core.store.paths import printable
 
-    count = open_services().lens.library.privacy.release_under(as_scanned(path))
+    count = open_services().app.library.privacy.release_under(as_scanned(path))
     if not count:
         raise MoodlensError(f"Nothing is withheld in {printable(path)}.")
     note(f"Released {count:,}.")
@@ -95,16 +95,16 @@ def release(path: Path) -> None:
 @json_option
 def stats(as_json: bool) -> None:
     """Show the library's size, and how well searches are received."""
-    lens = open_services().lens
-    database, known = lens.library.database, lens.library.folders
-    everything, top = lens.votes.tally(), lens.votes.tally(top_only=True)
-    worst = lens.votes.worst_served(WORST_QUERIES)
+    app = open_services().app
+    database, known = app.library.database, app.library.folders
+    everything, top = app.votes.tally(), app.votes.tally(top_only=True)
+    worst = app.votes.worst_served(WORST_QUERIES)
     in_use = known.in_use()
     figures = {
         "pictures": known.picture_count(*in_use),
         "folders": len(in_use),
-        "skipped_files": sum(len(lens.library.problems(folder)) for folder in in_use),
-        "hidden": len(lens.library.hidden()),
+        "skipped_files": sum(len(app.library.problems(folder)) for folder in in_use),
+        "hidden": len(app.library.hidden()),
         "database_bytes": database.path.stat().st_size,
         "votes": everything.yes + everything.no,
         "top_three_votes": top.yes + top.no,
@@ -130,7 +130,7 @@ def backup(file: Path) -> None:
     """Copy votes, ratings, access lists and your words to a new FILE."""
     from core.store.backup import back_up
 
-    back_up(open_services().lens.library.database, file)
+    back_up(open_services().app.library.database, file)
     note(f"Backed up to {file}.")
 
 
@@ -140,7 +140,7 @@ def restore(file: Path) -> None:
     """Replace votes, ratings and your words with a backup's. Removals and erasures stay."""
     from core.store import backup as backups
 
-    library = open_services().lens.library
+    library = open_services().app.library
     restored = backups.restore(library, file)
     # Opening hands the host what was stored before the bot was claimed.
     open_services()

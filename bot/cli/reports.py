@@ -13,7 +13,7 @@ from bot.cli.drawings import Drawings
 from bot.cli.terminal import index_with_progress, note, print_json, print_line
 from bot.texts import say, wording
 from core.analysis.analyser import ANALYSIS_SIZE
-from core.app import LARGE_SIZE, Lens
+from core.app import LARGE_SIZE, App
 from core.imaging.decoding import PictureError, decode, flatten
 from core.imaging.palette import Palette, design_palette
 from core.index.features import View
@@ -53,11 +53,11 @@ def line_of_many(arguments: Sequence[str], as_json: bool) -> Iterator[None]:
             print_json(_reading_record(error.query) | {"results": []})
 
 
-def read_text(lens: Lens, text: str) -> Query:
+def read_text(app: App, text: str) -> Query:
     if length_of(text) > MAX_QUERY_LENGTH:
         line = say("en", "chat.too_long", limit=MAX_QUERY_LENGTH)
-        raise Unanswerable(line, replace(lens.words.read(""), text=text))
-    return lens.words.read(text)
+        raise Unanswerable(line, replace(app.words.read(""), text=text))
+    return app.words.read(text)
 
 
 def read_picture(path: Path) -> Image.Image:
@@ -67,42 +67,42 @@ def read_picture(path: Path) -> Image.Image:
         raise MoodlensError(f"{printable(path)}: {error}") from error
 
 
-def searchable_view(lens: Lens, paths: Sequence[Path]) -> View:
+def searchable_view(app: App, paths: Sequence[Path]) -> View:
     """First does any indexing without which the search would miss pictures."""
-    folders = lens.library.folders
+    folders = app.library.folders
     chosen = [folders.find(path).id for path in paths] or None
     if not folders.has_own_pictures():
-        index_with_progress(lens, lens.add_samples(), quiet=True)
-    awaiting = lens.library.awaiting(lens.analyser.model)
+        index_with_progress(app, app.add_samples(), quiet=True)
+    awaiting = app.library.awaiting(app.analyser.model)
     for folder in folders.in_use():
         # Its drive has gone, or come back, since the last scan.
         has_turned = folder.offline == folder.is_present
         if (folder in awaiting or has_turned) and (not chosen or folder.id in chosen):
-            if lens.indexer.is_busy(folder):
+            if app.indexer.is_busy(folder):
                 note(f"{printable(folder.path)} is being indexed, so pictures may be missing.")
             else:
-                index_with_progress(lens, folder, quiet=True)
-    view = lens.catalogue.view(chosen, for_owner=True)
+                index_with_progress(app, folder, quiet=True)
+    view = app.index.view(chosen, for_owner=True)
     if not len(view.rows):
         if offline := [f for f in folders.own() if f.offline and (not chosen or f.id in chosen)]:
             raise MoodlensError(f"{printable(offline[0].path)} is offline: nothing to search.")
         raise MoodlensError(say("en", "search.no_pictures"))
-    if lens.shows_samples(view):
+    if app.shows_samples(view):
         note(say("en", "search.samples"))
     return view
 
 
-def require_understood(lens: Lens, query: Query) -> None:
+def require_understood(app: App, query: Query) -> None:
     if not query.terms:
         language = _language(query)
-        words = wording.listed(lens.words.reader.suggest(query.text, language), language)
+        words = wording.listed(app.words.reader.suggest(query.text, language), language)
         line = "search.not_understood" if query.text.strip() else "search.empty"
         raise Unanswerable(say(language, line, words=words), query)
 
 
-def require_rankable(lens: Lens, query: Query) -> None:
-    require_understood(lens, query)
-    if not lens.finder.can_rank(query):
+def require_rankable(app: App, query: Query) -> None:
+    require_understood(app, query)
+    if not app.ranker.can_rank(query):
         raise Unanswerable(say(_language(query), "search.needs_model"), query)
 
 
@@ -117,17 +117,17 @@ def print_reading(query: Query, as_json: bool) -> None:
 
 
 def print_page(
-    lens: Lens, query: Query, view: View, page: Page, likeness: Likeness | None, as_json: bool
+    app: App, query: Query, view: View, page: Page, likeness: Likeness | None, as_json: bool
 ) -> None:
     language = _language(query)
     records: list[dict[str, Any]] = [
         {
-            "path": str(lens.library.path(result.id, view.folders)),
+            "path": str(app.library.path(result.id, view.folders)),
             "score": round(result.score, 4),
             "mood": named(result.mood),
             "palette": _palette_record(result.palette),
             "why": wording.why(result.reasons, language),
-            "credit": (credit := lens.credit(result.id, view)) and asdict(credit),
+            "credit": (credit := app.credit(result.id, view)) and asdict(credit),
         }
         for result in page.results
     ]
@@ -141,20 +141,20 @@ def print_page(
         colours = " ".join(swatch["hex"] for swatch in record["palette"])
         path = printable(record["path"])
         print_line(f"{number:>2}  {record['score']:z5.2f}  {colours:23}  {path}")
-        if credit := lens.credit(page.results[number - 1].id, view):
+        if credit := app.credit(page.results[number - 1].id, view):
             print_line(f"{'':36}{wording.credit_line(credit)}", dim=True)
 
 
-def save_sheet(lens: Lens, query: Query, page: Page, sheets: Drawings, number: int) -> None:
+def save_sheet(app: App, query: Query, page: Page, sheets: Drawings, number: int) -> None:
     language = _language(query)
     title = wording.headline(query, language) or say(language, "search.alike_title")
     subtitle = wording.tone(query, language)
-    palette = next(iter(suggest_palettes(query, lens.words.lexicon, 1)), ())
-    sheets.save(sheet_of(lens.library, page.results, title, subtitle, palette), number)
+    palette = next(iter(suggest_palettes(query, app.words.lexicon, 1)), ())
+    sheets.save(sheet_of(app.library, page.results, title, subtitle, palette), number)
 
 
 def print_profile(
-    lens: Lens,
+    app: App,
     path: Path,
     image: Image.Image,
     language: Language,
@@ -162,8 +162,8 @@ def print_profile(
     cards: Drawings | None,
     number: int,
 ) -> None:
-    picture, colours = lens.analyser(image), design_palette(image)
-    words, mood = lens.mood_words(picture, language), picture.moods[0]
+    picture, colours = app.analyser(image), design_palette(image)
+    words, mood = app.mood_words(picture, language), picture.moods[0]
     if as_json:
         palettes = {
             "palette": _palette_record(picture.palette(0)),

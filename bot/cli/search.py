@@ -68,23 +68,23 @@ def search(
     from bot.cli.drawings import Drawings
     from core.ranking.likeness.aspects import Aspect
 
-    lens = services.lens
-    sheets = Drawings(sheet, lens.library, examples) if sheet else None
+    app = services.app
+    sheets = Drawings(sheet, app.library, examples) if sheet else None
     view, likeness = None, None
     if images := [reports.read_picture(path) for path in examples]:
-        view, chosen = reports.searchable_view(lens, folders), Aspect(aspect) if aspect else None
-        likeness = lens.matcher.match(lens.matcher.of_images(images), view, chosen)
+        view, chosen = reports.searchable_view(app, folders), Aspect(aspect) if aspect else None
+        likeness = app.matcher.match(app.matcher.of_images(images), view, chosen)
     for number, line in enumerate(texts(text), 1):
         with reports.line_of_many(text, as_json):
-            query = reports.read_text(lens, line)
+            query = reports.read_text(app, line)
             if not likeness:
-                reports.require_rankable(lens, query)
+                reports.require_rankable(app, query)
             # Only now, since gibberish is not worth indexing for.
-            view = view or reports.searchable_view(lens, folders)
-            page = lens.finder.page(query, view, services.access.host, count, likeness)
-            reports.print_page(lens, query, view, page, likeness, as_json)
+            view = view or reports.searchable_view(app, folders)
+            page = app.ranker.page(query, view, services.access.host, count, likeness)
+            reports.print_page(app, query, view, page, likeness, as_json)
             if sheets and page.results:
-                reports.save_sheet(lens, query, page, sheets, number)
+                reports.save_sheet(app, query, page, sheets, number)
 
 
 @click.command()
@@ -106,8 +106,8 @@ def analyse(
     from bot.cli import reports
     from bot.cli.drawings import Drawings
 
-    lens = open_services().lens
-    cards = Drawings(card, lens.library, images) if card else None
+    app = open_services().app
+    cards = Drawings(card, app.library, images) if card else None
     failed = False
     for number, path in enumerate(images, 1):
         try:
@@ -116,7 +116,7 @@ def analyse(
             note(f"Error: {error}")
             failed = True
         else:
-            reports.print_profile(lens, path, image, language, as_json, cards, number)
+            reports.print_profile(app, path, image, language, as_json, cards, number)
     sys.exit(failed)
 
 
@@ -127,11 +127,11 @@ def explain(text: tuple[str, ...], as_json: bool) -> None:
     """Show how TEXT is understood. With "-", read one text a line from standard input."""
     from bot.cli import reports
 
-    lens = open_services().lens
+    app = open_services().app
     for line in texts(text):
         with reports.line_of_many(text, as_json):
-            query = reports.read_text(lens, line)
-            reports.require_understood(lens, query)
+            query = reports.read_text(app, line)
+            reports.require_understood(app, query)
             reports.print_reading(query, as_json)
 
 
@@ -174,14 +174,14 @@ def palette(
         raise MoodlensError("Give either a mood or --of IMAGE.")
     if format == "ase" and sys.stdout.isatty():
         raise MoodlensError("ASE is not text. Send it to a file by adding: > palette.ase")
-    lens = open_services().lens
-    sheets = Drawings(sheet, lens.library, [image] if image else []) if sheet else None
+    app = open_services().app
+    sheets = Drawings(sheet, app.library, [image] if image else []) if sheet else None
     if image:
         name, picture = joined([image.stem]), reports.read_picture(image)
         palettes = [design_palette(picture), signature(picture)]
     else:
         name = joined(text)
-        palettes = lens.palettes(reports.read_text(lens, name), None, count)
+        palettes = app.palettes(reports.read_text(app, name), None, count)
     if not palettes:
         raise MoodlensError(
             'That names no mood or colour. Try: moodlens palette "calm and elegant"'

@@ -62,15 +62,15 @@ def import_file(
     from core.learning.emotion.exchange import Options, Scale, import_ratings
 
     options = Options(Scale.parse(scale), only, rater.strip(), skip_unknown, replace)
-    lens = open_services().lens
-    done = import_ratings(file, lens.library, lens.ratings, lens.words.reader, options)
+    app = open_services().app
+    done = import_ratings(file, app.library, app.ratings, app.words.reader, options)
     click.echo(f"Imported {done.ratings:,} ratings of {done.pictures:,} pictures.")
     for pair in done.pairs:
         high, low = pair.poles("en")
         ends = f"{options.scale.high:g} = {high}, {options.scale.low:g} = {low or f'not {high}'}"
         print_line(f"  {ends}")
     # Fitting now saves the space, so that the next search need not.
-    used = [line.pair for line in lens.spaces.report(None).pairs if line.state == "used"]
+    used = [line.pair for line in app.rating_models.report(None).pairs if line.state == "used"]
     click.echo(f"Pairs that searches use: {len(used)}. For the fit: moodlens ratings show")
     if done.replaced:
         note(f"Earlier ratings by the same raters that were replaced: {done.replaced:,}.")
@@ -88,8 +88,8 @@ def export_file() -> None:
     """Write the common ratings to standard output, as CSV."""
     from core.learning.emotion.exchange import export_ratings
 
-    lens = open_services().lens
-    print_document(export_ratings(lens.library, lens.ratings))
+    app = open_services().app
+    print_document(export_ratings(app.library, app.ratings))
 
 
 @ratings.command()
@@ -105,10 +105,10 @@ def show(mine: bool, as_json: bool) -> None:
     from bot.texts import say
 
     services = open_services()
-    lens = services.lens
-    for folder in lens.library.awaiting(lens.analyser.model):
-        index_with_progress(lens, folder)
-    report = lens.spaces.report(services.access.host if mine else None)
+    app = services.app
+    for folder in app.library.awaiting(app.analyser.model):
+        index_with_progress(app, folder)
+    report = app.rating_models.report(services.access.host if mine else None)
     if as_json:
         pairs = [asdict(line) | {"pair": line.pair.name} for line in report.pairs]
         print_json({"factors": report.factors, "explained": report.explained, "pairs": pairs})
@@ -139,7 +139,7 @@ def show(mine: bool, as_json: bool) -> None:
 def pairs(context: click.Context) -> None:
     """List the adjective pairs, or add or remove one of your own."""
     if context.invoked_subcommand is None:
-        known = open_services().lens.ratings
+        known = open_services().app.ratings
         counts = known.counts(None)
         for name, members in known.pairs.sets().items():
             click.echo(name.capitalize())
@@ -151,11 +151,11 @@ def pairs(context: click.Context) -> None:
 @click.argument("pair", nargs=-1, required=True)
 def add(pair: tuple[str, ...]) -> None:
     """Add a PAIR, such as "airy / heavy", or with translations "airy, 通透 / heavy, 沉重"."""
-    lens = open_services().lens
-    known = lens.ratings.pairs
+    app = open_services().app
+    known = app.ratings.pairs
     if len(pair) > 1 and not any("/" in word for word in pair):
         raise MoodlensError('Put a slash between the two adjectives, as in "airy / heavy".')
-    added = known.add(known.read(" ".join(pair)), lens.words.reader)
+    added = known.add(known.read(" ".join(pair)), app.words.reader)
     note(f"Added {added.in_full}. Rate pictures on it with /rate.")
 
 
@@ -164,7 +164,7 @@ def add(pair: tuple[str, ...]) -> None:
 @click.option("--with-ratings", is_flag=True, help="Delete everyone's ratings on it too.")
 def remove(pair: tuple[str, ...], with_ratings: bool) -> None:
     """Remove a PAIR of your own, or clear a preset's ratings."""
-    known = open_services().lens.ratings
+    known = open_services().app.ratings
     found = known.pairs.find(known.pairs.read(" ".join(pair)))
     if found is None:
         raise MoodlensError("There is no such pair. `moodlens ratings pairs` lists them.")
@@ -180,8 +180,8 @@ def words() -> None:
 @words.command("export")
 def export_words() -> None:
     """Write the annotated words to standard output, in the words.csv format."""
-    lens = open_services().lens
-    print_document(lens.annotations.export(lens.words.lexicon))
+    app = open_services().app
+    print_document(app.annotations.export(app.words.lexicon))
 
 
 @words.command()
@@ -190,7 +190,7 @@ def agreement(as_json: bool) -> None:
     """Show, for each dimension, how well people agree on the words that they share."""
     from dataclasses import asdict
 
-    count, dimensions = open_services().lens.annotations.agreement()
+    count, dimensions = open_services().app.annotations.agreement()
     if as_json:
         print_json({"words": count} | {name: asdict(found) for name, found in dimensions.items()})
     elif not count:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
     from bot.conversation.services import Services
-    from core.app import Lens
+    from core.app import App
     from core.indexing.indexer import Progress, Summary
     from core.store.folders import Folder
 
@@ -133,15 +133,15 @@ def _started_bar(title: str) -> "Bar":
     return bar
 
 
-def index_with_progress(lens: "Lens", folder: "Folder", *, quiet: bool = False) -> "Summary":
+def index_with_progress(app: "App", folder: "Folder", *, quiet: bool = False) -> "Summary":
     """If `quiet`, a scan that finds nothing new prints nothing."""
     from core.store.paths import printable
 
-    lens.analyser.prepare()
-    if lens.indexer.is_busy(folder):
+    app.analyser.prepare()
+    if app.indexer.is_busy(folder):
         note(f"Waiting for another moodlens, which is indexing {printable(folder.path)}.")
     with progress_bar(folder.name) as progress:
-        summary = lens.indexer.index(folder, progress)
+        summary = app.indexer.index(folder, progress)
     if not quiet or summary.has_news or summary.offline != folder.offline:
         for path, reason in summary.skipped.items():
             note(f"Skipped {printable(path)}: {reason}")

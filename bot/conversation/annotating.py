@@ -37,13 +37,13 @@ def skip(turn: Turn, key: str) -> Reply:
     _require_editor(turn)
     word = next_word(turn)
     if word and _key(word) == key:
-        turn.lens.annotations.skip(turn.person, word)
+        turn.app.annotations.skip(turn.person, word)
     return Reply.of(_offer_next(turn, replaces=True))
 
 
 def show_agreement(turn: Turn) -> Reply:
     _require_editor(turn)
-    count, dimensions = turn.lens.annotations.agreement()
+    count, dimensions = turn.app.annotations.agreement()
     lines = [turn.say("annotate.shared" if count else "annotate.none_shared", count=count)]
     for name, found in dimensions.items():
         alpha = "–" if found.alpha is None else f"{found.alpha:.2f}"
@@ -58,13 +58,13 @@ def show_agreement(turn: Turn) -> Reply:
 
 
 def next_word(turn: Turn) -> str | None:
-    return turn.lens.annotations.next_word(turn.person, turn.lens.words.lexicon)
+    return turn.app.annotations.next_word(turn.person, turn.app.words.lexicon)
 
 
 def save(turn: Turn, word: str, mood: list[int]) -> str:
     """Says what the word's values now are, which other people's answers also decide."""
-    word = turn.lens.annotations.annotate(turn.person, word, mood, owner=turn.rights.owner)
-    lexicon = turn.lens.words.lexicon
+    word = turn.app.annotations.annotate(turn.person, word, mood, owner=turn.rights.owner)
+    lexicon = turn.app.words.lexicon
     values = " ".join(map(str, lexicon.entries[lexicon.row(word)].mood))
     return turn.say("annotate.saved", word=word, values=values)
 
@@ -73,7 +73,7 @@ def details(turn: Turn, word: str) -> list[str]:
     """What to show beside a word. Its present values are left out, so as not to lead."""
     entry = _entry(turn, word)
     if entry is None:
-        searches = turn.lens.annotations.missing(turn.person, turn.lens.words.lexicon).get(word)
+        searches = turn.app.annotations.missing(turn.person, turn.app.words.lexicon).get(word)
         return [turn.say("annotate.wanted" if searches else "annotate.new", count=searches)]
     others = [name for name in (entry.word, *entry.english) if name != word]
     lines = (", ".join(others), entry.explanation, entry.sentence)
@@ -82,7 +82,7 @@ def details(turn: Turn, word: str) -> list[str]:
 
 
 def _entry(turn: Turn, word: str) -> Entry | None:
-    lexicon = turn.lens.words.lexicon
+    lexicon = turn.app.words.lexicon
     senses = lexicon.senses(word)
     return lexicon.entries[lexicon.row(senses[0].word)] if senses else None
 

@@ -63,5 +63,5 @@ def erase(turn: Turn, person: str) -> Reply:
     # A backup from before the claim has the host's data under the unclaimed id.
     unclaimed = [UNCLAIMED_HOST] if turn.person == turn.services.access.host else []
     for each in {turn.person, *unclaimed}:
-        erase_person(turn.lens.library.database, each)
+        erase_person(turn.app.library.database, each)
     return Reply.of(Post(turn.say("chat.forgotten"), replaces=True))

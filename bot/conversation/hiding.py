@@ -11,15 +11,15 @@ from core.render import Tile, draw_sheet, encode_jpeg
 
 def hide(turn: Turn, digest: str) -> Reply:
     """Hides a picture, and with it its copies, from everyone."""
-    if digest not in turn.lens.library.hidden():
+    if digest not in turn.app.library.hidden():
         turn.picture(digest)
-    turn.lens.library.hide(digest)
+    turn.app.library.hide(digest)
     return turn.acknowledge("sharing.hid")
 
 
 def hidden(turn: Turn, start: str = "") -> Reply:
     """Shows the hidden pictures and their copies, from the one whose hash is `start`."""
-    digests = _from(list(map(turn.lens.library.hash_of, turn.view.hidden_with_copies())), start)
+    digests = _from(list(map(turn.app.library.hash_of, turn.view.hidden_with_copies())), start)
     if not digests:
         return turn.line("sharing.none_hidden")
     return _listing(turn, "hidden", "restore", digests, turn.say("sharing.hidden_title"))
@@ -27,13 +27,13 @@ def hidden(turn: Turn, start: str = "") -> Reply:
 
 def restore(turn: Turn, digest: str) -> Reply:
     """Shows a hidden picture again, with its copies."""
-    turn.lens.unhide(digest)
+    turn.app.unhide(digest)
     return turn.acknowledge("sharing.restored")
 
 
 def withheld(turn: Turn, start: str = "") -> Reply:
     """Shows the pictures that came into shared folders from more private places."""
-    privacy = turn.lens.library.privacy
+    privacy = turn.app.library.privacy
     everything = privacy.withheld()
     if not everything:
         return turn.line("sharing.none_withheld")
@@ -48,7 +48,7 @@ def withheld(turn: Turn, start: str = "") -> Reply:
 
 def release(turn: Turn, which: str) -> Reply:
     """Shares one withheld picture, or all of them if none has come since they were listed."""
-    privacy = turn.lens.library.privacy
+    privacy = turn.app.library.privacy
     everything = privacy.withheld()
     if which == _fingerprint(everything):
         privacy.release(everything)
@@ -76,7 +76,7 @@ def _listing(
     text: str = "",
     last: ButtonRow = (),
 ) -> Reply:
-    library, shown = turn.lens.library, list(enumerate(digests[:PAGE_SIZE], 1))
+    library, shown = turn.app.library, list(enumerate(digests[:PAGE_SIZE], 1))
     ids = library.ids(digests[:PAGE_SIZE])
     tiles = [Tile(library.preview(ids[digest]), (), str(number)) for number, digest in shown]
     sheet = encode_jpeg(draw_sheet(title, tiles))

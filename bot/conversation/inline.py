@@ -13,7 +13,7 @@ from bot.conversation.turn import Turn
 from bot.people.history import INLINE_CHAT, Search
 from bot.people.rate_limit import RateLimit
 from bot.texts import say, wording
-from core.app import Lens
+from core.app import App
 from core.imaging.decoding import flatten
 from core.imaging.palette import Palette
 from core.index.features import View
@@ -32,7 +32,7 @@ MAX_HINT_LENGTH = 60
 
 
 @dataclass(frozen=True)
-class Offer:
+class InlineResult:
     id: str
     """At most 64 bytes. Pass it to `chosen` if the person picks it."""
     key: str
@@ -45,10 +45,10 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Offers:
+class InlineAnswer:
     hint: str
     """One short line to show above them."""
-    offers: tuple[Offer, ...] = ()
+    offers: tuple[InlineResult, ...] = ()
     next_offset: int | None = None
 
 
@@ -62,23 +62,23 @@ class InlineSearch:
         self._conversation = conversation
         self._public_limit = RateLimit(PUBLIC_QUERIES_A_MINUTE)
 
-    def search(self, sender: Sender, text: str, offset: int = 0) -> Offers:
+    def search(self, sender: Sender, text: str, offset: int = 0) -> InlineAnswer:
         language = self._conversation.services.languages.of(sender, text)
         turn = self._conversation.turn(Message(sender, INLINE_CHAT))
         if turn is None:
-            return Offers(say(language, "inline.private"))
+            return InlineAnswer(say(language, "inline.private"))
         turn = replace(turn, language=language)
         if not turn.rights.invited and not self._public_limit.allows(sender.id):
-            return Offers(turn.say("chat.slow_down"))
+            return InlineAnswer(turn.say("chat.slow_down"))
         typed = bool(text.strip())
         text, hint = _completed(turn, " ".join(text.split()))
-        query = turn.lens.words.read(text)
-        if not turn.lens.finder.can_rank(query):
-            return Offers(_suggestions(turn, text))
+        query = turn.app.words.read(text)
+        if not turn.app.ranker.can_rank(query):
+            return InlineAnswer(_suggestions(turn, text))
 
         offset = min(max(offset, 0), MAX_OFFSET)
         count = offset + PAGE_SIZE if typed else EXAMPLES
-        page = turn.lens.finder.page(query, turn.view, sender.id, count)
+        page = turn.app.ranker.page(query, turn.view, sender.id, count)
         shown = tuple(result.hash for result in page.results)
         token = turn.services.history.add(Search((text,), page=shown), sender.id, INLINE_CHAT)
         offers = [_picture_offer(turn, token, query, result) for result in page.results[offset:]]
@@ -89,13 +89,13 @@ class InlineSearch:
         if typed and page.weak:
             hint = turn.say("inline.weak")
         more = typed and page.has_more and offset < MAX_OFFSET
-        return Offers(
+        return InlineAnswer(
             wording.shortened(hint or wording.reading(query, language), MAX_HINT_LENGTH),
             tuple(offers),
             offset + PAGE_SIZE if more else None,
         )
 
-    def permitted(self, sender: Sender, offers: Sequence[Offer]) -> tuple[Offer, ...]:
+    def permitted(self, sender: Sender, offers: Sequence[InlineResult]) -> tuple[InlineResult, ...]:
         """For an answer that had to wait: those not hidden or unshared in the meantime."""
         turn = self._conversation.turn(Message(sender, INLINE_CHAT))
         if turn is None:
@@ -108,20 +108,22 @@ class InlineSearch:
         turn = self._conversation.turn(Message(sender, INLINE_CHAT))
         search = turn and turn.services.history.get(token, INLINE_CHAT)
         if turn and search and digest in search.page and voting.has_room(turn):
-            turn.lens.votes.note_choice(sender.id, digest, search.text)
+            turn.app.votes.note_choice(sender.id, digest, search.text)
 
-    def everything(self) -> Iterator[Offer]:
+    def everything(self) -> Iterator[InlineResult]:
         """Every picture that is not hidden, for the owner's command to copy them all ahead."""
-        lens = self._conversation.services.lens
-        view = lens.catalogue.view()
+        app = self._conversation.services.app
+        view = app.index.view()
         for picture in view.showable(view.rows).tolist():
-            digest = lens.library.hash_of(picture)
-            yield Offer(digest, digest, "", (), partial(_rendered, lens, picture, view), picture)
+            digest = app.library.hash_of(picture)
+            yield InlineResult(
+                digest, digest, "", (), partial(_rendered, app, picture, view), picture
+            )
 
 
 def _completed(turn: Turn, text: str) -> tuple[str, str]:
     """What to search for while the last word is unfinished or nothing is typed, and a hint."""
-    words = turn.lens.words
+    words = turn.app.words
     if not text:
         examples = turn.say("chat.example_words").split(",")
         return examples[0], turn.say("inline.try", words=wording.listed(examples, turn.language))
@@ -133,40 +135,40 @@ def _completed(turn: Turn, text: str) -> tuple[str, str]:
 
 
 def _suggestions(turn: Turn, text: str) -> str:
-    words = turn.lens.words.reader.suggest(text, turn.language)[:COMPLETIONS]
+    words = turn.app.words.reader.suggest(text, turn.language)[:COMPLETIONS]
     return turn.say("inline.try", words=wording.listed(words, turn.language))
 
 
-def _picture_offer(turn: Turn, token: str, query: Query, result: Result) -> Offer:
-    credit = turn.lens.credit(result.id, turn.view)
+def _picture_offer(turn: Turn, token: str, query: Query, result: Result) -> InlineResult:
+    credit = turn.app.credit(result.id, turn.view)
     lines = [
         wording.headline(query, turn.language),
         palettes.hex_codes(result.palette),
         wording.credit_line(credit) if credit else "",
     ]
-    return Offer(
+    return InlineResult(
         f"{token}:{result.hash}",
         result.hash,
         "\n".join(filter(None, lines)),
         voting.blank_buttons(turn, token, result.hash),
-        partial(_rendered, turn.lens, result.id, turn.view),
+        partial(_rendered, turn.app, result.id, turn.view),
         result.id,
     )
 
 
-def _rendered(lens: Lens, picture: int, earlier: View) -> bytes | None:
-    view = lens.catalogue.view(earlier.folders, for_owner=earlier.for_owner)
+def _rendered(app: App, picture: int, earlier: View) -> bytes | None:
+    view = app.index.view(earlier.folders, for_owner=earlier.for_owner)
     if not view.shows(picture):
         return None
-    image = lens.large(picture, view)
+    image = app.large(picture, view)
     return encode_jpeg(draw_picture(flatten(image), view.pictures.palette(picture)))
 
 
-def _palette_offer(turn: Turn, query: Query, palette: Palette) -> Offer:
+def _palette_offer(turn: Turn, query: Query, palette: Palette) -> InlineResult:
     """The image has no title, so that nothing a person typed reaches the storage chat."""
     codes = palettes.hex_codes(palette)
     title = wording.headline(query, turn.language)
-    return Offer(
+    return InlineResult(
         PALETTE_ID,
         codes,
         f"{title}\n{codes}",

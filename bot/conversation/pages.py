@@ -20,21 +20,21 @@ MAX_SEEN = 50 * PAGE_SIZE
 
 
 def show(turn: Turn, search: Search) -> Reply:
-    lens = turn.lens
+    app = turn.app
     if not len(turn.view.rows):
         raise nothing_to_search(turn)
-    query = lens.words.read_steps(search.steps)
+    query = app.words.read_steps(search.steps)
     likeness = likeness_of(turn, search)
-    if not likeness and not lens.finder.can_rank(query):
+    if not likeness and not app.ranker.can_rank(query):
         raise turn.refusal("search.needs_model")
-    seen = lens.library.ids(search.seen).values()
-    page = lens.finder.page(query, turn.view, turn.person, PAGE_SIZE, likeness, seen)
+    seen = app.library.ids(search.seen).values()
+    page = app.ranker.page(query, turn.view, turn.person, PAGE_SIZE, likeness, seen)
     if not page.results or len(search.seen) >= MAX_SEEN:
         raise turn.refusal("search.no_more" if search.seen else "search.no_match")
 
     search = replace(search, page=tuple(result.hash for result in page.results), opened="")
     if likeness:
-        implied = lens.mood_words(likeness.examples.pictures, turn.language)[0]
+        implied = app.mood_words(likeness.examples.pictures, turn.language)[0]
         search = replace(search, implied=implied)
     search = replace(
         search, token=turn.services.history.add(search, turn.person, turn.message.chat)
@@ -43,7 +43,7 @@ def show(turn: Turn, search: Search) -> Reply:
     # A group may post only 20 times a minute, so there the palette rides on the sheet.
     with_palette = bool(suggested) and not (turn.in_group or search.seen or likeness)
     sheet = sheet_of(
-        lens.library,
+        app.library,
         page.results,
         _title(turn, query, likeness),
         wording.tone(query, turn.language),
@@ -61,9 +61,9 @@ def show(turn: Turn, search: Search) -> Reply:
 
 
 def likeness_of(turn: Turn, search: Search) -> Likeness | None:
-    matcher = turn.lens.matcher
+    matcher = turn.app.matcher
     if search.sent:
-        examples = Examples.from_bytes(search.sent, turn.lens.analyser.model)
+        examples = Examples.from_bytes(search.sent, turn.app.analyser.model)
         if examples is None:
             raise turn.refusal("chat.expired")
     elif search.liked:
@@ -74,7 +74,7 @@ def likeness_of(turn: Turn, search: Search) -> Likeness | None:
 
 
 def nothing_to_search(turn: Turn) -> Refusal:
-    if turn.lens.watcher.progress:
+    if turn.app.watcher.progress:
         return turn.refusal("search.still_indexing")
     sees_all = turn.rights.folders is None
     return turn.refusal("search.no_pictures" if sees_all else "search.nothing_shared")
@@ -86,17 +86,17 @@ def _title(turn: Turn, query: Query, likeness: Likeness | None) -> str:
 
 
 def _caption(turn: Turn, query: Query, page: Page, likeness: Likeness | None) -> str:
-    lens, lines = turn.lens, wording.about_page(query, page, likeness, turn.language)
-    if lens.shows_samples(turn.view):
+    app, lines = turn.app, wording.about_page(query, page, likeness, turn.language)
+    if app.shows_samples(turn.view):
         lines.append(turn.say("search.samples"))
-    elif turn.rights.owner and not turn.in_group and (progress := lens.watcher.progress):
+    elif turn.rights.owner and not turn.in_group and (progress := app.watcher.progress):
         lines.append(turn.say("search.indexing", done=progress[0], total=progress[1]))
-    if turn.view.for_owner and (withheld := lens.library.privacy.withheld(new=True)):
+    if turn.view.for_owner and (withheld := app.library.privacy.withheld(new=True)):
         lines.append(turn.say("sharing.withheld_notice", count=len(withheld)))
     credits = [
         f"{number} {wording.shortened(credit.author, 22)}, {wording.shortened(credit.licence, 14)}"
         for number, result in enumerate(page.results, 1)
-        if (credit := lens.credit(result.id, turn.view)) and (credit.author or credit.licence)
+        if (credit := app.credit(result.id, turn.view)) and (credit.author or credit.licence)
     ]
     if credits:
         lines.append("\n" + turn.say("search.credits", credits=wording.SEPARATOR.join(credits)))

@@ -19,7 +19,7 @@ MAX_NAME_LENGTH = 60
 
 
 def suggested(turn: Turn, query: Query, count: int) -> list[Palette]:
-    return suggest_palettes(query, turn.lens.words.lexicon, count)
+    return suggest_palettes(query, turn.app.words.lexicon, count)
 
 
 def hex_codes(palette: Palette) -> str:
@@ -94,8 +94,8 @@ def _exported(turn: Turn, palettes: Sequence[Palette], format: str, name: str) -
 
 
 def _of_search(turn: Turn, search: Search) -> tuple[Query, list[Palette]]:
-    query = turn.lens.words.read_steps(search.steps or (search.implied,))
-    palettes = turn.lens.palettes(query, turn.rights.folders, SEVERAL)
+    query = turn.app.words.read_steps(search.steps or (search.implied,))
+    palettes = turn.app.palettes(query, turn.rights.folders, SEVERAL)
     if not palettes:
         raise turn.refusal("palette.needs_mood")
     return query, palettes

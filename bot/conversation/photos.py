@@ -37,13 +37,13 @@ def on_photos(turn: Turn, caption: str) -> Reply:
     """A caption that means something asks for look-alikes at once."""
     with _LOOKING:
         examples, image, notes = _looked_at(turn)
-    search = Search(sent=examples.to_bytes(turn.lens.analyser.model), previous=turn.last_token())
+    search = Search(sent=examples.to_bytes(turn.app.analyser.model), previous=turn.last_token())
     if move := _asked_for(turn, caption):
         reply = pages.show(turn, searching.steered(turn, search, move))
         first = replace(reply.posts[0], text="\n".join([*notes, reply.posts[0].text]))
         return Reply.of(first, *reply.posts[1:])
 
-    words = turn.lens.mood_words(examples.pictures, turn.language)
+    words = turn.app.mood_words(examples.pictures, turn.language)
     token = turn.services.history.add(
         replace(search, implied=words[0]), turn.person, turn.message.chat
     )
@@ -71,9 +71,9 @@ def analyse(turn: Turn, caption: str) -> Reply:
 
 def _asked_for(turn: Turn, caption: str) -> FollowUp | None:
     """The look-alikes that a caption asks for. "My holiday last year" asks for none."""
-    if asked := follow_up(caption, turn.lens.words.read):
+    if asked := follow_up(caption, turn.app.words.read):
         return asked if asked.move is Move.LIKE else None
-    query, text = turn.lens.words.read(caption), normalise(caption)
+    query, text = turn.app.words.read(caption), normalise(caption)
     if not query.terms or _ASKS_FOR_PROFILE.search(text):
         return None
     steers = adjusts(query) or any(term.via in (Via.LEXICON, Via.COLOUR) for term in query.terms)
@@ -86,7 +86,7 @@ def _looked_at(turn: Turn) -> tuple[Examples, Image.Image, list[str]]:
     """The photos' features, one picture that shows them all, and any notes."""
     images, notes = _decoded(turn)
     image = images[0] if len(images) == 1 else _collage(images)
-    return turn.lens.matcher.of_images(images), image, notes
+    return turn.app.matcher.of_images(images), image, notes
 
 
 def _decoded(turn: Turn) -> tuple[list[Image.Image], list[str]]:

@@ -15,13 +15,13 @@ from core.learning.emotion.pairs import (
     TooManyPairs,
 )
 from core.learning.emotion.ratings import HIGHEST, LOWEST
-from core.learning.emotion.rounds import SITTING, next_picture
+from core.learning.emotion.rounds import ROUND_SIZE, next_picture
 from lexicon.errors import MoodlensError
 
 SKIP = "0"
 MAX_REPORT_LENGTH = 3500
 _VALUES = [str(value) for value in range(LOWEST, HIGHEST + 1)]
-_STEPS = [str(step) for step in range(SITTING)]
+_STEPS = [str(step) for step in range(ROUND_SIZE)]
 _REPORT_WORDS = ("fit", "show", "结果")
 
 
@@ -37,15 +37,15 @@ def rate(turn: Turn, text: str) -> Reply:
     if text:
         return _ask(turn, named_pair(turn, text), 0, replaces=False)
     choices = tuple(turn.button(turn.say(f"rate.set_{name}"), "rateset", name) for name in sets)
-    lines = [turn.say("rate.intro", count=SITTING)]
+    lines = [turn.say("rate.intro", count=ROUND_SIZE)]
     lines.append(turn.say("rate.editor_hint" if turn.rights.editor else "rate.personal_hint"))
     return Reply.of(Post("\n".join(lines), buttons=(choices, (_fit_button(turn),))))
 
 
 def known_pairs(turn: Turn) -> Pairs:
     if turn.rights.editor:
-        return turn.lens.ratings.pairs
-    return PairsSeenBy(turn.lens.library.database, turn.person)
+        return turn.app.ratings.pairs
+    return PairsSeenBy(turn.app.library.database, turn.person)
 
 
 def named_pair(turn: Turn, text: str) -> Pair:
@@ -54,7 +54,7 @@ def named_pair(turn: Turn, text: str) -> Pair:
     try:
         written = pairs.read(text)
         adds = written.negative and turn.rights.editor
-        pair = pairs.add(written, turn.lens.words.reader) if adds else pairs.find(written)
+        pair = pairs.add(written, turn.app.words.reader) if adds else pairs.find(written)
     except AmbiguousPair:
         raise turn.refusal("rate.ambiguous") from None
     except TooManyPairs:
@@ -125,12 +125,12 @@ def show_fit(turn: Turn) -> Reply:
 
 def reports(turn: Turn) -> dict[str, Report]:
     """By the key of their title. The common one is for editors, and stands for a lone rater's."""
-    own = turn.lens.spaces.report(turn.person)
+    own = turn.app.rating_models.report(turn.person)
     if not turn.rights.editor:
         pairs = known_pairs(turn).by_name()
         lines = [replace(line, pair=pairs[line.pair.name]) for line in own.pairs]
         return {"rate.personal": replace(own, pairs=lines)} if lines else {}
-    common = turn.lens.spaces.report(None)
+    common = turn.app.rating_models.report(None)
     titled = {"rate.common": common} | ({} if own == common else {"rate.personal": own})
     return {title: report for title, report in titled.items() if report.pairs}
 
@@ -144,13 +144,13 @@ def keyed_pair(turn: Turn, key: str) -> Pair:
 
 def record(turn: Turn, pair: Pair, digest: str, value: int | None) -> None:
     turn.picture(digest)
-    turn.lens.ratings.rate(turn.person, digest, pair, value, owner=turn.rights.owner)
+    turn.app.ratings.rate(turn.person, digest, pair, value, owner=turn.rights.owner)
 
 
 def upcoming(turn: Turn, pair: Pair) -> int | None:
     return next_picture(
-        turn.lens.library,
-        turn.lens.ratings,
+        turn.app.library,
+        turn.app.ratings,
         turn.view,
         turn.person,
         pair,
@@ -166,8 +166,8 @@ def ends(turn: Turn, pair: Pair) -> tuple[str, str]:
 
 def outcome(turn: Turn, pair: Pair) -> str:
     """Fits the spaces now, so that the next search need not."""
-    spaces, label = turn.lens.spaces, pair.label(turn.language)
-    count = turn.lens.ratings.counts(turn.person).get(pair.name, 0)
+    spaces, label = turn.app.rating_models, pair.label(turn.language)
+    count = turn.app.ratings.counts(turn.person).get(pair.name, 0)
     spaces.space(None)
     done = turn.say("rate.done", count=count, pair=label)
     if space := spaces.trusted(pair, turn.person):
@@ -176,10 +176,10 @@ def outcome(turn: Turn, pair: Pair) -> str:
 
 
 def _ask(turn: Turn, pair: Pair, step: int, *, replaces: bool) -> Reply:
-    picture = upcoming(turn, pair) if step < SITTING else None
+    picture = upcoming(turn, pair) if step < ROUND_SIZE else None
     if picture is None:
         return finish(turn, pair.key) if replaces else turn.line("rate.none_left")
-    digest = turn.lens.library.hash_of(picture)
+    digest = turn.app.library.hash_of(picture)
     low, high = ends(turn, pair)
 
     def button(label: str, value: str) -> Button:
@@ -192,10 +192,10 @@ def _ask(turn: Turn, pair: Pair, step: int, *, replaces: bool) -> Reply:
             turn.button(turn.say("rate.stop"), "rateend", pair.key),
         ),
     )
-    lines = [turn.say("rate.question", low=low, high=high, number=step + 1, count=SITTING)]
-    if credit := turn.lens.credit(picture, turn.view):
+    lines = [turn.say("rate.question", low=low, high=high, number=step + 1, count=ROUND_SIZE)]
+    if credit := turn.app.credit(picture, turn.view):
         lines.append(wording.credit_line(credit))
-    preview = Attachment(turn.lens.library.preview_jpeg(picture), "picture.jpg")
+    preview = Attachment(turn.app.library.preview_jpeg(picture), "picture.jpg")
     return Reply.of(Post("\n".join(lines), preview, buttons=buttons, replaces=replaces))
 
 

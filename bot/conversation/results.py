@@ -10,20 +10,20 @@ from core.render import draw_picture, encode_jpeg
 
 
 def open_result(turn: Turn, token: str, digest: str) -> Reply:
-    search, picture, lens = turn.search(token), turn.picture(digest), turn.lens
-    image = lens.large(picture, turn.view)
+    search, picture, app = turn.search(token), turn.picture(digest), turn.app
+    image = app.large(picture, turn.view)
     palette = design_palette(image)
-    query = lens.words.read_steps(search.steps)
-    reasons = lens.finder.reasons(
+    query = app.words.read_steps(search.steps)
+    reasons = app.ranker.reasons(
         query, turn.view, turn.person, picture, pages.likeness_of(turn, search)
     )
-    words = lens.mood_words(turn.view.pictures[[picture]], turn.language)
+    words = app.mood_words(turn.view.pictures[[picture]], turn.language)
     lines = [
         turn.say("result.why", reasons=wording.why(reasons, turn.language)),
         turn.say("result.feels", words=wording.listed(words, turn.language)),
         palettes.hex_codes(palette),
     ]
-    if credit := lens.credit(picture, turn.view):
+    if credit := app.credit(picture, turn.view):
         lines.append("\n" + wording.credit_line(credit))
 
     like = turn.button(turn.say("result.more_like"), "like", token, digest)
@@ -60,13 +60,13 @@ def original(turn: Turn, _: str, digest: str) -> Reply:
     if not turn.rights.originals:
         raise turn.refusal("result.no_originals")
     picture = turn.picture(digest)
-    path = turn.lens.library.original(picture, turn.view.folders)
+    path = turn.app.library.original(picture, turn.view.folders)
     try:
         if path is None:
             raise turn.refusal("chat.picture_gone")
         data, suffix = clean_copy(path)
     except PictureError:
         raise turn.refusal("chat.picture_gone") from None
-    credit = turn.lens.credit(picture, turn.view)
+    credit = turn.app.credit(picture, turn.view)
     attachment = Attachment(data, f"picture-{digest[:8]}{suffix}", download=True)
     return Reply.of(Post(wording.credit_line(credit) if credit else "", attachment))

@@ -79,7 +79,7 @@ class Conversation:
         cost = min(max(1, len(message.pictures)), MAX_PICTURES)
         if not (rights and rights.invited) and not self._public_limit.allows(sender.id, cost):
             return self._refuse(message, "chat.slow_down")
-        if message.overheard and is_chatter(message, self.services.lens.words.read):
+        if message.overheard and is_chatter(message, self.services.app.words.read):
             return Reply()
         turn = self.turn(message, notify)
         if turn is None and forgets:
@@ -104,7 +104,7 @@ class Conversation:
             if sender.id in access.owners:
                 folders = access.accept(code, message.chat, message.group_name)
         elif access.claim(code, sender):
-            move_person(self.services.lens.library.database, UNCLAIMED_HOST, sender.id)
+            move_person(self.services.app.library.database, UNCLAIMED_HOST, sender.id)
             return say(self._language(message), "sharing.claimed")
         elif sender.id not in access.owners:
             folders = access.accept(code, sender.id, sender.name)

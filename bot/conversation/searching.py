@@ -17,7 +17,7 @@ MAX_STEPS = 20
 
 
 def on_text(turn: Turn, text: str) -> Reply:
-    if move := follow_up(text, turn.lens.words.read):
+    if move := follow_up(text, turn.app.words.read):
         return _on_move(turn, move)
     return new_search(turn, text, may_refine=True)
 
@@ -33,13 +33,13 @@ def new_search(turn: Turn, text: str, *, may_refine: bool = False) -> Reply:
 
 
 def understood(turn: Turn, text: str) -> Query:
-    query = turn.lens.words.read(text)
-    turn.lens.annotations.note_missing(turn.person, query)
+    query = turn.app.words.read(text)
+    turn.app.annotations.note_missing(turn.person, query)
     return query
 
 
 def suggest(turn: Turn, text: str) -> Reply:
-    words = turn.lens.words.reader.suggest(text, turn.language)
+    words = turn.app.words.reader.suggest(text, turn.language)
     key = "search.not_understood" if text.strip() else "search.empty"
     line = turn.say(key, words=wording.listed(words, turn.language))
     return Reply.of(Post(line, buttons=basics.word_buttons(turn, words)))
@@ -50,7 +50,7 @@ def surprise(turn: Turn, _: str) -> Reply:
     rows = turn.view.sample(5, seed=None)[:1]
     if not len(rows):
         raise pages.nothing_to_search(turn)
-    return new_search(turn, turn.lens.mood_words(turn.view.pictures[rows], turn.language)[0])
+    return new_search(turn, turn.app.mood_words(turn.view.pictures[rows], turn.language)[0])
 
 
 def more(turn: Turn, token: str) -> Reply:
@@ -140,7 +140,7 @@ def _look_alikes(turn: Turn, current: Search, chosen: tuple[str, ...], move: Fol
         examples = Search(liked=chosen) if chosen else current
         return pages.show(turn, replace(steered(turn, examples, move), previous=current.token))
     # With no picture to point to, "same but darker" is about the search.
-    if turn.lens.words.read(move.rest).terms:
+    if turn.app.words.read(move.rest).terms:
         return pages.show(turn, _refined(current, move.rest))
     raise turn.refusal("search.which_one")
 

@@ -22,7 +22,7 @@ def folder_names(turn: Turn, folders: Sequence[Folder]) -> str:
 
 def invite(turn: Turn, text: str) -> Reply:
     """The text names folders, by number or name."""
-    folders = turn.lens.library.folders.own() or turn.lens.library.folders.all()
+    folders = turn.app.library.folders.own() or turn.app.library.folders.all()
     if not text:
         return _offer_folders(turn, folders)
     chosen = _named(turn, folders, text)
@@ -36,7 +36,7 @@ def invite(turn: Turn, text: str) -> Reply:
         link=f"{turn.services.access.link}?start={code}",
         group_link=f"{turn.services.access.link}?startgroup={code}",
     )
-    if withheld := turn.lens.library.privacy.withheld([folder.path for folder in chosen]):
+    if withheld := turn.app.library.privacy.withheld([folder.path for folder in chosen]):
         invitation += "\n\n" + turn.say("sharing.withheld_notice", count=len(withheld))
     return Reply.of(Post(invitation))
 
@@ -87,8 +87,8 @@ def _offer_folders(turn: Turn, folders: Sequence[Folder]) -> Reply:
 
 def _label(folder: Folder, folders: Sequence[Folder]) -> str:
     """Folders of one name are told apart by the folder above."""
-    twins = sum(other.name == folder.name for other in folders) > 1
-    above = f" ({printable(folder.path.parent.name)})" if twins else ""
+    namesakes = sum(other.name == folder.name for other in folders) > 1
+    above = f" ({printable(folder.path.parent.name)})" if namesakes else ""
     return wording.shortened(f"{folder.id}. {folder.name}{above}", MAX_NAME_LENGTH)
 
 

@@ -8,7 +8,7 @@ from bot.conversation.services import Services
 from bot.people.access import Rights
 from bot.people.history import Search
 from bot.texts import say
-from core.app import Lens
+from core.app import App
 from core.index.features import View
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
@@ -30,8 +30,8 @@ class Turn:
     notify: Notify
 
     @property
-    def lens(self) -> Lens:
-        return self.services.lens
+    def app(self) -> App:
+        return self.services.app
 
     @property
     def person(self) -> int:
@@ -43,7 +43,7 @@ class Turn:
 
     @cached_property
     def view(self) -> View:
-        return self.lens.catalogue.view(self.rights.folders)
+        return self.app.index.view(self.rights.folders)
 
     def say(self, key: str, /, **values: object) -> str:
         return say(self.language, key, **values)
@@ -68,7 +68,7 @@ class Turn:
 
     def picture(self, digest: str) -> int:
         """The id of a picture that may be shown here and now."""
-        picture = self.lens.library.ids([digest]).get(digest)
+        picture = self.app.library.ids([digest]).get(digest)
         if picture is None or not self.view.shows(picture):
             raise self.refusal("chat.picture_gone")
         return picture

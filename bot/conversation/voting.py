@@ -63,7 +63,7 @@ def typed(turn: Turn, search: Search, digests: Sequence[str], value: int) -> Rep
 
 
 def _standing(turn: Turn, search: Search) -> dict[str, float]:
-    return turn.lens.votes.standing(turn.person, search.text)
+    return turn.app.votes.standing(turn.person, search.text)
 
 
 def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
@@ -74,10 +74,10 @@ def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
         raise turn.refusal("result.too_many_votes")
     shown = (*search.seen, *search.page)
     place = shown.index(digest) + 1 if digest in shown else None
-    return turn.lens.votes.toggle(turn.person, digest, search.text, value, place)
+    return turn.app.votes.toggle(turn.person, digest, search.text, value, place)
 
 
 def has_room(turn: Turn) -> bool:
     """Whether the person may add another vote."""
-    database = turn.lens.library.database
+    database = turn.app.library.database
     return turn.rights.invited or vote_count(database, turn.person) < VOTES_FOR_THE_PUBLIC

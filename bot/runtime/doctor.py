@@ -14,7 +14,7 @@ from bot.findings import Finding, State
 from bot.listening import PortError, listen
 from bot.settings import ENV_FILE, Settings, load_settings
 from bot.web.guard import check_exposure
-from core.app import Lens
+from core.app import App
 from core.models.encoders import Encoder, MeaningEncoder, PictureEncoder, TextEncoder
 from core.models.store import MINILM, SIGLIP, ModelStore, prepared_folder
 from core.store.database import DAMAGE_REMEDY, checked_version, explained
@@ -50,7 +50,7 @@ def examine() -> Iterator[Finding]:
     yield _web(settings)
     try:
         services = Services.open(settings)
-        yield _database(services.lens)
+        yield _database(services.app)
     except MoodlensError as error:
         yield Finding("database", State.PROBLEM, str(error))
         return
@@ -62,8 +62,8 @@ def examine() -> Iterator[Finding]:
         yield Finding("database", State.PROBLEM, f"It cannot be opened: {error}. {fix}")
         return
     yield from _models(settings)
-    yield _words(services.lens)
-    yield from _folders(settings, services.lens)
+    yield _words(services.app)
+    yield from _folders(settings, services.app)
     if settings.telegram_bot_token:
         from bot.telegram.checks import check_telegram
 
@@ -106,8 +106,8 @@ def _web(settings: Settings) -> Finding:
     return Finding("web", State.OK, f"Port {settings.port} on {settings.host} is free.")
 
 
-def _database(lens: Lens) -> Finding:
-    database = lens.library.database
+def _database(app: App) -> Finding:
+    database = app.library.database
     verdict = database.value("PRAGMA quick_check(1)")
     if verdict != "ok":
         return Finding("database", State.PROBLEM, f"{database.path} is damaged. {DAMAGE_REMEDY}")
@@ -151,15 +151,15 @@ def _encoder(encoder: Encoder) -> Finding:
     return Finding("model", State.PROBLEM, f"{text} That is too low. {fix}")
 
 
-def _words(lens: Lens) -> Finding:
+def _words(app: App) -> Finding:
     try:
-        return Finding("words", State.OK, f"{len(lens.words.lexicon.entries):,} entries.")
+        return Finding("words", State.OK, f"{len(app.words.lexicon.entries):,} entries.")
     except MoodlensError as error:
         return Finding("words", State.PROBLEM, f"{error}. Correct that cell.")
 
 
-def _folders(settings: Settings, lens: Lens) -> Iterator[Finding]:
-    folders = lens.library.folders
+def _folders(settings: Settings, app: App) -> Iterator[Finding]:
+    folders = app.library.folders
     if not folders.own():
         yield Finding("folders", State.NOTE, "None yet. Add one: moodlens index FOLDER")
     for folder in folders.own():
@@ -167,14 +167,14 @@ def _folders(settings: Settings, lens: Lens) -> Iterator[Finding]:
         if not os.access(folder.path, os.R_OK | os.X_OK) or (count and not folder.is_present):
             fix = "Mount it or make it readable, or drop it with `moodlens folders remove`."
             yield Finding("folders", State.PROBLEM, f"{path} is gone, empty or unreadable. {fix}")
-        elif not count and not lens.library.problems(folder):
+        elif not count and not app.library.problems(folder):
             yield Finding("folders", State.NOTE, f"{path}: no pictures yet. Run `moodlens index`.")
-        elif skipped := len(lens.library.problems(folder)):
+        elif skipped := len(app.library.problems(folder)):
             text = f"{path}: {count:,} pictures, {skipped:,} skipped. `moodlens index` says why."
             yield Finding("folders", State.NOTE, text)
         else:
             yield Finding("folders", State.OK, f"{path}: {count:,} pictures.")
-    if withheld := lens.library.privacy.withheld():
+    if withheld := app.library.privacy.withheld():
         text = f"{len(withheld):,} pictures in shared folders are withheld. /withheld shows them."
         yield Finding("folders", State.NOTE, text)
     try:

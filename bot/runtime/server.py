@@ -17,7 +17,7 @@ from bot.runtime.signals import exit_at_once_on_signal, wind_down_on_signal
 from bot.settings import Settings
 from bot.web.app import create_app
 from bot.web.guard import check_exposure
-from core.app import Lens
+from core.app import App
 from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
@@ -30,34 +30,34 @@ def serve(settings: Settings, paths: Sequence[Path]) -> None:
     check_exposure(settings)
     services = Services.open(settings)
     with listen(settings) as listener:
-        _get_ready(services.lens, settings, paths)
-        watching = threading.Thread(target=services.lens.watcher.run, name="watcher", daemon=True)
+        _get_ready(services.app, settings, paths)
+        watching = threading.Thread(target=services.app.watcher.run, name="watcher", daemon=True)
         watching.start()
         try:
             asyncio.run(_run(settings, Conversation(services), listener))
         finally:
-            services.lens.watcher.stop.set()
+            services.app.watcher.stop.set()
             # A scan of a slow or hung drive is not worth waiting for.
             watching.join(GRACE_SECONDS)
     logger.info("Stopped")
 
 
-def _get_ready(lens: Lens, settings: Settings, paths: Sequence[Path]) -> None:
-    folders = lens.library.folders
+def _get_ready(app: App, settings: Settings, paths: Sequence[Path]) -> None:
+    folders = app.library.folders
     folders.add_all(paths)
     for path in settings.public:
         try:
             logger.warning("Anyone on Telegram can search %s", folders.find(path).name)
         except MoodlensError as error:
             raise MoodlensError(f"MOODLENS_PUBLIC: {error}") from error
-    lens.warm()
+    app.warm()
     if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
         logger.info("The library is empty, so it starts with sample pictures")
-        lens.indexer.index(lens.add_samples())
+        app.indexer.index(app.add_samples())
 
 
 async def _run(settings: Settings, conversation: Conversation, listener: socket.socket) -> None:
-    watcher = conversation.services.lens.watcher
+    watcher = conversation.services.app.watcher
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     bot = None
     if settings.telegram_bot_token:

@@ -40,7 +40,7 @@ class TelegramBot:
         self._settings = settings
         self._conversation = conversation
         self._access = conversation.services.access
-        self._database = conversation.services.lens.library.database
+        self._database = conversation.services.app.library.database
         self._connection = Connection()
         self._supergroups = SupergroupIds(self._database)
         self._seen: FIFOCache[int, None] = FIFOCache(REMEMBERED_UPDATES)

@@ -18,7 +18,7 @@ from telegram import (
 )
 from telegram.error import BadRequest, Forbidden
 
-from bot.conversation.inline import InlineSearch, Offer
+from bot.conversation.inline import InlineResult, InlineSearch
 from bot.conversation.messages import Button, Message, Post, Reply, Sender
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Turn
@@ -152,7 +152,7 @@ class StorageCommands:
     def _is_uploading(self) -> bool:
         return self._uploading is not None and not self._uploading.done()
 
-    def _missing(self) -> list[Offer]:
+    def _missing(self) -> list[InlineResult]:
         offers = list(InlineSearch(self._conversation).everything())
         known = self._store.file_ids(offer.key for offer in offers)
         return [offer for offer in offers if offer.key not in known]

@@ -16,7 +16,7 @@ from telegram import (
 from telegram.constants import ParseMode
 from telegram.error import BadRequest
 
-from bot.conversation.inline import InlineSearch, Offer, Offers
+from bot.conversation.inline import InlineAnswer, InlineResult, InlineSearch
 from bot.conversation.messages import Sender
 from bot.conversation.router import Conversation
 from bot.telegram.errors import Refusal
@@ -80,7 +80,7 @@ class InlineMode:
         return self._newest.get(typing.query.from_user.id) is typing
 
     async def _answer(
-        self, typing: _Typing, sender: Sender, found: Offers, deadline: float
+        self, typing: _Typing, sender: Sender, found: InlineAnswer, deadline: float
     ) -> None:
         ids = self._file_ids(found.offers)
         if any(offer.key not in ids for offer in found.offers) and self._is_newest(typing):
@@ -105,15 +105,15 @@ class InlineMode:
             else None,
         )
 
-    async def _copy(self, typing: _Typing, offers: Sequence[Offer]) -> None:
+    async def _copy(self, typing: _Typing, offers: Sequence[InlineResult]) -> None:
         if not typing.query.offset:
             await asyncio.sleep(TYPING_SECONDS)
         await self._uploader.copy(offers)
 
-    def _file_ids(self, offers: Sequence[Offer]) -> dict[str, str]:
+    def _file_ids(self, offers: Sequence[InlineResult]) -> dict[str, str]:
         return self._store.file_ids(offer.key for offer in offers)
 
-    async def _forget_rejected(self, bot: Bot, offers: Sequence[Offer]) -> None:
+    async def _forget_rejected(self, bot: Bot, offers: Sequence[InlineResult]) -> None:
         """Finds and forgets bad file ids. One fails a whole answer, whose error names none."""
         ids = self._file_ids(offers)
         probes = await asyncio.gather(*map(bot.get_file, ids.values()), return_exceptions=True)
@@ -121,7 +121,7 @@ class InlineMode:
         await asyncio.to_thread(self._store.forget, bad or ids)
 
 
-def _result(offer: Offer, file_id: str) -> InlineQueryResultCachedPhoto:
+def _result(offer: InlineResult, file_id: str) -> InlineQueryResultCachedPhoto:
     return InlineQueryResultCachedPhoto(
         offer.id,
         file_id,

@@ -8,7 +8,7 @@ from functools import cache
 
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from bot.conversation.inline import Offer
+from bot.conversation.inline import InlineResult
 from bot.people.access import Access
 from bot.people.rate_limit import RateLimit
 from bot.telegram.client import BotApplication, Work, in_background
@@ -54,7 +54,7 @@ class InlineUploader:
     def pace(self) -> Pace:
         return CHANNEL_PACE if self.store.channel() else PRIVATE_PACE
 
-    async def copy(self, offers: Iterable[Offer]) -> bool:
+    async def copy(self, offers: Iterable[InlineResult]) -> bool:
         """Uploads those with no file id, in order. Returns False if it gave up.
 
         Cancelling it leaves the uploads that have begun to finish.
@@ -90,7 +90,7 @@ class InlineUploader:
     def _chat(self) -> int:
         return self.store.channel() or self._access.host
 
-    def _is_missing(self, offer: Offer) -> bool:
+    def _is_missing(self, offer: InlineResult) -> bool:
         return offer.key not in self._flying and not self.store.file_ids([offer.key])
 
     async def _wait_for_room(self) -> None:
@@ -98,7 +98,7 @@ class InlineUploader:
             await asyncio.wait(self._flying.values(), return_when=asyncio.FIRST_COMPLETED)
         await self._limit(self.pace).wait(self._chat())
 
-    async def _upload(self, offer: Offer) -> bool:
+    async def _upload(self, offer: InlineResult) -> bool:
         try:
             if image := await asyncio.to_thread(offer.render):
                 await self._send(self._chat(), offer.key, image)

@@ -116,7 +116,7 @@ def about_page(
         lines.append(say(language, key, aspects=listed(names, language)))
     if query.terms:
         lines.append(reading(query, language))
-    if page.blind:
+    if page.subjects_ignored:
         lines.append(say(language, "search.subjects_ignored"))
     if page.weak:
         lines.append(say(language, "search.weak"))

@@ -26,14 +26,14 @@ def create_app(
 ) -> Starlette:
     # Windows may have scripts registered as plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    lens = conversation.services.lens
+    app = conversation.services.app
 
     def picture(request: Request) -> Response:
         digest = request.path_params["hash"]
-        found = lens.library.ids([digest]).get(digest)
-        if found is None or not lens.catalogue.view().shows(found):
+        found = app.library.ids([digest]).get(digest)
+        if found is None or not app.index.view().shows(found):
             raise HTTPException(404)
-        return Response(lens.library.preview_jpeg(found), media_type="image/jpeg")
+        return Response(app.library.preview_jpeg(found), media_type="image/jpeg")
 
     def texts(request: Request) -> Response:
         language = chat.language_in(request)

@@ -19,7 +19,7 @@ from bot.people.access import Rights
 from bot.texts import wording
 from bot.web.chat import WEB_CHAT, language_in
 from core.learning.emotion.adjectives import is_word, spelt
-from core.learning.emotion.rounds import SITTING
+from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 
@@ -69,9 +69,9 @@ def routes(conversation: Conversation) -> list[Route]:
         return await run_in_threadpool(perform, action, language, form)
 
     def export(_: Request) -> Response:
-        lens = services.lens
+        app = services.app
         # The byte-order mark makes spreadsheets read the Chinese correctly.
-        words = lens.annotations.export(lens.words.lexicon).encode("utf-8-sig")
+        words = app.annotations.export(app.words.lexicon).encode("utf-8-sig")
         headers = {"Content-Disposition": 'attachment; filename="words.csv"'}
         return Response(words, media_type="text/csv", headers=headers)
 
@@ -82,15 +82,15 @@ def routes(conversation: Conversation) -> list[Route]:
 
 
 def _pairs(turn: Turn, _: Form) -> Answer:
-    counts = turn.lens.ratings.counts(turn.person)
+    counts = turn.app.ratings.counts(turn.person)
     sets = {
         name: [
             {"key": pair.key, "label": pair.label(turn.language), "rated": counts.get(pair.name, 0)}
             for pair in pairs
         ]
-        for name, pairs in turn.lens.ratings.pairs.sets().items()
+        for name, pairs in turn.app.ratings.pairs.sets().items()
     }
-    return {"sets": sets, "sitting": SITTING}
+    return {"sets": sets, "sitting": ROUND_SIZE}
 
 
 def _add_pair(turn: Turn, form: Form) -> Answer:
@@ -103,9 +103,9 @@ def _question(turn: Turn, form: Form) -> Answer:
     if picture is None:
         return {"picture": None}
     low, high = rating.ends(turn, pair)
-    credit = turn.lens.credit(picture, turn.view)
+    credit = turn.app.credit(picture, turn.view)
     return {
-        "picture": turn.lens.library.hash_of(picture),
+        "picture": turn.app.library.hash_of(picture),
         "credit": wording.credit_line(credit) if credit else "",
         "low": low,
         "high": high,
@@ -135,7 +135,7 @@ def _spaces(turn: Turn, _: Form) -> Answer:
 
 def _word(turn: Turn, form: Form) -> Answer:
     word = _checked(turn, form.word) if form.word else annotating.next_word(turn)
-    shared, agreement = turn.lens.annotations.agreement()
+    shared, agreement = turn.app.annotations.agreement()
     return {
         "word": word,
         "details": annotating.details(turn, word) if word else [],
@@ -151,7 +151,7 @@ def _annotate(turn: Turn, form: Form) -> Answer:
 
 
 def _skip_word(turn: Turn, form: Form) -> Answer:
-    turn.lens.annotations.skip(turn.person, _checked(turn, form.word))
+    turn.app.annotations.skip(turn.person, _checked(turn, form.word))
     return _word(turn, Form())
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.app import Lens
+from core.app import App
 from core.gather.folder import (
     clear_drafts,
     clear_records,
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 
 class Gatherings:
-    def __init__(self, lens: Lens, services: Services) -> None:
-        self._lens = lens
-        self._folders = lens.library.folders
+    def __init__(self, app: App, services: Services) -> None:
+        self._lens = app
+        self._folders = app.library.folders
         self._services = services
 
     def all(self) -> list[Folder]:
@@ -47,16 +47,16 @@ class Gatherings:
         from core.gather.filters import Encoders
         from core.gather.gatherer import gather
 
-        lens, path = self._lens, self.path_for(request.text)
+        app, path = self._lens, self.path_for(request.text)
         encoders = None
-        if lens.picture_encoder and lens.text_encoder:
-            encoders = Encoders(lens.picture_encoder, lens.text_encoder)
+        if app.picture_encoder and app.text_encoder:
+            encoders = Encoders(app.picture_encoder, app.text_encoder)
         request = replace(request, english=self._in_english(request.text))
         services = replace(self._services, contact=contact or self._services.contact)
         # Shutting the server down stops a gathering too.
-        report = gather(request, path, services, encoders, progress, lens.watcher.stop, self._admit)
+        report = gather(request, path, services, encoders, progress, app.watcher.stop, self._admit)
         if report.folder:
-            lens.indexer.index(self._folders.add(report.folder))
+            app.indexer.index(self._folders.add(report.folder))
         return report
 
     def runs(self, text: str = "") -> list[tuple[Path, Run]]:

@@ -67,7 +67,7 @@ class View:
         return self.showable(np.random.default_rng(seed).choice(self.rows, size, replace=False))
 
 
-class Catalogue:
+class FeatureIndex:
     """Holds embeddings from any revision of `model`; a picture with none is left out."""
 
     def __init__(self, library: Library, model: str) -> None:

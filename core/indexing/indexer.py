@@ -126,7 +126,7 @@ class Indexer:
         """Takes out the files that are gone or changed. It reads none, and waits for no turn."""
         folders = self._library.folders
         found = scan(
-            self._database, folder, under, folders.fenced_off(folder), self._analyser.model
+            self._database, folder, under, folders.skipped_paths(folder), self._analyser.model
         )
         if under != folder.path and (folder.offline or (found.found_nothing and found.vanished)):
             return self.sweep(folder, folder.path)

@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from core.index.features import Catalogue, View
+from core.index.features import FeatureIndex, View
 from core.learning.taste import TasteSpace
 from core.learning.votes import Vote, Votes
 from core.learning.words import STEP_SEPARATOR, Words
@@ -45,10 +45,10 @@ class _Gist:
 
 class Feedback:
     def __init__(
-        self, votes: Votes, catalogue: Catalogue, words: Words, directions: Directions
+        self, votes: Votes, index: FeatureIndex, words: Words, directions: Directions
     ) -> None:
         self._votes = votes
-        self._catalogue = catalogue
+        self._index = index
         self._words = words
         self._directions = directions
         self._current: _Gists | None = None
@@ -76,7 +76,7 @@ class Feedback:
         kin = related(own_texts[GUESSED_QUERIES:], guessing=False)
         kin |= related(own_texts[:GUESSED_QUERIES], guessing=True) | {asked: 1}
         opinions |= _opinions(self._votes.own(person, kin), kin)
-        digests, voted = self._catalogue.known({h for each in opinions.values() for h in each})
+        digests, voted = self._index.known({h for each in opinions.values() for h in each})
         if not digests:
             return []
         space = TasteSpace(view.cross_section())

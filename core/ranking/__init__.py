@@ -1,1 +1,1 @@
-"""Ranking: each signal scores pictures, and the finder adds them up. Start at finder.py."""
+"""Ranking: each signal scores pictures, and the ranker adds them up. Start at ranker.py."""

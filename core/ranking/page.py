@@ -29,7 +29,7 @@ class Page:
     results: tuple[Result, ...]
     weak: bool
     has_more: bool
-    blind: bool = False
+    subjects_ignored: bool = False
     """A subject was named, which the colour engine cannot see."""
 
 
@@ -39,11 +39,11 @@ def distinct(ranked: Rows, view: View, count: int, taken: Pictures) -> Rows:
     for start in range(0, len(ranked), _BATCH):
         batch = view.pictures[view.showable(ranked[start : start + _BATCH])]
         blocked = batch.near_duplicates(taken).any(axis=1) | np.isin(batch.ids, taken.ids)
-        twins, fresh = batch.near_duplicates(batch), []
+        duplicates, fresh = batch.near_duplicates(batch), []
         for row in range(len(batch)):
             if not blocked[row]:
                 fresh.append(row)
-                blocked |= twins[row]
+                blocked |= duplicates[row]
         chosen += batch.ids[fresh].tolist()
         if len(chosen) >= count:
             break

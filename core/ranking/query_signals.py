@@ -44,7 +44,7 @@ LIBRARY_FOCUS = 2.0
 FULL_PULL_PICTURES = 200
 
 
-class Meaning:
+class QuerySignals:
     def __init__(self, words: Words, directions: Directions) -> None:
         self._words = words
         self._directions = directions

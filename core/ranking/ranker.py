@@ -98,15 +98,17 @@ class Ranking:
     scores: Floats
 
 
-class Finder:
-    def __init__(self, library: Library, sources: Sequence[SignalSource], sees: bool) -> None:
-        """`sees` tells whether there is a vision model."""
+class Ranker:
+    def __init__(
+        self, library: Library, sources: Sequence[SignalSource], has_vision_model: bool
+    ) -> None:
+        """`has_vision_model` tells whether there is a vision model."""
         self._library = library
         self._sources = sources
-        self._sees = sees
+        self._has_vision_model = has_vision_model
 
     def can_rank(self, query: Query) -> bool:
-        if self._sees:
+        if self._has_vision_model:
             return bool(query.terms)
         return query.mood is not None or any(term.via is Via.COLOUR for term in query.terms)
 
@@ -162,8 +164,12 @@ class Finder:
             )
             for row, id in enumerate(pictures.ids.tolist())
         )
-        blind = not self._sees and any(term.via is Via.SUBJECT for term in query.terms)
-        return Page(results, blend.is_weak(evidence, len(view.rows)), len(rows) > count, blind)
+        subjects_ignored = not self._has_vision_model and any(
+            term.via is Via.SUBJECT for term in query.terms
+        )
+        return Page(
+            results, blend.is_weak(evidence, len(view.rows)), len(rows) > count, subjects_ignored
+        )
 
     def reasons(
         self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None

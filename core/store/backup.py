@@ -166,9 +166,9 @@ def _review(library: Library) -> list[Move]:
         UNION SELECT hash FROM main.pictures WHERE id IN (SELECT picture FROM main.files))"""
     )
     database.execute("INSERT OR IGNORE INTO main.placements SELECT * FROM other.placements")
-    folders.enforce_fences()
+    folders.apply_boundaries()
     for folder in folders.own():
-        walk = Walk(folder.path, folders.fenced_off(folder))
+        walk = Walk(folder.path, folders.skipped_paths(folder))
         found = [File(path, status.st_size, status.st_mtime_ns) for path, status in walk.files()]
         moves += library.moves.follow(folder, found, walk.inodes)
     for folder in folders.own():

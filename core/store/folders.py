@@ -101,7 +101,7 @@ class Folders:
                     raise MoodlensError(f"{printable(path)} {problem}.")
                 self._database.execute("INSERT INTO folders (path) VALUES (?)", os.fsencode(path))
                 self._mark(path)
-                self.enforce_fences()
+                self.apply_boundaries()
             if path in self.exclusions():
                 self._lift_exclusion(path)
         return self.find(path)
@@ -187,7 +187,7 @@ class Folders:
         with self._database.transaction():
             self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", os.fsencode(path))
             self._mark(path)
-            self.enforce_fences()
+            self.apply_boundaries()
         self.record_boundaries(path)
 
     def _lift_exclusion(self, path: Path) -> None:
@@ -202,18 +202,18 @@ class Folders:
             identity(path),
         )
 
-    def fenced_off(self, folder: Folder) -> set[Path]:
+    def skipped_paths(self, folder: Folder) -> set[Path]:
         """What a scan of this folder does not enter."""
         others = {self.home, *self.exclusions(), *(other.path for other in self.all())}
         return {path for path in others if folder.path in path.parents}
 
-    def enforce_fences(self) -> None:
+    def apply_boundaries(self) -> None:
         """At once, since a search must not wait for the next scan to respect them."""
         folders = {folder.path: folder for folder in self.all()}
         for folder in folders.values():
             here = os.fsencode(folder.path)
             # Inner ones first, so that each takes its own pictures.
-            for path in sorted(self.fenced_off(folder), reverse=True):
+            for path in sorted(self.skipped_paths(folder), reverse=True):
                 name, there = relative(path, folder.path), os.fsencode(path)
                 self._database.execute("UPDATE boundaries SET nested = 1 WHERE path = ?", there)
                 if path in folders:
@@ -225,7 +225,7 @@ class Folders:
     def covers(self, folder: Folder, path: Path) -> bool:
         holder = self.holding(path)
         is_holder = holder is not None and holder.id == folder.id
-        return is_holder and not any(map(path.is_relative_to, self.fenced_off(folder)))
+        return is_holder and not any(map(path.is_relative_to, self.skipped_paths(folder)))
 
     def set_offline(self, folder: Folder, offline: bool) -> None:
         sql = "UPDATE folders SET offline = ?1 WHERE id = ?2 AND offline != ?1"

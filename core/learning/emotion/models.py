@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Literal
 
 from core.analysis.pictures import Pictures
-from core.index.features import Catalogue, View
+from core.index.features import FeatureIndex, View
 from core.learning.emotion.adjectives import names
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.ratings import Ratings
@@ -49,10 +49,10 @@ class _Fitted:
     space: Space | None
 
 
-class Spaces:
-    def __init__(self, ratings: Ratings, catalogue: Catalogue, words: Words) -> None:
+class RatingModels:
+    def __init__(self, ratings: Ratings, index: FeatureIndex, words: Words) -> None:
         self._ratings = ratings
-        self._catalogue = catalogue
+        self._index = index
         self._words = words
         self._lock = threading.Lock()
         self._fitted: dict[int | None, _Fitted] = {}
@@ -108,7 +108,7 @@ class Spaces:
 
     def space(self, person: int | None) -> Space | None:
         """The common one for None. It is fitted again only when what it learns from has changed."""
-        version = self._ratings.version(), self._catalogue.view()
+        version = self._ratings.version(), self._index.view()
         fitted = self._fitted.get(person)
         if fitted is None or fitted.version != version:
             with self._lock:
@@ -120,7 +120,7 @@ class Spaces:
 
     def _refitted(self, person: int | None, version: object) -> _Fitted:
         means = self._ratings.means(person)
-        digests, pictures = self._catalogue.known(means.digests)
+        digests, pictures = self._index.known(means.digests)
         rows = {digest: row for row, digest in enumerate(means.digests)}
         values = means.values[[rows[digest] for digest in digests]]
         learned_from = sha256(repr((REVISION, means.pairs)).encode())

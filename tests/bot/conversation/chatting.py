@@ -25,8 +25,8 @@ class Bot:
         self.settings = (settings or self.settings).model_copy(update=changes)
         self.services = Services.open(self.settings)
         self.services.access.link = "https://t.me/moodbot"
-        self.lens = self.services.lens
-        self.database = self.lens.library.database
+        self.app = self.services.app
+        self.database = self.app.library.database
         self.conversation = Conversation(self.services)
 
     def person(self, id=OWNER, *, group=None, **sender):
@@ -47,11 +47,11 @@ class Bot:
         path.mkdir(exist_ok=True)
         for name, data in files.items():
             (path / name).write_bytes(data)
-        self.lens.indexer.index(self.lens.library.folders.add(path))
+        self.app.indexer.index(self.app.library.folders.add(path))
 
     def pictures_in(self, path):
-        view = self.lens.catalogue.view([self.lens.library.folders.find(path).id])
-        return set(map(self.lens.library.hash_of, view.rows))
+        view = self.app.index.view([self.app.library.folders.find(path).id])
+        return set(map(self.app.library.hash_of, view.rows))
 
     def votes(self):
         return self.database.execute("SELECT person, hash, query, value FROM votes").fetchall()

@@ -20,15 +20,15 @@ def two_folders(tmp_path_factory):
     """The folder "shared", whose credits are very long, and "family", which is never shared."""
     root = tmp_path_factory.mktemp("folders")
     colours = np.random.default_rng(0).integers(30, 226, (SHARED + PRIVATE, 3))
-    lens = Services.open(Settings(home=root / "home", engine="colour")).lens
+    app = Services.open(Settings(home=root / "home", engine="colour")).app
     for name, seeds in (("shared", range(SHARED)), ("family", range(SHARED, SHARED + PRIVATE))):
         (root / name).mkdir()
         for seed in seeds:
             (root / name / f"private-{seed}.jpg").write_bytes(picture(seed, colours[seed]))
-        lens.indexer.index(lens.library.folders.add(root / name))
+        app.indexer.index(app.library.folders.add(root / name))
     credit = Credit("Title " * 99, "Ada " * 99, "CC BY " * 99, "https://example.org/" + "a" * 999)
     write_credits(root / "shared", {f"private-{seed}.jpg": credit for seed in range(SHARED)})
-    return root / "shared", lens.library.database
+    return root / "shared", app.library.database
 
 
 @pytest.fixture

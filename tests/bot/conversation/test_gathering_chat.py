@@ -50,7 +50,7 @@ def test_a_gathering_that_finds_nothing_leaves_nothing(bot, owner, commons, capl
 
 def gathered(bot, owner, count):
     """The reply, and the files that the run added."""
-    root = bot.lens.library.folders.gathered
+    root = bot.app.library.folders.gathered
     before = set(root.glob("*/*.jpg"))
     reply = owner.say(f"/gather harbour -n {count}")
     return reply, sorted(set(root.glob("*/*.jpg")) - before)

@@ -34,24 +34,24 @@ class Home(Bot):
 
     @property
     def folders(self):
-        return self.lens.library.folders
+        return self.app.library.folders
 
     def rescan(self, *added):
         self.folders.add_all(added)
-        summaries = [self.lens.indexer.index(folder) for folder in self.folders.own()]
+        summaries = [self.app.indexer.index(folder) for folder in self.folders.own()]
         return " ".join(notice for summary in summaries for notice in summary.notices)
 
     def seen(self, person=GUEST):
         rights = self.services.access.rights(self.person(person).sender)
-        view = self.lens.catalogue.view(rights.folders if rights else ())
-        return {self.lens.library.path(row, view.folders).name for row in view.showable(view.rows)}
+        view = self.app.index.view(rights.folders if rights else ())
+        return {self.app.library.path(row, view.folders).name for row in view.showable(view.rows)}
 
     def back_up(self):
         back_up(self.database, path := self.settings.home.with_name("backup.db"))
         return path
 
     def restore(self, path):
-        return restore(self.lens.library, path)
+        return restore(self.app.library, path)
 
     def lose(self):
         self.database.connection.close()
@@ -195,11 +195,11 @@ def test_ordinary_sorting_withholds_nothing(home, photos, tmp_path):
 
 
 def test_a_private_file_that_overwrites_a_shared_one_is_not_opened_in_its_place(home, photos):
-    view = home.lens.catalogue.view([home.folders.find(photos).id])
-    before = [home.lens.library.preview(row).tobytes() for row in view.rows]
+    view = home.app.index.view([home.folders.find(photos).id])
+    before = [home.app.library.preview(row).tobytes() for row in view.rows]
     for name in OPEN:
         shutil.copy(photos / "private/p1.jpg", photos / name)
-    assert [home.lens.large(row, view).tobytes() for row in view.rows] == before
+    assert [home.app.large(row, view).tobytes() for row in view.rows] == before
 
 
 def test_a_restore_widens_no_access_and_undoes_no_erasure(home, photos):
@@ -287,7 +287,7 @@ def test_a_format_1_backup_withholds_what_it_cannot_place(home, photos, renames)
     home.rescan(photos)
     home.restore(old_backup(photos))
     assert home.seen() == (set() if renames else OPEN)
-    assert bool(home.lens.library.privacy.withheld()) == renames
+    assert bool(home.app.library.privacy.withheld()) == renames
 
 
 def test_a_format_1_backup_does_not_bring_back_whom_format_1_removed(home, photos):
@@ -348,7 +348,7 @@ def test_the_hidden_list_shows_copies_and_pages_on_after_a_restore(home, photos)
 def test_forget_asks_first_and_leaves_nothing_in_the_home(home, photos):
     put(photos, *(f"{number}.jpg" for number in range(40)), seed=20)
     home.rescan()
-    owner, ratings = home.person(), home.lens.ratings
+    owner, ratings = home.person(), home.app.ratings
     owner.vote(owner.say("calm zebra"), 1)
     question = owner.say("/forget about the sky")
     assert says(question, "chat.forget_question")
@@ -356,7 +356,7 @@ def test_forget_asks_first_and_leaves_nothing_in_the_home(home, photos):
     pair = next(iter(ratings.pairs.by_name().values()))
     for number, digest in enumerate(sorted(home.pictures_in(photos))):
         ratings.rate(OWNER, digest, pair, 1 + number % 5, owner=True)
-    assert home.lens.spaces.space(None) and list(home.settings.home.glob("*.npz"))
+    assert home.app.rating_models.space(None) and list(home.settings.home.glob("*.npz"))
     home.restore(home.back_up())
     owner.press(question, "Erase")
     assert not list(home.settings.home.glob("*.npz"))

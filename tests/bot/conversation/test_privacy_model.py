@@ -55,7 +55,7 @@ class Household(RuleBasedStateMachine):
         services = Services.open(
             Settings(home=self.root / "home", engine="colour", owners=(OWNER,))
         )
-        self.lens, self.access, self.library = services.lens, services.access, services.lens.library
+        self.app, self.access, self.library = services.app, services.access, services.app.library
         self.folders = self.library.folders
 
     def put(self, directory):
@@ -74,7 +74,7 @@ class Household(RuleBasedStateMachine):
 
     def seen_by(self, person):
         rights = self.access.rights(Sender(person))
-        view = rights and self.lens.catalogue.view(rights.folders)
+        view = rights and self.app.index.view(rights.folders)
         return set(map(self.library.hash_of, view.showable(view.rows))) if view else set()
 
     def offered_by(self, folder):
@@ -88,7 +88,7 @@ class Household(RuleBasedStateMachine):
     @rule()
     def rescan(self):
         for folder in self.folders.own():
-            self.lens.indexer.index(folder)
+            self.app.indexer.index(folder)
 
     @rule(guest=guests, pick=picks)
     def share(self, guest, pick):
@@ -126,9 +126,9 @@ class Household(RuleBasedStateMachine):
         if visible := sorted(self.seen_by(person)):
             digest = visible[pick % len(visible)]
             if (person, digest) not in self.model.taught:
-                pair = next(iter(self.lens.ratings.pairs.by_name().values()))
-                self.lens.votes.toggle(person, digest, "calm", 1, 1)
-                self.lens.ratings.rate(person, digest, pair, 3, owner=person == OWNER)
+                pair = next(iter(self.app.ratings.pairs.by_name().values()))
+                self.app.votes.toggle(person, digest, "calm", 1, 1)
+                self.app.ratings.rate(person, digest, pair, 3, owner=person == OWNER)
                 self.model.taught.add((person, digest))
 
     @rule(pick=picks, indexes=st.booleans())
@@ -136,7 +136,7 @@ class Household(RuleBasedStateMachine):
         path = self.choose(pick)
         renamed = path.rename(path.with_stem(f"renamed-{next(self.numbers)}"))
         if indexes and renamed.parent == self.disk:
-            self.lens.indexer.index(self.folders.add(renamed))
+            self.app.indexer.index(self.folders.add(renamed))
 
     @rule(pick=picks, to=picks, across_disks=st.booleans())
     def move(self, pick, to, across_disks):

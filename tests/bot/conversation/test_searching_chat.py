@@ -151,8 +151,8 @@ def test_nothing_understood_gets_one_line_and_words_to_try(owner, text):
 
 
 def test_pasted_text_gets_results_with_a_caption_that_fits(bot, guest):
-    words = [entry.word for entry in bot.lens.words.lexicon.entries]
-    english = " and very ".join(bot.lens.words.lexicon.name(word, "en") for word in words)
+    words = [entry.word for entry in bot.app.words.lexicon.entries]
+    english = " and very ".join(bot.app.words.lexicon.name(word, "en") for word in words)
     for text in ("，非常".join(words)[:2000], english[:2000], "calm \ud83d"):
         reply = guest.say(text)
         assert len(shown(reply)) == 9 and "Ada" in text_of(reply)

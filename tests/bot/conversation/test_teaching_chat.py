@@ -1,7 +1,7 @@
 import pytest
 
 from core.learning.emotion.pairs import Pair
-from core.learning.emotion.rounds import SITTING
+from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.meanings import Meanings
 from tests.studio import EDITOR, GUEST, OWNER, Studio, buttons
 
@@ -20,13 +20,11 @@ def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
     reply = studio.press(GUEST, reply, "weightless / heavy")
     assert "1 = heavy … 5 = weightless" in reply.posts[0].text
     reply = studio.press(GUEST, reply, "Skip")
-    shared = studio.lens.catalogue.view(
-        [studio.lens.library.folders.find(studio.root / "shared").id]
-    )
-    for _ in range(SITTING):
+    shared = studio.app.index.view([studio.app.library.folders.find(studio.root / "shared").id])
+    for _ in range(ROUND_SIZE):
         assert all(len(data.encode()) <= 64 for data in buttons(reply).values())
         digest = asked_about(reply)
-        assert shared.shows(studio.lens.library.ids([digest])[digest])
+        assert shared.shows(studio.app.library.ids([digest])[digest])
         reply = studio.press(GUEST, reply, str(studio.truth_of(digest)))
         assert reply.posts[0].replaces
     assert "now use ratings" in reply.posts[0].text
@@ -39,7 +37,7 @@ def test_a_number_in_reply_to_the_picture_rates_it(studio):
     asked = studio.say(GUEST, "/rate romantic")
     reply = studio.say(GUEST, "4", replied_buttons=tuple(buttons(asked).values()))
     assert "Picture 2 of" in reply.posts[0].text
-    rated = studio.lens.library.database.execute("SELECT hash, value FROM ratings").fetchall()
+    rated = studio.app.library.database.execute("SELECT hash, value FROM ratings").fetchall()
     assert rated == [(asked_about(asked), 4)]
 
 
@@ -62,20 +60,20 @@ def test_stale_and_forged_buttons_store_nothing(studio):
     ):
         reply = studio.say(GUEST, button=f"rated:{rest}")
         assert "available" in reply.toast and not reply.posts
-    assert not studio.lens.ratings.exist()
+    assert not studio.app.ratings.exist()
 
 
 @pytest.mark.parametrize("text", ["/rate", "/annotate"])
 def test_teaching_is_private(studio, text):
     access = studio.services.access
-    access.accept(access.invite(studio.lens.library.folders.all()), -5, "Team")
+    access.accept(access.invite(studio.app.library.folders.all()), -5, "Team")
     assert "private chat" in studio.say(OWNER, text, group_name="Team").posts[0].text
 
 
 def test_only_editors_add_pairs(studio):
     assert "only editors" in studio.say(GUEST, "/rate airy / leaden").posts[0].text
     assert "slash" in studio.say(EDITOR, "/rate a / b / c").posts[0].text
-    assert not studio.lens.ratings.pairs.own()
+    assert not studio.app.ratings.pairs.own()
     assert "5 = airy" in studio.say(EDITOR, "/rate airy / leaden").posts[0].text
     assert "airy / leaden" in buttons(studio.press(OWNER, studio.say(OWNER, "/rate"), "Our own"))
 
@@ -91,19 +89,19 @@ def test_only_editors_add_pairs(studio):
 def test_an_editor_annotates_from_the_chat(studio, text, word):
     saved, offered = studio.say(EDITOR, f"/annotate {text}").posts
     assert f"{word} is -1 2 0 0 0 0 1" in saved.text and "/annotate" in offered.text
-    assert studio.lens.words.read(word).mood.tolist() == [-1, 2, 0, 0, 0, 0, 1]
+    assert studio.app.words.read(word).mood.tolist() == [-1, 2, 0, 0, 0, 0, 1]
 
 
 def test_guests_and_bad_numbers_change_no_word(studio):
     assert "Only the owner" in studio.say(GUEST, "/annotate calm 0 0 0 0 0 0 0").posts[0].text
     for text in ("calm 1 2", "calm 3 0 0 0 0 0 0", "calm 0.5 0 0 0 0 0", "0 0 0 0 0 0 0"):
         assert "seven whole numbers" in studio.say(OWNER, f"/annotate {text}").posts[0].text
-    assert not studio.lens.annotations.answers()
+    assert not studio.app.annotations.answers()
 
 
 def test_a_word_that_several_searched_for_is_offered_and_can_be_skipped(studio):
     access = studio.services.access
-    access.accept(access.invite(studio.lens.library.folders.all()), 4, "person 4")
+    access.accept(access.invite(studio.app.library.folders.all()), 4, "person 4")
     for person in (OWNER, GUEST, 4):
         studio.say(person, "gloomful")
     offer = studio.say(EDITOR, "/annotate")
@@ -163,7 +161,7 @@ def test_a_guest_keeps_a_pair_that_they_have_rated(studio):
 
 
 def test_a_guests_sitting_does_not_show_what_the_owner_rated(studio):
-    studio.teach(OWNER, studio.lens.ratings.pairs.find(Pair.parse("romantic")), count=1)
+    studio.teach(OWNER, studio.app.ratings.pairs.find(Pair.parse("romantic")), count=1)
     asked = {asked_about(studio.say(GUEST, "/rate romantic")) for _ in range(8)}
     assert len(asked) > 1
     assert asked_about(studio.say(EDITOR, "/rate romantic")) == studio.digest("p0.png")
@@ -172,7 +170,7 @@ def test_a_guests_sitting_does_not_show_what_the_owner_rated(studio):
 def test_own_words_are_understood_but_never_volunteered(studio):
     studio.pair("zorbly / murkish")
     studio.say(OWNER, "/annotate 雾蒙 0 -1 -1 0 0 0 0")
-    words = studio.lens.words
+    words = studio.app.words
     assert "zorbly" not in all_of(studio.say(GUEST, "zorbxqzzkv"))
     assert not words.lexicon.complete("zor", 5) and "雾蒙" not in words.lexicon.complete("雾", 99)
     mood = words.read("雾蒙").mood

@@ -43,10 +43,10 @@ class Hosted:
     def share(self, *chats):
         access = self.services.access
         for chat in chats:
-            access.accept(access.invite(self.services.lens.library.folders.all()), chat.id, "Guest")
+            access.accept(access.invite(self.services.app.library.folders.all()), chat.id, "Guest")
 
     def column(self, sql):
-        return self.services.lens.library.database.column(sql)
+        return self.services.app.library.database.column(sql)
 
     def hold(self, text, progress=()):
         """Makes the work on one text or button slow. Returns the events (begun, release)."""

@@ -14,7 +14,7 @@ def check(configured):
 
 def test_a_good_set_up_is_only_read(server, configured, check, owner):
     channel = server.channel(-1_000_000_000_777, [owner])
-    FileIdStore(configured()[1].lens.library.database, server.bot_id).set_channel(channel.id)
+    FileIdStore(configured()[1].app.library.database, server.bot_id).set_channel(channel.id)
     assert {finding.state for finding in check().values()} == {State.OK}
     assert all(call.method.startswith(("get", "download")) for call in server.calls)
     assert not server.calls_to("getUpdates")

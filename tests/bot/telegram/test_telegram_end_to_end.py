@@ -10,7 +10,7 @@ from tests.bot.telegram.hosting import complete_answer, search
 
 def test_words_photos_votes_and_inline_search_with_the_full_engine(server, start, owner, gallery):
     bot = start(engine="full")
-    bot.services.lens.warm()
+    bot.services.app.warm()
     romantic, eerie = search(owner, "浪漫"), search(owner, "eerie")
     assert "浪漫" in romantic.text and "eerie" in eerie.text.lower()
 
@@ -27,12 +27,12 @@ def test_words_photos_votes_and_inline_search_with_the_full_engine(server, start
 
 
 def test_huge_pictures_and_thin_strips_are_delivered(server, bot, owner, tmp_path):
-    folder, lens = tmp_path / "odd", bot.services.lens
+    folder, app = tmp_path / "odd", bot.services.app
     folder.mkdir()
     for colour, size in {"navy": (7000, 5400), "red": (9000, 300), "gold": (300, 9000)}.items():
         Image.new("RGB", size, colour).save(folder / f"{colour}.jpg")
-    lens.library.folders.remove(lens.library.folders.own()[0])
-    lens.indexer.index(lens.library.folders.add(folder))
+    app.library.folders.remove(app.library.folders.own()[0])
+    app.indexer.index(app.library.folders.add(folder))
     sheet = search(owner)
     for number in "123":
         owner.press(sheet, number)

@@ -31,7 +31,7 @@ def test_the_owner_lets_a_group_in(server, bot, owner, ann):
     ann.send_photo(picture(), f"{MOOD} calm", chat=group)
     ann.say(f"{MOOD} calm", chat=group)
     assert "private" in group.next_message().text
-    code = bot.services.access.invite(bot.services.lens.library.folders.all())
+    code = bot.services.access.invite(bot.services.app.library.folders.all())
     owner.say(f"/start@{server.username} {code}", chat=group)
     assert group.next_message().text.startswith("Welcome")
 

@@ -95,7 +95,7 @@ def test_an_inline_message_takes_only_votes_and_none_from_strangers(server, bot,
     assert "private" in stranger.press(posted, "👎").wait().text
     forged = f"hide:{posted.buttons[0]['callback_data'].rpartition(':')[2]}"
     assert owner.press(posted, data=forged).wait().text == say("en", "chat.expired")
-    assert bot.services.lens.library.hidden() == []
+    assert bot.services.app.library.hidden() == []
     assert bot.column("SELECT person FROM votes WHERE value < 0") == []
 
     refused = stranger.inline("calm").wait()
@@ -129,7 +129,7 @@ def test_a_picture_hidden_during_the_wait_is_neither_offered_nor_copied(
     answer = owner.inline("calm")
     owner.next_messages(uploader.AT_ONCE)
     for offer in (offers[0], offers[-1]):
-        bot.services.lens.library.hide(offer.key)
+        bot.services.app.library.hide(offer.key)
     assert digests(answer.wait()) and not {offers[0].key, offers[-1].key} & set(digests(answer))
     assert offers[-1].key not in bot.column("SELECT key FROM telegram_files")
 

@@ -92,12 +92,12 @@ def test_uploads_keep_under_the_channels_flood_limit(server, bot, owner, channel
 
 
 def test_the_whole_library_is_copied_after_a_confirmation(server, bot, owner, channel, monkeypatch):
-    server.group_limit, library = None, bot.services.lens.library
+    server.group_limit, library = None, bot.services.app.library
     confirm(owner, channel)
     everything = bot.column("SELECT hash FROM pictures")
     for digest in everything[8:]:
         library.hide(digest)
-    view = bot.services.lens.catalogue.view()
+    view = bot.services.app.index.view()
     count = len(view.showable(view.rows))
 
     monkeypatch.setattr(uploader, "CHANNEL_PACE", uploader.Pace(1, 600))

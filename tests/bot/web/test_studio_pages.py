@@ -2,7 +2,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from core.learning.emotion.rounds import SITTING
+from core.learning.emotion.rounds import ROUND_SIZE
 from tests.studio import EDITOR, OWNER, Studio
 
 
@@ -36,11 +36,11 @@ def test_a_sitting_from_the_keyboard(studio, site, visit):
     first = shown(page)
     press(page, "3", "Backspace")
     assert shown(page) == first
-    for number in range(SITTING):
+    for number in range(ROUND_SIZE):
         press(page, str(studio.truth_of(shown(page))), *["s"] * (number == 0))
     expect(page.locator("#intro")).to_contain_text("now use ratings")
-    expect(page.get_by_role("row", name="zorbly / murkish")).to_contain_text(f"{SITTING}used")
-    assert all(r.value == studio.truth_of(r.hash) for r in studio.lens.ratings.common())
+    expect(page.get_by_role("row", name="zorbly / murkish")).to_contain_text(f"{ROUND_SIZE}used")
+    assert all(r.value == studio.truth_of(r.hash) for r in studio.app.ratings.common())
 
 
 def test_a_word_from_the_keyboard(studio, site, visit):
@@ -48,10 +48,10 @@ def test_a_word_from_the_keyboard(studio, site, visit):
     page = visit(f"{site.url}/annotate")
     expect(page.locator("#word")).to_have_text("zorbly")
     press(page, *"123", "Enter")
-    assert len(studio.lens.annotations.answers()["zorbly"]) == 1
+    assert len(studio.app.annotations.answers()["zorbly"]) == 1
     press(page, *"44", "ArrowUp", *"533", "Enter")
     expect(page.locator("#word")).to_have_text("浪漫")
-    assert [-2, -1, 0, 1, 2, 0, 0] in studio.lens.annotations.answers()["zorbly"]
+    assert [-2, -1, 0, 1, 2, 0, 0] in studio.app.annotations.answers()["zorbly"]
     expect(page.get_by_role("row", name="Pleasure")).to_contain_text("0%100%")
     with page.expect_download() as download:
         page.get_by_text("Download as words.csv").click()
@@ -78,4 +78,4 @@ def test_bad_requests_store_nothing(studio, site):
     ):
         response = httpx.post(f"{site.url}/studio/en/{action}", json=fields, trust_env=False)
         assert response.status_code == 400 and response.json()["error"]
-    assert not studio.lens.ratings.exist() and not studio.lens.annotations.answers()
+    assert not studio.app.ratings.exist() and not studio.app.annotations.answers()

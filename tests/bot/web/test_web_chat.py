@@ -32,7 +32,7 @@ def chat(visit, site):
 
 @pytest.fixture
 def photo(services):
-    return services.lens.library.preview_jpeg(services.lens.catalogue.view().rows[0])
+    return services.app.library.preview_jpeg(services.app.index.view().rows[0])
 
 
 def answer_to(page, act):
@@ -73,7 +73,7 @@ def test_a_search_fits_the_screen_and_its_results_can_be_used(chat, services):
     button(sheet, "Like picture 2").click()
     expect(button(sheet, "Like picture 2")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".toast")).to_have_text(say("en", "result.liked"))
-    (vote,) = services.lens.votes.own(services.access.host, ["lonely"])
+    (vote,) = services.app.votes.own(services.access.host, ["lonely"])
     assert vote.person == services.access.host
 
     opened = answer_to(page, button(sheet, "Open picture 2").click)
@@ -162,7 +162,7 @@ def test_the_keyboard_alone_is_enough(chat):
 
 def test_a_button_can_replace_its_post(chat, services):
     access = services.access
-    access.accept(access.invite(services.lens.library.folders.all()), 7, "<b>Mei</b>")
+    access.accept(access.invite(services.app.library.folders.all()), 7, "<b>Mei</b>")
     page = chat()
     member = answer_to(page, button(send(page, "/people"), "<b>Mei</b>").click)
     member.get_by_role("button").last.click()

@@ -33,8 +33,8 @@ def test_texts_are_the_catalogue(client):
 
 
 def test_only_visible_pictures_and_static_files_are_served(client, services):
-    library = services.lens.library
-    picture = int(services.lens.catalogue.view().rows[0])
+    library = services.app.library
+    picture = int(services.app.index.view().rows[0])
     digest = library.hash_of(picture)
     assert client.get(f"/pictures/{digest}").content == library.preview_jpeg(picture)
     library.hide(digest)
@@ -62,7 +62,7 @@ def test_an_oversized_upload_is_refused_before_it_is_sent(site):
 
 
 def test_a_large_photo_needs_no_temporary_file(client, services, monkeypatch, tmp_path):
-    lens = services.lens
-    photo = lens.library.preview_jpeg(lens.catalogue.view().rows[0]) + bytes(3_000_000)
+    app = services.app
+    photo = app.library.preview_jpeg(app.index.view().rows[0]) + bytes(3_000_000)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     assert first_post(send(client, photo))["attachment"]["type"] == "image/jpeg"

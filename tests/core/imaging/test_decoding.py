@@ -371,7 +371,7 @@ def test_a_file_that_takes_too_long_is_refused_and_the_next_is_read(monkeypatch)
 
 
 def test_analysing_a_picture_again_renews_its_preview(services):
-    library, view = services.lens.library, services.lens.catalogue.view()
+    library, view = services.app.library, services.app.index.view()
     row, preview = view.rows[0], encoded(quarters(), "JPEG")
     library.store(library.hash_of(row), view.pictures[[row]], "", preview)
     assert library.preview_jpeg(row) == preview

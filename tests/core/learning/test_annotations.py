@@ -49,7 +49,7 @@ def test_agreement_matches_a_worked_example():
 
 
 def test_an_answer_from_another_process_counts_in_the_next_reading(studio):
-    words, database = studio.lens.words, Database.open(studio.settings.home)
+    words, database = studio.app.words, Database.open(studio.settings.home)
     built_in = words.read("浪漫").mood.tolist()
     Annotations(database).annotate(OWNER, "浪漫", SAD, owner=True)
     assert words.read("浪漫").mood.tolist() == SAD
@@ -58,14 +58,14 @@ def test_an_answer_from_another_process_counts_in_the_next_reading(studio):
 
 
 def test_an_editors_answers_count_while_they_are_one(studio):
-    studio.lens.annotations.annotate(EDITOR, "Zorbly", SAD, owner=False)
-    assert studio.lens.words.read("zorbly").mood.tolist() == SAD
+    studio.app.annotations.annotate(EDITOR, "Zorbly", SAD, owner=False)
+    assert studio.app.words.read("zorbly").mood.tolist() == SAD
     studio.services.access.remove(EDITOR)
-    assert "zorbly" not in studio.lens.words.lexicon
+    assert "zorbly" not in studio.app.words.lexicon
 
 
 def test_missing_words_are_offered_first_and_subjects_are_not(studio):
-    annotations, words = studio.lens.annotations, studio.lens.words
+    annotations, words = studio.app.annotations, studio.app.words
     searches = [(OWNER, "gloomful"), *((person, "very gloomful") for person in (GUEST, 4, 5))]
     searches += [(EDITOR, "uncheerful")] * 5
     for person, text in (*searches, (EDITOR, "calm dog"), (EDITOR, "lighthouse"), (EDITOR, "the")):
@@ -79,10 +79,10 @@ def test_missing_words_are_offered_first_and_subjects_are_not(studio):
 
 
 def test_the_export_is_a_words_file(studio, tmp_path):
-    lens = studio.lens
+    app = studio.app
     for word in ("浪漫", "zorbly"):
-        lens.annotations.annotate(OWNER, word, SAD, owner=True)
-    (tmp_path / "words.csv").write_text(lens.annotations.export(lens.words.lexicon), "utf-8")
+        app.annotations.annotate(OWNER, word, SAD, owner=True)
+    (tmp_path / "words.csv").write_text(app.annotations.export(app.words.lexicon), "utf-8")
     known, new = read_entries(tmp_path / "words.csv")
     assert (known.word, new.word, list(known.mood), list(new.mood)) == ("浪漫", "zorbly", SAD, SAD)
     assert "romantic" in known.english and known.cues
@@ -91,5 +91,5 @@ def test_the_export_is_a_words_file(studio, tmp_path):
 @pytest.mark.parametrize(("word", "mood"), [("calm", [0] * 6), ("calm", [3] * 7), ("=a()", SAD)])
 def test_a_bad_answer_is_refused(studio, word, mood):
     with pytest.raises(MoodlensError):
-        studio.lens.annotations.annotate(OWNER, word, mood, owner=True)
-    assert not studio.lens.annotations.answers()
+        studio.app.annotations.annotate(OWNER, word, mood, owner=True)
+    assert not studio.app.annotations.answers()

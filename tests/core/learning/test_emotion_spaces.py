@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from bot.people.erasure import erase_person
-from core.learning.emotion.models import Spaces
+from core.learning.emotion.models import RatingModels
 from core.learning.emotion.pairs import Pair, presets
 from core.learning.emotion.rounds import next_picture
 from core.learning.emotion.saved import FILE_NAME
@@ -20,7 +20,7 @@ def studio(tmp_path):
 def leaning(studio, text, person=OWNER):
     """How the ratings' signal goes with lightness."""
     (signal,) = studio.signals(text, person)
-    pictures = studio.lens.catalogue.view().pictures[list(studio.ids.values())]
+    pictures = studio.app.index.view().pictures[list(studio.ids.values())]
     return np.corrcoef(signal.score(pictures), [studio.lightness[name] for name in studio.ids])[
         0, 1
     ]
@@ -63,7 +63,7 @@ def test_ratings_that_cannot_be_predicted_are_left_out(studio):
     studio.teach(OWNER, studio.pair("cosy"), lambda _: 3)
     studio.teach(OWNER, studio.pair("eerie"), count=5)
     assert studio.signals("calm cosy eerie") == []
-    states = [line.state for line in studio.lens.spaces.report(None).pairs]
+    states = [line.state for line in studio.app.rating_models.report(None).pairs]
     assert states == ["poor", "no_spread", "too_few"]
 
 
@@ -73,7 +73,7 @@ def test_a_guest_teaches_only_their_own_space(studio):
     assert studio.signals("airy") == []
     studio.teach(OWNER, pair)
     assert leaning(studio, "airy", GUEST) < -0.85 < 0.85 < leaning(studio, "airy", EDITOR)
-    erase_person(studio.lens.library.database, GUEST)
+    erase_person(studio.app.library.database, GUEST)
     studio.teach(GUEST, pair, lambda name: 6 - studio.truth(name), count=19)
     assert leaning(studio, "airy", GUEST) > 0.85
 
@@ -86,7 +86,7 @@ def test_an_editors_ratings_count_while_they_are_one(studio):
 
 
 def test_a_space_is_fitted_again_only_when_its_ratings_change(studio):
-    pair, spaces = studio.pair("airy"), studio.lens.spaces
+    pair, spaces = studio.pair("airy"), studio.app.rating_models
     studio.teach(OWNER, pair)
     first = spaces.space(None)
     studio.teach(GUEST, pair, count=3)
@@ -96,12 +96,12 @@ def test_a_space_is_fitted_again_only_when_its_ratings_change(studio):
 
 
 def test_a_sitting_is_varied_and_asks_about_each_picture_once(studio):
-    lens, pair, asked = studio.lens, studio.pair("airy"), []
-    lens.library.hide(studio.digest("p0.png"))
-    view = lens.catalogue.view()
-    while picture := next_picture(lens.library, lens.ratings, view, OWNER, pair, seed=len(asked)):
+    app, pair, asked = studio.app, studio.pair("airy"), []
+    app.library.hide(studio.digest("p0.png"))
+    view = app.index.view()
+    while picture := next_picture(app.library, app.ratings, view, OWNER, pair, seed=len(asked)):
         asked.append(studio.name(picture))
-        lens.ratings.rate(OWNER, studio.digest(asked[-1]), pair, None, owner=True)
+        app.ratings.rate(OWNER, studio.digest(asked[-1]), pair, None, owner=True)
     assert sorted(asked) == sorted(studio.ids.keys() - {"p0.png"})
     features = features_of(view.pictures[[studio.ids[name] for name in asked]])
     chance = [pdist(np.random.default_rng(n).permutation(features)[:8]).min() for n in range(100)]
@@ -109,9 +109,9 @@ def test_a_sitting_is_varied_and_asks_about_each_picture_once(studio):
 
 
 def test_a_second_pair_starts_with_the_pictures_of_the_first(studio):
-    lens, (first, second, *_) = studio.lens, presets()["scenery"]
+    app, (first, second, *_) = studio.app, presets()["scenery"]
     studio.teach(OWNER, first, count=2)
-    picture = next_picture(lens.library, lens.ratings, lens.catalogue.view(), GUEST, second)
+    picture = next_picture(app.library, app.ratings, app.index.view(), GUEST, second)
     assert picture in list(studio.ids.values())[:2]
 
 
@@ -122,7 +122,7 @@ def test_the_presets_are_the_papers_and_every_pole_can_be_searched_for(studio):
         for words, sign in ((pair.positive, 1), (pair.negative, -1)):
             for word in words:
                 assert sign * leaning(studio, word) > 0.7, word
-        studio.lens.ratings.pairs.remove(pair, with_ratings=True)
+        studio.app.ratings.pairs.remove(pair, with_ratings=True)
 
 
 @pytest.mark.parametrize("text", ["Airy/Heavy", " airy ／ heavy ", "airy – heavy", "airy vs heavy"])
@@ -138,22 +138,22 @@ def test_what_is_not_a_pair_is_refused(text):
 
 def test_a_saved_space_is_the_same_and_a_damaged_one_is_learned_again(studio):
     studio.teach(OWNER, studio.pair("airy"))
-    lens, file = studio.lens, studio.settings.home / FILE_NAME
-    report = lens.spaces.report(None)
+    app, file = studio.app, studio.settings.home / FILE_NAME
+    report = app.rating_models.report(None)
     sound = file.read_bytes()
     for content in (sound, sound[:500], b""):
         file.write_bytes(content)
-        assert Spaces(lens.ratings, lens.catalogue, lens.words).report(None) == report
+        assert RatingModels(app.ratings, app.index, app.words).report(None) == report
 
 
 def test_with_the_vision_model_the_stand_in_follows_the_score(full_services):
-    lens = full_services.lens
-    view = lens.catalogue.view()
+    app = full_services.app
+    view = app.index.view()
     pictures = view.pictures[view.rows]
     lightness = (pictures.lab[..., 0] * pictures.shares).sum(axis=1)
-    pair = lens.ratings.pairs.add(Pair.parse("zorbly"), lens.words.reader)
+    pair = app.ratings.pairs.add(Pair.parse("zorbly"), app.words.reader)
     for row, value in zip(view.rows[::2], lightness[::2], strict=True):
-        lens.ratings.rate(OWNER, lens.library.hash_of(row), pair, 1 + int(value / 21), owner=True)
-    (signal,) = lens.spaces.signals(lens.words.read("not zorbly"), view, GUEST)
+        app.ratings.rate(OWNER, app.library.hash_of(row), pair, 1 + int(value / 21), owner=True)
+    (signal,) = app.rating_models.signals(app.words.read("not zorbly"), view, GUEST)
     assert np.corrcoef(signal.score(pictures)[1::2], lightness[1::2])[0, 1] < -0.6
     assert np.corrcoef(signal.score(pictures), pictures.vectors @ signal.direction)[0, 1] > 0.9

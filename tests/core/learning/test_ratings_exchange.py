@@ -16,7 +16,7 @@ def studio(tmp_path):
 
 def stored(studio):
     names = {studio.digest(name): name for name in studio.ids}
-    return {(names[r.hash], r.pair): r.value for r in studio.lens.ratings.common()}
+    return {(names[r.hash], r.pair): r.value for r in studio.app.ratings.common()}
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_another_scale_becomes_five_points(studio, scale, value):
 def test_one_bad_cell_stops_the_whole_import(studio, last, message):
     with pytest.raises(MoodlensError, match=message):
         studio.load(f"file,airy\np1.png,4\n{last}\n")
-    assert not studio.lens.ratings.exist() and not studio.lens.ratings.pairs.own()
+    assert not studio.app.ratings.exist() and not studio.app.ratings.pairs.own()
 
 
 @pytest.mark.parametrize(
@@ -94,8 +94,8 @@ def test_columns_can_be_chosen_and_unknown_pictures_skipped(studio):
 def test_raters_are_averaged_and_never_taken_for_people(studio):
     for _ in range(2):
         studio.load(f"rater,file,airy\n{GUEST},p1.png,4\nAda,p1.png,1\n")
-    erase_person(studio.lens.library.database, GUEST)
-    assert studio.lens.ratings.means(None).values.tolist() == [[2.5]]
+    erase_person(studio.app.library.database, GUEST)
+    assert studio.app.ratings.means(None).values.tolist() == [[2.5]]
 
 
 def test_an_export_moves_the_common_ratings_and_counts_nobody_twice(studio, tmp_path_factory):
@@ -103,17 +103,17 @@ def test_an_export_moves_the_common_ratings_and_counts_nobody_twice(studio, tmp_
     studio.teach(OWNER, pair, count=3)
     studio.teach(GUEST, pair)
     studio.load("rater,file,elegant\n=cmd,p1.png,4.25\n")
-    exported = export_ratings(studio.lens.library, studio.lens.ratings)
+    exported = export_ratings(studio.app.library, studio.app.ratings)
     assert "\n'=cmd," in exported and exported.count("\n") == 5
     for home in (studio, Studio(tmp_path_factory.mktemp("other"))):
-        before = studio.lens.ratings.common()
+        before = studio.app.ratings.common()
         home.load(exported)
-        assert home.lens.ratings.common() == before
-        assert home.lens.ratings.pairs.own() == [pair]
+        assert home.app.ratings.common() == before
+        assert home.app.ratings.pairs.own() == [pair]
 
 
 def raters(studio):
-    return {rating.rater: rating.value for rating in studio.lens.ratings.common()}
+    return {rating.rater: rating.value for rating in studio.app.ratings.common()}
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_two_files_never_replace_each_others_nameless_raters(studio, form, ada, 
     assert studio.load(form.format(4), "lin/ratings.csv").replaced == 1
     studio.load(form.format(2), "ada/ratings.csv")
     studio.load(form.format(2), "copy/ratings.csv")
-    studio.load(export_ratings(studio.lens.library, studio.lens.ratings), "export.csv")
+    studio.load(export_ratings(studio.app.library, studio.app.ratings), "export.csv")
     assert raters(studio) == {ada: 2, lin: 4}
 
 

@@ -2,7 +2,7 @@ import numpy as np
 
 
 def palettes(services, text, folders=None):
-    return services.lens.palettes(services.lens.words.read(text), folders, 3)
+    return services.app.palettes(services.app.words.read(text), folders, 3)
 
 
 def test_a_subject_takes_the_colours_of_its_pictures(full_services):

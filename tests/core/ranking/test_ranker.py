@@ -12,22 +12,22 @@ from lexicon.mood import AROUSAL, PLEASURE
 from lexicon.vocabulary import Lexicon
 
 
-def page(lens, text, count=9, folders=None, **options):
-    view = lens.catalogue.view(folders)
-    return lens.finder.page(lens.words.read(text), view, 0, count, **options)
+def page(app, text, count=9, folders=None, **options):
+    view = app.index.view(folders)
+    return app.ranker.page(app.words.read(text), view, 0, count, **options)
 
 
-def names(lens, text, count=9, **options):
-    return [lens.library.path(r.id).stem for r in page(lens, text, count, **options).results]
+def names(app, text, count=9, **options):
+    return [app.library.path(r.id).stem for r in page(app, text, count, **options).results]
 
 
-def mean_mood(lens, text):
-    return np.mean([result.mood for result in page(lens, text).results], axis=0)
+def mean_mood(app, text):
+    return np.mean([result.mood for result in page(app, text).results], axis=0)
 
 
 @pytest.fixture
-def lens(full_services):
-    return full_services.lens
+def app(full_services):
+    return full_services.app
 
 
 def test_the_shipped_directions_are_those_of_the_lexicon():
@@ -40,105 +40,105 @@ def test_the_shipped_directions_are_those_of_the_lexicon():
 
 @pytest.mark.parametrize("engine", ["services", "full_services"])
 def test_opposite_moods_find_opposite_pictures(engine, request):
-    lens = request.getfixturevalue(engine).lens
-    assert mean_mood(lens, "joyful")[PLEASURE] > mean_mood(lens, "gloomy")[PLEASURE] + 1
-    assert mean_mood(lens, "热闹")[AROUSAL] > mean_mood(lens, "宁静")[AROUSAL] + 0.5
-    assert mean_mood(lens, "not happy")[PLEASURE] < mean_mood(lens, "happy")[PLEASURE] - 0.5
+    app = request.getfixturevalue(engine).app
+    assert mean_mood(app, "joyful")[PLEASURE] > mean_mood(app, "gloomy")[PLEASURE] + 1
+    assert mean_mood(app, "热闹")[AROUSAL] > mean_mood(app, "宁静")[AROUSAL] + 0.5
+    assert mean_mood(app, "not happy")[PLEASURE] < mean_mood(app, "happy")[PLEASURE] - 0.5
 
 
-def test_both_languages_and_scripts_rank_alike(lens):
-    assert len({*names(lens, "孤独的雨夜", 10)} & {*names(lens, "lonely rainy night", 10)}) >= 7
-    assert names(lens, "溫暖懷舊") == names(lens, "温暖怀旧")
+def test_both_languages_and_scripts_rank_alike(app):
+    assert len({*names(app, "孤独的雨夜", 10)} & {*names(app, "lonely rainy night", 10)}) >= 7
+    assert names(app, "溫暖懷舊") == names(app, "温暖怀旧")
 
 
-def test_subjects_are_found_and_can_be_ruled_out(lens):
-    assert all("rain" in name for name in names(lens, "雨", 2))
-    assert any("rain" in name for name in names(lens, "sad"))
-    assert not any("rain" in name for name in names(lens, "sad, without rain"))
+def test_subjects_are_found_and_can_be_ruled_out(app):
+    assert all("rain" in name for name in names(app, "雨", 2))
+    assert any("rain" in name for name in names(app, "sad"))
+    assert not any("rain" in name for name in names(app, "sad, without rain"))
 
 
 @pytest.mark.parametrize(("text", "channel"), [("calm red", 0), ("绿色", 1), ("#2040c0", 2)])
-def test_named_colours_lead_the_palettes(lens, text, channel):
-    for result in page(lens, text, 2).results:
+def test_named_colours_lead_the_palettes(app, text, channel):
+    for result in page(app, text, 2).results:
         assert np.argmax(sum(np.array(s.rgb) * s.share for s in result.palette)) == channel
 
 
-def test_what_the_library_lacks_is_weak(lens):
-    assert page(lens, "giraffe").weak
-    assert page(lens, "lonely dentist").weak
-    assert not page(lens, "calm").weak
-    assert not page(lens, "sunset").weak
+def test_what_the_library_lacks_is_weak(app):
+    assert page(app, "giraffe").weak
+    assert page(app, "lonely dentist").weak
+    assert not page(app, "calm").weak
+    assert not page(app, "sunset").weak
 
 
-def test_results_say_why_and_come_best_first(lens):
-    results = page(lens, "calm sea").results
+def test_results_say_why_and_come_best_first(app):
+    results = page(app, "calm sea").results
     assert {"word", "subject"} <= {reason.kind for reason in results[0].reasons}
     assert [r.score for r in results] == sorted((r.score for r in results), reverse=True)
 
 
-def test_no_picture_turns_up_for_every_mood(lens):
+def test_no_picture_turns_up_for_every_mood(app):
     moods = ["romantic", "lonely", "cosy", "eerie", "joyful", "angry", "calm", "sad"]
-    found = [name for mood in moods for name in names(lens, mood)]
+    found = [name for mood in moods for name in names(app, mood)]
     assert max(map(found.count, found)) <= len(moods) // 2
 
 
-def test_a_page_holds_one_of_a_set_of_twins_and_hiding_takes_them_all(lens, tmp_path):
-    best = page(lens, "eerie").results[0]
-    path, folder = lens.library.path(best.id), tmp_path / "twins"
+def test_a_page_holds_one_of_a_set_of_twins_and_hiding_takes_them_all(app, tmp_path):
+    best = page(app, "eerie").results[0]
+    path, folder = app.library.path(best.id), tmp_path / "twins"
     image = decode(path, 800)
     folder.mkdir()
     shutil.copy(path, folder / "twin-copy.jpg")
     image.resize((400, 300)).save(folder / "twin-small.jpg", quality=70)
     image.crop((16, 12, *image.size)).save(folder / "twin-crop.png")
     ImageEnhance.Brightness(image).enhance(1.1).save(folder / "twin-bright.png")
-    lens.indexer.index(lens.library.folders.add(folder))
+    app.indexer.index(app.library.folders.add(folder))
 
     def twins():
-        return [name for name in names(lens, "eerie", 80) if name == path.stem or "twin" in name]
+        return [name for name in names(app, "eerie", 80) if name == path.stem or "twin" in name]
 
     assert len(twins()) == 1
-    lens.library.hide(best.hash)
+    app.library.hide(best.hash)
     assert twins() == []
-    lens.library.restore(best.hash)
+    app.library.restore(best.hash)
     assert len(twins()) == 1
 
 
-def test_folders_limit_a_search_before_ranking(lens, tmp_path):
+def test_folders_limit_a_search_before_ranking(app, tmp_path):
     (tmp_path / "plain").mkdir()
     for colour in ("yellow", "pink"):
         Image.new("RGB", (64, 64), colour).save(tmp_path / "plain" / f"{colour}.png")
-    folder = lens.library.folders.add(tmp_path / "plain")
-    lens.indexer.index(folder)
-    assert sorted(names(lens, "gloomy", folders=[folder.id])) == ["pink", "yellow"]
-    assert names(lens, "gloomy", folders=[]) == []
+    folder = app.library.folders.add(tmp_path / "plain")
+    app.indexer.index(folder)
+    assert sorted(names(app, "gloomy", folders=[folder.id])) == ["pink", "yellow"]
+    assert names(app, "gloomy", folders=[]) == []
 
 
-def test_pages_go_on_without_repeats(lens):
-    first = page(lens, "calm")
-    second = page(lens, "calm", seen=[result.id for result in first.results])
+def test_pages_go_on_without_repeats(app):
+    first = page(app, "calm")
+    second = page(app, "calm", seen=[result.id for result in first.results])
     assert first.has_more
     assert [r.id for r in first.results + second.results] == [
-        result.id for result in page(lens, "calm", 18).results
+        result.id for result in page(app, "calm", 18).results
     ]
 
 
-def test_a_users_word_ranks_by_its_cues_and_values(lens):
+def test_a_users_word_ranks_by_its_cues_and_values(app):
     header = "word,attention,pleasure,arousal,nervousness,certainty,dominance,determination,cues\n"
-    before = mean_mood(lens, "浪漫")
+    before = mean_mood(app, "浪漫")
     rows = "zorbish,1,1,0,0,0,0,0,green northern lights;aurora in the sky\n浪漫,0,-2,-1,1,0,-2,0,\n"
-    (lens.library.folders.home / "words.csv").write_text(header + rows, encoding="utf-8")
-    assert any("aurora" in name for name in names(lens, "zorbish", 3))
-    assert mean_mood(lens, "浪漫")[PLEASURE] < before[PLEASURE] - 0.5
+    (app.library.folders.home / "words.csv").write_text(header + rows, encoding="utf-8")
+    assert any("aurora" in name for name in names(app, "zorbish", 3))
+    assert mean_mood(app, "浪漫")[PLEASURE] < before[PLEASURE] - 0.5
 
 
 @pytest.mark.parametrize(
     ("more", "less", "axis"), [("warmer", "colder", (0, 1, 1)), ("更明亮", "更暗", (1, 0, 0))]
 )
-def test_tone_words_move_the_palettes_and_keep_the_mood(lens, more, less, axis):
-    view = lens.catalogue.view()
+def test_tone_words_move_the_palettes_and_keep_the_mood(app, more, less, axis):
+    view = app.index.view()
 
     def found(step):
-        results = lens.finder.page(lens.words.read_steps(["calm", step]), view, 0, 6).results
+        results = app.ranker.page(app.words.read_steps(["calm", step]), view, 0, 6).results
         return view.pictures[[result.id for result in results]]
 
     def level(pictures):
@@ -149,10 +149,10 @@ def test_tone_words_move_the_palettes_and_keep_the_mood(lens, more, less, axis):
 
 
 def test_the_colour_engine_rules_a_tone_out(services):
-    view = services.lens.catalogue.view()
+    view = services.app.index.view()
 
     def lightness(text):
-        pictures = view.pictures[[result.id for result in page(services.lens, text).results]]
+        pictures = view.pictures[[result.id for result in page(services.app, text).results]]
         return (pictures.lab[..., 0] * pictures.shares).sum(axis=1)
 
     assert lightness("not dark").min() > lightness("not bright").max()
@@ -164,21 +164,21 @@ def test_black_and_white_is_not_a_dull_colour(services, tmp_path, text):
     folder.mkdir()
     ramp.point(lambda level: 255 * (level > 128)).save(folder / "stark.png")
     ImageOps.colorize(ramp.rotate(90), "#74786c", "#8c9084").save(folder / "dull.png")
-    added = services.lens.library.folders.add(folder)
-    services.lens.indexer.index(added)
-    assert names(services.lens, text, folders=[added.id]) == ["stark", "dull"]
+    added = services.app.library.folders.add(folder)
+    services.app.indexer.index(added)
+    assert names(services.app, text, folders=[added.id]) == ["stark", "dull"]
 
 
-def test_people_can_be_ruled_out(lens):
-    assert any("couple" in name for name in names(lens, "romantic"))
-    assert not any("couple" in name for name in names(lens, "romantic, without people"))
+def test_people_can_be_ruled_out(app):
+    assert any("couple" in name for name in names(app, "romantic"))
+    assert not any("couple" in name for name in names(app, "romantic, without people"))
 
 
 @pytest.mark.parametrize(
     ("rated", "score", "weak"), [("calm", 1.5, False), ("calm", 0.5, True), ("dark", 1.5, True)]
 )
-def test_good_ratings_vouch_for_their_word_below_the_bar(lens, rated, score, weak):
-    terms = {term.text: term for term in lens.words.read("calm, dark").terms}
+def test_good_ratings_vouch_for_their_word_below_the_bar(app, rated, score, weak):
+    terms = {term.text: term for term in app.words.read("calm, dark").terms}
     word = Signal(Reason("word", terms["calm"]), len, required=True)
     blend = Blend([word, Signal(Reason("ratings", terms[rated]), len)])
     assert blend.is_weak(np.array([[0.0], [score]]), 1000) == weak

@@ -24,15 +24,15 @@ def test_the_threshold_shortcut_finds_the_true_best(seed):
     "text", ["calm", "sad but hopeful", "joyful, no sky", "quiet blue", "#ffb7c5"]
 )
 def test_a_shortlist_keeps_the_exact_top_and_only_what_is_visible(full_services, text):
-    lens, random = full_services.lens, np.random.default_rng(0)
-    small = lens.catalogue.view()
+    app, random = full_services.app, np.random.default_rng(0)
+    small = app.index.view()
     first, second = (small.pictures[random.choice(small.rows, 8000)] for _ in range(2))
     mixed = unit(first.vectors + 0.7 * second.vectors + random.normal(0, 0.01, first.vectors.shape))
     pictures = replace(first, ids=np.arange(len(first)), embeddings=quantised(mixed))
     fill_in_moods(pictures)
     view = View(pictures, small.folders, random.random(len(pictures)) < 0.8, small.hidden)
 
-    blend = lens.finder.blend(lens.words.read(text), view, 0)
+    blend = app.ranker.blend(app.words.read(text), view, 0)
     quick, exact = rank(blend, view, None, 800), rank(blend, view, view.rows)
     assert view.in_folders[quick.rows].all()
     assert quick.scores[:12] == pytest.approx(exact.scores[:12], abs=1e-4)

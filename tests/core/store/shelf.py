@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from core.analysis.analyser import Analyser
-from core.index.features import Catalogue
+from core.index.features import FeatureIndex
 from core.indexing.indexer import Indexer
 from core.models.encoders import WIDTH
 from core.store.database import Database
@@ -55,7 +55,7 @@ class Shelf:
         self.folders = self.library.folders
         self.analyser = CountingAnalyser(model)
         self.indexer = Indexer(self.library, self.analyser)
-        self.catalogue = Catalogue(self.library, self.analyser.model)
+        self.index = FeatureIndex(self.library, self.analyser.model)
 
     @property
     def analysed(self):
@@ -66,7 +66,7 @@ class Shelf:
 
     def ids(self, *folders):
         """Of the pictures that a search can find, by file name."""
-        view = self.catalogue.view([self.folders.find(path).id for path in folders] or None)
+        view = self.index.view([self.folders.find(path).id for path in folders] or None)
         paths = {int(row): self.library.path(row, view.folders) for row in view.rows}
         return {path.name: row for row, path in paths.items() if path}
 
@@ -74,7 +74,7 @@ class Shelf:
         return sorted(self.ids(*folders))
 
     def features(self, name):
-        return self.catalogue.view().pictures[[self.ids()[name]]]
+        return self.index.view().pictures[[self.ids()[name]]]
 
     def precious(self):
         sql = "SELECT * FROM {} ORDER BY 1, 2"

@@ -98,7 +98,7 @@ def test_vectors_of_two_models_are_never_mixed(shelf, photos, tmp_path):
         switched.index(photos)
         assert (switched.names(), switched.analysed) == (ALL, 3)
         switched.index(more)
-        view = switched.catalogue.view()
+        view = switched.index.view()
         assert view.pictures[view.rows].embeddings.argmax(axis=1).tolist() == [model] * 4
         assert not switched.library.awaiting(f"model-{model}")
     assert shelf.precious() == precious
