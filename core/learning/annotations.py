@@ -12,6 +12,7 @@ import numpy as np
 from core.learning.emotion.adjectives import checked_word, is_word, spelt
 from core.learning.emotion.pairs import Pairs
 from core.store.database import Database
+from core.store.schema import EDITORS
 from lexicon.entries import Entry, format_entries
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
@@ -23,7 +24,6 @@ from lexicon.vocabulary import Lexicon
 MAX_MISSING_PER_PERSON = 500
 MIN_OTHER_SEARCHERS = 3
 """A word that fewer people searched for is likely private, and would point to one of them."""
-_EDITORS = "SELECT id FROM members WHERE editor"
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Annotations:
 
     def version(self) -> object:
         return self._database.execute(
-            f"""SELECT annotations, (SELECT group_concat(id) FROM ({_EDITORS})),
+            f"""SELECT annotations, (SELECT group_concat(id) FROM ({EDITORS})),
             (SELECT group_concat(new_words) FROM adjective_pairs) FROM revisions"""
         ).fetchall()
 
@@ -66,7 +66,7 @@ class Annotations:
         answers: dict[str, list[list[int]]] = {}
         for word, mood in self._database.execute(
             f"""SELECT word, mood FROM annotations
-            WHERE mood NOT NULL AND (by_owner OR person IN ({_EDITORS})) ORDER BY word"""
+            WHERE mood NOT NULL AND (by_owner OR person IN ({EDITORS})) ORDER BY word"""
         ):
             answers.setdefault(word, []).append(json.loads(mood))
         return answers

@@ -7,6 +7,7 @@ from functools import reduce
 from pathlib import Path
 
 from core.learning.annotations import Annotations
+from core.store.database import WORDS_FILE
 from lexicon.composition import refine
 from lexicon.entries import Entry, read_entries
 from lexicon.errors import MoodlensError
@@ -17,7 +18,6 @@ from lexicon.vocabulary import Lexicon
 
 logger = logging.getLogger(__name__)
 
-WORDS_FILE = "words.csv"
 STEP_SEPARATOR = "\n"
 """Between a search and each of its follow-ups, where they are stored as one text."""
 

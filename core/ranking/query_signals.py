@@ -1,6 +1,7 @@
 """The signals that come from a query's own words."""
 
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from core.analysis.colour.predictor import word_affinity
 from core.analysis.colour.tones import Tone, tone_of
 from core.analysis.pictures import Pictures
 from core.index.features import View
-from core.learning.words import Words
 from core.models.directions import Directions, shipped_table
 from core.ranking.colours import colour_signal, tone_score
 from core.ranking.signal import Reason, Signal
@@ -44,8 +44,15 @@ LIBRARY_FOCUS = 2.0
 FULL_PULL_PICTURES = 200
 
 
+class HasLexicon(Protocol):
+    """Gives the lexicon as it is now, since people can add words at any time."""
+
+    @property
+    def lexicon(self) -> Lexicon: ...
+
+
 class QuerySignals:
-    def __init__(self, words: Words, directions: Directions) -> None:
+    def __init__(self, words: HasLexicon, directions: Directions) -> None:
         self._words = words
         self._directions = directions
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from core.learning.words import WORDS_FILE
-from core.store.database import FILE_NAME, Database, checked_version, file_uri
+from core.store.database import FILE_NAME, WORDS_FILE, Database, checked_version, file_uri
 from core.store.folders import Folders
 from core.store.library import Library
 from core.store.moves import Move

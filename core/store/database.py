@@ -13,10 +13,12 @@ from urllib.parse import quote
 import sqlite_utils
 from filelock import FileLock
 
-from core.store.schema import MIGRATIONS, VERSION
+from core.store.migrations import STEPS, VERSION, upgrade
 from lexicon.errors import MoodlensError
 
 FILE_NAME = "moodlens.db"
+WORDS_FILE = "words.csv"
+"""The owner's own words, which lie beside the database and are backed up with it."""
 BUSY_SECONDS = 60
 _LOGS = ("-wal", "-shm")
 SET_ASIDE = "left-over"
@@ -83,7 +85,7 @@ class Database:
         version = database.path.stat().st_size and checked_version(database.path)
         if not version:
             raise MoodlensError(f"{database.path} is empty or damaged. {DAMAGE_REMEDY}")
-        if version < VERSION:
+        if version < VERSION or STEPS.pending(database.connection):
             with FileLock(home / ".migration.lock"):
                 database.migrate()
         return database
@@ -104,13 +106,17 @@ class Database:
             draft.path.rename(self.path)
 
     def migrate(self) -> None:
+        """Upgrades the file in one transaction, so that a run that is killed changes nothing."""
         # The file holds previews of private photos.
         self.path.chmod(0o600)
         self.connection.enable_wal()
-        for version in range(checked_version(self.path), VERSION):
-            self.connection.executescript(
-                f"BEGIN; {MIGRATIONS[version]} PRAGMA user_version = {version + 1}; COMMIT;"
-            )
+        # Otherwise a step that rebuilds a table would delete every row that refers to it.
+        self.execute("PRAGMA foreign_keys = OFF")
+        try:
+            with self.transaction():
+                upgrade(self.connection, self.value("PRAGMA user_version"))
+        finally:
+            self.execute("PRAGMA foreign_keys = ON")
 
     @property
     def connection(self) -> sqlite_utils.Database:

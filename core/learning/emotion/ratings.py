@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from core.learning.emotion.pairs import Pair, Pairs
 from core.store.library import Library
+from core.store.schema import EDITORS
 from lexicon.errors import MoodlensError
 
 LOWEST, HIGHEST = 1, 5
 # Keeps a name in a file from ever being taken for a person's id.
 _IMPORTED = "import:"
 _PERSON = "person "
-_COMMON = "(by_owner OR rater IN (SELECT CAST(id AS TEXT) FROM members WHERE editor))"
+_COMMON = f"(by_owner OR rater IN (SELECT CAST(id AS TEXT) FROM ({EDITORS})))"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Ratings:
         self.pairs = Pairs(library.database)
 
     def version(self) -> object:
-        sql = "SELECT ratings, (SELECT group_concat(id) FROM members WHERE editor) FROM revisions"
+        sql = f"SELECT ratings, (SELECT group_concat(id) FROM ({EDITORS})) FROM revisions"
         return self._database.execute(sql).fetchall()
 
     def rate(self, person: int, digest: str, pair: Pair, value: int | None, *, owner: bool) -> None:

@@ -1,18 +1,22 @@
 import re
 import shutil
+import signal
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from core.store import database, schema
+from core.store import database, migrations
 from core.store.backup import restore
 from core.store.database import FILE_NAME, Database, checked_version
 from lexicon.errors import MoodlensError
 from tests.core.store.shelf import Shelf
 
+ROOT = Path(__file__).parents[3]
 FORMAT_1 = Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8")
 
 
@@ -31,7 +35,7 @@ def structure(database):
 def test_format_1_still_opens_with_all_that_it_held(tmp_path):
     old = Shelf(write(tmp_path / "old" / FILE_NAME, FORMAT_1).parent)
     old.library.refresh_moods()
-    assert checked_version(old.database.path) == schema.VERSION
+    assert checked_version(old.database.path) == migrations.VERSION
     assert structure(old.database) == structure(Database.open(tmp_path / "new"))
     assert all(old.precious().values()) and old.folders.exclusions() == [Path("/photos/private")]
     (picture,) = old.ids().values()
@@ -47,18 +51,54 @@ def test_a_backup_of_format_1_is_restored(shelf, tmp_path):
     assert all(shelf.precious().values())
 
 
-def test_a_migration_that_fails_leaves_the_old_format(shelf, monkeypatch):
-    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, "DROP TABLE votes; nonsense;"))
-    monkeypatch.setattr(database, "VERSION", schema.VERSION + 1)
-    with pytest.raises(sqlite3.OperationalError):
-        Database.open(shelf.home)
-    assert checked_version(shelf.database.path) == schema.VERSION
-    assert shelf.database.value("SELECT count(*) FROM votes") == 0
+def open_with_steps(home, folder, steps):
+    """Opens the home in a process whose migrations folder has these files too."""
+    package = shutil.copytree(ROOT / "core/store", folder / "core/store")
+    for name, text in steps.items():
+        (package / "migrations" / name).write_text(text)
+    script = (
+        "import sys, pathlib, core; core.__path__.insert(0, sys.argv[1])\n"
+        "from core.store.database import Database; Database.open(pathlib.Path(sys.argv[2]))"
+    )
+    command = [sys.executable, "-c", script, package.parent, home]
+    return subprocess.run(command, cwd=ROOT, capture_output=True).returncode
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return checked_version(path), list(connection.iterdump())
+
+
+def test_steps_added_apart_are_each_applied_once(shelf, photos, tmp_path):
+    shelf.index(photos)
+    first = {"90_tags.sql": "CREATE TABLE tags (name); INSERT INTO tags VALUES ('a');"}
+    rebuild = "def migrate(db): db['folders'].transform(defaults={'offline': 1})"
+    assert open_with_steps(shelf.home, tmp_path / "a", first) == 0
+    assert open_with_steps(shelf.home, tmp_path / "b", first | {"90_a.py": rebuild}) == 0
+    assert shelf.database.column("SELECT name FROM tags") == ["a"]
+    assert shelf.database.connection["folders"].default_values["offline"] == 1
+    assert len(shelf.names()) == 3
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"), [("os.kill(os.getpid(), 9)", -signal.SIGKILL), ("1 / 0", 1)]
+)
+def test_an_upgrade_that_is_cut_short_changes_nothing(tmp_path, ending, status):
+    path = write(tmp_path / "old" / FILE_NAME, FORMAT_1)
+    before = dump(path)
+    step = f"""import os
+def migrate(db):
+    db.executescript("DROP TABLE votes; PRAGMA cache_size = 1;")
+    db["spilt"].insert_all({{"data": bytes(10_000)}} for _ in range(300))
+    {ending}"""
+    assert open_with_steps(path.parent, tmp_path, {"90_cut.py": step}) == status
+    assert dump(path) == before and before[0] == 1
+    assert all(Shelf(path.parent).precious().values())
 
 
 @pytest.mark.parametrize("crashed", [False, True])
 def test_a_newer_database_is_refused_untouched(shelf, tmp_path, crashed):
-    shelf.database.execute(f"PRAGMA user_version = {schema.VERSION + 1}")
+    shelf.database.execute(f"PRAGMA user_version = {migrations.VERSION + 1}")
     if not crashed:
         shelf.database.connection.close()
     home = shutil.copytree(shelf.home, tmp_path / "newer")
@@ -109,7 +149,6 @@ def test_a_network_shares_host_is_not_the_uris_authority(tmp_path):
 
 
 def test_no_statement_needs_sqlite_3_35():
-    root = Path(__file__).parents[3]
-    source = [path for package in ("bot", "core") for path in (root / package).rglob("*.py")]
+    source = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("core/**/*.py"), *ROOT.glob("core/**/*.sql")]
     newer = re.compile(r"RETURNING|DROP COLUMN|MATERIALIZED|unixepoch|->>|\) STRICT")
     assert source and [path for path in source if newer.search(path.read_text("utf-8"))] == []
