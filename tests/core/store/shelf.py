@@ -55,7 +55,7 @@ class Shelf:
         self.folders = self.library.folders
         self.analyser = CountingAnalyser(model)
         self.indexer = Indexer(self.library, self.analyser)
-        self.index = FeatureIndex(self.library, self.analyser.model)
+        self.feature_index = FeatureIndex(self.library, self.analyser.model)
 
     @property
     def analysed(self):
@@ -66,7 +66,7 @@ class Shelf:
 
     def ids(self, *folders):
         """Of the pictures that a search can find, by file name."""
-        view = self.index.view([self.folders.find(path).id for path in folders] or None)
+        view = self.feature_index.view([self.folders.find(path).id for path in folders] or None)
         paths = {int(row): self.library.path(row, view.folders) for row in view.rows}
         return {path.name: row for row, path in paths.items() if path}
 
@@ -74,7 +74,7 @@ class Shelf:
         return sorted(self.ids(*folders))
 
     def features(self, name):
-        return self.index.view().pictures[[self.ids()[name]]]
+        return self.feature_index.view().pictures[[self.ids()[name]]]
 
     def precious(self):
         sql = "SELECT * FROM {} ORDER BY 1, 2"
