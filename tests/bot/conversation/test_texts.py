@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 from string import Formatter
+from typing import get_args, get_type_hints
 
 import pytest
 
@@ -8,8 +9,10 @@ import bot as package
 from bot.conversation.routes import COMMANDS
 from bot.texts import LANGUAGES, catalogue, wording
 from core.imaging.decoding import Unreadable
-from core.learning.emotion.pairs import presets
+from core.learning.emotion.models import PairReport
+from core.learning.emotion.pairs import OWN, presets
 from core.ranking.likeness.aspects import Aspect
+from core.ranking.signal import Reason
 from lexicon.mood import DIMENSIONS
 from lexicon.query import Via
 from lexicon.reader import Reader
@@ -23,13 +26,23 @@ SOURCE = "\n".join(
 )
 SECTIONS = "|".join({key.partition(".")[0] for key in catalogue()})
 NAMED = set(re.findall(rf"""["'`]((?:{SECTIONS})\.[a-z_\d]+)["'`]""", SOURCE))
+# The keys that the source puts together from a prefix and a name.
 COMPUTED = {
     *(f"menu.{name}" for name in COMMANDS),
-    *(f"rate.set_{name}" for name in presets()),
+    *(f"rate.set_{name}" for name in (*presets(), OWN)),
     *(f"photo.{reason}" for reason in Unreadable),
     *(f"words.aspect_{aspect}" for aspect in Aspect),
     *(f"words.via_{via}" for via in Via),
     *(f"words.{name}{pole}" for name in DIMENSIONS for pole in ("", "_low", "_high")),
+    *(f"words.tone_{name}" for name in (*wording._TONES.values(), "relaxed", "tense")),
+    *(f"words.why_{kind}" for kind in get_args(get_type_hints(Reason)["kind"])),
+    *(f"rate.{state}" for state in get_args(get_type_hints(PairReport)["state"])),
+    *(f"annotate.{name}" for name in ("dimension", "same", "within_one")),
+    *(f"search.{name}" for name in ("brighter", "cooler", "darker", "warmer")),
+    *(f"search.{name}" for name in ("palettes", "reset", "undo")),
+    *(f"sharing.{name}" for name in ("editor", "originals", "release", "restore")),
+    *(f"telegram.{name}" for name in ("hours", "minutes", "menu_storage", "menu_upload")),
+    *(f"web.{name}" for name in ("like", "dislike", "like_this", "dislike_this")),
 }
 
 
@@ -51,15 +64,7 @@ def test_no_key_is_missing():
 
 
 def test_no_key_is_unused():
-    """A key may also be built from a prefix and a name that the source spells out."""
-    core = Path(package.__file__).parents[1] / "core"
-    source = SOURCE + "".join(path.read_text(encoding="utf-8") for path in core.rglob("*.py"))
-    prefixes = set(re.findall(rf"((?:{SECTIONS})\.\w*)\$?\{{", SOURCE))
-    names = set(re.findall(r"""["'](\w+)["']""", source))
-    names |= {name.lower() for name in re.findall(r"(\w+) = auto\(\)", source)}
-    names |= {f"{name}_this" for name in ("like", "dislike")}
-    built = {prefix + name for prefix in prefixes for name in names}
-    assert set(catalogue()) - NAMED - COMPUTED - built == set()
+    assert set(catalogue()) - NAMED - COMPUTED == set()
 
 
 @pytest.mark.parametrize(

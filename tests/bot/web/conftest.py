@@ -1,14 +1,13 @@
 """A real server on loopback, and a real browser to visit it."""
 
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from bot.conversation.router import Conversation
-from tests.bot.web.chromium import find_or_install
 from tests.bot.web.serving import Site
+from tests.browser import MISSING, find_chromium
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
 LAPTOP = {"width": 1280, "height": 720}
@@ -18,7 +17,7 @@ LAPTOP = {"width": 1280, "height": 720}
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        path = find_or_install(Path(playwright.chromium.executable_path))
+        path = find_chromium(playwright) or pytest.fail(MISSING, pytrace=False)
         yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
 
 

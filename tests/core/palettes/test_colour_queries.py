@@ -89,11 +89,13 @@ def test_two_words_give_a_blend_and_something_of_each():
 
 
 def test_a_negated_word_gives_the_opposite_mood():
-    assert all(named(predict_mood(palette))["pleasure"] < 0 for palette in suggest("-开心"))
+    assert max(named(predict_mood(palette))["pleasure"] for palette in suggest("-开心")) < 0
 
 
 def test_a_named_colour_leaves_the_mood_in_charge_of_the_rest():
-    for palette in suggest("悲伤 #f7d51d"):
+    palettes = suggest("悲伤 #f7d51d")
+    assert palettes
+    for palette in palettes:
         rest = to_lab([swatch.rgb for swatch in palette if swatch.hex != "#f7d51d"])
         assert np.hypot(rest[:, 1], rest[:, 2]).max() < 30
 

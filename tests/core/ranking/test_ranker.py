@@ -17,12 +17,19 @@ def page(app, text, count=9, folders=None, **options):
     return app.ranker.page(app.words.read(text), view, 0, count, **options)
 
 
+def results(app, text, count=9, **options):
+    """Fails on an empty page, of which anything would be true."""
+    found = page(app, text, count, **options).results
+    assert found, text
+    return found
+
+
 def names(app, text, count=9, **options):
-    return [app.library.path(r.id).stem for r in page(app, text, count, **options).results]
+    return [app.library.path(r.id).stem for r in results(app, text, count, **options)]
 
 
 def mean_mood(app, text):
-    return np.mean([result.mood for result in page(app, text).results], axis=0)
+    return np.mean([result.mood for result in results(app, text)], axis=0)
 
 
 @pytest.fixture
@@ -59,21 +66,22 @@ def test_subjects_are_found_and_can_be_ruled_out(app):
 
 @pytest.mark.parametrize(("text", "channel"), [("calm red", 0), ("绿色", 1), ("#2040c0", 2)])
 def test_named_colours_lead_the_palettes(app, text, channel):
-    for result in page(app, text, 2).results:
+    for result in results(app, text, 2):
         assert np.argmax(sum(np.array(s.rgb) * s.share for s in result.palette)) == channel
 
 
 def test_what_the_library_lacks_is_weak(app):
     assert page(app, "giraffe").weak
     assert page(app, "lonely dentist").weak
-    assert not page(app, "calm").weak
-    assert not page(app, "sunset").weak
+    for text in ("calm", "sunset"):
+        found = page(app, text)
+        assert found.results and not found.weak
 
 
 def test_results_say_why_and_come_best_first(app):
-    results = page(app, "calm sea").results
-    assert {"word", "subject"} <= {reason.kind for reason in results[0].reasons}
-    assert [r.score for r in results] == sorted((r.score for r in results), reverse=True)
+    found = results(app, "calm sea")
+    assert {"word", "subject"} <= {reason.kind for reason in found[0].reasons}
+    assert [r.score for r in found] == sorted((r.score for r in found), reverse=True)
 
 
 def test_no_picture_turns_up_for_every_mood(app):
@@ -82,25 +90,27 @@ def test_no_picture_turns_up_for_every_mood(app):
     assert max(map(found.count, found)) <= len(moods) // 2
 
 
-def test_a_page_holds_one_of_a_set_of_twins_and_hiding_takes_them_all(app, tmp_path):
+def test_a_page_holds_one_of_a_set_of_duplicates_and_hiding_takes_them_all(app, tmp_path):
     best = page(app, "eerie").results[0]
-    path, folder = app.library.path(best.id), tmp_path / "twins"
+    path, folder = app.library.path(best.id), tmp_path / "duplicates"
     image = decode(path, 800)
     folder.mkdir()
-    shutil.copy(path, folder / "twin-copy.jpg")
-    image.resize((400, 300)).save(folder / "twin-small.jpg", quality=70)
-    image.crop((16, 12, *image.size)).save(folder / "twin-crop.png")
-    ImageEnhance.Brightness(image).enhance(1.1).save(folder / "twin-bright.png")
+    shutil.copy(path, folder / "duplicate-copy.jpg")
+    image.resize((400, 300)).save(folder / "duplicate-small.jpg", quality=70)
+    image.crop((16, 12, *image.size)).save(folder / "duplicate-crop.png")
+    ImageEnhance.Brightness(image).enhance(1.1).save(folder / "duplicate-bright.png")
     app.indexer.index(app.library.folders.add(folder))
 
-    def twins():
-        return [name for name in names(app, "eerie", 80) if name == path.stem or "twin" in name]
+    def duplicates():
+        return [
+            name for name in names(app, "eerie", 80) if name == path.stem or "duplicate" in name
+        ]
 
-    assert len(twins()) == 1
+    assert len(duplicates()) == 1
     app.library.hide(best.hash)
-    assert twins() == []
+    assert duplicates() == []
     app.library.restore(best.hash)
-    assert len(twins()) == 1
+    assert len(duplicates()) == 1
 
 
 def test_folders_limit_a_search_before_ranking(app, tmp_path):
@@ -110,13 +120,14 @@ def test_folders_limit_a_search_before_ranking(app, tmp_path):
     folder = app.library.folders.add(tmp_path / "plain")
     app.indexer.index(folder)
     assert sorted(names(app, "gloomy", folders=[folder.id])) == ["pink", "yellow"]
-    assert names(app, "gloomy", folders=[]) == []
+    assert page(app, "gloomy", folders=[]).results == ()
 
 
 def test_pages_go_on_without_repeats(app):
     first = page(app, "calm")
     second = page(app, "calm", seen=[result.id for result in first.results])
     assert first.has_more
+    assert len(second.results) == 9
     assert [r.id for r in first.results + second.results] == [
         result.id for result in page(app, "calm", 18).results
     ]
@@ -138,8 +149,8 @@ def test_tone_words_move_the_palettes_and_keep_the_mood(app, more, less, axis):
     view = app.index.view()
 
     def found(step):
-        results = app.ranker.page(app.words.read_steps(["calm", step]), view, 0, 6).results
-        return view.pictures[[result.id for result in results]]
+        best = app.ranker.page(app.words.read_steps(["calm", step]), view, 0, 6).results
+        return view.pictures[[result.id for result in best]]
 
     def level(pictures):
         return ((pictures.lab @ axis) * pictures.shares).sum(axis=1).mean()
