@@ -26,15 +26,14 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from benchmarks.tables import print_table
-from core.analysis.colour.features import paper_features, triples
 from core.imaging.colour import parse_hex, to_lab, to_rgb
 from core.imaging.decoding import decode
 from core.imaging.palette import signature
 from lexicon.mood import DIMENSIONS, Floats, Mood
 from lexicon.vocabulary import Lexicon
-from tools.colour_model import Examples, fit, scale_examples
+from tools.colour_model import TrainingSet, fit, scale_examples, triples
 
-Method = Callable[[Examples, Floats, Floats], Mood]
+Method = Callable[[TrainingSet, Floats, Floats], Mood]
 """Learns from the examples, then gives the moods of CIELAB triples with their shares."""
 
 FOLDS = 5
@@ -58,20 +57,31 @@ REGRESSORS = {
 }
 
 
-def by_triple(examples: Examples) -> NDArray[np.intp]:
+def paper_features(colours: Floats) -> Floats:
+    """The 21 features of Wang et al. for (n, 3, 3) colours in any space.
+
+    The colours, here sorted, then each channel's mean, variance, maximum and minimum.
+    """
+    order = np.lexsort(colours.transpose(2, 0, 1)[::-1])
+    colours = np.take_along_axis(colours, order[..., None], axis=1)
+    summary = np.stack([colours.mean(1), colours.var(1), colours.max(1), colours.min(1)], axis=-1)
+    return np.hstack([colours.reshape(-1, 9), summary.reshape(-1, 12)])
+
+
+def by_triple(examples: TrainingSet) -> NDArray[np.intp]:
     """The same number for every ordering of the same three colours."""
     codes = np.sort(to_rgb(examples.lab).astype(int) @ (1, 1 << 8, 1 << 16))
     return np.unique(codes, axis=0, return_inverse=True)[1]
 
 
-def held_out(method: Method, examples: Examples, groups: NDArray[np.intp]) -> Mood:
+def held_out(method: Method, examples: TrainingSet, groups: NDArray[np.intp]) -> Mood:
     moods = np.zeros_like(examples.moods)
     for train, test in GroupKFold(FOLDS, shuffle=True, random_state=0).split(moods, groups=groups):
         moods[test] = method(examples[train], examples.lab[test], examples.shares[test])
     return moods
 
 
-def kobayashi(path: Path) -> Examples:
+def kobayashi(path: Path) -> TrainingSet:
     lexicon = Lexicon.built_in()
     rows = _rows(path)
     known = [row for row in rows if lexicon.senses(row["keyword"])]
@@ -82,7 +92,7 @@ def kobayashi(path: Path) -> Examples:
     )
     lab = to_lab([[parse_hex(row[f"hex{place}"]) for place in "123"] for row in known])
     moods = np.rint([lexicon.mood(lexicon.senses(row["keyword"])) for row in known])
-    return Examples(lab, np.ones(lab.shape[:2], dtype=np.float32), moods, words)
+    return TrainingSet(lab, np.ones(lab.shape[:2], dtype=np.float32), moods, words)
 
 
 def print_accuracies(title: str, predict: Callable[[Method], Mood], truth: Mood) -> None:
@@ -103,7 +113,7 @@ def print_accuracies(title: str, predict: Callable[[Method], Mood], truth: Mood)
         )
 
 
-def print_regressors(ours: Examples, his: Examples, oasis: Path) -> None:
+def print_regressors(ours: TrainingSet, his: TrainingSet, oasis: Path) -> None:
     photos = _rows(oasis / "labels.csv")
     colours = triples([signature(decode(oasis / "images" / row["file"], 224)) for row in photos])
     ratings = np.array([[float(row["valence"]), float(row["arousal"])] for row in photos])
@@ -128,17 +138,19 @@ def print_regressors(ours: Examples, his: Examples, oasis: Path) -> None:
 
 
 def _estimate(
-    estimator: BaseEstimator, space: str, train: Examples, lab: Floats, shares: Floats
+    estimator: BaseEstimator, space: str, train: TrainingSet, lab: Floats, shares: Floats
 ) -> Mood:
     known, asked = (paper_features(SPACES[space](colours)) for colours in (train.lab, lab))
     return make_pipeline(StandardScaler(), estimator).fit(known, train.moods).predict(asked)
 
 
-def _majority(merge: Callable[[Mood], Mood], train: Examples, lab: Floats, shares: Floats) -> Mood:
+def _majority(
+    merge: Callable[[Mood], Mood], train: TrainingSet, lab: Floats, shares: Floats
+) -> Mood:
     return DummyClassifier().fit(train.lab, merge(train.moods)).predict(lab)
 
 
-def _shipped(train: Examples, lab: Floats, shares: Floats) -> Mood:
+def _shipped(train: TrainingSet, lab: Floats, shares: Floats) -> Mood:
     return fit(train).moods(lab, shares)
 
 

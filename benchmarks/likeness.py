@@ -18,8 +18,8 @@ from core.app import App
 from core.imaging.colour import to_lab, to_rgb
 from core.imaging.decoding import EXTENSIONS, decode, flatten
 from core.ranking.likeness.aspects import Aspect
-from core.ranking.likeness.cues import CUES
 from core.ranking.likeness.matcher import Likeness
+from core.ranking.likeness.metrics import METRICS
 from lexicon.mood import Floats
 
 EXAMPLES = 3
@@ -128,8 +128,8 @@ def _task(name: str, aspect: Aspect, app: App, labels: dict[str, str]) -> Task:
 def methods(task: Task, chosen: Rows) -> dict[str, Likeness]:
     matcher, view = task.app.matcher, task.app.index.view()
     examples = matcher.of_library(view.pictures[chosen])
-    alone = {cue.name.replace("_", " ").capitalize(): {cue: 1.0} for cue in CUES}
-    fixed = alone | {"Equal weights": dict.fromkeys(CUES, 1.0)}
+    alone = {metric.name.replace("_", " ").capitalize(): {metric: 1.0} for metric in METRICS}
+    fixed = alone | {"Equal weights": dict.fromkeys(METRICS, 1.0)}
     return {name: matcher.weighted(examples, view, weights) for name, weights in fixed.items()} | {
         "Adaptive weights": matcher.match(examples, view, None),
         "Told the aspect": matcher.match(examples, view, task.aspect),

@@ -20,7 +20,7 @@ _STRETCH = 1.8
 _ATTENTION = DIMENSIONS.index("attention")
 _LIKE_MOOD = 0.3
 _SYNONYMS = 0.8
-_AT_ODDS = 0.0
+_OPPOSITES = 0.0
 
 
 @cache
@@ -61,8 +61,8 @@ def nearest_words(pictures: Pictures, lexicon: Lexicon, count: int) -> list[str]
         fits = _LIKE_MOOD * fits + table.own[rows] @ pictures.vectors.mean(axis=0)
     chosen: dict[str, int] = {}
     for row in rows[np.argsort(-fits)]:
-        kinship = table.own[list(chosen.values())] @ table.own[row]
-        if ((kinship < _SYNONYMS) & (kinship > _AT_ODDS)).all():
+        cosines = table.own[list(chosen.values())] @ table.own[row]
+        if ((cosines < _SYNONYMS) & (cosines > _OPPOSITES)).all():
             chosen.setdefault(lexicon.name(str(table.words[row]), "en"), row)
         if len(chosen) == count:
             break

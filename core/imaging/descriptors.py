@@ -49,7 +49,7 @@ def describe_preview(jpeg: bytes) -> Descriptors:
 
 
 def _layout(rgb: mpeg7.Pixels) -> Floats:
-    """Where things lie counts for more than contrast and mean colour, which other cues hold."""
+    """Where things lie counts for more than contrast and mean colour, which other metrics hold."""
     channels = mpeg7.colour_layout(rgb)
     means = np.array([channel[0] for channel in channels])
     pattern = np.concatenate([channel[1:] for channel in channels])

@@ -23,18 +23,18 @@ RELATED = 0.6
 SAME = 0.9
 GUESSED_QUERIES = 20
 """Guessing at unknown words calls the model, so it is for the searcher's own latest queries."""
-_REMEMBERED_GISTS = 6000
+_CACHED_TOPICS = 6000
 
 
 @dataclass(frozen=True, eq=False)
-class _Gist:
+class _Topic:
     """What a query means, whichever words and language it came in."""
 
     direction: Floats | None
     things: frozenset[tuple[str, bool]]
     """Subjects and colours, each wanted or not."""
 
-    def kinship(self, other: "_Gist") -> float:
+    def similarity(self, other: "_Topic") -> float:
         shared = (len(self.things & other.things) + 0.5) / (len(self.things | other.things) + 0.5)
         if self.direction is None or other.direction is None:
             both = self.direction is other.direction
@@ -51,7 +51,7 @@ class Feedback:
         self._index = index
         self._words = words
         self._directions = directions
-        self._current: _Gists | None = None
+        self._current: _Topics | None = None
 
     def signals(self, query: Query, view: View, person: int) -> list[Signal]:
         if not query.terms:
@@ -59,23 +59,27 @@ class Feedback:
         own_texts, shared_texts = self._votes.own_queries(person), self._votes.shared_queries()
         if not (own_texts or shared_texts):
             return []
-        reader, gists = self._words.reader, self._current
-        if gists is None or gists.reader is not reader:
-            gists = self._current = _Gists(reader, self._directions)
-        gist = gists.of_query(query)
+        reader, topics = self._words.reader, self._current
+        if topics is None or topics.reader is not reader:
+            topics = self._current = _Topics(reader, self._directions)
+        topic = topics.of_query(query)
 
         asked = query.text.casefold()
 
         def related(texts: Sequence[str], *, guessing: bool) -> dict[str, float]:
-            kinships = {text: gist.kinship(gists.of_text(text, guessing)) for text in texts}
-            kinships |= {text: 1 for text in texts if text.replace(STEP_SEPARATOR, ", ") == asked}
-            return {text: kinship for text, kinship in kinships.items() if kinship}
+            similarities = {
+                text: topic.similarity(topics.of_text(text, guessing)) for text in texts
+            }
+            similarities |= {
+                text: 1 for text in texts if text.replace(STEP_SEPARATOR, ", ") == asked
+            }
+            return {text: similarity for text, similarity in similarities.items() if similarity}
 
-        kin = related(shared_texts, guessing=False) | {asked: 1}
-        opinions = _opinions(self._votes.of_others(person, kin), kin)
-        kin = related(own_texts[GUESSED_QUERIES:], guessing=False)
-        kin |= related(own_texts[:GUESSED_QUERIES], guessing=True) | {asked: 1}
-        opinions |= _opinions(self._votes.own(person, kin), kin)
+        relevant = related(shared_texts, guessing=False) | {asked: 1}
+        opinions = _opinions(self._votes.of_others(person, relevant), relevant)
+        relevant = related(own_texts[GUESSED_QUERIES:], guessing=False)
+        relevant |= related(own_texts[:GUESSED_QUERIES], guessing=True) | {asked: 1}
+        opinions |= _opinions(self._votes.own(person, relevant), relevant)
         digests, voted = self._index.known({h for each in opinions.values() for h in each})
         if not digests:
             return []
@@ -90,39 +94,39 @@ class Feedback:
         return own + ([space.community_signal(list(tastes.values()))] if tastes else [])
 
 
-class _Gists:
+class _Topics:
     """What one reader makes of queries. It is dropped with that reader, and its memory with it."""
 
     def __init__(self, reader: Reader, directions: Directions) -> None:
         self.reader = reader
         self._directions = directions
-        self._known: dict[tuple[str, bool], _Gist] = {}
+        self._known: dict[tuple[str, bool], _Topic] = {}
 
-    def of_text(self, text: str, guessing: bool) -> _Gist:
-        if (gist := self._known.get((text, guessing))) is None:
-            if len(self._known) >= _REMEMBERED_GISTS:
+    def of_text(self, text: str, guessing: bool) -> _Topic:
+        if (topic := self._known.get((text, guessing))) is None:
+            if len(self._known) >= _CACHED_TOPICS:
                 self._known.clear()
             steps = (
                 self.reader.read(step, guessing=guessing) for step in text.split(STEP_SEPARATOR)
             )
-            gist = self._known[text, guessing] = self.of_query(reduce(refine, steps))
-        return gist
+            topic = self._known[text, guessing] = self.of_query(reduce(refine, steps))
+        return topic
 
-    def of_query(self, query: Query) -> _Gist:
+    def of_query(self, query: Query) -> _Topic:
         moods = [
             term.weight * self._directions.of_senses(term.senses, self.reader.lexicon)
             for term in query.terms
             if term.senses
         ]
         things = frozenset((term.match, term.weight > 0) for term in query.terms if not term.senses)
-        return _Gist(unit(np.sum(moods, axis=0)) if moods else None, things)
+        return _Topic(unit(np.sum(moods, axis=0)) if moods else None, things)
 
 
-def _opinions(votes: Sequence[Vote], kinship: dict[str, float]) -> dict[int, dict[str, float]]:
+def _opinions(votes: Sequence[Vote], similarity: dict[str, float]) -> dict[int, dict[str, float]]:
     """By person and picture, newest first. Repeating a vote under synonyms adds nothing."""
     opinions: dict[int, dict[str, float]] = defaultdict(dict)
     for vote in votes:
-        value = vote.value * kinship[vote.query]
+        value = vote.value * similarity[vote.query]
         if abs(value) > abs(opinions[vote.person].get(vote.hash, 0)):
             opinions[vote.person][vote.hash] = value
     return opinions

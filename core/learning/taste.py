@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.colour.features import weighted_features
+from core.analysis.colour.predictor import weighted_features
 from core.analysis.pictures import Pictures, Rows
 from core.models.directions import shipped_table, unit
 from core.ranking.signal import Reason, Signal
@@ -18,7 +18,7 @@ COLOUR_SHARE = 0.4
 OWN_PICTURE = 2.5
 COMMUNITY_LIMIT = 1.0
 """The most that all other people together can move a score."""
-QUIET_MEMBERS = 2
+PRIOR_VOTERS = 2
 """Imagined members with no opinion, beside whom a lone voter counts for little."""
 
 
@@ -29,7 +29,7 @@ class Taste:
     values: Floats
 
 
-class _Axes:
+class _Whitening:
     """Unit vectors about the library's centre, half-whitened so that its few main contrasts do
     not drown the rest."""
 
@@ -58,8 +58,10 @@ class TasteSpace:
 
     def __init__(self, library: Pictures) -> None:
         colours = _colour_points(library)
-        self._colours = _Axes(colours, np.eye(colours.shape[1], dtype=np.float32))
-        self._looks = _Axes(library.vectors, shipped_table().basis) if library.embedded else None
+        self._colours = _Whitening(colours, np.eye(colours.shape[1], dtype=np.float32))
+        self._looks = (
+            _Whitening(library.vectors, shipped_table().basis) if library.embedded else None
+        )
 
     def taste(self, voted: Pictures, values: Floats) -> Taste:
         """Ridge regression, so that few or conflicting votes move little."""
@@ -83,7 +85,7 @@ class TasteSpace:
 
         def score(pictures: Pictures) -> Floats:
             says = np.tanh(self._preferences(pictures, tastes) / 2)
-            return np.asarray(COMMUNITY_LIMIT * says.sum(axis=1) / (len(tastes) + QUIET_MEMBERS))
+            return np.asarray(COMMUNITY_LIMIT * says.sum(axis=1) / (len(tastes) + PRIOR_VOTERS))
 
         return Signal(Reason("votes"), score)
 

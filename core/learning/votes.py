@@ -29,7 +29,7 @@ LONGEST_SHARED_QUERY = 200
 CHARACTERS_READ = 12_000
 VOTERS_HEARD = 30
 VOTES_HEARD = 1000
-_LANDMARKS = 4096
+_CHECKPOINTS = 4096
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ _TALLY = "total(value = 1), total(value = -1)"
 class Votes:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._latest = _Latest(database)
+        self._latest = _RecentVotes(database)
 
     def toggle(self, person: int, digest: str, query: str, value: int, place: int | None) -> int:
         """The same vote again takes it back. Returns what now stands: 1, -1 or 0."""
@@ -79,7 +79,7 @@ class Votes:
         """Those that the person last voted on, newest first."""
         sql = """SELECT query FROM votes WHERE person = ?
             GROUP BY query ORDER BY max(rowid) DESC LIMIT ?"""
-        return _affordable(self._database.column(sql, person, CHARACTERS_READ))
+        return _within_budget(self._database.column(sql, person, CHARACTERS_READ))
 
     def own(self, person: int, queries: Collection[str]) -> list[Vote]:
         """The person's latest on these queries, newest first."""
@@ -127,15 +127,15 @@ class Votes:
         return {query: Tally(int(yes), int(no)) for query, yes, no in rows}
 
 
-class _Latest:
+class _RecentVotes:
     """Which rows hold the recent voters' votes, so that a search never scans the table."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
-        # Rows and landmarks have their newest last.
+        # Rows and checkpoints have their newest last.
         self._rows: dict[int, dict[str, list[int]]] = {}
-        self._landmarks: dict[tuple[int, float], None] = {}
+        self._checkpoints: dict[tuple[int, float], None] = {}
         self._queries: list[str] = []
 
     def queries(self) -> list[str]:
@@ -147,9 +147,9 @@ class _Latest:
         with self._lock:
             self._catch_up()
             voters = (
-                sorted({row for query in kin for row in rows[query]})
+                sorted({row for query in shared for row in rows[query]})
                 for person, rows in reversed(self._rows.items())
-                if person != except_of and (kin := queries & rows.keys())
+                if person != except_of and (shared := queries & rows.keys())
             )
             heard = [rows[: -VOTES_A_PERSON - 1 : -1] for rows in islice(voters, VOTERS_HEARD)]
         return list(islice(_in_turns(heard), VOTES_HEARD))
@@ -162,19 +162,19 @@ class _Latest:
         marks: list[tuple[int, float]] = []
         with closing(self._database.execute(sql, LONGEST_SHARED_QUERY)) as cursor:
             for row, when, person, query in cursor:
-                if (row, when) in self._landmarks:
+                if (row, when) in self._checkpoints:
                     break
-                if len(marks) < _LANDMARKS:
+                if len(marks) < _CHECKPOINTS:
                     marks.append((row, when))
                 if query and (person in found or len(found) < LATEST_VOTERS):
                     rows = found.setdefault(person, {})
                     if query in rows or len(rows) < QUERIES_A_VOTER:
                         rows.setdefault(query, []).append(row)
             else:
-                self._rows, self._landmarks, self._queries = {}, {}, []
+                self._rows, self._checkpoints, self._queries = {}, {}, []
         if marks:
-            self._landmarks |= dict.fromkeys(reversed(marks))
-            _keep_last(self._landmarks, _LANDMARKS)
+            self._checkpoints |= dict.fromkeys(reversed(marks))
+            _keep_last(self._checkpoints, _CHECKPOINTS)
             self._add(found)
 
     def _add(self, found: dict[int, dict[str, list[int]]]) -> None:
@@ -187,7 +187,7 @@ class _Latest:
             _keep_last(rows, QUERIES_A_VOTER)
         _keep_last(self._rows, LATEST_VOTERS)
         latest = _in_turns([reversed(rows) for rows in reversed(self._rows.values())])
-        self._queries = _affordable(latest)
+        self._queries = _within_budget(latest)
 
 
 def _in_turns(each: Sequence[Iterable[T]]) -> Iterator[T]:
@@ -199,7 +199,7 @@ def _keep_last(items: dict[T, Any], count: int) -> None:
         del items[key]
 
 
-def _affordable(queries: Iterable[str]) -> list[str]:
+def _within_budget(queries: Iterable[str]) -> list[str]:
     """The first distinct ones, up to CHARACTERS_READ in all."""
     taken: dict[str, None] = {}
     left = CHARACTERS_READ

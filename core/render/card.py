@@ -23,7 +23,7 @@ from core.render.page import (
 from lexicon.mood import LIMIT, Mood
 
 _BAND_HEIGHT = 88
-_THREAD = 6
+_BAND_GAP = 6
 _MOUNT = (236, 233, 226)
 
 _MAX_CARD_PICTURE_HEIGHT = 704
@@ -54,7 +54,7 @@ def draw_card(
     picture = _scale_into(image, CONTENT_WIDTH, _MAX_CARD_PICTURE_HEIGHT)
     frame_height = max(picture.height, _MIN_FRAME_HEIGHT)
     frame = Box(MARGIN, heading_bottom(title, ""), CONTENT_WIDTH, frame_height)
-    axes_top = frame.bottom + _THREAD + _BAND_HEIGHT + GAP + GAP // 2
+    axes_top = frame.bottom + _BAND_GAP + _BAND_HEIGHT + GAP + GAP // 2
     page = start_page(axes_top + _AXIS_HEIGHT * len(axes) + MARGIN - GAP // 2, title, "")
     _paint_picture(page, frame, picture, palette)
     for row, (value, axis) in enumerate(zip(mood, axes, strict=True)):
@@ -64,7 +64,7 @@ def draw_card(
 
 
 def draw_picture(image: Image.Image, palette: Palette) -> Image.Image:
-    below = _THREAD + _BAND_HEIGHT
+    below = _BAND_GAP + _BAND_HEIGHT
     room = _MAX_SIDE - 2 * GAP
     # A small picture grows only as far as the palette under it needs.
     width = min(room, max(image.width, _MIN_FRAME_WIDTH))
@@ -88,7 +88,7 @@ def _paint_picture(page: Image.Image, frame: Box, picture: Image.Image, palette:
     fill(page, frame, _MOUNT)
     left = frame.left + (frame.width - picture.width) // 2
     page.paste(picture, (left, frame.top + (frame.height - picture.height) // 2))
-    paint_band(page, Box(frame.left, frame.bottom + _THREAD, frame.width, _BAND_HEIGHT), palette)
+    paint_band(page, Box(frame.left, frame.bottom + _BAND_GAP, frame.width, _BAND_HEIGHT), palette)
 
 
 def _paint_axis(page: Image.Image, box: Box, value: float, axis: tuple[str, str, str]) -> None:

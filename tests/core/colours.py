@@ -1,5 +1,5 @@
-from core.analysis.colour.features import triples
 from core.analysis.colour.predictor import shipped_model
+from tools.colour_model import triples
 
 
 def predict_mood(palette):

@@ -20,7 +20,7 @@ class Hue:
 
 
 @dataclass(frozen=True)
-class Tone:
+class ChartTone:
     name: str
     lightness: float
     pull: float
@@ -43,19 +43,19 @@ HUES = {
     "P": Hue("pink", 2, 53),
 }
 TONES = {
-    "w": Tone("whitish", 94, 0.05, 8),
-    "p": Tone("pale", 86, 0.2, 21),
-    "l": Tone("light", 77, 0.35, 37),
-    "b": Tone("bright", 68, 0.65, 58),
-    "v": Tone("vivid", 60, 1, 85),
-    "s": Tone("strong", 50, 0.65, 55),
-    "d": Tone("deep", 36, 0.4, 46),
-    "k": Tone("dark", 25, 0.15, 25),
-    "x": Tone("blackish", 13, 0.05, 13),
-    "h": Tone("hazy", 75, 0.1, 11),
-    "m": Tone("muted", 63, 0.25, 26),
-    "u": Tone("dull", 45, 0.2, 24),
-    "g": Tone("greyish", 47, 0.05, 9),
+    "w": ChartTone("whitish", 94, 0.05, 8),
+    "p": ChartTone("pale", 86, 0.2, 21),
+    "l": ChartTone("light", 77, 0.35, 37),
+    "b": ChartTone("bright", 68, 0.65, 58),
+    "v": ChartTone("vivid", 60, 1, 85),
+    "s": ChartTone("strong", 50, 0.65, 55),
+    "d": ChartTone("deep", 36, 0.4, 46),
+    "k": ChartTone("dark", 25, 0.15, 25),
+    "x": ChartTone("blackish", 13, 0.05, 13),
+    "h": ChartTone("hazy", 75, 0.1, 11),
+    "m": ChartTone("muted", 63, 0.25, 26),
+    "u": ChartTone("dull", 45, 0.2, 24),
+    "g": ChartTone("greyish", 47, 0.05, 9),
 }
 NEUTRALS = (4, 14, 25, 36, 47, 58, 69, 80, 90, 98)
 

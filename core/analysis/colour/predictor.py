@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from core.analysis.colour.features import weighted_features
 from core.analysis.colour.relevance import word_scores
 from lexicon.mood import LIMIT, Floats, Mood
 from lexicon.query import Query
@@ -72,3 +71,15 @@ def word_affinity(query: Query, lexicon: Lexicon, lab: Floats) -> Floats:
             basis(features * model.stretch, model.landmarks) @ direction
         )
     return affinity
+
+
+def weighted_features(lab: Floats, shares: Floats) -> Floats:
+    """The paper's summaries with chroma as a fourth channel, and with colours counted by share."""
+    # With the combinations last, each reduction is over long rows, which is several times quicker.
+    lightness, a, b = np.ascontiguousarray(lab.T)
+    channels = np.stack([lightness, a, b, np.sqrt(a * a + b * b)], axis=1)
+    weights = np.ascontiguousarray(shares.T)[:, None]
+    weights = weights / weights.sum(axis=0)
+    mean = (channels * weights).sum(axis=0)
+    deviation = np.sqrt((np.square(channels - mean) * weights).sum(axis=0))
+    return np.vstack([mean, deviation, channels.max(axis=0), channels.min(axis=0)]).T

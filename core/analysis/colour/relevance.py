@@ -31,8 +31,8 @@ def word_scores(query: Query, lexicon: Lexicon) -> Floats:
     if query.mood is None:
         return np.zeros((0, len(words.moods)), dtype=np.float32)
     terms = sorted((term for term in query.terms if term.senses), key=lambda term: -term.weight)
-    wanted = [words.kinship(term, lexicon) for term in terms if term.weight > 0]
-    avoided = sum(words.kinship(term, lexicon) for term in terms if term.weight < 0)
+    wanted = [words.relatedness(term, lexicon) for term in terms if term.weight > 0]
+    avoided = sum(words.relatedness(term, lexicon) for term in terms if term.weight < 0)
     return np.atleast_2d(mood_fit(words.moods, query) - avoided + np.array(wanted or np.float32(0)))
 
 
@@ -54,7 +54,7 @@ class _ScaleWords:
         self._rarity = {token: log(len(entries) / count) for token, count in uses.items()}
         self._cues = _Postings([self._cue_weights(entry) for entry in entries])
 
-    def kinship(self, term: Term, lexicon: Lexicon) -> Floats:
+    def relatedness(self, term: Term, lexicon: Lexicon) -> Floats:
         """Moods cannot tell "snowy" from "quiet"; equivalents and picture cues can."""
         total = np.zeros(len(self.moods), dtype=np.float32)
         for sense in term.senses:

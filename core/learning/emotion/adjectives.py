@@ -47,7 +47,7 @@ def provisional_mood(word: str, reader: Reader) -> tuple[int, ...]:
     return tuple(np.rint(query.mood).astype(int).tolist())
 
 
-def names(term: Term, adjectives: Iterable[str], lexicon: Lexicon) -> bool:
+def is_among(term: Term, adjectives: Iterable[str], lexicon: Lexicon) -> bool:
     """Whether the term is one of the adjectives, or the closest translation of one."""
     words = {spelt(term.text)}
     if term.via in (Via.LEXICON, Via.SPELLING, Via.SUBJECT):

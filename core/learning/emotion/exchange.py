@@ -8,7 +8,7 @@ from statistics import fmean
 
 from core.learning.emotion.locating import locate
 from core.learning.emotion.pairs import Pair, Pairs
-from core.learning.emotion.raters import Origins, by_rater, is_numbered
+from core.learning.emotion.raters import RaterFiles, by_rater, is_numbered
 from core.learning.emotion.ratings import HIGHEST, LOWEST, Rating, Ratings
 from core.store.library import Library
 from core.store.paths import printable
@@ -139,7 +139,7 @@ def _store(
     new: list[Rating], nameless: set[str], path: Path, ratings: Ratings
 ) -> tuple[int, dict[str, str]]:
     stored, given = by_rater(ratings.imported()), by_rater(new)
-    origins = Origins(ratings.home, stored)
+    origins = RaterFiles(ratings.home, stored)
     names = {rater: origins.name_for(rater, given[rater], path) for rater in sorted(nameless)}
     new = [replace(rating, rater=names.get(rating.rater, rating.rater)) for rating in new]
     ratings.add_imported(new)

@@ -11,7 +11,7 @@ from core.store.library import Library
 
 
 @dataclass(frozen=True)
-class _File:
+class _LibraryFile:
     path: PurePosixPath
     in_library: tuple[str, ...]
     """The library folder's name, and the parts below it."""
@@ -32,7 +32,7 @@ def locate(library: Library, names: Collection[str], beside: Path) -> dict[str, 
     return found
 
 
-def _best(written: PurePosixPath, files: list[_File], beside: Path) -> set[str]:
+def _best(written: PurePosixPath, files: list[_LibraryFile], beside: Path) -> set[str]:
     whole = _path(os.path.realpath(beside / written)) if files else None
     exact = [file for file in files if file.path == whole]
     ending = [file for file in files if _ends(file.path.parts, written.parts)]
@@ -45,8 +45,8 @@ def _best(written: PurePosixPath, files: list[_File], beside: Path) -> set[str]:
     return {file.digest for file in exact or ending or loose}
 
 
-def _files_called(library: Library, names: Collection[str]) -> dict[str, list[_File]]:
-    files: dict[str, list[_File]] = {}
+def _files_called(library: Library, names: Collection[str]) -> dict[str, list[_LibraryFile]]:
+    files: dict[str, list[_LibraryFile]] = {}
     for root, relative, digest in library.database.execute(
         """SELECT folders.path, files.path, hash FROM files
         JOIN folders ON folders.id = folder JOIN pictures ON pictures.id = picture"""
@@ -55,7 +55,7 @@ def _files_called(library: Library, names: Collection[str]) -> dict[str, list[_F
         for name in {below.name.casefold(), below.stem.casefold()}:
             if name in names:
                 folder = _path(os.fsdecode(root))
-                file = _File(folder / below, (folder.name, *below.parts), digest)
+                file = _LibraryFile(folder / below, (folder.name, *below.parts), digest)
                 files.setdefault(name, []).append(file)
     return files
 

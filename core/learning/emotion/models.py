@@ -7,7 +7,7 @@ from typing import Literal
 
 from core.analysis.pictures import Pictures
 from core.index.features import FeatureIndex, View
-from core.learning.emotion.adjectives import names
+from core.learning.emotion.adjectives import is_among
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.ratings import Ratings
 from core.learning.emotion.saved import load_space, save_space
@@ -67,7 +67,7 @@ class RatingModels:
                 (space, pair, sign)
                 for pair in pairs
                 for pole, sign in ((pair.positive, 1), (pair.negative, -1))
-                if names(term, pole, lexicon) and (space := self.trusted(pair, person))
+                if is_among(term, pole, lexicon) and (space := self.trusted(pair, person))
             ]
             if candidates:
                 best = max(candidates, key=lambda found: found[0].fits[found[1].name].trust)
@@ -78,7 +78,9 @@ class RatingModels:
     def trusted(self, pair: Pair, person: int) -> Space | None:
         """The space that this person's searches for the pair use."""
         for whose in (person, None):
-            space = self.space(whose) if self._ratings.reach(pair, whose, _needed(whose)) else None
+            space = (
+                self.space(whose) if self._ratings.has_enough(pair, whose, _needed(whose)) else None
+            )
             if space and pair.name in space.fits and space.fits[pair.name].trust:
                 return space
         return None

@@ -30,7 +30,7 @@ def by_rater(ratings: Iterable[Rating]) -> dict[str, dict[tuple[str, str], float
     return values
 
 
-class Origins:
+class RaterFiles:
     """The file that each such rater came from. Where that is not known, nothing is replaced."""
 
     def __init__(self, home: Path, stored: Mapping[str, Values]) -> None:

@@ -81,7 +81,7 @@ class Ratings:
     def exist(self) -> bool:
         return bool(self._database.value("SELECT 1 FROM ratings LIMIT 1"))
 
-    def reach(self, pair: Pair, person: int | None, count: int) -> bool:
+    def has_enough(self, pair: Pair, person: int | None, count: int) -> bool:
         """Whether this many pictures have a rating on the pair."""
         sql = f"""SELECT DISTINCT hash FROM ratings
             WHERE {_whose(person)} AND pair = ?2 AND value NOT NULL LIMIT ?3"""

@@ -8,8 +8,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from core.learning.emotion.factors import Factors
-from core.learning.emotion.space import Fit, Mapping, Space
+from core.learning.emotion.space import FactorRegression, Factors, Fit, Space
 
 logger = logging.getLogger(__name__)
 
@@ -46,5 +45,5 @@ def load_space(home: Path, inputs: str) -> Space | None:
         saved["loadings"], saved["scores"], saved["evidence"], float(saved["explained"])
     )
     fits = [Fit(int(pictures), r, spread) for pictures, r, spread in saved["fits"].tolist()]
-    mapping = Mapping(factors, saved["slopes"], saved["offsets"])
+    mapping = FactorRegression(factors, saved["slopes"], saved["offsets"])
     return Space(mapping, dict(zip(saved["pairs"].tolist(), fits, strict=True)))

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.analysis.pictures import Pictures, Rows
-from core.learning.emotion.factors import Factors, Matrix, factorise
 from lexicon.mood import Floats
 
 REVISION = 1
@@ -28,6 +29,22 @@ _COLOUR_LEVELS = np.array([(15, 50, 85), (-35, 0, 35), (-35, 0, 35)], np.float32
 _COLOUR_REACH = 25.0
 _RIDGE = 0.05
 
+Matrix: TypeAlias = NDArray[np.float64]
+
+EXPLAINED = 0.87
+_GAP_RIDGE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    loadings: Matrix
+    """The paper's A: a row for each pair and a column for each factor."""
+    scores: Matrix
+    """The paper's F: a row for each picture."""
+    evidence: Matrix
+    """For each score, from 0 to 1: how much of it rests on ratings that were given."""
+    explained: float
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -46,7 +63,7 @@ class Fit:
 
 
 @dataclass(frozen=True, eq=False)
-class Mapping:
+class FactorRegression:
     """From a picture's features to its place among the factors."""
 
     factors: Factors
@@ -54,7 +71,7 @@ class Mapping:
     offsets: Floats
 
     @classmethod
-    def learn(cls, features: Floats, ratings: Matrix) -> "Mapping":
+    def learn(cls, features: Floats, ratings: Matrix) -> "FactorRegression":
         from sklearn.svm import SVR
 
         factors = factorise(ratings)
@@ -84,7 +101,7 @@ class Mapping:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    mapping: Mapping
+    mapping: FactorRegression
     fits: dict[str, Fit]
     """By pair, in the order of the loadings."""
 
@@ -112,12 +129,14 @@ def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Sp
     predicted = np.zeros_like(ratings)
     for fold in np.unique(folds) if folds.any() else ():
         held = folds == fold
-        predicted[held] = Mapping.learn(features[~held], ratings[~held]).cosines(features[held])
+        predicted[held] = FactorRegression.learn(features[~held], ratings[~held]).cosines(
+            features[held]
+        )
     fits = {
         pairs[column]: _fit(ratings[:, at], predicted[:, at])
         for at, column in enumerate(columns.tolist())
     }
-    return Space(Mapping.learn(features, ratings), fits)
+    return Space(FactorRegression.learn(features, ratings), fits)
 
 
 def features_of(pictures: Pictures) -> Floats:
@@ -156,3 +175,32 @@ def _fit(ratings: Matrix, predicted: Matrix) -> Fit:
     spread = float(predicted[given].std())
     r = float(np.corrcoef(ratings[given], predicted[given])[0, 1]) if spread > 1e-6 else 0.0
     return Fit(int(given.sum()), r, max(spread, 1e-6))
+
+
+def factorise(ratings: Matrix) -> Factors:
+    """`ratings` has a row for each picture, a column for each pair, and NaN for a gap."""
+    given = ~np.isnan(ratings)
+    counts = np.maximum(given.sum(axis=0), 1)
+    centred = np.nan_to_num(ratings - np.nansum(ratings, axis=0) / counts)
+    standard = centred / np.maximum(np.sqrt(np.square(centred).sum(axis=0) / counts), 1e-6)
+    # Two pairs that share few pictures count as less related, which keeps the matrix valid.
+    correlations = standard.T @ standard / np.sqrt(np.outer(counts, counts))
+    np.fill_diagonal(correlations, 1)
+    variances, axes = np.linalg.eigh(correlations)
+    shares = np.cumsum(variances[::-1]) / len(variances)
+    kept = int(np.searchsorted(shares, EXPLAINED)) + 1
+    spreads, axes = np.sqrt(variances[::-1][:kept]), axes[:, ::-1][:, :kept]
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(kept)])
+    scores = _filled(standard, given, correlations) @ axes / spreads
+    return Factors(axes * spreads, scores, given @ np.square(axes), float(shares[kept - 1]))
+
+
+def _filled(standard: Matrix, given: NDArray[np.bool_], correlations: Matrix) -> Matrix:
+    """Each gap becomes what the picture's other ratings lead one to expect."""
+    filled = standard.copy()
+    for known in np.unique(given, axis=0):
+        rows = (given == known).all(axis=1)
+        among_known = correlations[np.ix_(known, known)] + _GAP_RIDGE * np.eye(known.sum())
+        slopes = np.linalg.solve(among_known, correlations[np.ix_(known, ~known)])
+        filled[np.ix_(rows, ~known)] = standard[np.ix_(rows, known)] @ slopes
+    return filled

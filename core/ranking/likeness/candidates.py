@@ -10,10 +10,9 @@ from core.analysis.pictures import EMBEDDING_SCALE, Pictures, Rows
 from core.imaging.descriptors import Descriptors
 from core.index.descriptors import DescriptorStore
 from core.index.features import View
-from core.ranking.likeness import cues
-from core.ranking.likeness.cues import Cue
+from core.ranking.likeness import metrics
 from core.ranking.likeness.examples import Examples
-from core.ranking.likeness.weighting import Weights
+from core.ranking.likeness.metrics import Metric, Weights
 from lexicon.mood import Floats
 
 SHORTLIST = 1500
@@ -40,13 +39,13 @@ def candidates(examples: Examples, view: View, weights: Weights, store: Descript
 def _nearest(
     rows: Rows, examples: Examples, pictures: Pictures, table: Descriptors, weights: Weights
 ) -> Rows:
-    """Only the weightiest cue scans the whole library. The others see what it lets through."""
+    """Only the weightiest metric scans the whole library. The others see what it lets through."""
     scannable = _scannable(weights, pictures.embedded)
     gaps = np.zeros(len(table), np.float32)
-    for turn, cue in enumerate(sorted(scannable, key=scannable.__getitem__, reverse=True)):
-        rate = scannable[cue] / (cue.usual_distance * cue.usual_spread)
-        if cue.is_descriptor:
-            points, targets = table[cue.name], examples.descriptors[cue.name]
+    for turn, metric in enumerate(sorted(scannable, key=scannable.__getitem__, reverse=True)):
+        rate = scannable[metric] / (metric.usual_distance * metric.usual_spread)
+        if metric.is_descriptor:
+            points, targets = table[metric.name], examples.descriptors[metric.name]
         else:
             points, targets = pictures.embeddings, examples.pictures.embeddings
             rate /= EMBEDDING_SCALE**2
@@ -59,15 +58,15 @@ def _nearest(
 
 
 def _scannable(weights: Weights, embedded: bool) -> Weights:
-    """Only bytes are quick to scan, so the other cues hand their weight to their nearest kin."""
-    kin = {
-        cues.PALETTE: cues.COLOUR_STRUCTURE,
-        cues.MOOD: cues.EMBEDDING if embedded else cues.COLOUR_STRUCTURE,
+    """Only bytes are quick to scan, so the other metrics hand their weight to their nearest proxy."""
+    proxies = {
+        metrics.PALETTE: metrics.COLOUR_STRUCTURE,
+        metrics.MOOD: metrics.EMBEDDING if embedded else metrics.COLOUR_STRUCTURE,
     }
-    merged: dict[Cue, float] = defaultdict(float)
-    for cue, weight in weights.items():
-        merged[kin.get(cue, cue)] += weight
-    return {cue: weight for cue, weight in merged.items() if weight >= _WORTH_A_SCAN}
+    merged: dict[Metric, float] = defaultdict(float)
+    for metric, weight in weights.items():
+        merged[proxies.get(metric, metric)] += weight
+    return {metric: weight for metric, weight in merged.items() if weight >= _WORTH_A_SCAN}
 
 
 def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
@@ -75,16 +74,16 @@ def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
 
     Described pictures compete too, so that a search that is repeated describes no more.
     """
-    stand_ins = {
-        cues.PALETTE: _palette_gaps,
-        cues.COLOUR_STRUCTURE: _palette_gaps,
-        cues.COLOUR_LAYOUT: _sketch_gaps,
-        cues.EDGE_HISTOGRAM: _embedding_gaps if examples.embedded else _sketch_gaps,
+    proxies = {
+        metrics.PALETTE: _palette_gaps,
+        metrics.COLOUR_STRUCTURE: _palette_gaps,
+        metrics.COLOUR_LAYOUT: _sketch_gaps,
+        metrics.EDGE_HISTOGRAM: _embedding_gaps if examples.embedded else _sketch_gaps,
     }
     otherwise = _embedding_gaps if examples.embedded else _palette_gaps
     shares = dict.fromkeys((_palette_gaps, _sketch_gaps, _embedding_gaps), 0.0)
-    for cue, weight in weights.items():
-        shares[stand_ins.get(cue, otherwise)] += weight
+    for metric, weight in weights.items():
+        shares[proxies.get(metric, otherwise)] += weight
     chosen = []
     for gaps_of, share in shares.items():
         if places := int(share * DESCRIBED_ON_DEMAND):
@@ -97,14 +96,14 @@ def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
 
 
 def _palette_gaps(pictures: Pictures, examples: Pictures) -> Floats:
-    centre = cues.palette_points(examples).mean(axis=0, keepdims=True)
-    return cues.distances(cues.palette_points(pictures), centre)[:, 0]
+    centre = metrics.palette_points(examples).mean(axis=0, keepdims=True)
+    return metrics.distances(metrics.palette_points(pictures), centre)[:, 0]
 
 
 def _sketch_gaps(pictures: Pictures, examples: Pictures) -> Floats:
     own, theirs = (part.features["sketch"].astype(np.float32) for part in (pictures, examples))
     own -= own.mean(axis=1, keepdims=True)
-    return cues.distances(own, theirs.mean(axis=0, keepdims=True) - theirs.mean())[:, 0]
+    return metrics.distances(own, theirs.mean(axis=0, keepdims=True) - theirs.mean())[:, 0]
 
 
 def _embedding_gaps(pictures: Pictures, examples: Pictures) -> Floats:

@@ -13,13 +13,23 @@ from core.analysis.pictures import Pictures, Rows
 from core.imaging.descriptors import DESCRIPTORS, describe
 from core.index.descriptors import DescriptorStore
 from core.index.features import View
-from core.ranking.likeness import weighting
 from core.ranking.likeness.aspects import Aspect
 from core.ranking.likeness.candidates import DESCRIBED_ON_DEMAND, candidates
-from core.ranking.likeness.comparison import PRIOR_PICTURES, Comparison
-from core.ranking.likeness.cues import CUES, EMBEDDING, MOOD, PALETTE, Cue
 from core.ranking.likeness.examples import Examples
-from core.ranking.likeness.weighting import Weights
+from core.ranking.likeness.metrics import (
+    BY_ASPECT,
+    EMBEDDING,
+    METRICS,
+    MOOD,
+    ONE_EXAMPLE,
+    PALETTE,
+    PRIOR_PICTURES,
+    Comparison,
+    Metric,
+    Weights,
+    adaptive_weights,
+    leading_aspects,
+)
 from core.ranking.signal import Reason, Signal
 from core.store.library import Library
 from lexicon.errors import MoodlensError
@@ -44,7 +54,7 @@ class Likeness:
 
 
 @dataclass(frozen=True, eq=False)
-class _Notes:
+class _ViewCache:
     """What is worth keeping about one view."""
 
     sample: Pictures
@@ -55,7 +65,7 @@ class Matcher:
     def __init__(self, library: Library, analyser: Analyser) -> None:
         self._analyser = analyser
         self._store = DescriptorStore(library.database)
-        self._notes: WeakKeyDictionary[View, _Notes] = WeakKeyDictionary()
+        self._caches: WeakKeyDictionary[View, _ViewCache] = WeakKeyDictionary()
 
     def of_images(self, images: Sequence[Image.Image]) -> Examples:
         images = [_as_indexed(image) for image in images]
@@ -73,29 +83,31 @@ class Matcher:
         if aspect is Aspect.CONTENT and not examples.pictures.embedded:
             raise MoodlensError("The colour engine cannot compare what pictures show.")
         if aspect:
-            return self.weighted(examples, view, weighting.BY_ASPECT[aspect], (aspect,))
+            return self.weighted(examples, view, BY_ASPECT[aspect], (aspect,))
         if examples.pictures.near_duplicates(examples.pictures).all():
             # Copies of one picture agree on everything, which says no more than one does.
-            return self.weighted(examples, view, weighting.FEELS_ALIKE, (Aspect.MOOD,))
-        comparisons = self._comparisons(examples, view, _usable(CUES, examples))
-        weights = weighting.adaptive({cue: each.agreement for cue, each in comparisons.items()})
-        aspects = weighting.leading_aspects(weights)
+            return self.weighted(examples, view, ONE_EXAMPLE, (Aspect.MOOD,))
+        comparisons = self._comparisons(examples, view, _usable(METRICS, examples))
+        weights = adaptive_weights({metric: each.agreement for metric, each in comparisons.items()})
+        aspects = leading_aspects(weights)
         return replace(self.weighted(examples, view, weights, aspects), inferred=True)
 
     def weighted(
         self, examples: Examples, view: View, weights: Weights, aspects: tuple[Aspect, ...] = ()
     ) -> Likeness:
-        cues = _usable(list(weights), examples)
-        weights = {cue: weights[cue] / sum(map(weights.__getitem__, cues)) for cue in cues}
-        comparisons = self._comparisons(examples, view, cues)
+        metrics = _usable(list(weights), examples)
+        weights = {
+            metric: weights[metric] / sum(map(weights.__getitem__, metrics)) for metric in metrics
+        }
+        comparisons = self._comparisons(examples, view, metrics)
 
         def blend(pictures: Pictures) -> Floats:
             total = np.zeros(len(pictures), np.float32)
-            for cue, points in self._points(pictures, cues).items():
-                total += weights[cue] * comparisons[cue].closeness(points)
+            for metric, points in self._points(pictures, metrics).items():
+                total += weights[metric] * comparisons[metric].closeness(points)
             return total
 
-        # A mean over cues and examples varies less than any one of them.
+        # A mean over metrics and examples varies less than any one of them.
         usual = blend(self._others(examples, view)).clip(_UNRELATED)
         squares = np.square(usual).sum() + PRIOR_PICTURES * sum(w**2 for w in weights.values())
         spread = float(np.sqrt(squares / (len(usual) + PRIOR_PICTURES)))
@@ -107,9 +119,12 @@ class Matcher:
             return comparisons[MOOD].closeness(self._points(pictures, [MOOD])[MOOD])
 
         signal, among = Signal(Reason("likeness"), score), None
-        if any(cue.is_descriptor for cue in cues) or max(cues, key=weights.__getitem__) is PALETTE:
+        if (
+            any(metric.is_descriptor for metric in metrics)
+            or max(metrics, key=weights.__getitem__) is PALETTE
+        ):
             among = self._shortlist(examples, view, weights)
-        elif EMBEDDING in cues:
+        elif EMBEDDING in metrics:
             signal = replace(
                 signal, direction=comparisons[EMBEDDING].direction / np.float32(spread)
             )
@@ -118,27 +133,29 @@ class Matcher:
         return Likeness(examples, aspects, signal, among)
 
     def _comparisons(
-        self, examples: Examples, view: View, cues: Sequence[Cue]
-    ) -> dict[Cue, Comparison]:
+        self, examples: Examples, view: View, metrics: Sequence[Metric]
+    ) -> dict[Metric, Comparison]:
         return {
-            cue: Comparison.of(cue, cue.points(examples.pictures, examples.descriptors), library)
-            for cue, library in self._points(self._others(examples, view), cues).items()
+            metric: Comparison.of(
+                metric, metric.points(examples.pictures, examples.descriptors), library
+            )
+            for metric, library in self._points(self._others(examples, view), metrics).items()
         }
 
     def _others(self, examples: Examples, view: View) -> Pictures:
         """A sample of the view. An example in it would stretch the scale out of all measure."""
-        sample = self._notes_on(view).sample
+        sample = self._cache_of(view).sample
         return sample[np.flatnonzero(~sample.near_duplicates(examples.pictures).any(axis=1))]
 
-    def _points(self, pictures: Pictures, cues: Sequence[Cue]) -> dict[Cue, Floats]:
-        needed = any(cue.is_descriptor for cue in cues)
+    def _points(self, pictures: Pictures, metrics: Sequence[Metric]) -> dict[Metric, Floats]:
+        needed = any(metric.is_descriptor for metric in metrics)
         descriptors = self._store.of(pictures.ids) if needed else np.zeros(0, DESCRIPTORS)
-        return {cue: cue.points(pictures, descriptors) for cue in cues}
+        return {metric: metric.points(pictures, descriptors) for metric in metrics}
 
     def _shortlist(self, examples: Examples, view: View, weights: Weights) -> Rows | None:
         if len(view.rows) <= DESCRIBED_ON_DEMAND:
             return None
-        shortlists = self._notes_on(view).shortlists
+        shortlists = self._cache_of(view).shortlists
         # A shortlist is made anew whenever the pictures left to describe have halved.
         _, held = self._store.stored(len(view.pictures))
         progress = int(np.count_nonzero(view.in_folders & ~held)).bit_length()
@@ -149,17 +166,17 @@ class Matcher:
             rows = shortlists[key] = candidates(examples, view, weights, self._store)
         return rows
 
-    def _notes_on(self, view: View) -> _Notes:
-        if view not in self._notes:
-            self._notes[view] = _Notes(view.pictures[view.showable(_steady_sample(view.rows))])
-        return self._notes[view]
+    def _cache_of(self, view: View) -> _ViewCache:
+        if view not in self._caches:
+            self._caches[view] = _ViewCache(view.pictures[view.showable(_stable_sample(view.rows))])
+        return self._caches[view]
 
 
-def _usable(cues: Sequence[Cue], examples: Examples) -> list[Cue]:
-    return [cue for cue in cues if cue is not EMBEDDING or examples.pictures.embedded]
+def _usable(metrics: Sequence[Metric], examples: Examples) -> list[Metric]:
+    return [metric for metric in metrics if metric is not EMBEDDING or examples.pictures.embedded]
 
 
-def _steady_sample(rows: Rows) -> Rows:
+def _stable_sample(rows: Rows) -> Rows:
     """Chosen by a hash, so that a growing library keeps most of it, already described."""
     if len(rows) <= SAMPLE_SIZE:
         return rows

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.render import encode_jpeg
 from core.render.samples.canvas import Canvas, Scheme
-from core.render.samples.scenes import CATALOGUE, Scene
+from core.render.samples.scenes import SCENES, Scene
 from lexicon.errors import MoodlensError
 
 
@@ -14,7 +14,7 @@ def draw_samples(folder: Path) -> None:
     """Writes the samples that the folder lacks. Safe to interrupt."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for scene, variants in CATALOGUE.items():
+        for scene, variants in SCENES.items():
             for name, colours in variants.items():
                 path = folder / f"{name}.jpg"
                 if not path.exists():

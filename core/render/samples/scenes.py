@@ -8,7 +8,7 @@ from core.render.samples.canvas import Canvas, Scheme
 
 Scene: TypeAlias = Callable[[Canvas, Scheme], None]
 
-CATALOGUE: dict[Scene, dict[str, str]] = {
+SCENES: dict[Scene, dict[str, str]] = {
     landscapes.hills: {
         "misty-hills-at-dawn": "c9b6d8 e8b9bd fde6d2 4b3f68 fff6dc",
         "misty-green-hills": "cfe3dc a9cbbb eef5e6 1f4a40 fffdf0",

@@ -6,13 +6,13 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from core.analysis.colour.features import paper_features, triples
+from benchmarks.colour_scale import paper_features
 from core.analysis.colour.predictor import shipped_model
 from core.imaging.colour import parse_hex
 from core.imaging.palette import Swatch
 from lexicon.mood import LIMIT, named
 from tests.core.colours import predict_mood
-from tools.colour_model import fit, scale_examples
+from tools.colour_model import fit, scale_examples, triples
 
 
 def palette(text):

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from core.learning.emotion.factors import EXPLAINED, factorise
-from core.learning.emotion.space import Fit
+from core.learning.emotion.space import EXPLAINED, Fit, factorise
 
 
 def two_traits(seed, pictures=300):

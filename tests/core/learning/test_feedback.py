@@ -4,7 +4,7 @@ import weakref
 import numpy as np
 import pytest
 
-from core.learning.taste import COMMUNITY_LIMIT, QUIET_MEMBERS
+from core.learning.taste import COMMUNITY_LIMIT, PRIOR_VOTERS
 from core.learning.votes import CHARACTERS_READ, VOTERS_HEARD, VOTES_HEARD, Votes
 from lexicon.errors import MoodlensError
 from lexicon.guessing import Guesser
@@ -55,7 +55,7 @@ def test_one_member_cannot_take_over_and_nor_can_many(app):
         for row in range(0, len(before), 2):
             vote(app, ANN, row, text, 1)
     moved = np.abs(scores(app, "calm", BEN) - before).max()
-    assert 0 < moved <= COMMUNITY_LIMIT / (1 + QUIET_MEMBERS) + 1e-5
+    assert 0 < moved <= COMMUNITY_LIMIT / (1 + PRIOR_VOTERS) + 1e-5
 
     for person in range(10, 40):
         vote(app, person, 1, "calm", 1)

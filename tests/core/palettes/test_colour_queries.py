@@ -6,7 +6,6 @@ from colorsys import rgb_to_hsv
 import numpy as np
 import pytest
 
-from core.analysis.colour.features import triples
 from core.analysis.colour.predictor import word_affinity
 from core.analysis.colour.scale import scale
 from core.imaging.colour import to_lab
@@ -17,6 +16,7 @@ from lexicon.query import Query, Term, Via
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
 from tests.core.colours import predict_mood
+from tools.colour_model import triples
 
 LEXICON = Lexicon.built_in()
 

@@ -14,9 +14,9 @@ from core.index.features import FeatureIndex
 from core.indexing.indexer import Indexer
 from core.ranking.likeness import candidates, examples, matcher
 from core.ranking.likeness.aspects import CHOOSABLE, Aspect
-from core.ranking.likeness.cues import CUES
 from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.matcher import Matcher
+from core.ranking.likeness.metrics import METRICS
 from core.store.database import Database
 from core.store.library import Library
 from lexicon.errors import MoodlensError
@@ -157,9 +157,9 @@ def test_a_large_upload_is_described_like_its_preview(tmp_path):
     shelf, image = Shelf(tmp_path / "home"), drawn("blue", "dotted", (0.3, 0.6), side=1280)
     shelf.add(folder_of(tmp_path / "large", {"large": image}))
     stored, sent = shelf.examples("large"), shelf.matcher.of_images([image.convert("RGBA")])
-    for cue in CUES:
-        points = [cue.points(each.pictures, each.descriptors) for each in (stored, sent)]
-        assert np.linalg.norm(points[0] - points[1]) < cue.usual_distance / 3
+    for metric in METRICS:
+        points = [metric.points(each.pictures, each.descriptors) for each in (stored, sent)]
+        assert np.linalg.norm(points[0] - points[1]) < metric.usual_distance / 3
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (3000, 2)])
