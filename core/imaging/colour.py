@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import ImageColor
 
 from lexicon.errors import MoodlensError
 
@@ -48,6 +49,4 @@ def parse_hex(text: str) -> tuple[int, int, int]:
     match = _HEX.fullmatch(text.strip())
     if not match:
         raise MoodlensError(f"{text[:20]!r} is not a hex colour such as #ff8800.")
-    digits = match[1] if len(match[1]) == 6 else "".join(digit * 2 for digit in match[1])
-    red, green, blue = bytes.fromhex(digits)
-    return red, green, blue
+    return ImageColor.getrgb(f"#{match[1]}")[:3]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from core.analysis.pictures import FEATURES, Mask, Pictures, Rows
@@ -80,7 +81,7 @@ class FeatureIndex:
         # A picture lies in few folders, so each distinct set of them is numbered once.
         self._placement_numbers: dict[str | None, int] = {None: 0}
         self._placements: NDArray[np.int32] = np.zeros(0, np.int32)
-        self._views: dict[tuple[frozenset[int], bool, tuple[str, ...]], View] = {}
+        self._views: LRUCache[object, View] = LRUCache(_MAX_REMEMBERED_VIEWS)
 
     def view(self, folders: Collection[int] | None = None, *, for_owner: bool = False) -> View:
         """The pictures in these folders, of those that can be searched now.
@@ -93,8 +94,6 @@ class FeatureIndex:
         with self._lock:
             self._catch_up()
             if key not in self._views:
-                if len(self._views) >= _MAX_REMEMBERED_VIEWS:
-                    self._views.clear()
                 self._views[key] = self._new_view(*key)
             return self._views[key]
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, partial, reduce
 
 import numpy as np
 
@@ -51,7 +51,10 @@ class Feedback:
         self._index = index
         self._words = words
         self._directions = directions
-        self._current: _Topics | None = None
+        # Only the latest reader's topics are kept, as a change of lexicon outdates them.
+        self._topics = lru_cache(1)(
+            lambda reader: lru_cache(_CACHED_TOPICS)(partial(self._topic_of_text, reader))
+        )
 
     def signals(self, query: Query, view: View, person: int) -> list[Signal]:
         if not query.terms:
@@ -59,21 +62,13 @@ class Feedback:
         own_texts, shared_texts = self._votes.own_queries(person), self._votes.shared_queries()
         if not (own_texts or shared_texts):
             return []
-        reader, topics = self._words.reader, self._current
-        if topics is None or topics.reader is not reader:
-            topics = self._current = _Topics(reader, self._directions)
-        topic = topics.of_query(query)
-
-        asked = query.text.casefold()
+        reader, asked = self._words.reader, query.text.casefold()
+        topic, topic_of = self._topic(query, reader), self._topics(reader)
 
         def related(texts: Sequence[str], *, guessing: bool) -> dict[str, float]:
-            similarities = {
-                text: topic.similarity(topics.of_text(text, guessing)) for text in texts
-            }
-            similarities |= {
-                text: 1 for text in texts if text.replace(STEP_SEPARATOR, ", ") == asked
-            }
-            return {text: similarity for text, similarity in similarities.items() if similarity}
+            found = {text: topic.similarity(topic_of(text, guessing)) for text in texts}
+            found |= {text: 1 for text in texts if text.replace(STEP_SEPARATOR, ", ") == asked}
+            return {text: similarity for text, similarity in found.items() if similarity}
 
         relevant = related(shared_texts, guessing=False) | {asked: 1}
         opinions = _opinions(self._votes.of_others(person, relevant), relevant)
@@ -93,28 +88,13 @@ class Feedback:
         own = [space.own_signal(tastes.pop(person))] if person in tastes else []
         return own + ([space.community_signal(list(tastes.values()))] if tastes else [])
 
+    def _topic_of_text(self, reader: Reader, text: str, guessing: bool) -> _Topic:
+        steps = (reader.read(step, guessing=guessing) for step in text.split(STEP_SEPARATOR))
+        return self._topic(reduce(refine, steps), reader)
 
-class _Topics:
-    """What one reader makes of queries. It is dropped with that reader, and its memory with it."""
-
-    def __init__(self, reader: Reader, directions: Directions) -> None:
-        self.reader = reader
-        self._directions = directions
-        self._known: dict[tuple[str, bool], _Topic] = {}
-
-    def of_text(self, text: str, guessing: bool) -> _Topic:
-        if (topic := self._known.get((text, guessing))) is None:
-            if len(self._known) >= _CACHED_TOPICS:
-                self._known.clear()
-            steps = (
-                self.reader.read(step, guessing=guessing) for step in text.split(STEP_SEPARATOR)
-            )
-            topic = self._known[text, guessing] = self.of_query(reduce(refine, steps))
-        return topic
-
-    def of_query(self, query: Query) -> _Topic:
+    def _topic(self, query: Query, reader: Reader) -> _Topic:
         moods = [
-            term.weight * self._directions.of_senses(term.senses, self.reader.lexicon)
+            term.weight * self._directions.of_senses(term.senses, reader.lexicon)
             for term in query.terms
             if term.senses
         ]

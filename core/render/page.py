@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 from PIL import Image
 
+from core.imaging.colour import to_lab
 from core.imaging.palette import Palette
 from core.render.lettering import (
     BODY,
@@ -33,8 +34,8 @@ _TITLE_HEIGHT = 96
 _SUBTITLE_HEIGHT = 56
 _CODE_INSET = 18
 _CODE_WIDTH = 112
-# Where black and white text have the same WCAG contrast (4.6).
-_MIDDLE_LUMINANCE = 0.179
+# The L* at which black and white text have the same WCAG contrast (4.6).
+_MIDDLE_LIGHTNESS = 49.4
 _FAINT_DIFFERENCE = 14
 
 
@@ -89,9 +90,7 @@ def paint_band(canvas: Image.Image, box: Box, palette: Palette) -> None:
 
 
 def ink_on(colour: Colour) -> Colour:
-    red, green, blue = (((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in colour)
-    luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue
-    return BLACK if luminance > _MIDDLE_LUMINANCE else WHITE
+    return BLACK if to_lab(colour)[0] > _MIDDLE_LIGHTNESS else WHITE
 
 
 def _divide(box: Box, palette: Palette, minimum: int) -> list[Box]:

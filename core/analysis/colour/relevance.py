@@ -49,18 +49,18 @@ class _ScaleWords:
     def __init__(self, entries: list[Entry]) -> None:
         self.moods = np.array([entry.mood for entry in entries], dtype=np.float32)
         self._rows = {entry.word: row for row, entry in enumerate(entries)}
-        self._english = _Postings([_english(entry) for entry in entries])
+        self._english = [_english(entry) for entry in entries]
         uses = Counter(token for entry in entries for token in _cue_tokens(entry))
         self._rarity = {token: log(len(entries) / count) for token, count in uses.items()}
-        self._cues = _Postings([self._cue_weights(entry) for entry in entries])
+        self._cues = [self._cue_weights(entry) for entry in entries]
 
     def relatedness(self, term: Term, lexicon: Lexicon) -> Floats:
         """Moods cannot tell "snowy" from "quiet"; equivalents and picture cues can."""
         total = np.zeros(len(self.moods), dtype=np.float32)
         for sense in term.senses:
             entry = lexicon.entries[lexicon.row(sense.word)]
-            english = np.minimum(self._english.overlap(_english(entry)), 1)
-            cues = self._cues.overlap(self._cue_weights(entry))
+            english = np.minimum(_overlaps(self._english, _english(entry)), 1)
+            cues = _overlaps(self._cues, self._cue_weights(entry))
             total += sense.share * (_SHARED_ENGLISH * english + _SHARED_CUES * cues)
             if sense.word in self._rows:
                 total[self._rows[sense.word]] += sense.share * _SAME_WORD
@@ -73,20 +73,10 @@ class _ScaleWords:
         return {token: weight / length for token, weight in weights.items()}
 
 
-class _Postings:
-    def __init__(self, documents: list[dict[str, float]]) -> None:
-        self._size = len(documents)
-        self._rows: dict[str, list[tuple[int, float]]] = {}
-        for row, document in enumerate(documents):
-            for token, weight in document.items():
-                self._rows.setdefault(token, []).append((row, weight))
-
-    def overlap(self, document: dict[str, float]) -> Floats:
-        totals = [0.0] * self._size
-        for token, weight in document.items():
-            for row, other in self._rows.get(token, ()):
-                totals[row] += weight * other
-        return np.array(totals, dtype=np.float32)
+def _overlaps(documents: list[dict[str, float]], query: dict[str, float]) -> Floats:
+    """The dot product of the query with each document."""
+    products = (sum(query[t] * each[t] for t in query if t in each) for each in documents)
+    return np.fromiter(products, np.float32)
 
 
 @cache

@@ -4,7 +4,6 @@ import csv
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from types import MappingProxyType
 
 from core.analysis.colour.chart import chart
 from core.imaging.palette import Palette, Swatch
@@ -20,9 +19,7 @@ def scale() -> Mapping[str, tuple[Palette, ...]]:
     """Each word's combinations, the most typical first."""
     with _FILE.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    return MappingProxyType(
-        {row["word"]: tuple(map(_palette, row["combinations"].split(";"))) for row in rows}
-    )
+    return {row["word"]: tuple(map(_palette, row["combinations"].split(";"))) for row in rows}
 
 
 def _palette(codes: str) -> Palette:

@@ -76,9 +76,8 @@ def clean_copy(source: Path) -> tuple[bytes, str]:
         if _pixels(original) > limits.MAX_WHOLE_PIXELS:
             original.draft(None, _scaled(original.size, 0.5))
         # The pixels once more, converted or turned, and the file that is written.
-        needed += _jpeg_bytes(original) + (12 if original.has_transparency_data else 6) * _pixels(
-            original
-        )
+        each = 12 if original.has_transparency_data else 6
+        needed += _jpeg_bytes(original) + each * _pixels(original)
         with limits.MEMORY.reserved(needed), closing(original):
             profile, deep = original.info.get("icc_profile"), _deep(original, stream, original.size)
             image = deep or _shrunk(original, original.size)

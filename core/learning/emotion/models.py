@@ -1,9 +1,12 @@
 """The common space and the personal ones, kept fitted, and their part in a search."""
 
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Literal
+
+from cachetools import FIFOCache
 
 from core.analysis.pictures import Pictures
 from core.index.features import FeatureIndex, View
@@ -22,7 +25,7 @@ FULL_WEIGHT = 4.0
 """That of a perfect fit, where the lexicon's own idea of the word has about 1."""
 WEIGHT_BESIDE_OTHER_WORDS = 0.8
 """Any more, and "elegant dogs" would find whatever is most elegant."""
-_MAX_REMEMBERED = 64
+_CACHED_SPACES = 64
 _DIRECTION_SAMPLE = 300
 
 
@@ -55,7 +58,7 @@ class RatingModels:
         self._index = index
         self._words = words
         self._lock = threading.Lock()
-        self._fitted: dict[int | None, _Fitted] = {}
+        self._fitted: FIFOCache[int | None, _Fitted] = FIFOCache(_CACHED_SPACES)
 
     def signals(self, query: Query, view: View, person: int) -> list[Signal]:
         if not self._ratings.exist():
@@ -78,9 +81,8 @@ class RatingModels:
     def trusted(self, pair: Pair, person: int) -> Space | None:
         """The space that this person's searches for the pair use."""
         for whose in (person, None):
-            space = (
-                self.space(whose) if self._ratings.has_enough(pair, whose, _needed(whose)) else None
-            )
+            enough = self._ratings.has_enough(pair, whose, _needed(whose))
+            space = self.space(whose) if enough else None
             if space and pair.name in space.fits and space.fits[pair.name].trust:
                 return space
         return None
@@ -111,13 +113,11 @@ class RatingModels:
     def space(self, person: int | None) -> Space | None:
         """The common one for None. It is fitted again only when what it learns from has changed."""
         version = self._ratings.version(), self._index.view()
-        fitted = self._fitted.get(person)
-        if fitted is None or fitted.version != version:
-            with self._lock:
-                fitted = self._refitted(person, version)
-                if len(self._fitted) >= _MAX_REMEMBERED:
-                    self._fitted.clear()
-                self._fitted[person] = fitted
+        with suppress(KeyError):  # Without the lock, so as not to wait for someone else's fit.
+            if (fitted := self._fitted[person]).version == version:
+                return fitted.space
+        with self._lock:
+            fitted = self._fitted[person] = self._refitted(person, version)
         return fitted.space
 
     def _refitted(self, person: int | None, version: object) -> _Fitted:

@@ -58,7 +58,7 @@ def _nearest(
 
 
 def _scannable(weights: Weights, embedded: bool) -> Weights:
-    """Only bytes are quick to scan, so the other metrics hand their weight to their nearest proxy."""
+    """Only bytes are quick to scan, so the other metrics hand their weight to a proxy."""
     proxies = {
         metrics.PALETTE: metrics.COLOUR_STRUCTURE,
         metrics.MOOD: metrics.EMBEDDING if embedded else metrics.COLOUR_STRUCTURE,

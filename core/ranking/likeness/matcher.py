@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import LRUCache, cached
 from PIL import Image
 
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
@@ -36,7 +37,7 @@ from lexicon.errors import MoodlensError
 from lexicon.mood import Floats
 
 SAMPLE_SIZE = 96
-_REMEMBERED_SHORTLISTS = 64
+_CACHED_SHORTLISTS = 64
 # How far below this a picture lies says nothing of what a good match is.
 _UNRELATED = -1.5
 
@@ -58,13 +59,14 @@ class _ViewCache:
     """What is worth keeping about one view."""
 
     sample: Pictures
-    shortlists: dict[object, Rows] = field(default_factory=dict)
+    shortlists: LRUCache[object, Rows]
 
 
 class Matcher:
     def __init__(self, library: Library, analyser: Analyser) -> None:
         self._analyser = analyser
         self._store = DescriptorStore(library.database)
+        self._lock = threading.Lock()
         self._caches: WeakKeyDictionary[View, _ViewCache] = WeakKeyDictionary()
 
     def of_images(self, images: Sequence[Image.Image]) -> Examples:
@@ -96,9 +98,8 @@ class Matcher:
         self, examples: Examples, view: View, weights: Weights, aspects: tuple[Aspect, ...] = ()
     ) -> Likeness:
         metrics = _usable(list(weights), examples)
-        weights = {
-            metric: weights[metric] / sum(map(weights.__getitem__, metrics)) for metric in metrics
-        }
+        whole = sum(weights[metric] for metric in metrics)
+        weights = {metric: weights[metric] / whole for metric in metrics}
         comparisons = self._comparisons(examples, view, metrics)
 
         def blend(pictures: Pictures) -> Floats:
@@ -119,10 +120,8 @@ class Matcher:
             return comparisons[MOOD].closeness(self._points(pictures, [MOOD])[MOOD])
 
         signal, among = Signal(Reason("likeness"), score), None
-        if (
-            any(metric.is_descriptor for metric in metrics)
-            or max(metrics, key=weights.__getitem__) is PALETTE
-        ):
+        heaviest = max(metrics, key=weights.__getitem__)
+        if heaviest is PALETTE or any(metric.is_descriptor for metric in metrics):
             among = self._shortlist(examples, view, weights)
         elif EMBEDDING in metrics:
             signal = replace(
@@ -136,10 +135,8 @@ class Matcher:
         self, examples: Examples, view: View, metrics: Sequence[Metric]
     ) -> dict[Metric, Comparison]:
         return {
-            metric: Comparison.of(
-                metric, metric.points(examples.pictures, examples.descriptors), library
-            )
-            for metric, library in self._points(self._others(examples, view), metrics).items()
+            each: Comparison.of(each, each.points(examples.pictures, examples.descriptors), library)
+            for each, library in self._points(self._others(examples, view), metrics).items()
         }
 
     def _others(self, examples: Examples, view: View) -> Pictures:
@@ -155,20 +152,17 @@ class Matcher:
     def _shortlist(self, examples: Examples, view: View, weights: Weights) -> Rows | None:
         if len(view.rows) <= DESCRIBED_ON_DEMAND:
             return None
-        shortlists = self._cache_of(view).shortlists
         # A shortlist is made anew whenever the pictures left to describe have halved.
         _, held = self._store.stored(len(view.pictures))
         progress = int(np.count_nonzero(view.in_folders & ~held)).bit_length()
         key = examples.to_bytes(""), tuple(weights.items()), progress
-        if (rows := shortlists.get(key)) is None:
-            if len(shortlists) >= _REMEMBERED_SHORTLISTS:
-                shortlists.clear()
-            rows = shortlists[key] = candidates(examples, view, weights, self._store)
-        return rows
+        remembered = cached(self._cache_of(view).shortlists, lambda *_: key, self._lock)
+        return remembered(candidates)(examples, view, weights, self._store)
 
     def _cache_of(self, view: View) -> _ViewCache:
         if view not in self._caches:
-            self._caches[view] = _ViewCache(view.pictures[view.showable(_stable_sample(view.rows))])
+            sample = view.pictures[view.showable(_stable_sample(view.rows))]
+            self._caches[view] = _ViewCache(sample, LRUCache(_CACHED_SHORTLISTS))
         return self._caches[view]
 
 

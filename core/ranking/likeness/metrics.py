@@ -81,17 +81,14 @@ class Comparison:
     metric: Metric
     examples: Floats
     usual: Floats
-    """The library's mean log_distance from each example."""
+    """The library's mean log distance from each example."""
     spread: float
 
     @classmethod
     def of(cls, metric: Metric, examples: Floats, library: Floats) -> "Comparison":
-        log_distance, count = (
-            _log_distance(metric, library, examples),
-            len(library) + PRIOR_PICTURES,
-        )
-        usual = log_distance.sum(axis=0) / count
-        squares = np.square(log_distance - usual).sum() / len(examples)
+        gaps, count = _log_distance(metric, library, examples), len(library) + PRIOR_PICTURES
+        usual = gaps.sum(axis=0) / count
+        squares = np.square(gaps - usual).sum() / len(examples)
         variance = (squares + PRIOR_PICTURES * (metric.usual_spread * _slope(metric)) ** 2) / count
         return cls(metric, examples, usual, float(np.sqrt(variance)))
 
@@ -112,9 +109,8 @@ class Comparison:
         return np.asarray(self.examples.mean(axis=0) * rate)
 
     def _standardised(self, points: Floats) -> Floats:
-        return (self.usual - _log_distance(self.metric, points, self.examples)) / np.float32(
-            self.spread
-        )
+        gaps = _log_distance(self.metric, points, self.examples)
+        return (self.usual - gaps) / np.float32(self.spread)
 
 
 def _log_distance(metric: Metric, points: Floats, examples: Floats) -> Floats:
@@ -132,9 +128,7 @@ def adaptive_weights(agreements: Mapping[Metric, float]) -> Weights:
     """From how much nearer the examples lie to each other than to the library, by each metric."""
     biased = {metric: value + _BIAS.get(metric, 0) for metric, value in agreements.items()}
     best = max(biased.values())
-    weights = {
-        metric: float(np.exp(SHARPNESS * (value - best))) for metric, value in biased.items()
-    }
+    weights = {each: float(np.exp(SHARPNESS * (value - best))) for each, value in biased.items()}
     return {metric: weight for metric, weight in weights.items() if weight >= _NEGLIGIBLE}
 
 
