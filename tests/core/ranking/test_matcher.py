@@ -1,5 +1,6 @@
 import io
 import threading
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -100,23 +101,21 @@ def folder_of(path, images):
 
 def test_examples_of_one_colour_find_that_colour(shelf):
     chosen = shelf.examples("green-upright", "green-dotted", "green-plain")
-    likeness = shelf.matcher.match(chosen, shelf.feature_index.view(), None)
+    likeness = shelf.matcher.match(chosen, shelf.index.view(), None)
     assert likeness.aspects[0] is Aspect.COLOUR
     assert shelf.best(likeness, 3) == {"green-level", "green-slanted", "green-wide"}
 
 
 def test_examples_of_one_texture_find_that_texture(shelf):
     chosen = shelf.examples("red-slanted", "blue-slanted", "grey-slanted")
-    likeness = shelf.matcher.match(chosen, shelf.feature_index.view(), None)
+    likeness = shelf.matcher.match(chosen, shelf.index.view(), None)
     assert likeness.aspects[0] is Aspect.TEXTURE
     assert shelf.best(likeness, 3) == {"green-slanted", "yellow-slanted", "purple-slanted"}
 
 
 @pytest.mark.parametrize(("aspect", "part"), [(Aspect.COLOUR, "blue"), (Aspect.TEXTURE, "dotted")])
 def test_the_aspect_asked_for_decides(shelf, aspect, part):
-    likeness = shelf.matcher.match(
-        shelf.examples("blue-dotted"), shelf.feature_index.view(), aspect
-    )
+    likeness = shelf.matcher.match(shelf.examples("blue-dotted"), shelf.index.view(), aspect)
     assert likeness.aspects == (aspect,)
     assert all(part in name for name in shelf.best(likeness, 5))
 
@@ -129,14 +128,12 @@ def test_layout_finds_light_in_the_same_place(tmp_path):
     }
     shelf = Shelf(tmp_path / "home")
     shelf.add(folder_of(tmp_path / "lights", images))
-    likeness = shelf.matcher.match(
-        shelf.examples("red-top"), shelf.feature_index.view(), Aspect.LAYOUT
-    )
+    likeness = shelf.matcher.match(shelf.examples("red-top"), shelf.index.view(), Aspect.LAYOUT)
     assert shelf.best(likeness, 3) == {"green-top", "blue-top", "grey-top"}
 
 
 def test_scores_are_on_the_common_scale(shelf):
-    view = shelf.feature_index.view()
+    view = shelf.index.view()
     likeness = shelf.matcher.match(shelf.examples("red-wide"), view, Aspect.COLOUR)
     scores = likeness.signal.score(view.pictures[view.rows])
     red = np.array(["red" in shelf.library.path(row).stem for row in view.rows])
@@ -145,7 +142,7 @@ def test_scores_are_on_the_common_scale(shelf):
 
 
 def test_one_picture_or_its_copies_ask_for_the_same_feeling(shelf):
-    image, view = drawn("red", "plain", (0.5, 0.5)), shelf.feature_index.view()
+    image, view = drawn("red", "plain", (0.5, 0.5)), shelf.index.view()
     for images in ([image], [image, image]):
         likeness = shelf.matcher.match(shelf.matcher.of_images(images), view, None)
         assert likeness.aspects == (Aspect.MOOD,)
@@ -168,22 +165,22 @@ def test_odd_pictures_in_a_library_of_one_or_none_get_finite_scores(tmp_path, si
     shelf, file = Shelf(tmp_path / "home"), io.BytesIO()
     Image.new("RGBA", size, (9, 9, 9, 0)).save(file, "PNG")
     sent = shelf.matcher.of_images([decode(file.getvalue(), 1280), drawn("red", "wide", (0, 0))])
-    assert shelf.matcher.match(sent, shelf.feature_index.view(), aspect).aspects
+    assert shelf.matcher.match(sent, shelf.index.view(), aspect).aspects
     shelf.add(folder_of(tmp_path / "one", {"one": Image.new("RGB", size)}))
-    view = shelf.feature_index.view()
+    view = shelf.index.view()
     scores = shelf.matcher.match(sent, view, aspect).signal.score(view.pictures[view.rows])
     assert np.isfinite(scores).all() and len(scores) == 1
 
 
 def test_the_colour_engine_refuses_content(shelf):
     with pytest.raises(MoodlensError, match="colour engine"):
-        shelf.matcher.match(shelf.examples("red-wide"), shelf.feature_index.view(), Aspect.CONTENT)
+        shelf.matcher.match(shelf.examples("red-wide"), shelf.index.view(), Aspect.CONTENT)
 
 
 def test_examples_that_share_only_a_subject_find_it(shelf, monkeypatch):
     monkeypatch.setattr(candidates, "SHORTLIST", 6)
     monkeypatch.setattr(matcher, "DESCRIBED_ON_DEMAND", 6)
-    plain, random = shelf.feature_index.view(), np.random.default_rng(0)
+    plain, random = shelf.index.view(), np.random.default_rng(0)
     names = ["red-level", "blue-plain", "grey-wide", "green-dotted", "yellow-upright"]
     subject = shelf.examples(*names).pictures.ids
     vectors = random.standard_normal((len(plain.pictures), 64))
@@ -191,7 +188,7 @@ def test_examples_that_share_only_a_subject_find_it(shelf, monkeypatch):
     embeddings = quantised(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
     plain.pictures.features["mood"] = random.normal(0, 0.5, (len(vectors), 7))
     pictures = Pictures(plain.pictures.ids, plain.pictures.features, embeddings)
-    view = type(plain)(pictures, plain.folders, plain.in_folders, plain.hidden)
+    view = replace(plain, pictures=pictures)
     likeness = shelf.matcher.match(shelf.matcher.of_library(pictures[subject[:3]]), view, None)
     assert likeness.aspects == (Aspect.CONTENT,)
     best = view.rows[np.argsort(-likeness.signal.score(pictures[view.rows]))[:5]]
@@ -203,10 +200,10 @@ def test_examples_that_share_only_a_subject_find_it(shelf, monkeypatch):
 
 
 def test_pictures_outside_the_view_change_nothing(tmp_path, shelf):
-    chosen, before = shelf.examples("red-wide", "red-level"), shelf.feature_index.view()
+    chosen, before = shelf.examples("red-wide", "red-level"), shelf.index.view()
     secrets = {str(n): drawn("red", "wide", (n / 9, 0.5)) for n in range(9)}
     shelf.add(folder_of(tmp_path / "private", secrets))
-    after = shelf.feature_index.view(before.folders)
+    after = shelf.index.view(before.folders)
     scores = [
         shelf.matcher.match(chosen, view, None).signal.score(view.pictures[view.rows]).tolist()
         for view in (before, after)
@@ -223,7 +220,7 @@ def small_limits(monkeypatch):
 
 
 def test_a_large_library_describes_only_a_shortlist_and_only_once(shelf, small_limits):
-    chosen, view = shelf.examples("blue-wide"), shelf.feature_index.view()
+    chosen, view = shelf.examples("blue-wide"), shelf.index.view()
     likeness = shelf.matcher.match(chosen, view, Aspect.COLOUR)
     assert all("blue" in name for name in shelf.best(likeness, 5))
     described = shelf.described()
@@ -234,7 +231,7 @@ def test_a_large_library_describes_only_a_shortlist_and_only_once(shelf, small_l
 
 
 def test_stored_descriptors_find_textures_in_a_large_library(shelf, small_limits):
-    chosen, view = shelf.examples("blue-level"), shelf.feature_index.view()
+    chosen, view = shelf.examples("blue-level"), shelf.index.view()
     shelf.matcher.match(chosen, view, Aspect.TEXTURE)
     shelf.matcher.describe_missing(GOING, 100)
     likeness = shelf.matcher.match(chosen, view, Aspect.TEXTURE)
@@ -290,9 +287,9 @@ def test_examples_from_another_model_or_version_are_refused(shelf, monkeypatch):
 
 
 def test_an_example_in_the_library_scores_others_as_its_upload_would(tmp_path, shelf):
-    before = shelf.feature_index.view()
+    before = shelf.index.view()
     shelf.add(folder_of(tmp_path / "own", {"own": drawn("red", "dotted", (0.9, 0.1))}))
-    chosen, after = shelf.examples("own"), shelf.feature_index.view()
+    chosen, after = shelf.examples("own"), shelf.index.view()
     scores = [
         shelf.matcher.match(chosen, view, Aspect.TEXTURE).signal.score(before.pictures[before.rows])
         for view in (before, after)
