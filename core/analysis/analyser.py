@@ -16,6 +16,8 @@ ANALYSIS_SIZE = 512
 
 
 class Analyser:
+    """Computes a picture's palette, sketch, embedding and moods."""
+
     def __init__(self, encoder: PictureEncoder | None) -> None:
         self._encoder = encoder
         self.model = PICTURE_MODEL if encoder else ""

@@ -14,10 +14,12 @@ from lexicon.vocabulary import Lexicon
 
 # Raise it when a change here changes the values: stored ones are then refreshed.
 REVISION = 1
+# The blend of moods was chosen on the rated sets (benchmarks.ranking).
 _TEMPERATURE = 0.04
 # A mean over many words is timid.
 _STRETCH = 1.8
 _ATTENTION = DIMENSIONS.index("attention")
+# For naming a mood; chosen by eye. The last two are cosines between words.
 _LIKE_MOOD = 0.3
 _SYNONYMS = 0.8
 _OPPOSITES = 0.0
@@ -30,7 +32,10 @@ def profiler() -> str:
 
 
 def fill_in_moods(pictures: Pictures) -> None:
-    """With an embedding, the mood is the mean of all words' moods, by how well each fits."""
+    """Predicts the pictures' moods and writes them into their features.
+
+    With an embedding, the mood is the mean of all words' moods, by how well each fits.
+    """
     features = pictures.features
     features["colour_mood"] = shipped_model().moods(pictures.lab, pictures.shares)
     if pictures.embedded:
@@ -44,7 +49,10 @@ def fill_in_moods(pictures: Pictures) -> None:
 
 @cache
 def _evoked_moods() -> Mood:
-    """A picture stirs its viewer by being active, but also by being striking or deeply felt."""
+    """The words' moods, adjusted to what a picture of each evokes.
+
+    A picture stirs its viewer by being active, but also by being striking or deeply felt.
+    """
     moods = shipped_table().moods.copy()
     extra = moods[:, _ATTENTION] + 2 * np.linalg.norm(moods, axis=1)
     moods[:, AROUSAL] = 0.55 * (moods[:, AROUSAL] + extra - extra.mean())
@@ -71,5 +79,5 @@ def nearest_words(pictures: Pictures, lexicon: Lexicon, count: int) -> list[str]
 
 @cache
 def _describing_rows() -> Rows:
-    """The colour scale's words are everyday ones that can describe a picture."""
+    """The table's rows for the colour scale's words, which are everyday enough for a picture."""
     return np.array([shipped_table().rows[word] for word in scale()])

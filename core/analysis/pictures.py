@@ -31,6 +31,7 @@ FEATURES = np.dtype(
 EMBEDDING_SCALE = 200
 """Unit vectors are stored as int8 at this scale."""
 
+# For near-duplicates; chosen by eye.
 _SAME_EMBEDDING = 0.972
 _RELATED_EMBEDDING = 0.8
 _SAME_SKETCH = 0.97
@@ -53,11 +54,14 @@ _CROPS_AT_ONCE = 64
 
 
 def quantised(vectors: Floats) -> NDArray[np.int8]:
+    """Converts unit vectors to their stored int8 form."""
     return np.rint(vectors * EMBEDDING_SCALE).clip(-127, 127).astype(np.int8)
 
 
 @dataclass(frozen=True, eq=False)
 class Pictures:
+    """The ids, features and embeddings of some pictures, indexed like an array."""
+
     ids: Rows
     """0 for a picture that is not in the library."""
     features: NDArray[Any]
@@ -103,7 +107,7 @@ class Pictures:
         return tuple(Swatch(tuple(rgb), share) for rgb, share in colours if share)
 
     def near_duplicates(self, others: "Pictures") -> Mask:
-        """Shaped (own, other): too alike to show side by side, as frames of one burst are."""
+        """Marks (own, other) pairs too alike to show side by side, as frames of one burst are."""
         layouts = self._patterns @ others._patterns.T
         alike = layouts > _SAME_SKETCH
         if self.embedded:
@@ -117,7 +121,7 @@ class Pictures:
         return np.asarray(alike)
 
     def copies_of(self, others: "Pictures") -> Mask:
-        """Shaped (own, other): the same picture, though resized, turned, retouched or cropped.
+        """Marks (own, other) pairs that are one picture, resized, turned, retouched or cropped.
 
         Another photo of the same subject is no copy. Either side may lack embeddings.
         """

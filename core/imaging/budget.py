@@ -13,7 +13,7 @@ _LARGE_BLOCK = 4 * 2**20  # Above what a search or a tower allocates, and below 
 
 
 class Budget:
-    """First come, first served. Whoever needs more than the whole of it has it alone."""
+    """Grants bytes in order of arrival. Whoever needs more than the whole has it alone."""
 
     def __init__(self, total: int) -> None:
         self._total = total
@@ -56,7 +56,7 @@ class Budget:
 
 
 def return_freed_memory() -> None:
-    """From now on. By default glibc keeps what each thread has freed, for that thread alone."""
+    """Makes glibc return large freed blocks, which by default each thread keeps for itself."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)

@@ -30,13 +30,14 @@ _HEX = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
 
 
 def to_lab(rgb: ArrayLike) -> NDArray[np.float32]:
+    """Converts 8-bit sRGB to CIELAB."""
     xyz = _LINEAR[np.asarray(rgb, dtype=np.uint8)] @ _TO_XYZ
     curved = np.where(xyz > _KNEE**3, np.cbrt(xyz) - _TOE, xyz / (3 * _KNEE**2))
     return np.asarray(curved @ _TO_LAB, dtype=np.float32)
 
 
 def to_rgb(lab: ArrayLike) -> NDArray[np.uint8]:
-    """Colours outside sRGB are clipped to it."""
+    """Converts CIELAB to 8-bit sRGB, clipping colours outside it."""
     curved = np.asarray(lab, dtype=np.float32) @ _FROM_LAB
     xyz = np.where(curved > _KNEE - _TOE, (curved + _TOE) ** 3, curved * (3 * _KNEE**2))
     linear = np.clip(xyz @ _FROM_XYZ, 0, 1)

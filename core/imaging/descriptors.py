@@ -25,6 +25,7 @@ DESCRIPTORS = np.dtype(
     ]
 )
 
+# The scales in this module were chosen on `benchmarks.likeness`.
 # Below these there is only the noise of rounding and compression.
 _FAINT_ENERGY = 0.05
 _FAINT_CONTRAST = 3
@@ -34,7 +35,7 @@ _OCTAVE_WEIGHTS = np.array([[1], [1], [1], [0.4], [0.25]], np.float32)
 
 
 def describe(image: Image.Image) -> Descriptors:
-    """One record."""
+    """Computes a picture's four descriptors as one record."""
     square = flatten(image).resize((mpeg7.SIDE, mpeg7.SIDE), Image.Resampling.BILINEAR)
     rgb = np.asarray(square)
     grey = mpeg7.luma(rgb)
@@ -49,7 +50,7 @@ def describe_preview(jpeg: bytes) -> Descriptors:
 
 
 def _layout(rgb: mpeg7.Pixels) -> Floats:
-    """Where things lie counts for more than contrast and mean colour, which other metrics hold."""
+    """Scales the colour layout so that position counts most; other metrics hold mean colour."""
     channels = mpeg7.colour_layout(rgb)
     means = np.array([channel[0] for channel in channels])
     pattern = np.concatenate([channel[1:] for channel in channels])
@@ -57,20 +58,20 @@ def _layout(rgb: mpeg7.Pixels) -> Floats:
 
 
 def _structure(rgb: mpeg7.Pixels) -> Floats:
-    """Roots stand in for the standard's uneven steps, which are finest for rare colours."""
+    """Scales the colour structure. Roots stand in for the standard's uneven steps."""
     shares = mpeg7.colour_structure(rgb)
     return np.asarray(127 * np.sqrt(shares / shares.sum()))
 
 
 def _edges(grey: Floats) -> Floats:
-    """As in the standard's matching, the whole picture's histogram is compared as well."""
+    """The regions' edge histograms and, as in the standard's matching, the whole picture's."""
     regions = mpeg7.edge_histogram(grey)
     whole = regions.mean(axis=(0, 1))
     return np.concatenate([40 * np.sqrt(regions.ravel()), 127 * np.sqrt(whole)])
 
 
 def _texture(grey: Floats) -> Floats:
-    """A deviation is taken relative to its energy, and so tells a regular pattern from a grain."""
+    """Scales the texture. Deviation relative to energy tells a regular pattern from a grain."""
     energy, deviation = (part + _FAINT_ENERGY for part in mpeg7.homogeneous_texture(_evened(grey)))
     channels = 10 * _OCTAVE_WEIGHTS * np.log([energy, deviation / energy])
     return np.concatenate([[grey.mean() / 32, grey.std() / 8], channels.ravel()])

@@ -20,7 +20,7 @@ _FEATURELESS = 1.0
 
 
 def turned(sketches: Floats) -> Floats:
-    """From (n, 8, 8) to (n, TURNS, 8, 8)."""
+    """Every turn and mirror image of (n, 8, 8) sketches, as (n, TURNS, 8, 8)."""
     sides = sketches, sketches.swapaxes(1, 2)
     return np.stack([np.rot90(side, turn, (1, 2)) for side in sides for turn in range(4)], axis=1)
 
@@ -55,7 +55,7 @@ def _evened(waves: Floats) -> Floats:
 
 
 def _weighted(waves: Floats) -> Floats:
-    """By frequency, since every photo is strongest in its broadest waves. Flattened."""
+    """Flattens waves and weighs them by frequency, as photos are strongest in the broadest."""
     steps = np.arange(waves.shape[-1], dtype=np.float32)
     weighted = waves * np.hypot(steps[:, np.newaxis], steps)
     return np.asarray(weighted.reshape(*waves.shape[:-2], len(steps) ** 2))

@@ -28,7 +28,7 @@ MIN_OTHER_SEARCHERS = 3
 
 @dataclass(frozen=True)
 class Agreement:
-    """On one dimension, over the words that two or more people annotated."""
+    """How far people agree on one dimension, over the words that several annotated."""
 
     same: float
     """The share of pairs of answers that are equal."""
@@ -38,7 +38,7 @@ class Agreement:
 
 
 class Annotations:
-    """Those of owners count, and those of whoever is an editor now."""
+    """Stores people's moods for words. Those of owners and of current editors count."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -72,7 +72,7 @@ class Annotations:
         return answers
 
     def annotate(self, person: int, word: str, mood: Sequence[int], *, owner: bool) -> str:
-        """Replaces the person's earlier answer. Returns the word in its normal spelling."""
+        """Stores or replaces the person's answer. Returns the word in its normal spelling."""
         if len(mood) != len(DIMENSIONS) or any(abs(value) > LIMIT for value in mood):
             raise MoodlensError(f"Give {len(DIMENSIONS)} whole numbers from -{LIMIT} to {LIMIT}.")
         word = checked_word(word)
@@ -81,12 +81,12 @@ class Annotations:
         return word
 
     def skip(self, person: int, word: str) -> None:
-        """The word is not offered to them again. An earlier answer of theirs stays."""
+        """Stops offering the word to this person. An earlier answer of theirs stays."""
         sql = "INSERT OR IGNORE INTO annotations VALUES (?, ?, NULL, 0)"
         self._database.execute(sql, person, checked_word(word))
 
     def note_missing(self, person: int, query: Query) -> None:
-        """Words that were taken for moods by their meaning, or a lone word that meant nothing."""
+        """Records words that were only guessed at, or a lone word that meant nothing."""
         words = {spelt(term.text) for term in query.terms if term.via is Via.SIMILAR}
         if not query.terms and len(query.text.split()) == 1:
             words.add(spelt(query.text))
@@ -101,7 +101,7 @@ class Annotations:
             )
 
     def missing(self, person: int, lexicon: Lexicon) -> dict[str, int]:
-        """The person's own and those that many wanted, with how often each was searched for."""
+        """Counts searches for unknown words: the person's own, and those that many wanted."""
         rows = self._database.execute(
             """WITH words AS (
                 SELECT word, count(*) AS people, sum(count) AS searches,
@@ -115,7 +115,7 @@ class Annotations:
         return {word: count for word, count in rows if word not in lexicon}
 
     def next_word(self, person: int, lexicon: Lexicon) -> str | None:
-        """Missing words, then those that want a second opinion, then the rest of the lexicon."""
+        """Picks a missing word, or one that wants a second opinion, or any of the lexicon."""
         done = set(self._database.column("SELECT word FROM annotations WHERE person = ?", person))
         answers = self.answers()
         words = chain(
@@ -142,8 +142,11 @@ class Annotations:
 
 
 def most_frequent(answers: Sequence[int], earlier: float) -> int:
-    """A tie goes to the value nearest the mean answer, then nearest the `earlier` value, then
-    nearest 0, then to the lower."""
+    """The commonest answer.
+
+    A tie goes to the value nearest the mean answer, then nearest the `earlier` value, then nearest
+    0, then to the lower.
+    """
     counts, total = Counter(answers), sum(answers)
     return min(
         counts,
@@ -158,7 +161,7 @@ def most_frequent(answers: Sequence[int], earlier: float) -> int:
 
 
 def agreement_of(words: Sequence[Sequence[int]]) -> Agreement:
-    """From two or more answers for each word."""
+    """Measures agreement from two or more answers for each word."""
     gaps = [abs(a - b) for answers in words for a, b in combinations(answers, 2)]
     everything = list(chain.from_iterable(words))
     within = sum(len(answers) * np.var(answers, ddof=1) for answers in words) / len(everything)

@@ -18,6 +18,7 @@ from lexicon.mood import Floats
 from lexicon.query import Query
 from lexicon.reader import Reader
 
+# Chosen by eye; `benchmarks.feedback` measures how votes carry over.
 RELATED = 0.6
 """The cosine between two queries' meanings from which votes on one start to count for the other."""
 SAME = 0.9
@@ -44,6 +45,8 @@ class _Topic:
 
 
 class Feedback:
+    """The signal source for votes, which carry over between queries of similar meaning."""
+
     def __init__(
         self, votes: Votes, index: FeatureIndex, words: Words, directions: Directions
     ) -> None:
@@ -103,7 +106,7 @@ class Feedback:
 
 
 def _opinions(votes: Sequence[Vote], similarity: dict[str, float]) -> dict[int, dict[str, float]]:
-    """By person and picture, newest first. Repeating a vote under synonyms adds nothing."""
+    """Each person's strongest vote on each picture, so that repeats under synonyms add nothing."""
     opinions: dict[int, dict[str, float]] = defaultdict(dict)
     for vote in votes:
         value = vote.value * similarity[vote.query]

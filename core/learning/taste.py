@@ -11,6 +11,7 @@ from core.models.directions import shipped_table, unit
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
 
+# Chosen by eye; `benchmarks.feedback` measures what a person's own votes gain with them.
 OWN_WEIGHT = 3.0
 DISLIKE = 0.7
 RIDGE = 1.0
@@ -24,14 +25,15 @@ PRIOR_VOTERS = 2
 
 @dataclass(frozen=True, eq=False)
 class Taste:
+    """One person's preference: a direction in the space, and the votes that it came from."""
+
     line: Floats
     ids: Rows
     values: Floats
 
 
 class _Whitening:
-    """Unit vectors about the library's centre, half-whitened so that its few main contrasts do
-    not drown the rest."""
+    """Half-whitens vectors, so that a library's few main contrasts do not drown the rest."""
 
     def __init__(self, library: Floats, basis: Floats) -> None:
         self._centre = library.mean(axis=0)
@@ -51,7 +53,7 @@ class _Whitening:
 
 
 class TasteSpace:
-    """Pictures by what mood words can tell apart, and by their colours.
+    """Places pictures by what mood words can tell apart, and by their colours.
 
     Learning there carries a vote over to pictures that feel alike, not to the same subject.
     """
@@ -64,7 +66,7 @@ class TasteSpace:
         )
 
     def taste(self, voted: Pictures, values: Floats) -> Taste:
-        """Ridge regression, so that few or conflicting votes move little."""
+        """Fits a person's votes by ridge regression, so few or conflicting ones move little."""
         points = self._placed(voted)
         targets = np.where(values < 0, DISLIKE * values, values)
         kernel = points @ points.T + RIDGE * np.eye(len(points), dtype=np.float32)
@@ -81,7 +83,7 @@ class TasteSpace:
         return Signal(Reason("votes"), score, direction=direction)
 
     def community_signal(self, tastes: Sequence[Taste]) -> Signal:
-        """Each member has one bounded say, however much they vote."""
+        """Averages other people's tastes. Each has one bounded say, however much they vote."""
 
         def score(pictures: Pictures) -> Floats:
             says = np.tanh(self._preferences(pictures, tastes) / 2)

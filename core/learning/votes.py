@@ -34,6 +34,8 @@ _CHECKPOINTS = 4096
 
 @dataclass(frozen=True)
 class Vote:
+    """One person's verdict on a picture for a query."""
+
     person: int
     hash: str
     query: str
@@ -42,6 +44,8 @@ class Vote:
 
 @dataclass(frozen=True)
 class Tally:
+    """Counts of votes for and against."""
+
     yes: int
     no: int
 
@@ -54,12 +58,14 @@ _TALLY = "total(value = 1), total(value = -1)"
 
 
 class Votes:
+    """Stores votes, and reads back a bounded number of them for a search."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._latest = _RecentVotes(database)
 
     def toggle(self, person: int, digest: str, query: str, value: int, place: int | None) -> int:
-        """The same vote again takes it back. Returns what now stands: 1, -1 or 0."""
+        """Casts a vote, or takes the same one back. Returns what now stands: 1, -1 or 0."""
         key = person, digest, query.casefold()
         with self._database.transaction():
             where = "FROM votes WHERE person = ? AND hash = ? AND query = ?"
@@ -76,13 +82,13 @@ class Votes:
         self._database.execute(sql, person, digest, query.casefold(), CHOICE, time.time())
 
     def own_queries(self, person: int) -> list[str]:
-        """Those that the person last voted on, newest first."""
+        """The queries that the person last voted on, newest first."""
         sql = """SELECT query FROM votes WHERE person = ?
             GROUP BY query ORDER BY max(rowid) DESC LIMIT ?"""
         return _within_budget(self._database.column(sql, person, CHARACTERS_READ))
 
     def own(self, person: int, queries: Collection[str]) -> list[Vote]:
-        """The person's latest on these queries, newest first."""
+        """The person's latest votes on these queries, newest first."""
         rows = self._database.execute(
             """SELECT person, hash, query, value FROM votes
             WHERE person = ? AND +query IN (SELECT value FROM json_each(?))
@@ -109,7 +115,7 @@ class Votes:
         return [vote for row in rows if (vote := Vote(*row)).query in wanted and row[0] != person]
 
     def standing(self, person: int, query: str) -> dict[str, float]:
-        """By picture."""
+        """The person's votes on this query, by picture."""
         sql = "SELECT hash, value FROM votes WHERE person = ? AND query = ?"
         return dict(self._database.execute(sql, person, query.casefold()))
 
@@ -118,7 +124,7 @@ class Votes:
         return Tally(*map(int, self._database.execute(sql, top_only, TOP_PLACES).fetchone()))
 
     def worst_served(self, count: int) -> dict[str, Tally]:
-        """The smoothing keeps a query with one stray vote from leading."""
+        """The queries with the lowest approval, smoothed so that one stray vote does not lead."""
         rows = self._database.execute(
             f"""SELECT query, {_TALLY} FROM votes GROUP BY query HAVING total(value = -1)
             ORDER BY (total(value = 1) + 1) / (total(abs(value) = 1) + 2) LIMIT ?""",
@@ -178,7 +184,7 @@ class _RecentVotes:
             self._add(found)
 
     def _add(self, found: dict[int, dict[str, list[int]]]) -> None:
-        """`found` has its newest first."""
+        """Merges newly read rows, which come newest first."""
         for person, news in reversed(found.items()):
             rows = self._rows[person] = self._rows.pop(person, {})
             for query, numbers in reversed(news.items()):

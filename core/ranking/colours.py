@@ -13,6 +13,7 @@ from lexicon.glossary import BLACK_AND_WHITE
 from lexicon.mood import Floats
 from lexicon.query import Term
 
+# These, and the widths in `_closeness`, were chosen by eye.
 FULL_SCORE = 4.5
 WEIGHT = 2.5
 TONE_HEAD_START = 1.0
@@ -23,6 +24,7 @@ _TINT = 4
 
 
 def colour_signal(term: Term) -> Signal:
+    """Builds the signal for a colour name or hex code."""
     target = to_lab(parse_hex(term.match))
     exact = term.text.startswith("#")
 
@@ -39,6 +41,8 @@ def colour_signal(term: Term) -> Signal:
 
 
 def tone_score(tone: Tone) -> Callable[[Pictures], Floats]:
+    """Builds the score for a tone word such as "warm"."""
+
     def score(pictures: Pictures) -> Floats:
         return np.asarray(tone.fit(_over_palettes(_measured(tone), pictures)) + TONE_HEAD_START)
 
@@ -58,12 +62,15 @@ def _over_palettes(by_cell: Floats, pictures: Pictures) -> Floats:
 
 
 def _greyness(lab: Floats) -> Floats:
-    """From 0 to 1, at any lightness."""
+    """How grey each colour is, from 0 to 1, at any lightness."""
     return np.asarray(np.exp(-np.square(lab[..., 1:] / _TINT).sum(axis=-1)), dtype=np.float32)
 
 
 def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
-    """From 0 to 1. "Blue" takes in lighter, darker and duller blues; a hex code hardly does."""
+    """How near each colour is to the target, from 0 to 1.
+
+    "Blue" takes in lighter, darker and duller blues; a hex code hardly does.
+    """
     chroma, wanted = np.hypot(lab[..., 1], lab[..., 2]), float(np.hypot(*target[1:]))
     lightness = (lab[..., 0] - target[0]) / (12 if exact else 26 if wanted > _GREY_CHROMA else 16)
     vividness = np.log((chroma + 6) / (wanted + 6)) / (0.4 if exact else 0.65)

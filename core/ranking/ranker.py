@@ -1,4 +1,4 @@
-"""The one search: gather signals, shortlist, score, and choose a page."""
+"""Ranks a view: gathers signals, shortlists, scores, and chooses a page."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ from core.store.library import Library
 from lexicon.mood import Floats
 from lexicon.query import Query, Via
 
+# Chosen by eye. `benchmarks.ranking` measures how often the bar calls a match weak.
 STRICTNESS = 1.0
 """How far the least-met required signal outweighs the others."""
 WORDS_BESIDE_EXAMPLES = 0.6
@@ -29,6 +30,8 @@ _SCORED_AT_ONCE = 1024
 
 @dataclass(frozen=True, eq=False)
 class Blend:
+    """Combines signals into one score: a soft minimum of the required ones, plus the rest."""
+
     signals: Sequence[Signal]
     required_weight: float = 1.0
 
@@ -47,7 +50,7 @@ class Blend:
 
     @property
     def weights(self) -> list[float]:
-        """The required signals share one weight between them."""
+        """Each signal's effective weight. The required ones share one between them."""
         required = sum(signal.weight for signal in self.signals if signal.required)
         return [
             signal.weight * (self.required_weight / required if signal.required else 1)
@@ -55,7 +58,7 @@ class Blend:
         ]
 
     def evidence(self, pictures: Pictures) -> Floats:
-        """Shaped (signal, picture)."""
+        """How well each picture meets each signal, shaped (signal, picture)."""
         return np.array([(signal.evidence or signal.score)(pictures) for signal in self.signals])
 
     def reasons(self, evidence: Floats) -> tuple[Reason, ...]:
@@ -93,16 +96,19 @@ class Blend:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """Pictures in order, with their scores."""
+
     rows: Rows
     """Best first."""
     scores: Floats
 
 
 class Ranker:
+    """Finds the best pictures for a query or for examples, from its sources' signals."""
+
     def __init__(
         self, library: Library, sources: Sequence[SignalSource], has_vision_model: bool
     ) -> None:
-        """`has_vision_model` tells whether there is a vision model."""
         self._library = library
         self._sources = sources
         self._has_vision_model = has_vision_model
@@ -149,10 +155,8 @@ class Ranker:
             return Page((), weak=False, has_more=False)
 
         pictures = view.pictures[rows[:count]]
-        scores, evidence = (
-            ranking.scores[np.isin(ranking.rows, pictures.ids)],
-            blend.evidence(pictures),
-        )
+        scores = ranking.scores[np.isin(ranking.rows, pictures.ids)]
+        evidence = blend.evidence(pictures)
         results = tuple(
             Result(
                 id,
@@ -174,6 +178,7 @@ class Ranker:
     def reasons(
         self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None
     ) -> tuple[Reason, ...]:
+        """Says why a search would find this picture."""
         blend = self.blend(query, view, person, likeness)
         return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
 
@@ -181,7 +186,7 @@ class Ranker:
 def rank(
     blend: Blend, view: View, among: Rows | None = None, depth: int = shortlist.SIZE
 ) -> Ranking:
-    """Exact for up to `depth` pictures; a larger library is first cut to that many."""
+    """Orders up to `depth` pictures exactly; a larger library is first cut to that many."""
     rows = (
         shortlist.shortlist(blend.signals, blend.weights, view, depth) if among is None else among
     )

@@ -12,13 +12,14 @@ from core.processors import usable_cores
 from core.ranking.signal import Signal
 from lexicon.mood import Floats
 
+# `benchmarks.speed` measures the recall that this leaves.
 SIZE = 3000
 _BLOCK = 65_536
 _SCANNERS = ThreadPoolExecutor(usable_cores(), "scanner")
 
 
 def shortlist(signals: Sequence[Signal], weights: Sequence[float], view: View, size: int) -> Rows:
-    """The best by the weighted sum of the signals' stand-ins, in one int8 pass."""
+    """Picks the best rows by the signals' cheap approximations, in one int8 pass."""
     if len(view.rows) <= size:
         return view.rows
     weighted = list(zip(weights, signals, strict=True))
@@ -45,7 +46,7 @@ def shortlist(signals: Sequence[Signal], weights: Sequence[float], view: View, s
 
 
 def _best(scores: Floats, size: int) -> Rows:
-    """A threshold read off a sample spares partitioning the whole array."""
+    """The rows of the top scores. A threshold from a sample spares partitioning them all."""
     stride = max(1, min(size // 200, len(scores) // (4 * size)))
     sample = scores[::stride]
     place = len(sample) - min(len(sample), 2 * size // stride)

@@ -1,4 +1,4 @@
-"""What every part of the ranking has in common."""
+"""Signals: the separate scores that a ranking blends."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,17 +12,21 @@ from lexicon.query import Query, Term
 
 @dataclass(frozen=True)
 class Reason:
+    """What a signal stands for, to tell people why a picture was found."""
+
     kind: Literal["word", "subject", "colour", "mood", "likeness", "votes", "ratings"]
     term: Term | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """Scores share one scale, whatever the library holds: about 0 for an unrelated picture, with
-    a spread of about 1, and from about 2 up for a good match.
+    """One way of scoring pictures for a search.
 
-    A large library is first cut to a shortlist by cheap stand-ins for `score`, which may be off
-    by a constant: `direction` if it is about linear in the embedding, or else `rough`.
+    Scores share one scale, whatever the library holds: about 0 for an unrelated picture, with a
+    spread of about 1, and from about 2 up for a good match.
+
+    A large library is first cut to a shortlist by cheap stand-ins for `score`, which may be off by
+    a constant: `direction` if it is about linear in the embedding, or else `rough`.
     """
 
     reason: Reason
@@ -37,4 +41,6 @@ class Signal:
 
 
 class SignalSource(Protocol):
+    """Turns a query into signals for one person's search."""
+
     def signals(self, query: Query, view: View, person: int) -> list[Signal]: ...

@@ -49,7 +49,10 @@ def draw_card(
     words: Sequence[str],
     axes: Sequence[tuple[str, str, str]],
 ) -> Image.Image:
-    """`axes` holds each dimension's name, negative pole and positive pole."""
+    """Draws a photo over its palette and a bar for each dimension of its mood.
+
+    `axes` holds each dimension's name, negative pole and positive pole.
+    """
     title = " · ".join(words)
     picture = _scale_into(image, CONTENT_WIDTH, _MAX_CARD_PICTURE_HEIGHT)
     frame_height = max(picture.height, _MIN_FRAME_HEIGHT)
@@ -64,6 +67,7 @@ def draw_card(
 
 
 def draw_picture(image: Image.Image, palette: Palette) -> Image.Image:
+    """Draws one picture over its palette."""
     below = _BAND_GAP + _BAND_HEIGHT
     room = _MAX_SIDE - 2 * GAP
     # A small picture grows only as far as the palette under it needs.

@@ -13,7 +13,7 @@ def encode_jpeg(image: Image.Image) -> bytes:
 
 
 def encode_png(image: Image.Image) -> bytes:
-    """Lossless, so that a colour picked from the image is the one its hex code names."""
+    """Encodes losslessly, so that a colour picked from the image is what its hex code names."""
     buffer = io.BytesIO()
     image.save(buffer, "PNG", compress_level=1, icc_profile=None)
     return buffer.getvalue()

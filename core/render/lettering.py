@@ -22,6 +22,8 @@ _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 @dataclass(frozen=True)
 class Style:
+    """A font file at a size in pixels."""
+
     path: Path
     size: int
 
@@ -61,6 +63,7 @@ def write(
 
 
 def fit(text: str, style: Style, width: int) -> str:
+    """Cuts a line to `width`, ending it with an ellipsis."""
     line = drawable(text, style)
     if measure(line, style) <= width:
         return line
@@ -89,7 +92,7 @@ def _font(style: Style) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=4096)
 def _glyph(character: str, style: Style) -> _Glyph:
-    """Pasting a kept glyph is many times faster than rasterising each line afresh."""
+    """Rasterises one character. Pasting kept glyphs is many times faster than setting lines."""
     font = _font(style)
     left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
     mask = Image.new("L", (right - left, bottom - top))

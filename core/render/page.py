@@ -18,6 +18,7 @@ from core.render.lettering import (
     write,
 )
 
+# Sizes and colours in this package were chosen by eye.
 WIDTH = 1152
 MARGIN = 48
 GAP = 24
@@ -41,6 +42,8 @@ _FAINT_DIFFERENCE = 14
 
 @dataclass(frozen=True)
 class Box:
+    """A rectangle in pixels."""
+
     left: int
     top: int
     width: int
@@ -66,6 +69,7 @@ def heading_bottom(title: str, subtitle: str) -> int:
 
 
 def start_page(height: int, title: str, subtitle: str) -> Image.Image:
+    """Makes a blank page with its heading."""
     page = Image.new("RGB", (WIDTH, height), PAPER)
     is_long = measure(drawable(title, HEADLINE), HEADLINE) > CONTENT_WIDTH
     style = LONG_HEADLINE if is_long else HEADLINE
@@ -81,7 +85,7 @@ def paint_strip(canvas: Image.Image, box: Box, palette: Palette) -> None:
 
 
 def paint_band(canvas: Image.Image, box: Box, palette: Palette) -> None:
-    """A strip with hex codes, in which even the rarest colour has room for its code."""
+    """Paints a strip with hex codes, in which even the rarest colour has room for its code."""
     parts = _divide(box, palette, minimum=_CODE_WIDTH + 2 * _CODE_INSET)
     for swatch, part in zip(palette, parts, strict=True):
         _paint_colour(canvas, part, swatch.rgb)
@@ -90,6 +94,7 @@ def paint_band(canvas: Image.Image, box: Box, palette: Palette) -> None:
 
 
 def ink_on(colour: Colour) -> Colour:
+    """Black or white, whichever is easier to read on this colour."""
     return BLACK if to_lab(colour)[0] > _MIDDLE_LIGHTNESS else WHITE
 
 

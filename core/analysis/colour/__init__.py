@@ -1,1 +1,1 @@
-"""Colour: spaces, palettes and the moods that they carry."""
+"""The colour scale, and the moods and words that it predicts from a palette."""

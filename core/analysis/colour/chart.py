@@ -13,6 +13,8 @@ from core.imaging.colour import to_lab, to_rgb
 
 @dataclass(frozen=True)
 class Hue:
+    """A column of the chart: an LCh hue angle."""
+
     name: str
     angle: float
     lightness: float
@@ -21,6 +23,8 @@ class Hue:
 
 @dataclass(frozen=True)
 class ChartTone:
+    """A row of the chart: a lightness and a chroma."""
+
     name: str
     lightness: float
     pull: float
@@ -66,7 +70,7 @@ _ROUNDING = 1.0  # CIELAB distance
 
 @cache
 def chart() -> dict[str, tuple[int, int, int]]:
-    """sRGB by code. A colour that sRGB cannot show gives up chroma, never hue or lightness."""
+    """Maps codes to sRGB. What sRGB cannot show gives up chroma, never hue or lightness."""
     lch = {
         letter + suffix: (
             tone.lightness + tone.pull * (hue.lightness - _MIDDLE),

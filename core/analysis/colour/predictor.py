@@ -17,11 +17,14 @@ COLOUR_MODEL = f"ridge-{zlib.crc32(MODEL_FILE.read_bytes()):08x}"
 """Changes with the model, so that stored moods can be refreshed."""
 
 _BATCH = 4096
+# The softmax temperature over the scale's words; chosen by eye.
 _AFFINITY_WIDTH = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class ColourModel:
+    """A ridge regression on radial basis functions, from three colours to a mood and words."""
+
     stretch: Floats
     """Scales each feature to the width of the radial basis functions."""
     landmarks: Floats

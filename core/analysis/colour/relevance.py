@@ -13,6 +13,7 @@ from lexicon.mood import WEIGHTS, Floats, Mood
 from lexicon.query import Query, Term
 from lexicon.vocabulary import Lexicon
 
+# All chosen by eye.
 _MOOD_WIDTH = 0.6
 _UNSTRESSED = 0.4
 """How much a dimension still counts when the query says nothing about it."""
@@ -37,7 +38,7 @@ def word_scores(query: Query, lexicon: Lexicon) -> Floats:
 
 
 def mood_fit(moods: Mood, query: Query) -> Floats:
-    """0 for the query's own mood, and less for others, most of all where the query is emphatic."""
+    """Scores moods against the query's: 0 if equal, and lowest where the query is emphatic."""
     if query.mood is None:
         return np.zeros(len(moods), dtype=np.float32)
     weights = WEIGHTS * (_UNSTRESSED + (1 - _UNSTRESSED) * query.emphasis)
@@ -55,7 +56,7 @@ class _ScaleWords:
         self._cues = [self._cue_weights(entry) for entry in entries]
 
     def relatedness(self, term: Term, lexicon: Lexicon) -> Floats:
-        """Moods cannot tell "snowy" from "quiet"; equivalents and picture cues can."""
+        """Scores each word by shared English names and cues, which tell "snowy" from "quiet"."""
         total = np.zeros(len(self.moods), dtype=np.float32)
         for sense in term.senses:
             entry = lexicon.entries[lexicon.row(sense.word)]
@@ -67,7 +68,7 @@ class _ScaleWords:
         return total
 
     def _cue_weights(self, entry: Entry) -> dict[str, float]:
-        """Unit length, so that an overlap is a cosine."""
+        """Weighs cue tokens by rarity, to unit length so that an overlap is a cosine."""
         weights = {token: self._rarity.get(token, 0) for token in _cue_tokens(entry)}
         length = sum(weight**2 for weight in weights.values()) ** 0.5 or 1
         return {token: weight / length for token, weight in weights.items()}
@@ -81,7 +82,7 @@ def _overlaps(documents: list[dict[str, float]], query: dict[str, float]) -> Flo
 
 @cache
 def _scale_words() -> _ScaleWords:
-    """As the combinations were composed for them, whatever a user's own lexicon says."""
+    """The scale's words as they were composed for, whatever a user's own lexicon says."""
     lexicon = Lexicon.built_in()
     return _ScaleWords([lexicon.entries[lexicon.row(word)] for word in scale()])
 
@@ -91,6 +92,6 @@ def _english(entry: Entry) -> dict[str, float]:
 
 
 def _cue_tokens(entry: Entry) -> list[str]:
-    """Cut to five letters, so that "flower" meets "flowers"."""
+    """The words of an entry's cues, cut to five letters so that "flower" meets "flowers"."""
     text = " ".join(entry.cues + entry.english).lower()
     return sorted(set(re.findall(r"\b[a-z]{3,5}", text)))

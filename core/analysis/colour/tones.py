@@ -15,15 +15,18 @@ _EXTREME = 2.0
 
 @dataclass(frozen=True)
 class Tone:
+    """One end of a measure of colour: warm or cold, bright or dark, vivid or muted."""
+
     measure: Callable[[Floats], Floats]
     """Of each CIELAB colour."""
     sign: int
 
     def fit(self, mean: Floats) -> Floats:
-        """From -2 to 2, given a palette's mean measure."""
+        """Scores a palette's mean measure, from -2 to 2."""
         return np.asarray(_EXTREME * np.tanh(self.sign * mean / _EXTREME))
 
 
+# Each measure's centre and spread were chosen by eye.
 def _warmth(lab: Floats) -> Floats:
     return np.asarray((lab @ _ORANGE - 4) / 10)
 
@@ -48,5 +51,5 @@ _TONES = {
 
 
 def tone_of(term: Term, lexicon: Lexicon) -> Tone | None:
-    """Goes by the word's main sense."""
+    """The tone that a word's main sense names, if any."""
     return _TONES.get(lexicon.name(term.senses[0].word, "en")) if term.senses else None

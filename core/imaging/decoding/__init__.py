@@ -22,10 +22,10 @@ __all__ = [
 
 
 def decode(source: Path | bytes, size: int, *, within_budget: bool = False) -> Image.Image:
-    """The first frame, upright, in sRGB and without metadata: RGB, or RGBA if see-through.
+    """Decodes the first frame: upright, sRGB, without metadata, and RGBA only if see-through.
 
-    The longer side is at most `size`, and a JPEG's may be up to a quarter less. Only a strip
-    beyond 4:1 is longer, up to 4 x `size`, so that something is left of its shorter side.
+    The longer side is at most `size`, and a JPEG's may be up to a quarter less. Only a strip beyond
+    4:1 is longer, up to 4 x `size`, so that something is left of its shorter side.
 
     Bytes are someone else's, and a path is the owner's. The owner's file may need more than the
     whole memory budget; it is then decoded alone, or refused if `within_budget`.

@@ -28,7 +28,7 @@ _PIXELS_AT_ONCE = 1 << 17
 
 
 def in_srgb(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
-    """RGB or RGBA, by the colour space that the file's `info` gives. May change `image`."""
+    """Converts to sRGB from the colour space that the file's `info` gives. May change `image`."""
     has_alpha = image.mode in ("LA", "RGBA")
     mode, profile = image.mode.removesuffix("A"), info.get("icc_profile")
     transform = _transform(profile, mode) if isinstance(profile, bytes) else None
@@ -53,7 +53,7 @@ def colour_codes(info: Mapping[Any, Any]) -> tuple[int, int] | None:
 
 
 def deep_in_srgb(pixels: NDArray[np.uint16], codes: tuple[int, int]) -> Image.Image:
-    """From 16-bit RGB or RGBA. HDR cut to 8 bits before it is converted would lose its hues."""
+    """Converts 16-bit RGB or RGBA to sRGB. HDR cut to 8 bits first would lose its hues."""
     image = Image.new("RGBA"[: pixels.shape[2]], (pixels.shape[1], pixels.shape[0]))
     _paint(image, lambda top, bottom: pixels[top:bottom], 65535, *codes)
     return image
@@ -92,7 +92,7 @@ def _paint(
 
 
 def _light(signal: NDArray[np.float64], transfer: int) -> NDArray[np.float64]:
-    """Linear, with white at 1. The curves of SDR video are shown as sRGB's is."""
+    """Converts levels to linear light, with white at 1. SDR video is shown as sRGB is."""
     if transfer == _PQ:
         root = signal ** (32 / 2523)
         light = ((root - 107 / 128).clip(0) / (2413 / 128 - 299 / 16 * root)) ** (8192 / 1305)
@@ -113,7 +113,7 @@ def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> NDArray[np.float64]:
 
 @lru_cache(maxsize=4)
 def _transform(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    """None when the profile is broken, does not fit the pixels, or is sRGB already."""
+    """The transform to sRGB; None if the profile is broken, unfitting or sRGB already."""
     try:
         transform = ImageCms.buildTransform(
             ImageCms.ImageCmsProfile(io.BytesIO(profile)),

@@ -28,7 +28,7 @@ _CODEC_THREADS = 2
 
 
 class _Helper:
-    """Started when first needed, and again after a file has ended it. One file at a time."""
+    """The decoding process. It starts when needed, and again after a file has ended it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -91,7 +91,7 @@ def _started() -> subprocess.Popen[bytes]:
 
 
 def answer_requests() -> None:
-    """The helper process's whole work."""
+    """Runs in the helper process: caps its memory, then decodes files until the pipe closes."""
     if sys.platform == "linux":
         import resource
 

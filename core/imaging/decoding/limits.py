@@ -24,6 +24,8 @@ MEMORY = Budget(MAX_DECODING_BYTES + 40_000_000)
 
 
 class Unreadable(StrEnum):
+    """Why a file was refused."""
+
     EMPTY = "empty"
     NOT_A_PICTURE = "not_a_picture"
     DAMAGED = "damaged"
@@ -48,6 +50,8 @@ _MESSAGES = {
 
 
 class PictureError(MoodlensError):
+    """A file cannot be decoded."""
+
     def __init__(self, reason: Unreadable) -> None:
         super().__init__(reason)
         self.reason = reason

@@ -30,7 +30,7 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 @contextmanager
 def opened(stream: IO[bytes]) -> Iterator[Image.Image]:
-    """Not yet decoded. Whatever goes wrong with it inside the block becomes a PictureError."""
+    """Opens a picture without decoding it. Any failure inside the block becomes a PictureError."""
     start, image = stream.read(16), None
     try:
         image = Image.open(stream, formats=_FORMATS)
@@ -76,7 +76,7 @@ def memory_needed(image: Image.Image, length: int) -> int:
 
 
 def _has_signature(start: bytes) -> bool:
-    """BMP's two letters are too little to go by."""
+    """Whether the file starts as a known format does. BMP's two letters are too few to go by."""
     Image.init()
     tests = (Image.OPEN[name][1] for name in _FORMATS if name != "BMP")
     return any(test and test(start) for test in tests)
@@ -113,7 +113,7 @@ def _pixel_limit(image: Image.Image) -> int:
 
 
 def open_file(source: Path | bytes) -> io.BytesIO | io.BufferedReader:
-    """The undecoded bytes, if they are a regular file within the limit."""
+    """Opens the undecoded bytes, if they are a regular file within the limit."""
     if isinstance(source, bytes):
         _check_length(len(source))
         return io.BytesIO(source)

@@ -36,7 +36,7 @@ return_freed_memory()
 
 
 def decode_here(source: Path | bytes, size: int, *, within_budget: bool) -> Image.Image:
-    """See `decode`."""
+    """Does the work of `decode` in this process."""
     with open_file(source) as stream, opened(stream) as original:
         needed = memory_needed(original, _length(source))
         fitted = _fitted(original.size, size)
@@ -54,7 +54,7 @@ def decode_here(source: Path | bytes, size: int, *, within_budget: bool) -> Imag
 
 
 def flatten(image: Image.Image) -> Image.Image:
-    """RGB, with any transparency over white, or over light grey if the subject is white."""
+    """Converts to RGB, with any transparency over white, or light grey if the subject is white."""
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
     image = image.convert("RGBA")
@@ -89,7 +89,7 @@ def clean_copy(source: Path) -> tuple[bytes, str]:
 
 
 def _deep(original: Image.Image, stream: IO[bytes], size: tuple[int, int]) -> Image.Image | None:
-    """In sRGB, if it is a colour HEIC of over 8 bits whose colour space is given as codes."""
+    """Decodes a colour HEIC of over 8 bits whose colour space is given as codes; else None."""
     codes = colour_codes(original.info)
     is_deep = original.format == "HEIF" and original.info["bit_depth"] > 8
     if not (codes and is_deep and original.mode in ("RGB", "RGBA")):
@@ -152,7 +152,7 @@ def _fitted(size: tuple[int, int], limit: int) -> tuple[int, int]:
 
 
 def _shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """At most this size, as L, LA, RGB, RGBA or CMYK. It may be `image` itself."""
+    """Shrinks to at most this size, as L, LA, RGB, RGBA or CMYK. It may return `image` itself."""
     image.load()
     factor = max(1, min(image.width // size[0], image.height // size[1]))
     box = (0.0, 0.0, image.width / factor, image.height / factor)
@@ -204,7 +204,7 @@ def _eight_bit(image: Image.Image, mode: str, white: float) -> Image.Image:
 
 
 def _finished(image: Image.Image, original: Image.Image) -> Image.Image:
-    """Upright, without an unused alpha band, and free of metadata."""
+    """Turns the picture upright, and drops its metadata and any unused alpha band."""
     if image.mode in ("LA", "RGBA") and image.getchannel("A").getextrema() == (255, 255):
         image = image.convert(image.mode.removesuffix("A"))
     try:

@@ -15,6 +15,7 @@ from lexicon.vocabulary import Lexicon
 
 
 def spelt(text: str) -> str:
+    """The text in its normal spelling and spacing."""
     return " ".join(normalise(text).split())
 
 
@@ -33,7 +34,7 @@ def checked_word(text: str) -> str:
 
 
 def provisional_mood(word: str, reader: Reader) -> tuple[int, ...]:
-    """For a word that needs a lexicon entry to be searched for; else nothing."""
+    """Guesses a mood for a word that cannot be searched for without an entry; else nothing."""
     if word in reader.lexicon or word in MARKERS:
         return ()
     query = reader.read(word)

@@ -32,7 +32,7 @@ _SCALE = re.compile(r"(-?\d+(?:\.\d+)?)\s*(?:-|–|\.\.|to|:)\s*\+?(-?\d+(?:\.\d
 
 @dataclass(frozen=True)
 class Scale:
-    """`high` stands for a pair's first adjective. It may be the smaller number."""
+    """A file's rating scale. `high` stands for a pair's first adjective, and may be the smaller."""
 
     low: float = LOWEST
     high: float = HIGHEST
@@ -57,6 +57,8 @@ class Scale:
 
 @dataclass(frozen=True)
 class Options:
+    """How to read a ratings file."""
+
     scale: Scale = Scale()
     only: tuple[str, ...] = ()
     """The pairs to take, as the file names them. By default, all."""
@@ -69,6 +71,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Imported:
+    """What an import added, skipped and replaced."""
+
     ratings: int
     pictures: int
     pairs: list[Pair]
@@ -92,7 +96,7 @@ class _Cell:
 def import_ratings(
     path: Path, library: Library, ratings: Ratings, reader: Reader, options: Options
 ) -> Imported:
-    """All of the file or nothing. A rater's earlier rating of a picture on a pair is replaced."""
+    """Imports a whole CSV file or nothing, replacing its raters' earlier ratings."""
     rows = _rows(path)
     cells, ignored = _cells(path, rows, options.only)
     names = {cell.row.line: cell.row[_filled(cell.row, PICTURE)] for cell in cells}
@@ -152,7 +156,7 @@ def _store(
 
 
 def export_ratings(library: Library, ratings: Ratings) -> str:
-    """The common ratings, in long form. Personal ones stay private."""
+    """Writes everyone's ratings as long-form CSV. Personal ones stay private."""
     common = ratings.common()
     own = {pair.name: pair.in_full for pair in ratings.pairs.own()}
     ids = library.ids({rating.hash for rating in common})
@@ -183,7 +187,7 @@ def _rows(path: Path) -> list[Row]:
 
 
 def _cells(path: Path, rows: list[Row], only: Sequence[str]) -> tuple[list[_Cell], list[str]]:
-    """Those that hold a rating, and the columns of a wide file that hold none."""
+    """Finds the cells that hold a rating, and the columns of a wide file that hold none."""
     header = list(dict.fromkeys(name for row in rows for name in row.cells))
     pair, value = (next((name for name in names if name in header), "") for names in (PAIR, VALUE))
     wanted = [tidy(name).casefold().strip() for name in only]

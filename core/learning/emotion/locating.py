@@ -19,8 +19,11 @@ class _LibraryFile:
 
 
 def locate(library: Library, names: Collection[str], beside: Path) -> dict[str, set[str]]:
-    """A name is a hash, a path from the folder `beside`, or the end of a path, with or without
-    its extension. Gives the hashes that fit each name best."""
+    """Maps each name to the hashes of the pictures that fit it best.
+
+    A name is a hash, a path from the folder `beside`, or the end of a path, with or without its
+    extension.
+    """
     hashes = library.ids(name.lower()[:HASH_DIGITS] for name in names)
     paths = {name: _path(name) for name in names}
     files = _files_called(library, {path.name.casefold() for path in paths.values()})

@@ -20,6 +20,7 @@ from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
 from lexicon.query import Query, Term
 
+# `benchmarks.emotion_space` measures the fit from this many; the weights were chosen by eye.
 MIN_PERSONAL_PICTURES = 20
 FULL_WEIGHT = 4.0
 """That of a perfect fit, where the lexicon's own idea of the word has about 1."""
@@ -31,6 +32,8 @@ _DIRECTION_SAMPLE = 300
 
 @dataclass(frozen=True)
 class PairReport:
+    """How well one pair's ratings are predicted, and whether searches use them."""
+
     pair: Pair
     pictures: int
     state: Literal["used", "poor", "too_few", "no_spread"]
@@ -40,6 +43,8 @@ class PairReport:
 
 @dataclass(frozen=True)
 class Report:
+    """A summary of one fitted space."""
+
     factors: int
     explained: float
     pairs: list[PairReport]
@@ -53,6 +58,8 @@ class _Fitted:
 
 
 class RatingModels:
+    """The signal source for ratings. It keeps the common space and the personal ones fitted."""
+
     def __init__(self, ratings: Ratings, index: FeatureIndex, words: Words) -> None:
         self._ratings = ratings
         self._index = index
@@ -88,7 +95,7 @@ class RatingModels:
         return None
 
     def report(self, person: int | None) -> Report:
-        """On every pair that has a rating."""
+        """Reports on every pair that has a rating."""
         space, counts = self.space(person), self._ratings.counts(person)
         loadings = (
             dict(zip(space.fits, space.mapping.factors.loadings, strict=True)) if space else {}
@@ -111,7 +118,7 @@ class RatingModels:
         return Report(factors.loadings.shape[1], round(factors.explained, 3), lines)
 
     def space(self, person: int | None) -> Space | None:
-        """The common one for None. It is fitted again only when what it learns from has changed."""
+        """A person's space, or the common one for None; refitted only if its inputs changed."""
         version = self._ratings.version(), self._index.view()
         with suppress(KeyError):  # Without the lock, so as not to wait for someone else's fit.
             if (fitted := self._fitted[person]).version == version:

@@ -24,7 +24,7 @@ _BETWEEN_NAMES = re.compile(r"[;,、=]")
 
 @dataclass(frozen=True)
 class Pair:
-    """Each pole has one or more names, such as one in each language."""
+    """Two opposite adjectives. Each pole has one or more names, such as one in each language."""
 
     positive: tuple[str, ...]
     """The high end of the scale."""
@@ -32,7 +32,7 @@ class Pair:
 
     @classmethod
     def parse(cls, text: str) -> "Pair":
-        """From "airy", "airy / heavy" or "airy, 通透 / heavy, 沉重"."""
+        """Reads "airy", "airy / heavy" or "airy, 通透 / heavy, 沉重"."""
         poles = _BETWEEN_POLES.split(normalise(text).strip())
         if len(poles) > 2:
             raise MoodlensError("A pair has two adjectives, as in: airy / heavy")
@@ -47,12 +47,12 @@ class Pair:
 
     @property
     def in_full(self) -> str:
-        """As `parse` reads it."""
+        """The pair with all its names, as `parse` reads it."""
         return " / ".join(", ".join(names) for names in (self.positive, self.negative) if names)
 
     @property
     def key(self) -> str:
-        """Short enough for a button."""
+        """An identifier short enough for a button."""
         return sha256(self.name.encode()).hexdigest()[:8]
 
     def poles(self, language: Language) -> tuple[str, str]:
@@ -86,6 +86,7 @@ class TooManyPairs(MoodlensError):
 
 @cache
 def presets() -> dict[str, list[Pair]]:
+    """The built-in pairs, by set."""
     sets: dict[str, list[Pair]] = {}
     for row in read_rows(Path(__file__).with_name("presets.csv"), ("set",)):
         sets.setdefault(row["set"], []).append(_stored(row["positive"], row["negative"]))
@@ -93,6 +94,8 @@ def presets() -> dict[str, list[Pair]]:
 
 
 class Pairs:
+    """Stores an installation's own pairs, and finds them among the presets."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -135,7 +138,7 @@ class Pairs:
         return None
 
     def add(self, written: Pair, reader: Reader) -> Pair:
-        """A pair that is already known keeps its name, direction and ratings."""
+        """Adds a pair. One that is already known keeps its name, direction and ratings."""
         pair = written
         if known := self.find(written):
             extra = written if known.covers(written) else written.reversed()
@@ -162,7 +165,7 @@ class Pairs:
         return pair
 
     def remove(self, pair: Pair, *, with_ratings: bool) -> int:
-        """Returns the number of ratings that went with it."""
+        """Deletes a pair. Returns the number of ratings that went with it."""
         with self._database.transaction():
             count = self._database.value(
                 "SELECT count(value) FROM ratings WHERE pair = ?", pair.name
@@ -182,7 +185,7 @@ class Pairs:
 
 
 class PairsSeenBy(Pairs):
-    """For someone who is no editor: the presets, and only those own pairs that they have rated."""
+    """The pairs that a non-editor may see: the presets, and own pairs that they have rated."""
 
     def __init__(self, database: Database, person: int) -> None:
         super().__init__(database)

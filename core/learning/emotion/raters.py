@@ -31,7 +31,7 @@ def by_rater(ratings: Iterable[Rating]) -> dict[str, dict[tuple[str, str], float
 
 
 class RaterFiles:
-    """The file that each such rater came from. Where that is not known, nothing is replaced."""
+    """Remembers the file that each unnamed rater came from. If unknown, nothing is replaced."""
 
     def __init__(self, home: Path, stored: Mapping[str, Values]) -> None:
         self._path = home / ORIGINS_FILE

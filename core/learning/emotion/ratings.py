@@ -21,6 +21,8 @@ _COMMON = f"(by_owner OR rater IN (SELECT CAST(id AS TEXT) FROM ({EDITORS})))"
 
 @dataclass(frozen=True)
 class Rating:
+    """One rater's value for a picture on a pair."""
+
     rater: str
     hash: str
     pair: str
@@ -29,6 +31,8 @@ class Rating:
 
 @dataclass(frozen=True, eq=False)
 class Means:
+    """Mean ratings as a table of pictures by pairs."""
+
     digests: list[str]
     pairs: list[str]
     values: NDArray[np.float64]
@@ -36,8 +40,11 @@ class Means:
 
 
 class Ratings:
-    """Where a `person` is None, the common ratings are meant: those of owners, of imports, and of
-    whoever is an editor now."""
+    """Stores five-point ratings.
+
+    Where a `person` is None, the common ratings are meant: those of owners, of imports, and of
+    whoever is an editor now.
+    """
 
     def __init__(self, library: Library) -> None:
         self._database = library.database
@@ -49,14 +56,14 @@ class Ratings:
         return self._database.execute(sql).fetchall()
 
     def rate(self, person: int, digest: str, pair: Pair, value: int | None, *, owner: bool) -> None:
-        """With no value, the picture is skipped and not asked about again."""
+        """Stores a rating. With no value, the picture is skipped and not asked about again."""
         if value is not None and not LOWEST <= value <= HIGHEST:
             raise MoodlensError(f"A rating is from {LOWEST} to {HIGHEST}, not {value}.")
         sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)"
         self._database.execute(sql, str(person), digest, pair.name, value, owner)
 
     def add_imported(self, ratings: Sequence[Rating]) -> None:
-        """An export that comes back to its own home does not count a person twice."""
+        """Stores a file's ratings. An export that comes back home counts nobody twice."""
         self._database.execute_many(
             f"""INSERT OR REPLACE INTO ratings SELECT '{_IMPORTED}' || ?1, ?2, ?3, ?4, 1
             WHERE NOT EXISTS (SELECT 1 FROM ratings WHERE rater = substr(?1, {len(_PERSON) + 1})
@@ -105,7 +112,7 @@ class Ratings:
         return self._database.column(sql, str(person), common, names)
 
     def means(self, person: int | None) -> Means:
-        """The paper's equation 1."""
+        """Averages over raters (the paper's equation 1)."""
         sql = f"""SELECT hash, pair, avg(value) FROM ratings
             WHERE {_whose(person)} AND value NOT NULL GROUP BY hash, pair"""
         cells = self._database.execute(sql, person).fetchall()

@@ -11,7 +11,7 @@ from core.learning.emotion.space import features_of
 from core.store.library import Library
 
 ROUND_SIZE = MIN_PERSONAL_PICTURES
-"""Pictures in one sitting, which is thus enough for a first personal space."""
+"""Pictures in one round, which is thus enough for a first personal space."""
 # The least familiar of a few is varied; that of a whole library is an oddity.
 _CANDIDATES = 24
 _COMPARED = 300
@@ -27,7 +27,7 @@ def next_picture(
     *,
     editor: bool = True,
 ) -> int | None:
-    """One that is unlike those which the person has already answered for.
+    """Picks a picture that is unlike those which the person has already answered for.
 
     Pictures that were rated on related pairs come first, as factors show only where pairs share
     pictures. Only an `editor` is led by what others have rated.

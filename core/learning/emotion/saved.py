@@ -33,7 +33,7 @@ def save_space(home: Path, inputs: str, space: Space) -> None:
 
 
 def load_space(home: Path, inputs: str) -> Space | None:
-    """None unless a sound file was learned from the same inputs."""
+    """Loads the saved space, if the file is sound and was learned from the same inputs."""
     try:
         with (home / FILE_NAME).open("rb") as file, np.load(file) as archive:
             if archive["inputs"] != inputs:

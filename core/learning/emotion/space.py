@@ -1,4 +1,4 @@
-"""One emotion space: its factors, the regression into it, and how well that predicts."""
+"""An emotion space (Wang and Wang, 2004): factors of ratings, and a regression into them."""
 
 import math
 from collections.abc import Sequence
@@ -21,9 +21,10 @@ NEUTRAL = 3.0
 strongly a picture feels, and with one factor can only be 1 or -1."""
 MIN_TRUST = 0.15
 
+# The regression's constants were chosen on other splits of OASIS than the benchmark reports.
 _PENALTY, _TUBE = 1.0, 0.1
 _MOOD_WEIGHT, _COLOUR_WEIGHT = 0.2, 0.2
-_STANDARD_ERRORS = 1.64
+_STANDARD_ERRORS = 1.64  # A one-sided 95% bound.
 # Three levels each of L*, a* and b* make a soft histogram of 27 bins.
 _COLOUR_LEVELS = np.array([(15, 50, 85), (-35, 0, 35), (-35, 0, 35)], np.float32)
 _COLOUR_REACH = 25.0
@@ -37,6 +38,8 @@ _GAP_RIDGE = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Factors:
+    """The result of a principal-component factor analysis."""
+
     loadings: Matrix
     """The paper's A: a row for each pair and a column for each factor."""
     scores: Matrix
@@ -48,6 +51,8 @@ class Factors:
 
 @dataclass(frozen=True)
 class Fit:
+    """The cross-validated accuracy for one pair."""
+
     pictures: int
     r: float
     """Between ratings and predictions for pictures that were held out."""
@@ -64,7 +69,7 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class FactorRegression:
-    """From a picture's features to its place among the factors."""
+    """Predicts a picture's place among the factors from its features."""
 
     factors: Factors
     slopes: Floats
@@ -93,7 +98,7 @@ class FactorRegression:
         return np.asarray(loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(1e-6))
 
     def cosines(self, features: Floats, neutral: float = NEUTRAL) -> Floats:
-        """The paper's equation 4, shaped (pictures, pairs)."""
+        """Compares each picture's place with each pair (the paper's equation 4)."""
         places = features @ self.slopes + self.offsets
         lengths = np.sqrt(np.square(places).sum(axis=1, keepdims=True) + neutral**2)
         return np.asarray(places @ self.adjectives.T / lengths)
@@ -101,12 +106,14 @@ class FactorRegression:
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """A fitted regression, with its accuracy for each pair."""
+
     mapping: FactorRegression
     fits: dict[str, Fit]
     """By pair, in the order of the loadings."""
 
     def scores(self, pictures: Pictures, pair: str) -> Floats:
-        """High for the positive pole; about 0 on average, with a spread of about 1."""
+        """Scores pictures on a pair: high for its positive pole, with mean 0 and spread 1."""
         cosines = self.mapping.cosines(features_of(pictures))
         return cosines[:, list(self.fits).index(pair)] / np.float32(self.fits[pair].spread)
 
@@ -118,7 +125,7 @@ class Space:
 
 
 def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Space | None:
-    """None until some pair has enough pictures, not all rated the same."""
+    """Fits and cross-validates a space; None until a pair has enough varied ratings."""
     rows = _best_covered(ratings)
     columns = np.flatnonzero([_is_usable(values) for values in ratings[rows].T])
     if not len(columns):
@@ -140,7 +147,7 @@ def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Sp
 
 
 def features_of(pictures: Pictures) -> Floats:
-    """The embedding, if any, comes first."""
+    """The regression's inputs: the embedding if any, the mood, and a colour histogram."""
     gaps = (pictures.lab[..., np.newaxis] - _COLOUR_LEVELS) / _COLOUR_REACH
     nearness = np.moveaxis(np.exp(-np.square(gaps) / 2), 2, 0)
     bins = np.einsum("pc,pcl,pca,pcb->plab", pictures.shares, *nearness)
@@ -151,7 +158,7 @@ def features_of(pictures: Pictures) -> Floats:
 
 
 def _best_covered(ratings: Matrix) -> Rows:
-    """Fitting time grows with the square of the pictures. Rarely rated pairs keep theirs."""
+    """Picks the rows to fit on, as time grows with their square. Rarely rated pairs keep theirs."""
     given = ~np.isnan(ratings)
     worth = given @ (1 / np.maximum(given.sum(axis=0), 1))
     return np.sort(np.argsort(-worth, kind="stable")[:MAX_PICTURES])
@@ -163,7 +170,7 @@ def _is_usable(values: Matrix) -> bool:
 
 
 def _folds(pictures: Pictures) -> Rows:
-    """Near-duplicates share a fold, or they would give each other's ratings away."""
+    """Assigns folds. Near-duplicates share one, or they would give each other's ratings away."""
     from scipy.sparse.csgraph import connected_components
 
     _, groups = connected_components(pictures.near_duplicates(pictures), directed=False)
@@ -178,7 +185,7 @@ def _fit(ratings: Matrix, predicted: Matrix) -> Fit:
 
 
 def factorise(ratings: Matrix) -> Factors:
-    """`ratings` has a row for each picture, a column for each pair, and NaN for a gap."""
+    """Finds the factors of ratings shaped (picture, pair), with NaN for a gap."""
     given = ~np.isnan(ratings)
     counts = np.maximum(given.sum(axis=0), 1)
     centred = np.nan_to_num(ratings - np.nansum(ratings, axis=0) / counts)
@@ -196,7 +203,7 @@ def factorise(ratings: Matrix) -> Factors:
 
 
 def _filled(standard: Matrix, given: NDArray[np.bool_], correlations: Matrix) -> Matrix:
-    """Each gap becomes what the picture's other ratings lead one to expect."""
+    """Fills each gap with what the picture's other ratings lead one to expect."""
     filled = standard.copy()
     for known in np.unique(given, axis=0):
         rows = (given == known).all(axis=1)

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Aspect(StrEnum):
+    """A respect in which look-alikes are to match."""
+
     MOOD = "mood"
     COLOUR = "colour"
     LAYOUT = "layout"

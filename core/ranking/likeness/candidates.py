@@ -15,6 +15,7 @@ from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.metrics import Metric, Weights
 from lexicon.mood import Floats
 
+# Chosen for speed: describing a picture takes 3 to 4 ms, so a search waits about a second at most.
 SHORTLIST = 1500
 DESCRIBED_ON_DEMAND = 240
 """The most that one search describes for its shortlist."""
@@ -39,7 +40,7 @@ def candidates(examples: Examples, view: View, weights: Weights, store: Descript
 def _nearest(
     rows: Rows, examples: Examples, pictures: Pictures, table: Descriptors, weights: Weights
 ) -> Rows:
-    """Only the weightiest metric scans the whole library. The others see what it lets through."""
+    """Finds the nearest rows. The weightiest metric scans all, the others what it lets through."""
     scannable = _scannable(weights, pictures.embedded)
     gaps = np.zeros(len(table), np.float32)
     for turn, metric in enumerate(sorted(scannable, key=scannable.__getitem__, reverse=True)):
@@ -70,7 +71,7 @@ def _scannable(weights: Weights, embedded: bool) -> Weights:
 
 
 def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
-    """By what indexing left, with places shared out by weight.
+    """Guesses the nearest rows from indexed features, with places shared out by weight.
 
     Described pictures compete too, so that a search that is repeated describes no more.
     """

@@ -14,11 +14,13 @@ _REVISION = re.compile(rb"@\d+")
 
 @dataclass(frozen=True, eq=False)
 class Examples:
+    """The features and descriptors of the pictures to find look-alikes of."""
+
     pictures: Pictures
     descriptors: Descriptors
 
     def to_bytes(self, model: str) -> bytes:
-        """Features alone: neither pixels nor ids."""
+        """Serialises the features alone: neither pixels nor ids."""
         width: int = self.pictures.embeddings.shape[1]
         records = np.zeros(len(self.pictures), _record(width))
         records["features"] = self.pictures.features
@@ -28,7 +30,7 @@ class Examples:
 
     @classmethod
     def from_bytes(cls, data: bytes, model: str) -> "Examples | None":
-        """None if they were made by another model or version, or are cut short.
+        """Reads stored examples; None if cut short or made by another model or version.
 
         Another revision of the same model will do: its embeddings lie in the same space.
         """

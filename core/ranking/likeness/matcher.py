@@ -44,6 +44,8 @@ _UNRELATED = -1.5
 
 @dataclass(frozen=True, eq=False)
 class Likeness:
+    """A search by example, ready to be ranked."""
+
     examples: Examples
     aspects: tuple[Aspect, ...]
     """What was asked for, or the one or two that the examples have most in common."""
@@ -63,6 +65,8 @@ class _ViewCache:
 
 
 class Matcher:
+    """Describes example pictures, and scores a view by likeness to them."""
+
     def __init__(self, library: Library, analyser: Analyser) -> None:
         self._analyser = analyser
         self._store = DescriptorStore(library.database)
@@ -82,6 +86,7 @@ class Matcher:
         return self._store.describe_missing(stop, limit)
 
     def match(self, examples: Examples, view: View, aspect: Aspect | None) -> Likeness:
+        """Compares by the given aspect, or else by what the examples have in common."""
         if aspect is Aspect.CONTENT and not examples.pictures.embedded:
             raise MoodlensError("The colour engine cannot compare what pictures show.")
         if aspect:
@@ -97,6 +102,7 @@ class Matcher:
     def weighted(
         self, examples: Examples, view: View, weights: Weights, aspects: tuple[Aspect, ...] = ()
     ) -> Likeness:
+        """Compares by fixed weights."""
         metrics = _usable(list(weights), examples)
         whole = sum(weights[metric] for metric in metrics)
         weights = {metric: weights[metric] / whole for metric in metrics}
@@ -140,7 +146,7 @@ class Matcher:
         }
 
     def _others(self, examples: Examples, view: View) -> Pictures:
-        """A sample of the view. An example in it would stretch the scale out of all measure."""
+        """Samples the view, less the examples, which would stretch the scale."""
         sample = self._cache_of(view).sample
         return sample[np.flatnonzero(~sample.near_duplicates(examples.pictures).any(axis=1))]
 
@@ -171,7 +177,7 @@ def _usable(metrics: Sequence[Metric], examples: Examples) -> list[Metric]:
 
 
 def _stable_sample(rows: Rows) -> Rows:
-    """Chosen by a hash, so that a growing library keeps most of it, already described."""
+    """Samples by a hash, so that a growing library keeps most of it, already described."""
     if len(rows) <= SAMPLE_SIZE:
         return rows
     hashes = rows.astype(np.uint32) * np.uint32(0x9E3779B1)

@@ -1,4 +1,4 @@
-"""What pictures are compared by. Each metric places a picture in a Euclidean space of its own."""
+"""The metrics that pictures are compared by, their common scale, and how much each counts."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,6 +17,8 @@ from lexicon.mood import WEIGHTS, Floats
 
 @dataclass(frozen=True)
 class Metric:
+    """Places pictures in a Euclidean space of its own."""
+
     name: str
     aspect: Aspect
     usual_distance: float
@@ -53,6 +55,7 @@ _LAB_WEIGHTS = np.array([0.7, 1, 1], np.float32)
 
 Weights: TypeAlias = Mapping[Metric, float]
 
+# The weights and constants below were chosen on half of the groups of `benchmarks.likeness`.
 ONE_EXAMPLE: Weights = {MOOD: 0.25, EMBEDDING: 0.6, PALETTE: 0.15}
 BY_ASPECT: Mapping[Aspect, Weights] = {
     Aspect.MOOD: {MOOD: 0.5, EMBEDDING: 0.5},
@@ -76,7 +79,7 @@ _SOFTENING = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """With the examples, by one metric."""
+    """Distances from the examples by one metric, scaled by how far the library usually lies."""
 
     metric: Metric
     examples: Floats
@@ -93,7 +96,7 @@ class Comparison:
         return cls(metric, examples, usual, float(np.sqrt(variance)))
 
     def closeness(self, points: Floats) -> Floats:
-        """In standard deviations nearer than usual, on the mean over the examples."""
+        """How many standard deviations nearer than usual each point is to the examples."""
         return np.asarray(self._standardised(points).mean(axis=1))
 
     @property
@@ -114,18 +117,21 @@ class Comparison:
 
 
 def _log_distance(metric: Metric, points: Floats, examples: Floats) -> Floats:
-    """0 at the usual distance. A logarithm, as the difference among far pictures matters little."""
+    """Log distances, 0 at the usual one: differences among far pictures matter little."""
     relative = distances(points, examples) / metric.usual_distance
     return np.asarray(np.log((relative + _SOFTENING) / (1 + _SOFTENING)))
 
 
 def _slope(metric: Metric) -> float:
-    """Of log_distance, at the usual distance."""
+    """The derivative of the log distance at the usual distance."""
     return 1 / (metric.usual_distance * (1 + _SOFTENING))
 
 
 def adaptive_weights(agreements: Mapping[Metric, float]) -> Weights:
-    """From how much nearer the examples lie to each other than to the library, by each metric."""
+    """Weighs each metric by how well the examples agree on it.
+
+    Zhong et al. (2007) found that no fixed weights suit all queries.
+    """
     biased = {metric: value + _BIAS.get(metric, 0) for metric, value in agreements.items()}
     best = max(biased.values())
     weights = {each: float(np.exp(SHARPNESS * (value - best))) for each, value in biased.items()}
@@ -133,6 +139,7 @@ def adaptive_weights(agreements: Mapping[Metric, float]) -> Weights:
 
 
 def leading_aspects(weights: Weights) -> tuple[Aspect, ...]:
+    """The one or two aspects that hold most of the weight."""
     totals: Counter[Aspect] = Counter()
     for metric, weight in weights.items():
         totals[metric.aspect] += round(100 * weight)

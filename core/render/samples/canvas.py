@@ -48,6 +48,8 @@ def polar(centre: Point, radius: float, angle: float) -> Point:
 
 
 class Pen:
+    """Draws shapes into a mask, at twice the size for smooth edges."""
+
     def __init__(self) -> None:
         self.mask = Image.new("L", (2 * WIDTH, 2 * HEIGHT))
         self._draw = ImageDraw.Draw(self.mask)
@@ -70,6 +72,8 @@ class Pen:
 
 
 class Canvas:
+    """A sample picture being painted, with its own seeded random numbers."""
+
     def __init__(self, seed: int) -> None:
         self.random = np.random.default_rng(seed)
         self.image = Image.new("RGB", SIZE)
