@@ -5,9 +5,11 @@ import colorsys
 import numpy as np
 from PIL import Image
 
-from bot.conversation.messages import Message, Sender
+from bot.conversation.actions import parse
+from bot.conversation.messages import Message
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
+from bot.people.access import Sender
 from bot.settings import Settings
 from core.learning.emotion.exchange import Options, import_ratings
 from core.learning.emotion.pairs import Pair
@@ -80,11 +82,10 @@ class Studio:
         page = self.app.ranker.page(self.app.words.read(text), self.app.index.view(), person, 6)
         return np.mean([self.lightness[self.name(result.id)] for result in page.results])
 
-    def say(self, person, text="", **fields):
-        chat = -5 if "group_name" in fields else person
-        return self.conversation.respond(
-            Message(Sender(person, language="en"), chat, text, **fields)
-        )
+    def say(self, person, text="", *, button="", replied=(), **fields):
+        chat, action = -5 if "group_name" in fields else person, parse(button) if button else None
+        sender, replied = Sender(person, language="en"), tuple(map(parse, replied))
+        return self.conversation.respond(Message(sender, chat, text, (), action, replied, **fields))
 
     def press(self, person, reply, label):
         return self.say(person, button=buttons(reply)[label])

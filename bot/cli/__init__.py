@@ -7,11 +7,7 @@ import sys
 
 import click
 
-from bot.cli import gather as gathering
-from bot.cli import library as keeping
-from bot.cli import search as finding
-from bot.cli import serve as hosting
-from bot.cli import teach as teaching
+from bot.cli import gather, library, search, serve, teach
 from bot.texts.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
 
@@ -23,20 +19,21 @@ def cli() -> None:
 
 
 for _command in (
-    hosting.serve,
-    hosting.doctor,
-    finding.search,
-    finding.analyse,
-    finding.explain,
-    finding.palette,
-    gathering.gather,
-    keeping.index,
-    keeping.folders,
-    keeping.stats,
-    keeping.backup,
-    keeping.restore,
-    teaching.ratings,
-    teaching.words,
+    serve.serve,
+    serve.doctor,
+    search.search,
+    search.chat,
+    search.analyse,
+    search.explain,
+    search.palette,
+    gather.gather,
+    library.index,
+    library.folders,
+    library.stats,
+    library.backup,
+    library.restore,
+    teach.ratings,
+    teach.words,
 ):
     cli.add_command(_command)
 

@@ -1,27 +1,24 @@
 """Readings, results and profiles, as lines for people or as JSON."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import click
-from PIL import Image
 
-from bot.cli.drawings import Drawings
 from bot.cli.terminal import index_with_progress, note, print_json, print_line
+from bot.conversation.messages import Sheet
 from bot.texts import say, wording
-from core.analysis.analyser import ANALYSIS_SIZE
-from core.app import LARGE_SIZE, App
-from core.imaging.decoding import PictureError, decode, flatten
-from core.imaging.palette import Palette, design_palette
+from bot.texts.control_codes import escape_control_codes
+from core.app import App
+from core.gallery import Picture
+from core.imaging.palette import Palette
 from core.index.features import View
-from core.palettes.suggest import suggest_palettes
-from core.ranking.likeness.matcher import Likeness
-from core.ranking.page import Page
-from core.render import draw_card
-from core.render.results import sheet_of
+from core.render.page import ink_on
+from core.search import NoReadablePhoto, Profile, SearchResult
 from core.store.paths import printable
 from lexicon.errors import MoodlensError
 from lexicon.mood import Mood, named
@@ -60,17 +57,27 @@ def read_text(app: App, text: str) -> Query:
     return app.words.read(text)
 
 
-def read_picture(path: Path) -> Image.Image:
+def profile(app: App, paths: Sequence[Path], language: Language = "en") -> Profile:
+    """Profiles the pictures, all of which must be readable."""
     try:
-        return decode(path, ANALYSIS_SIZE)
-    except PictureError as error:
-        raise MoodlensError(f"{printable(path)}: {error}") from error
+        found = app.searcher.profile(paths, language, trusted=True)
+        problems = found.problems
+    except NoReadablePhoto as error:
+        problems = error.problems
+    for place, problem in problems.items():
+        raise MoodlensError(f"{printable(paths[place])}: {problem}")
+    return found
 
 
-def searchable_view(app: App, paths: Sequence[Path]) -> View:
-    """First does any indexing without which the search would miss pictures."""
+def palettes_of(app: App, path: Path) -> list[Palette]:
+    """A picture's five colours and its three-colour signature, for which no model is needed."""
+    found = profile(App(app.library, None), [path])
+    return [found.palette, found.signature]
+
+
+def catch_up(app: App, chosen: Collection[int] = ()) -> None:
+    """Does any indexing without which a search of these folders, or of all, misses pictures."""
     folders = app.library.folders
-    chosen = [folders.find(path).id for path in paths] or None
     if not folders.has_own_pictures():
         index_with_progress(app, app.add_samples(), quiet=True)
     awaiting = app.library.awaiting(app.analyser.model)
@@ -82,12 +89,19 @@ def searchable_view(app: App, paths: Sequence[Path]) -> View:
                 note(f"{printable(folder.path)} is being indexed, so pictures may be missing.")
             else:
                 index_with_progress(app, folder, quiet=True)
-    view = app.index.view(chosen, for_owner=True)
-    if not len(view.rows):
+
+
+def searchable_view(app: App, paths: Sequence[Path]) -> View:
+    """The owner's view of these folders, or of all, which must hold a picture."""
+    folders = app.library.folders
+    chosen = [folders.find(path).id for path in paths]
+    catch_up(app, chosen)
+    view = app.gallery.view(chosen or None, for_owner=True)
+    if view.is_empty:
         if offline := [f for f in folders.own() if f.offline and (not chosen or f.id in chosen)]:
             raise MoodlensError(f"{printable(offline[0].path)} is offline: nothing to search.")
         raise MoodlensError(say("en", "search.no_pictures"))
-    if app.shows_samples(view):
+    if app.gallery.shows_samples(view):
         note(say("en", "search.samples"))
     return view
 
@@ -102,7 +116,7 @@ def require_understood(app: App, query: Query) -> None:
 
 def require_rankable(app: App, query: Query) -> None:
     require_understood(app, query)
-    if not app.ranker.can_rank(query):
+    if not app.searcher.can_rank(query):
         raise Unanswerable(say(_language(query), "search.needs_model"), query)
 
 
@@ -113,78 +127,69 @@ def print_reading(query: Query, as_json: bool) -> None:
     for line in wording.reading(query, _language(query)).split("\n"):
         print_line(line)
     if query.mood is not None:
-        _print_mood(query.mood, _language(query))
+        print_mood(query.mood, _language(query))
 
 
-def print_page(
-    app: App, query: Query, view: View, page: Page, likeness: Likeness | None, as_json: bool
-) -> None:
-    language = _language(query)
-    records: list[dict[str, Any]] = [
-        {
-            "path": str(app.library.path(result.id, view.folders)),
-            "score": round(result.score, 4),
-            "mood": named(result.mood),
-            "palette": _palette_record(result.palette),
-            "why": wording.why(result.reasons, language),
-            "credit": (credit := app.credit(result.id, view)) and asdict(credit),
-        }
-        for result in page.results
-    ]
+def print_page(found: SearchResult, as_json: bool) -> None:
+    language = _language(found.query)
     if as_json:
-        alike = {"alike_in": likeness.aspects} if likeness else {}
-        print_json(_reading_record(query) | alike | {"weak": page.weak, "results": records})
+        results = [picture_record(picture, language) for picture in found.pictures]
+        alike = {"alike_in": found.aspects} if found.aspects else {}
+        print_json(_reading_record(found.query) | alike | {"weak": found.weak, "results": results})
         return
-    for line in wording.about_page(query, page, likeness, language):
+    for line in wording.about_page(found, language):
         print_line(line)
-    for number, record in enumerate(records, 1):
-        colours = " ".join(swatch["hex"] for swatch in record["palette"])
-        path = printable(record["path"])
-        print_line(f"{number:>2}  {record['score']:z5.2f}  {colours:23}  {path}")
-        if credit := app.credit(page.results[number - 1].id, view):
-            print_line(f"{'':36}{wording.credit_line(credit)}", dim=True)
+    print_pictures(found.pictures)
 
 
-def save_sheet(app: App, query: Query, page: Page, sheets: Drawings, number: int) -> None:
-    language = _language(query)
-    title = wording.headline(query, language) or say(language, "search.alike_title")
-    subtitle = wording.tone(query, language)
-    palette = next(iter(suggest_palettes(query, app.words.lexicon, 1)), ())
-    sheets.save(sheet_of(app.library, page.results, title, subtitle, palette), number)
+def print_pictures(pictures: Sequence[Picture], *, credits: bool = True) -> None:
+    """Prints each picture's number, score, colours and path."""
+    for number, picture in enumerate(pictures, 1):
+        colours = " ".join(swatch.hex for swatch in picture.palette)
+        path = printable(picture.path or "")
+        print_with_swatches(f"{number:>2}  {picture.score:z5.2f}  {colours:23}  {path}")
+        if credits and picture.credit:
+            print_line(f"{'':36}{wording.credit_line(picture.credit)}", dim=True)
 
 
-def print_profile(
-    app: App,
-    path: Path,
-    image: Image.Image,
-    language: Language,
-    as_json: bool,
-    cards: Drawings | None,
-    number: int,
-) -> None:
-    picture, colours = app.analyser(image), design_palette(image)
-    words, mood = app.mood_words(picture, language), picture.moods[0]
+def print_with_swatches(line: str) -> None:
+    """Prints a line. On a terminal, each hex code in it is set on its own colour."""
+
+    def painted(code: re.Match[str]) -> str:
+        red, green, blue = bytes.fromhex(code[1])
+        return click.style(code[0], fg=ink_on((red, green, blue)), bg=(red, green, blue))
+
+    click.echo(re.sub(r"#([0-9a-f]{6})\b", painted, escape_control_codes(line)))
+
+
+def sheet_of(app: App, found: SearchResult) -> Sheet:
+    language = _language(found.query)
+    return Sheet(
+        title=wording.title(found, language),
+        subtitle=wording.tone(found.query, language),
+        pictures=found.pictures,
+        palettes=tuple(app.searcher.palettes(found.query, 1)),
+    )
+
+
+def print_profile(path: Path, found: Profile, language: Language, as_json: bool) -> None:
     if as_json:
         palettes = {
-            "palette": _palette_record(picture.palette(0)),
-            "design_palette": _palette_record(colours),
+            "palette": palette_record(found.signature),
+            "design_palette": palette_record(found.palette),
         }
-        print_json({"path": str(path), "mood": named(mood), "words": words} | palettes)
-    else:
-        print_line(f"{printable(path)}: {wording.listed(words, language)}")
-        click.echo("  " + "  ".join(f"{swatch.hex} {swatch.share:.0%}" for swatch in colours))
-        _print_mood(mood, language)
-    if cards:
-        large = flatten(decode(path, LARGE_SIZE))
-        card = draw_card(large, colours, mood, words=words, axes=wording.axes(language))
-        cards.save(card, number)
+        print_json({"path": str(path), "mood": named(found.mood), "words": found.words} | palettes)
+        return
+    print_line(f"{printable(path)}: {wording.listed(found.words, language)}")
+    print_with_swatches("".join(f"  {swatch.hex} {swatch.share:.0%}" for swatch in found.palette))
+    print_mood(found.mood, language)
 
 
 def _language(query: Query) -> Language:
     return language_of(query.text) or "en"
 
 
-def _print_mood(mood: Mood, language: Language) -> None:
+def print_mood(mood: Mood, language: Language) -> None:
     values = [round(value, 1) + 0.0 for value in mood.tolist()]  # Adding 0.0 turns -0.0 into 0.0.
     for (name, low, high), value in zip(wording.axes(language), values, strict=True):
         pole = (high if value > 0 else low) if value else ""
@@ -195,17 +200,27 @@ def _reading_record(query: Query) -> dict[str, Any]:
     return {
         "query": query.text,
         "mood": None if query.mood is None else named(query.mood),
-        "terms": [
-            {
-                "text": term.text,
-                "match": term.match,
-                "via": term.via,
-                "weight": round(term.weight, 2),
-            }
-            for term in query.terms
-        ],
+        "terms": terms_record(query),
     }
 
 
-def _palette_record(palette: Palette) -> list[dict[str, Any]]:
+def terms_record(query: Query) -> list[dict[str, Any]]:
+    return [
+        {"text": term.text, "match": term.match, "via": term.via, "weight": round(term.weight, 2)}
+        for term in query.terms
+    ]
+
+
+def picture_record(picture: Picture, language: Language) -> dict[str, Any]:
+    return {
+        "path": str(picture.path),
+        "score": round(picture.score, 4),
+        "mood": named(picture.mood),
+        "palette": palette_record(picture.palette),
+        "why": wording.why(picture.reasons, language),
+        "credit": picture.credit and asdict(picture.credit),
+    }
+
+
+def palette_record(palette: Palette) -> list[dict[str, Any]]:
     return [{"hex": swatch.hex, "share": round(swatch.share, 4)} for swatch in palette]

@@ -1,4 +1,4 @@
-"""search, analyse, explain and palette."""
+"""search, chat, analyse, explain and palette."""
 
 import sys
 from pathlib import Path
@@ -66,25 +66,36 @@ def search(
     services = open_services()
     from bot.cli import reports
     from bot.cli.drawings import Drawings
-    from core.ranking.likeness.aspects import Aspect
+    from bot.conversation.drawing import draw
+    from core.search import SearchRequest
 
-    app = services.app
+    app, view = services.app, None
     sheets = Drawings(sheet, app.library, examples) if sheet else None
-    view, likeness = None, None
-    if images := [reports.read_picture(path) for path in examples]:
-        view, chosen = reports.searchable_view(app, folders), Aspect(aspect) if aspect else None
-        likeness = app.matcher.match(app.matcher.of_images(images), view, chosen)
+    sent = reports.profile(app, examples).features if examples else None
     for number, line in enumerate(texts(text), 1):
         with reports.line_of_many(text, as_json):
             query = reports.read_text(app, line)
-            if not likeness:
+            if not sent:
                 reports.require_rankable(app, query)
             # Only now, since gibberish is not worth indexing for.
             view = view or reports.searchable_view(app, folders)
-            page = app.ranker.page(query, view, services.access.host, count, likeness)
-            reports.print_page(app, query, view, page, likeness, as_json)
-            if sheets and page.results:
-                reports.save_sheet(app, query, page, sheets, number)
+            request = SearchRequest((line,), sent=sent, aspect=aspect)
+            found = app.searcher.search(request, view, services.access.host, count)
+            reports.print_page(found, as_json)
+            if sheets and found.pictures:
+                sheets.save(draw(reports.sheet_of(app, found), app.gallery), number)
+
+
+@click.command()
+@json_option
+def chat(as_json: bool) -> None:
+    """Talk to moodlens as its owner, one message a line."""
+    services = open_services()
+    from bot.cli import reports
+    from bot.cli.chat import TerminalChat
+
+    reports.catch_up(services.app)
+    TerminalChat(services, as_json).run()
 
 
 @click.command()
@@ -105,18 +116,23 @@ def analyse(
     """Show each picture's mood profile. It does not join the library."""
     from bot.cli import reports
     from bot.cli.drawings import Drawings
+    from bot.conversation.drawing import draw
+    from bot.conversation.messages import Card
 
     app = open_services().app
     cards = Drawings(card, app.library, images) if card else None
     failed = False
     for number, path in enumerate(images, 1):
         try:
-            image = reports.read_picture(path)
+            found = reports.profile(app, [path], language)
         except MoodlensError as error:
             note(f"Error: {error}")
             failed = True
         else:
-            reports.print_profile(app, path, image, language, as_json, cards, number)
+            reports.print_profile(path, found, language, as_json)
+            if cards:
+                figure = Card(found, language, palettes=(found.palette,))
+                cards.save(draw(figure, app.gallery), number)
     sys.exit(failed)
 
 
@@ -166,7 +182,6 @@ def palette(
     """Write palettes that suit TEXT, or those of a picture."""
     from bot.cli import reports
     from bot.cli.drawings import Drawings
-    from core.imaging.palette import design_palette, signature
     from core.palettes.export import export
     from core.render import draw_palettes
 
@@ -177,11 +192,10 @@ def palette(
     app = open_services().app
     sheets = Drawings(sheet, app.library, [image] if image else []) if sheet else None
     if image:
-        name, picture = joined([image.stem]), reports.read_picture(image)
-        palettes = [design_palette(picture), signature(picture)]
+        name, palettes = joined([image.stem]), reports.palettes_of(app, image)
     else:
         name = joined(text)
-        palettes = app.palettes(reports.read_text(app, name), None, count)
+        palettes = app.searcher.palettes(reports.read_text(app, name), count, app.gallery.view())
     if not palettes:
         raise MoodlensError(
             'That names no mood or colour. Try: moodlens palette "calm and elegant"'

@@ -3,8 +3,9 @@
 import re
 from hashlib import sha256
 
+from bot.conversation import actions
 from bot.conversation.messages import Post, Reply
-from bot.conversation.turn import Turn
+from bot.conversation.turn import Caller, Turn
 from bot.texts import wording
 from core.learning.emotion.adjectives import is_word, spelt
 from lexicon.entries import Entry
@@ -15,8 +16,7 @@ _MAX_DETAIL = 300
 
 
 def annotate(turn: Turn, text: str) -> Reply:
-    """The text is nothing, a word, or a word and its seven numbers."""
-    _require_editor(turn)
+    """Offers a word to annotate or, given a word and its seven numbers, saves them."""
     text = spelt(text).replace("−", "-").replace("–", "-")
     found = _FIRST_NUMBER.search(text)
     split = found.start() if found else len(text)
@@ -32,17 +32,16 @@ def annotate(turn: Turn, text: str) -> Reply:
     return Reply.of(Post(save(turn, word, list(map(int, numbers)))), _offer_next(turn))
 
 
-def skip(turn: Turn, key: str) -> Reply:
-    """A word may be too long for a button, so the button holds its fingerprint."""
-    _require_editor(turn)
+def skip(turn: Turn, action: actions.SkipWord) -> Reply:
+    """Passes over the word on offer."""
     word = next_word(turn)
-    if word and _key(word) == key:
+    if word and _key(word) == action.key:
         turn.app.annotations.skip(turn.person, word)
     return Reply.of(_offer_next(turn, replaces=True))
 
 
-def show_agreement(turn: Turn) -> Reply:
-    _require_editor(turn)
+def show_agreement(turn: Turn, _: actions.ShowAgreement) -> Reply:
+    """Shows how far the editors agree."""
     count, dimensions = turn.app.annotations.agreement()
     lines = [turn.say("annotate.shared" if count else "annotate.none_shared", count=count)]
     for name, found in dimensions.items():
@@ -57,32 +56,32 @@ def show_agreement(turn: Turn) -> Reply:
     return Reply.of(Post("\n".join(lines)))
 
 
-def next_word(turn: Turn) -> str | None:
-    return turn.app.annotations.next_word(turn.person, turn.app.words.lexicon)
+def next_word(caller: Caller) -> str | None:
+    return caller.app.annotations.next_word(caller.person, caller.app.words.lexicon)
 
 
-def save(turn: Turn, word: str, mood: list[int]) -> str:
+def save(caller: Caller, word: str, mood: list[int]) -> str:
     """Says what the word's values now are, which other people's answers also decide."""
-    word = turn.app.annotations.annotate(turn.person, word, mood, owner=turn.rights.owner)
-    lexicon = turn.app.words.lexicon
+    word = caller.app.annotations.annotate(caller.person, word, mood, owner=caller.rights.owner)
+    lexicon = caller.app.words.lexicon
     values = " ".join(map(str, lexicon.entries[lexicon.row(word)].mood))
-    return turn.say("annotate.saved", word=word, values=values)
+    return caller.say("annotate.saved", word=word, values=values)
 
 
-def details(turn: Turn, word: str) -> list[str]:
+def details(caller: Caller, word: str) -> list[str]:
     """What to show beside a word. Its present values are left out, so as not to lead."""
-    entry = _entry(turn, word)
+    entry = _entry(caller, word)
     if entry is None:
-        searches = turn.app.annotations.missing(turn.person, turn.app.words.lexicon).get(word)
-        return [turn.say("annotate.wanted" if searches else "annotate.new", count=searches)]
+        searches = caller.app.annotations.missing(caller.person, caller.app.words.lexicon).get(word)
+        return [caller.say("annotate.wanted" if searches else "annotate.new", count=searches)]
     others = [name for name in (entry.word, *entry.english) if name != word]
     lines = (", ".join(others), entry.explanation, entry.sentence)
     shown = [wording.shortened(line, _MAX_DETAIL) for line in lines if line]
-    return shown or [turn.say("annotate.own_word")]
+    return shown or [caller.say("annotate.own_word")]
 
 
-def _entry(turn: Turn, word: str) -> Entry | None:
-    lexicon = turn.app.words.lexicon
+def _entry(caller: Caller, word: str) -> Entry | None:
+    lexicon = caller.app.words.lexicon
     senses = lexicon.senses(word)
     return lexicon.entries[lexicon.row(senses[0].word)] if senses else None
 
@@ -102,18 +101,11 @@ def _offer(turn: Turn, word: str, *, replaces: bool = False) -> Post:
     command = " ".join(["/annotate", word, *"0" * len(DIMENSIONS)])
     lines = [word, *details(turn, word), "", *axes, "", turn.say("annotate.how"), command]
     buttons = (
-        turn.button(turn.say("rate.skip"), "wordskip", _key(word)),
-        turn.button(turn.say("annotate.agreement"), "agreement"),
+        turn.button("rate.skip", actions.SkipWord(_key(word))),
+        turn.button("annotate.agreement", actions.ShowAgreement()),
     )
     return Post("\n".join(lines), buttons=(buttons,), replaces=replaces)
 
 
 def _key(word: str) -> str:
     return sha256(word.encode()).hexdigest()[:16]
-
-
-def _require_editor(turn: Turn) -> None:
-    if not turn.rights.editor:
-        raise turn.refusal("annotate.editors_only")
-    if turn.in_group:
-        raise turn.refusal("chat.in_private")

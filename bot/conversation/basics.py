@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation.messages import MAX_DATA_BYTES, ButtonRow, Post, Reply, in_rows
+from bot.conversation import actions
+from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.access import UNCLAIMED_HOST
-from bot.people.erasure import erase_person
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3
@@ -17,9 +17,10 @@ _LANGUAGE_NAMES: dict[str, Language | None] = {
 }
 
 
-def greet(turn: Turn, opening: str = "") -> Reply:
+def greet(turn: Turn, _: str = "", *, opening: str = "") -> Reply:
+    """Says hello, with some words to try."""
     text = turn.say("chat.group_greeting" if turn.in_group else "chat.greeting")
-    buttons = word_buttons(turn, turn.say("chat.example_words").split(","))
+    buttons = word_buttons(turn.say("chat.example_words").split(","))
     return Reply.of(Post("\n\n".join(filter(None, (opening, text))), buttons=buttons))
 
 
@@ -32,16 +33,17 @@ def show_help(turn: Turn, _: str) -> Reply:
     return Reply.of(Post("\n\n".join(map(turn.say, parts))))
 
 
-def word_buttons(turn: Turn, words: Sequence[str]) -> tuple[ButtonRow, ...]:
-    buttons = [turn.button(word, "word", word) for word in words]
-    buttons = [button for button in buttons if len(button.data.encode()) <= MAX_DATA_BYTES]
+def word_buttons(words: Sequence[str]) -> tuple[ButtonRow, ...]:
+    """A button to search for each word that fits into one."""
+    buttons = [Button(word, actions.SearchFor(word)) for word in words]
+    buttons = [button for button in buttons if len(button.data.encode()) <= actions.MAX_DATA_BYTES]
     return in_rows(buttons, WORDS_PER_ROW)
 
 
 def set_language(turn: Turn, name: str) -> Reply:
     if name.lower() not in _LANGUAGE_NAMES:
         labels = {"zh": "中文", "en": "English", "auto": turn.say("chat.language_auto")}
-        buttons = tuple(turn.button(label, "lang", code) for code, label in labels.items())
+        buttons = tuple(Button(label, actions.SetLanguage(code)) for code, label in labels.items())
         return Reply.of(Post(turn.say("chat.language_question"), buttons=(buttons,)))
     language = _LANGUAGE_NAMES[name.lower()]
     turn.services.languages.choose(turn.person, language)
@@ -52,16 +54,21 @@ def set_language(turn: Turn, name: str) -> Reply:
 
 def forget(turn: Turn, _: str) -> Reply:
     """Asks whether to erase the person's data. One stray tap in the menu sends the command."""
-    confirm = turn.button(turn.say("chat.forget_all"), "erase", turn.person)
+    confirm = turn.button("chat.forget_all", actions.Erase(turn.person))
     return Reply.of(Post(turn.say("chat.forget_question"), buttons=((confirm,),)))
 
 
-def erase(turn: Turn, person: str) -> Reply:
+def erase(turn: Turn, action: actions.Erase) -> Reply:
     """Erases the data of the person who asked. In a group, others see the button too."""
-    if person != str(turn.person):
+    if action.person != turn.person:
         raise turn.refusal("chat.not_yours")
     # A backup from before the claim has the host's data under the unclaimed id.
     unclaimed = [UNCLAIMED_HOST] if turn.person == turn.services.access.host else []
     for each in {turn.person, *unclaimed}:
-        erase_person(turn.app.library.database, each)
+        turn.services.personal_data.erase(each)
     return Reply.of(Post(turn.say("chat.forgotten"), replaces=True))
+
+
+def hand_over(turn: Turn, action: actions.Action) -> Reply:
+    """Leaves an action to the Telegram adapter. Any other shows the line."""
+    return replace(turn.acknowledge("chat.telegram_only"), request=action)

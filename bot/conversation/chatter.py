@@ -3,13 +3,21 @@
 import re
 from collections.abc import Callable
 
-from bot.conversation.followups import Move, follow_up
-from bot.conversation.messages import Message
+from bot.conversation.actions import SearchFor
+from bot.conversation.followups import follow_up
+from bot.conversation.messages import Intent, Message
 from lexicon.query import Query, Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
 
-_ASKED_OF_US = (Move.MORE, Move.UNDO, Move.START_OVER, Move.OPEN, Move.LIKE, Move.PALETTE)
+_ASKED_OF_US = (
+    Intent.MORE,
+    Intent.UNDO,
+    Intent.RESTART,
+    Intent.OPEN,
+    Intent.SIMILAR,
+    Intent.PALETTE,
+)
 _REACTION = re.compile(
     r"\b(?:(?:ha|he){2,}h?|lol|lmao|wow|omg|nice|cool|good|great|cute|pretty|beautiful|lovely|love"
     r"|amazing|awesome|perfect|gorgeous|stunning|funny|true|sure|right|sorry|agreed?)\b"
@@ -40,7 +48,7 @@ def is_chatter(message: Message, read: Callable[[str], Query]) -> bool:
     if _SET_PHRASE.search(text):
         return True
     if asked := follow_up(message.text, read):
-        return asked.move not in _ASKED_OF_US
+        return asked.intent not in _ASKED_OF_US
     query = read(message.text)
     if message.pictures or not query.terms:
         return True
@@ -51,5 +59,5 @@ def is_chatter(message: Message, read: Callable[[str], Query]) -> bool:
         return False
     names_a_mood = any(term.via in (Via.LEXICON, Via.COLOUR) for term in query.terms)
     # A post that offers words has asked for some, so there "cats" is an answer.
-    prompted = any(data.startswith("word:") for data in message.replied_buttons)
+    prompted = any(isinstance(action, SearchFor) for action in message.replied)
     return not (names_a_mood or prompted) or bool(_REACTION.search(text) or _STATEMENT.search(text))

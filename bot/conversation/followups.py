@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 
+from bot.conversation.messages import Intent
 from core.ranking.likeness.aspects import Aspect
 from lexicon.query import Query, Via
 from lexicon.script import normalise
@@ -13,27 +13,15 @@ LAST = -1
 """The number of "the last one"."""
 
 
-class Move(Enum):
-    MORE = auto()
-    UNDO = auto()
-    START_OVER = auto()
-    OPEN = auto()
-    LIKE = auto()
-    VOTE_UP = auto()
-    VOTE_DOWN = auto()
-    PALETTE = auto()
-    HELP = auto()
-    THANKS = auto()
-
-
 @dataclass(frozen=True)
 class FollowUp:
-    move: Move
+    intent: Intent
     numbers: tuple[int, ...] = ()
     """Of results on the page. None are given for "like this"."""
     aspect: Aspect | None = None
     rest: str = ""
     """What steers a look-alike search: the "but colder" of "like 3 but colder"."""
+    dislikes: bool = False
 
 
 _MAX_LENGTH = 200
@@ -48,7 +36,7 @@ _EDGE_MARKS = re.compile(r"^[^\w#]+|\W+$")
 _PICTURE = r"(?:pictures?|photos?|pics?|images?|ones?|results?)"
 _FEW = r"(?:[一几]?[些点张批组页个]){0,2}"
 _PLAIN = {
-    Move.MORE: r"(?:(?:a few|a couple|some|any|one|even|load|see) )?(?:more|next|another|others?)"
+    Intent.MORE: r"(?:(?:a few|a couple|some|any|one|even|load|see) )?(?:more|next|another|others?)"
     rf"(?: page| batch| {_PICTURE})?(?: of (?:these|those|them|this|that|the same)| like th[eo]se)?"
     r"|keep going|go on|continue|(?:anything|something|what) else|try again|different ones"
     r"|(?:none of|not) (?:these|those|them)|(?:这些)?都不(?:喜欢|行|好|对|合适)"
@@ -56,16 +44,17 @@ _PLAIN = {
     r"(?:别的|其他的?)?(?:图片?|照片|看看)?"
     r"|(?:来点|看看?)?(?:更多|别的|其他)的?(?:图片?|照片|结果)?"
     r"|还有(?:没有)?(?:别的|其他的?|更多)?|还要|下一[页批组]|继续",
-    Move.UNDO: r"undo(?: that| it| again)?|(?:go )?back(?: again)?|previous(?: page)?"
+    Intent.UNDO: r"undo(?: that| it| again)?|(?:go )?back(?: again)?|previous(?: page)?"
     r"|cancel(?: that)?|never ?mind|取消"
     r"|再?(?:撤[销消回]|返回|退回|后退)(?:一[步次])?|(?:回到|返回|退回|撤销)?上一[步页]",
-    Move.START_OVER: r"start (?:over|again|afresh)|(?:a )?new search|reset|restart"
+    Intent.RESTART: r"start (?:over|again|afresh)|(?:a )?new search|reset|restart"
     r"|重新(?:开始|来过?|搜索?)|重来|从头(?:再来|开始|来)|重置|清空",
-    Move.PALETTE: r"(?:(?:the|a|its|some|more|other) )?(?:colou?r )?palettes?"
+    Intent.PALETTE: r"(?:(?:the|a|its|some|more|other) )?(?:colou?r )?palettes?"
     r"|(?:提取|来[点些个]|看看?|更多)?(?:配色|色卡)(?:方案)?",
-    Move.HELP: r"help|hi|hello|hey|what can you do|how does (?:this|it) work"
+    Intent.HELP: r"help|hi|hello|hey|what can you do|how does (?:this|it) work"
     r"|帮助|你好|您好|嗨|在吗|怎么用|你[能会]做什么",
-    Move.THANKS: r"(?:(?:great|nice|perfect|cool),? )?(?:thanks|thank you)(?: a lot| \w+ much)?"
+    Intent.SMALLTALK: r"(?:(?:great|nice|perfect|cool),? )?"
+    r"(?:thanks|thank you)(?: a lot| \w+ much)?"
     r"|thx|ok(?:ay)?|(?:ha){2,}h?(?:,? nice)?|lol|👍+|谢谢你?|多谢|好的|收到|哈{2,}|太棒了",
 }
 
@@ -108,36 +97,36 @@ _REST = r",? ?(?P<rest>.*)"
 
 _ABOUT_RESULTS = (
     (
-        Move.OPEN,
+        Intent.OPEN,
         r"(?:open|see|download|save|hide|(?:the )?palette (?:of|for)"
         rf"|打开|看看?|放大|下载|保存|隐藏)? ?(?P<numbers>{_NUMBER})(?:的(?:配色|原图))?",
     ),
-    (Move.VOTE_UP, rf"(?:i (?:really )?(?:like|love|prefer)|love|我?[很最]?喜欢) ?{_WHICH}"),
+    (Intent.VOTE, rf"(?:i (?:really )?(?:like|love|prefer)|love|我?[很最]?喜欢) ?{_WHICH}"),
     (
-        Move.VOTE_UP,
+        Intent.VOTE,
         rf"{_NUMBER_LIST}(?: (?:is|are) (?:good|great|nice|perfect)|很?(?:不错|好看?|棒))",
     ),
-    (Move.VOTE_DOWN, rf"(?:(?:i )?(?:(?:don'?t|do not) like|dislike|hate)|我?不喜欢) ?{_WHICH}"),
-    (Move.VOTE_DOWN, rf"(?:not |不要){_NUMBER_LIST}"),
+    (Intent.VOTE, rf"(?P<no>(?:i )?(?:(?:don'?t|do not) like|dislike|hate)|我?不喜欢) ?{_WHICH}"),
+    (Intent.VOTE, rf"(?P<no>not |不要){_NUMBER_LIST}"),
     (
-        Move.LIKE,
+        Intent.SIMILAR,
         rf"(?:{_SOME})(?:like|similar to|(?:the )?same as|更?像|类似于?|[和跟与]) ?{_WHICH}{_ALIKE}"
         rf"(?:,? ?(?:but )?(?:in |by |(?:with )?(?:the )?same |的)?{_ASPECT}{_ALIKE})?{_REST}",
     ),
     (
-        Move.LIKE,
+        Intent.SIMILAR,
         rf"(?:the )?(?:same |similar )?{_ASPECT} ?(?:as|like|to|像|[和跟与]) ?"
         rf"{_WHICH}{_ALIKE}{_REST}",
     ),
-    (Move.LIKE, rf"{_NUMBER_LIST},? ?(?P<rest>(?:but |但|不过).*)"),
+    (Intent.SIMILAR, rf"{_NUMBER_LIST},? ?(?P<rest>(?:but |但|不过).*)"),
     (
-        Move.LIKE,
+        Intent.SIMILAR,
         rf"(?:{_SOME})(?:(?:a )?similar\b|(?:the )?same\b|(?:look-?)?alikes?\b|{_SAME}的?) ?"
         rf"(?:{_ASPECT})?(?:{_PICTURE}\b|{_ALIKE}){_REST}",
     ),
-    (Move.LIKE, rf"(?:{_SOME}){_ASPECT}{_SAME}{_ALIKE}{_REST}"),
+    (Intent.SIMILAR, rf"(?:{_SOME}){_ASPECT}{_SAME}{_ALIKE}{_REST}"),
     (
-        Move.LIKE,
+        Intent.SIMILAR,
         rf"match (?:the|this|its)(?: {_PICTURE}(?:'s)?)?(?: {_ASPECT})?(?: of (?:{_THIS}))?{_REST}",
     ),
 )
@@ -153,16 +142,18 @@ def follow_up(text: str, read: Callable[[str], Query]) -> FollowUp | None:
     polite = _EDGE_MARKS.sub("", whole) or whole
     plain = _CLOSING.sub("", polite)
     bare = _CLOSING.sub("", _OPENING.sub("", plain, count=1))
-    for move, pattern in _PLAIN.items():
+    for intent, pattern in _PLAIN.items():
         if any(re.fullmatch(pattern, form) for form in (polite, plain, bare)):
-            return FollowUp(move)
-    for move, pattern in _ABOUT_RESULTS:
+            return FollowUp(intent)
+    for intent, pattern in _ABOUT_RESULTS:
         if found := re.fullmatch(pattern, bare):
             parts = found.groupdict("")
             rest = parts.get("rest", "")
             if not rest or _SURELY_A_RESULT.search(parts.get("which", "")) or _steers(read(rest)):
                 numbers = _numbers(parts.get("numbers", ""))
-                return FollowUp(move, numbers, _aspect(parts.get("aspect", "")), rest)
+                return FollowUp(
+                    intent, numbers, _aspect(parts.get("aspect", "")), rest, "no" in parts
+                )
     return None
 
 

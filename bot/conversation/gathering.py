@@ -3,13 +3,12 @@
 import logging
 import re
 
-from bot.conversation.messages import Attachment, Button, Post, Reply
+from bot.conversation import actions
+from bot.conversation.messages import Button, Harvest, Post, Reply
 from bot.conversation.turn import Turn
 from bot.texts import say, wording
-from core.gather.report import draw_report
 from core.gather.request import DEFAULT_COUNT, MAX_COUNT, MAX_TEXT_LENGTH, GatherError, Request
 from core.gather.runs import Run, Undone, read_runs
-from core.render import encode_jpeg
 from lexicon.query import Language
 
 logger = logging.getLogger(__name__)
@@ -20,6 +19,7 @@ _MAX_LISTED = 20
 
 
 def gather(turn: Turn, text: str) -> Reply:
+    """Gathers pictures of the text, or offers earlier runs to undo."""
     if undoing := _UNDO.fullmatch(text):
         return _offer_undo(turn, [run for _, run in turn.services.gatherings.runs(undoing["text"])])
     counted = _COUNT.fullmatch(text)
@@ -48,15 +48,16 @@ def gather(turn: Turn, text: str) -> Reply:
         lines.append(turn.say("gather.failures", count=sum(f.count for f in report.failures)))
     if not turn.services.gatherings.has_contact:
         lines.append(turn.say("gather.contact"))
-    sheet = encode_jpeg(draw_report(report, wording.shortened(text, 60), counts))
-    undo = ((turn.button(turn.say("gather.undo"), "unrun", report.run.id),),) if report.run else ()
+    sheet = Harvest(report, title=wording.shortened(text, 60), subtitle=counts)
+    undo = ((turn.button("gather.undo", actions.UndoRun(report.run.id)),),) if report.run else ()
     text = "\n".join(filter(None, lines))
-    return Reply.of(Post(text, Attachment(sheet, "gathered.jpg"), buttons=undo))
+    return Reply.of(Post(text, sheet, buttons=undo))
 
 
-def undo(turn: Turn, id: str) -> Reply:
+def undo(turn: Turn, action: actions.UndoRun) -> Reply:
+    """Removes what one run gathered."""
     try:
-        undone = turn.services.gatherings.undo_run(id)
+        undone = turn.services.gatherings.undo_run(action.run)
     except GatherError as error:
         logger.warning("%s", error)
         raise turn.refusal("gather.not_undone") from None
@@ -65,10 +66,10 @@ def undo(turn: Turn, id: str) -> Reply:
     return Reply.of(Post(undone_text(undone, turn.language)))
 
 
-def undo_unrecorded(turn: Turn, folder_id: str) -> Reply:
-    """A button that names only a folder cannot say which run it meant, so it asks."""
+def offer_runs(turn: Turn, action: actions.UndoGathering) -> Reply:
+    """Asks which of a folder's runs to undo."""
     for folder in turn.services.gatherings.all():
-        if str(folder.id) == folder_id:
+        if folder.id == action.folder:
             return _offer_undo(turn, [run for run in read_runs(folder.path) if not run.is_recorded])
     raise turn.refusal("chat.expired")
 
@@ -90,7 +91,7 @@ def _offer_undo(turn: Turn, runs: list[Run]) -> Reply:
     def button(run: Run) -> Button:
         text = wording.shortened(run.text, 24)
         label = turn.say("gather.run", text=text, count=len(run.files), when=run.when)
-        return turn.button(label, "unrun", run.id)
+        return Button(label, actions.UndoRun(run.id))
 
     rows = tuple((button(run),) for run in runs[:_MAX_LISTED])
     return Reply.of(Post(turn.say("gather.which_run"), buttons=rows))

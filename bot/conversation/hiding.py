@@ -3,59 +3,70 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
-from bot.conversation.messages import Attachment, ButtonRow, Post, Reply, in_rows
+from bot.conversation import actions
+from bot.conversation.messages import Button, Post, Reply, Sheet, in_rows
 from bot.conversation.turn import Turn
 from core.ranking.page import PAGE_SIZE
-from core.render import Tile, draw_sheet, encode_jpeg
 
 
-def hide(turn: Turn, digest: str) -> Reply:
+def hide(turn: Turn, action: actions.Hide) -> Reply:
     """Hides a picture, and with it its copies, from everyone."""
-    if digest not in turn.app.library.hidden():
-        turn.picture(digest)
-    turn.app.library.hide(digest)
+    turn.app.gallery.hide(action.digest, turn.view)
     return turn.acknowledge("sharing.hid")
 
 
-def hidden(turn: Turn, start: str = "") -> Reply:
-    """Shows the hidden pictures and their copies, from the one whose hash is `start`."""
-    digests = _from(list(map(turn.app.library.hash_of, turn.view.hidden_with_copies())), start)
+def hidden(turn: Turn, action: actions.ListHidden) -> Reply:
+    """Shows the hidden pictures and their copies."""
+    digests = _from(turn.app.gallery.hidden(), action.start)
     if not digests:
         return turn.line("sharing.none_hidden")
-    return _listing(turn, "hidden", "restore", digests, turn.say("sharing.hidden_title"))
+    buttons = [
+        turn.button("sharing.restore", actions.Unhide(digest), number=number)
+        for number, digest in enumerate(digests[:PAGE_SIZE], 1)
+    ]
+    buttons += [turn.button("search.more", actions.ListHidden(d)) for d in digests[PAGE_SIZE:][:1]]
+    return _listing(turn, "", turn.say("sharing.hidden_title"), digests, buttons)
 
 
-def restore(turn: Turn, digest: str) -> Reply:
+def unhide(turn: Turn, action: actions.Unhide) -> Reply:
     """Shows a hidden picture again, with its copies."""
-    turn.app.unhide(digest)
+    turn.app.gallery.unhide(action.digest)
     return turn.acknowledge("sharing.restored")
 
 
-def withheld(turn: Turn, start: str = "") -> Reply:
+def withheld(turn: Turn, action: actions.ListWithheld) -> Reply:
     """Shows the pictures that came into shared folders from more private places."""
     privacy = turn.app.library.privacy
     everything = privacy.withheld()
     if not everything:
         return turn.line("sharing.none_withheld")
     privacy.mark_seen(everything)
-    label = turn.say("sharing.release_all", count=len(everything))
-    release_all = turn.button(label, "release", _fingerprint(everything))
-    title, text = turn.say("sharing.withheld_title"), turn.say("sharing.withheld")
-    return _listing(
-        turn, "withheld", "release", _from(everything, start), title, text, (release_all,)
+    digests, release_all = (
+        _from(everything, action.start),
+        actions.Release(_fingerprint(everything)),
     )
+    buttons = [
+        turn.button("sharing.release", actions.Release(digest), number=number)
+        for number, digest in enumerate(digests[:PAGE_SIZE], 1)
+    ]
+    buttons.append(turn.button("sharing.release_all", release_all, count=len(everything)))
+    buttons += [
+        turn.button("search.more", actions.ListWithheld(d)) for d in digests[PAGE_SIZE:][:1]
+    ]
+    text, title = turn.say("sharing.withheld"), turn.say("sharing.withheld_title")
+    return _listing(turn, text, title, digests, buttons)
 
 
-def release(turn: Turn, which: str) -> Reply:
+def release(turn: Turn, action: actions.Release) -> Reply:
     """Shares one withheld picture, or all of them if none has come since they were listed."""
     privacy = turn.app.library.privacy
     everything = privacy.withheld()
-    if which == _fingerprint(everything):
+    if action.which == _fingerprint(everything):
         privacy.release(everything)
-    elif which in everything:
-        privacy.release([which])
+    elif action.which in everything:
+        privacy.release([action.which])
     else:
-        return withheld(turn)
+        return withheld(turn, actions.ListWithheld())
     return turn.acknowledge("sharing.released")
 
 
@@ -67,24 +78,6 @@ def _from(digests: list[str], start: str) -> list[str]:
     return digests[digests.index(start) :] if start in digests else digests
 
 
-def _listing(
-    turn: Turn,
-    name: str,
-    action: str,
-    digests: Sequence[str],
-    title: str,
-    text: str = "",
-    last: ButtonRow = (),
-) -> Reply:
-    library, shown = turn.app.library, list(enumerate(digests[:PAGE_SIZE], 1))
-    ids = library.ids(digests[:PAGE_SIZE])
-    tiles = [Tile(library.preview(ids[digest]), (), str(number)) for number, digest in shown]
-    sheet = encode_jpeg(draw_sheet(title, tiles))
-    buttons = [
-        turn.button(turn.say(f"sharing.{action}", number=number), action, digest)
-        for number, digest in shown
-    ]
-    if len(digests) > PAGE_SIZE:
-        last += (turn.button(turn.say("search.more"), name, digests[PAGE_SIZE]),)
-    rows = (*in_rows(buttons, 3), *filter(None, [last]))
-    return Reply.of(Post(text, Attachment(sheet, f"{name}.jpg"), buttons=rows))
+def _listing(turn: Turn, text: str, title: str, digests: list[str], buttons: list[Button]) -> Reply:
+    sheet = Sheet(title=title, pictures=turn.app.gallery.for_review(digests[:PAGE_SIZE]))
+    return Reply.of(Post(text, sheet, buttons=in_rows(buttons, 3)))

@@ -1,25 +1,21 @@
 """Search as someone types, from any chat: pictures to pick from, in place of a sheet."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.conversation import palettes, results, voting
-from bot.conversation.messages import ButtonRow, Message, Sender
+from bot.conversation import palettes, voting
+from bot.conversation.messages import ButtonRow, Enlargement, Figure, Swatches
 from bot.conversation.router import Conversation
-from bot.conversation.routes import BUTTONS
-from bot.conversation.turn import Turn
+from bot.conversation.turn import Caller
+from bot.people.access import Sender
 from bot.people.history import INLINE_CHAT, Search
 from bot.people.rate_limit import RateLimit
 from bot.texts import say, wording
-from core.app import App
-from core.imaging.decoding import flatten
+from core.gallery import Gallery, Picture, PictureGone
 from core.imaging.palette import Palette
 from core.index.features import View
-from core.ranking.page import Result
-from core.render import draw_palettes, draw_picture, encode_jpeg, encode_png
-from lexicon.query import Query
 
 PAGE_SIZE = 12
 EXAMPLES = 3
@@ -33,100 +29,103 @@ MAX_HINT_LENGTH = 60
 
 @dataclass(frozen=True)
 class InlineResult:
+    """A picture or a palette to pick."""
+
     id: str
     """At most 64 bytes. Pass it to `chosen` if the person picks it."""
     key: str
     """Names the image: the same key always means the same one."""
     caption: str
     buttons: ButtonRow
-    render: Callable[[], bytes | None]
-    """None if the picture was hidden or removed meanwhile."""
+    figure: Callable[[], Figure | None]
+    """Loads it. Gives None if the picture was hidden or removed meanwhile."""
     picture: int | None = None
 
 
 @dataclass(frozen=True)
 class InlineAnswer:
+    """A page of inline results."""
+
     hint: str
     """One short line to show above them."""
     offers: tuple[InlineResult, ...] = ()
     next_offset: int | None = None
 
 
-def is_vote(button: str) -> bool:
-    route = BUTTONS.get(button.partition(":")[0])
-    return route is not None and route.handler in (results.like, results.dislike)
-
-
 class InlineSearch:
+    """Answers inline queries, and learns from the results that people pick."""
+
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
+        self._services = conversation.services
         self._public_limit = RateLimit(PUBLIC_QUERIES_A_MINUTE)
 
     def search(self, sender: Sender, text: str, offset: int = 0) -> InlineAnswer:
-        language = self._conversation.services.languages.of(sender, text)
-        turn = self._conversation.turn(Message(sender, INLINE_CHAT))
-        if turn is None:
-            return InlineAnswer(say(language, "inline.private"))
-        turn = replace(turn, language=language)
-        if not turn.rights.invited and not self._public_limit.allows(sender.id):
-            return InlineAnswer(turn.say("chat.slow_down"))
+        """The page of results that starts at `offset`."""
+        caller, searcher = self._conversation.caller(sender, text=text), self._services.app.searcher
+        if caller is None:
+            return InlineAnswer(say(self._services.languages.of(sender, text), "inline.private"))
+        if not caller.rights.invited and not self._public_limit.allows(sender.id):
+            return InlineAnswer(caller.say("chat.slow_down"))
         typed = bool(text.strip())
-        text, hint = _completed(turn, " ".join(text.split()))
-        query = turn.app.words.read(text)
-        if not turn.app.ranker.can_rank(query):
-            return InlineAnswer(_suggestions(turn, text))
+        text, hint = _completed(caller, " ".join(text.split()))
+        search = Search((text,))
+        if not searcher.can_rank(searcher.read(search)):
+            words = caller.app.words.reader.suggest(text, caller.language)[:COMPLETIONS]
+            return InlineAnswer(_try(caller, words))
 
         offset = min(max(offset, 0), MAX_OFFSET)
         count = offset + PAGE_SIZE if typed else EXAMPLES
-        page = turn.app.ranker.page(query, turn.view, sender.id, count)
-        shown = tuple(result.hash for result in page.results)
-        token = turn.services.history.add(Search((text,), page=shown), sender.id, INLINE_CHAT)
-        offers = [_picture_offer(turn, token, query, result) for result in page.results[offset:]]
+        found = searcher.search(search, caller.view, sender.id, count)
+        search = replace(search, page=tuple(picture.hash for picture in found.pictures))
+        token = self._services.history.add(search, sender.id, INLINE_CHAT)
+        title = wording.headline(found.query, caller.language)
+        offers = [_for_picture(caller, token, title, each) for each in found.pictures[offset:]]
         if typed and not offset:
             offers[1:1] = [
-                _palette_offer(turn, query, p) for p in palettes.suggested(turn, query, 1)
+                _for_palette(caller, title, p) for p in searcher.palettes(found.query, 1)
             ]
-        if typed and page.weak:
-            hint = turn.say("inline.weak")
-        more = typed and page.has_more and offset < MAX_OFFSET
+        if typed and found.weak:
+            hint = caller.say("inline.weak")
+        more = typed and found.has_more and offset < MAX_OFFSET
+        hint = hint or wording.reading(found.query, caller.language)
         return InlineAnswer(
-            wording.shortened(hint or wording.reading(query, language), MAX_HINT_LENGTH),
+            wording.shortened(hint, MAX_HINT_LENGTH),
             tuple(offers),
             offset + PAGE_SIZE if more else None,
         )
 
     def permitted(self, sender: Sender, offers: Sequence[InlineResult]) -> tuple[InlineResult, ...]:
-        """For an answer that had to wait: those not hidden or unshared in the meantime."""
-        turn = self._conversation.turn(Message(sender, INLINE_CHAT))
-        if turn is None:
+        """For an answer that had to wait: the results not hidden or unshared in the meantime."""
+        caller = self._conversation.caller(sender)
+        if caller is None:
             return ()
-        return tuple(o for o in offers if o.picture is None or turn.view.shows(o.picture))
+        return tuple(o for o in offers if o.picture is None or caller.view.shows(o.picture))
 
-    def chosen(self, sender: Sender, offer_id: str) -> None:
-        """Picking a picture counts as a weak vote for it."""
-        token, _, digest = offer_id.partition(":")
-        turn = self._conversation.turn(Message(sender, INLINE_CHAT))
-        search = turn and turn.services.history.get(token, INLINE_CHAT)
-        if turn and search and digest in search.page and voting.has_room(turn):
-            turn.app.votes.note_choice(sender.id, digest, search.text)
+    def chosen(self, sender: Sender, result_id: str) -> None:
+        """Counts picking a picture as a weak vote for it."""
+        token, _, digest = result_id.partition(":")
+        caller = self._conversation.caller(sender)
+        search = self._services.history.get(token, INLINE_CHAT)
+        if caller and search and digest in search.page and voting.has_room(caller):
+            caller.app.votes.note_choice(sender.id, digest, search.text)
 
-    def everything(self) -> Iterator[InlineResult]:
+    def everything(self) -> list[InlineResult]:
         """Every picture that is not hidden, for the owner's command to copy them all ahead."""
-        app = self._conversation.services.app
-        view = app.index.view()
-        for picture in view.showable(view.rows).tolist():
-            digest = app.library.hash_of(picture)
-            yield InlineResult(
-                digest, digest, "", (), partial(_rendered, app, picture, view), picture
-            )
+        gallery = self._services.app.gallery
+        view = gallery.view()
+        return [
+            InlineResult(digest, digest, "", (), partial(_enlarged, gallery, digest, view))
+            for digest in gallery.hashes(view)
+        ]
 
 
-def _completed(turn: Turn, text: str) -> tuple[str, str]:
+def _completed(caller: Caller, text: str) -> tuple[str, str]:
     """What to search for while the last word is unfinished or nothing is typed, and a hint."""
-    words = turn.app.words
+    words = caller.app.words
     if not text:
-        examples = turn.say("chat.example_words").split(",")
-        return examples[0], turn.say("inline.try", words=wording.listed(examples, turn.language))
+        examples = caller.say("chat.example_words").split(",")
+        return examples[0], _try(caller, examples)
     start, last = re.fullmatch(r"(.*?)([A-Za-z]*|[^\sA-Za-z]{1,3})", text).groups()  # type: ignore[union-attr]
     completions = words.lexicon.complete(last, COMPLETIONS)
     if not completions or words.reader.knows(last):
@@ -134,44 +133,34 @@ def _completed(turn: Turn, text: str) -> tuple[str, str]:
     return start + completions[0], wording.SEPARATOR.join(completions)
 
 
-def _suggestions(turn: Turn, text: str) -> str:
-    words = turn.app.words.reader.suggest(text, turn.language)[:COMPLETIONS]
-    return turn.say("inline.try", words=wording.listed(words, turn.language))
+def _try(caller: Caller, words: Sequence[str]) -> str:
+    return caller.say("inline.try", words=wording.listed(words, caller.language))
 
 
-def _picture_offer(turn: Turn, token: str, query: Query, result: Result) -> InlineResult:
-    credit = turn.app.credit(result.id, turn.view)
-    lines = [
-        wording.headline(query, turn.language),
-        palettes.hex_codes(result.palette),
-        wording.credit_line(credit) if credit else "",
-    ]
+def _for_picture(caller: Caller, token: str, title: str, picture: Picture) -> InlineResult:
+    lines = title, palettes.hex_codes(picture.palette), wording.credit_line(picture.credit)
     return InlineResult(
-        f"{token}:{result.hash}",
-        result.hash,
+        f"{token}:{picture.hash}",
+        picture.hash,
         "\n".join(filter(None, lines)),
-        voting.blank_buttons(turn, token, result.hash),
-        partial(_rendered, turn.app, result.id, turn.view),
-        result.id,
+        voting.blank_buttons(token, picture.hash),
+        partial(_enlarged, caller.app.gallery, picture.hash, caller.view),
+        picture.id,
     )
 
 
-def _rendered(app: App, picture: int, earlier: View) -> bytes | None:
-    view = app.index.view(earlier.folders, for_owner=earlier.for_owner)
-    if not view.shows(picture):
+def _enlarged(gallery: Gallery, digest: str, earlier: View) -> Figure | None:
+    view = gallery.view(earlier.folders, for_owner=earlier.for_owner)
+    try:
+        picture = gallery.picture(digest, view)
+    except PictureGone:
         return None
-    image = app.large(picture, view)
-    return encode_jpeg(draw_picture(flatten(image), view.pictures.palette(picture)))
+    return Enlargement(gallery.large(picture, view), palettes=(picture.palette,))
 
 
-def _palette_offer(turn: Turn, query: Query, palette: Palette) -> InlineResult:
+def _for_palette(caller: Caller, title: str, palette: Palette) -> InlineResult:
     """The image has no title, so that nothing a person typed reaches the storage chat."""
-    codes = palettes.hex_codes(palette)
-    title = wording.headline(query, turn.language)
+    codes, copy = palettes.hex_codes(palette), palettes.copy_button(caller, palette)
     return InlineResult(
-        PALETTE_ID,
-        codes,
-        f"{title}\n{codes}",
-        (palettes.copy_button(turn, palette),),
-        lambda: encode_png(draw_palettes("", [palette])),
+        PALETTE_ID, codes, f"{title}\n{codes}", (copy,), lambda: Swatches(palettes=(palette,))
     )

@@ -2,58 +2,83 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import TypeAlias
 
-from lexicon.query import Language
+from PIL import Image
+
+from bot.conversation.actions import Action
+from bot.people.access import Sender
+from core.gallery import Picture
+from core.gather.report import Report
+from core.imaging.palette import Palette
+from core.search import Profile
+from lexicon.query import Language, Query
 
 MAX_PICTURES = 10
-MAX_DATA_BYTES = 64
-
-
-@dataclass(frozen=True)
-class Sender:
-    id: int
-    name: str = ""
-    language: Language | None = None
-    """That of their app, which counts until they write something."""
-    anonymous: bool = False
-    """Someone who posts as a group or channel. `id` is then that chat's."""
-    groups: tuple[int, ...] = ()
-    """For inline use: the allowed groups that they are a member of."""
 
 
 @dataclass(frozen=True)
 class Message:
+    """Something that a person typed, sent or pressed."""
+
     sender: Sender
     chat: int
     text: str = ""
     """Words, a caption, or a command such as "/mood calm" without any @name."""
     pictures: tuple[bytes | Path, ...] = ()
-    """Those sent, or for a command those in the message that it replies to. A path is an
-    upload that a Bot API server on this machine has saved."""
-    button: str = ""
-    """The data of a pressed button. It may be stale or forged."""
-    replied_buttons: tuple[str, ...] = ()
-    """The data of the buttons on the post that this replies to."""
+    """Those sent, or for a command those in the message that it replies to."""
+    action: Action | None = None
+    """That of a pressed button."""
+    replied: tuple[Action, ...] = ()
+    """Those of the buttons on the post that this replies to."""
     group_name: str | None = None
     """None in a private chat."""
     overheard: bool = False
     """A plain reply to one of our posts in a group, which may be meant for the other members."""
 
+    @property
+    def group(self) -> int | None:
+        return None if self.group_name is None else self.chat
+
+
+class Intent(StrEnum):
+    """What a message was taken to want."""
+
+    SEARCH = auto()
+    REFINE = auto()
+    MORE = auto()
+    UNDO = auto()
+    RESTART = auto()
+    OPEN = auto()
+    SIMILAR = auto()
+    VOTE = auto()
+    HIDE = auto()
+    EXPLAIN = auto()
+    EXPORT = auto()
+    PALETTE = auto()
+    HELP = auto()
+    SMALLTALK = auto()
+    COMMAND = auto()
+
 
 @dataclass(frozen=True)
 class Button:
-    """Has one of `data` (at most 64 bytes), `copy` (text for the clipboard) and `url`."""
+    """A label, and one of an action, text for the clipboard and a link."""
 
     label: str
-    data: str = ""
+    action: Action | None = None
     copy: str = ""
     url: str = ""
     pressed: bool = False
     """On like or dislike: the person's vote stands, so a press takes it back."""
     ballot: str = ""
     """The same on all the buttons, in any post, that vote on one picture for one query."""
+
+    @property
+    def data(self) -> str:
+        return self.action.data if self.action else ""
 
 
 ButtonRow: TypeAlias = tuple[Button, ...]
@@ -63,18 +88,66 @@ def in_rows(buttons: Sequence[Button], width: int) -> tuple[ButtonRow, ...]:
     return tuple(tuple(buttons[start : start + width]) for start in range(0, len(buttons), width))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """What a post shows. Each adapter draws it, or lays it out, in its own way."""
+
+    title: str = ""
+    subtitle: str = ""
+    pictures: tuple[Picture, ...] = ()
+    palettes: tuple[Palette, ...] = ()
+
+
+class Sheet(Figure):
+    """Numbered pictures, under a palette if there is one."""
+
+
+class Preview(Figure):
+    """One picture, bare."""
+
+
+class Swatches(Figure):
+    """Palettes."""
+
+
+@dataclass(frozen=True)
+class Enlargement(Figure):
+    """One picture, large, over its palette."""
+
+    image: Image.Image
+
+
+@dataclass(frozen=True)
+class Card(Figure):
+    """A photo's profile."""
+
+    profile: Profile
+    language: Language
+
+
+@dataclass(frozen=True)
+class Harvest(Figure):
+    """What a gathering kept and dropped."""
+
+    report: Report
+
+
 @dataclass(frozen=True)
 class Attachment:
+    """A file: one to save as it is, or a figure that an adapter has drawn."""
+
     data: bytes
     name: str
-    download: bool = False
-    """A file to save as it is, rather than an image to show."""
+    download: bool = True
 
 
 @dataclass(frozen=True)
 class Post:
+    """One message of an answer."""
+
     text: str = ""
     """Plain text, with no markup."""
+    figure: Figure | None = None
     attachment: Attachment | None = None
     choices: tuple[ButtonRow, ...] = ()
     """For each numbered result: open, like and dislike. The adapter lays them out."""
@@ -85,15 +158,30 @@ class Post:
 
 @dataclass(frozen=True)
 class Reply:
+    """The whole answer to a message."""
+
     posts: tuple[Post, ...] = ()
     toast: str = ""
     """A passing notice for the one who pressed a button."""
     vote: int | None = None
     """After a press on like or dislike: 1, -1, or 0 if the vote was taken back."""
+    intent: Intent = Intent.COMMAND
+    query: Query | None = None
+    """How the words of the search that it answers were read."""
+    request: Action | None = None
+    """An allowed action that only Telegram can carry out. The posts are for other adapters."""
 
     @classmethod
-    def of(cls, *posts: Post) -> "Reply":
-        return cls(posts)
+    def of(cls, *posts: Post, query: Query | None = None) -> "Reply":
+        return cls(posts, query=query)
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [each for post in self.posts if post.figure for each in post.figure.pictures]
+
+    @property
+    def palettes(self) -> list[Palette]:
+        return [each for post in self.posts if post.figure for each in post.figure.palettes]
 
 
 Notify: TypeAlias = Callable[[str], None]

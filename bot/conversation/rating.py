@@ -1,117 +1,111 @@
 """/rate: a short sitting on one adjective pair. All of its state is in the buttons."""
 
 from dataclasses import replace
+from functools import partial
 
-from bot.conversation.messages import Attachment, Button, ButtonRow, Post, Reply, in_rows
-from bot.conversation.turn import Turn
+from bot.conversation import actions
+from bot.conversation.messages import Button, Post, Preview, Reply, in_rows
+from bot.conversation.turn import Caller, Turn
 from bot.texts import wording
+from core.gallery import Picture
 from core.learning.emotion.models import PairReport, Report
 from core.learning.emotion.pairs import (
     MAX_OWN_PAIRS,
     AmbiguousPair,
     Pair,
     Pairs,
-    PairsSeenBy,
     TooManyPairs,
 )
 from core.learning.emotion.ratings import HIGHEST, LOWEST
-from core.learning.emotion.rounds import ROUND_SIZE, next_picture
+from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.errors import MoodlensError
 
-SKIP = "0"
+SKIP = 0
 MAX_REPORT_LENGTH = 3500
-_VALUES = [str(value) for value in range(LOWEST, HIGHEST + 1)]
-_STEPS = [str(step) for step in range(ROUND_SIZE)]
 _REPORT_WORDS = ("fit", "show", "结果")
 
 
 def rate(turn: Turn, text: str) -> Reply:
-    """The text may name a set, a known pair or, from an editor, a new pair."""
-    _require_private(turn)
+    """Starts a round on the set or pair that the text names, or offers the sets."""
     sets = known_pairs(turn).sets()
     if text.lower() in _REPORT_WORDS:
-        return show_fit(turn)
+        return show_fit(turn, actions.ShowFit())
     for name in sets:
         if text.lower() in (name, turn.say(f"rate.set_{name}").lower()):
-            return show_set(turn, name)
+            return show_pairs(turn, actions.ShowPairs(name))
     if text:
         return _ask(turn, named_pair(turn, text), 0, replaces=False)
-    choices = tuple(turn.button(turn.say(f"rate.set_{name}"), "rateset", name) for name in sets)
+    choices = tuple(turn.button(f"rate.set_{name}", actions.ShowPairs(name)) for name in sets)
     lines = [turn.say("rate.intro", count=ROUND_SIZE)]
     lines.append(turn.say("rate.editor_hint" if turn.rights.editor else "rate.personal_hint"))
     return Reply.of(Post("\n".join(lines), buttons=(choices, (_fit_button(turn),))))
 
 
-def known_pairs(turn: Turn) -> Pairs:
-    if turn.rights.editor:
-        return turn.app.ratings.pairs
-    return PairsSeenBy(turn.app.library.database, turn.person)
+def known_pairs(caller: Caller) -> Pairs:
+    if caller.rights.editor:
+        return caller.app.ratings.pairs
+    return caller.app.ratings.pairs_seen_by(caller.person)
 
 
-def named_pair(turn: Turn, text: str) -> Pair:
-    """An editor adds a pair by naming both of its poles."""
-    pairs = known_pairs(turn)
+def named_pair(caller: Caller, text: str) -> Pair:
+    """The pair that a text names. An editor adds one by naming both of its poles."""
+    pairs = known_pairs(caller)
     try:
         written = pairs.read(text)
-        adds = written.negative and turn.rights.editor
-        pair = pairs.add(written, turn.app.words.reader) if adds else pairs.find(written)
+        adds = written.negative and caller.rights.editor
+        pair = pairs.add(written, caller.app.words.reader) if adds else pairs.find(written)
     except AmbiguousPair:
-        raise turn.refusal("rate.ambiguous") from None
+        raise caller.refusal("rate.ambiguous") from None
     except TooManyPairs:
-        raise turn.refusal("rate.too_many", limit=MAX_OWN_PAIRS) from None
+        raise caller.refusal("rate.too_many", limit=MAX_OWN_PAIRS) from None
     except MoodlensError:
-        raise turn.refusal("rate.bad_pair") from None
+        raise caller.refusal("rate.bad_pair") from None
     if pair is None:
-        raise turn.refusal("rate.bad_pair" if turn.rights.editor else "rate.editors_add")
+        raise caller.refusal("rate.bad_pair" if caller.rights.editor else "rate.editors_add")
     return pair
 
 
-def show_set(turn: Turn, name: str) -> Reply:
-    _require_private(turn)
-    pairs = known_pairs(turn).sets().get(name)
+def show_pairs(turn: Turn, action: actions.ShowPairs) -> Reply:
+    """Offers the pairs of one set."""
+    pairs = known_pairs(turn).sets().get(action.set)
     if not pairs:
         raise turn.refusal("rate.expired")
-    buttons = [turn.button(pair.label(turn.language), "ratepair", pair.key) for pair in pairs]
+    buttons = [Button(pair.label(turn.language), actions.BeginRound(pair.key)) for pair in pairs]
     rows = in_rows(buttons, 2)
     return Reply.of(
-        Post(turn.say("rate.which_pair"), buttons=rows, replaces=bool(turn.message.button))
+        Post(turn.say("rate.which_pair"), buttons=rows, replaces=bool(turn.message.action))
     )
 
 
-def begin(turn: Turn, key: str) -> Reply:
-    _require_private(turn)
-    return _ask(turn, keyed_pair(turn, key), 0, replaces=False)
+def begin(turn: Turn, action: actions.BeginRound) -> Reply:
+    """Asks about the first picture of a round."""
+    return _ask(turn, keyed_pair(turn, action.pair), 0, replaces=False)
 
 
-def answer(turn: Turn, key: str, digest: str, value: str, step: str) -> Reply:
-    _require_private(turn)
-    if value not in (SKIP, *_VALUES) or step not in _STEPS:
-        raise turn.refusal("rate.expired")
-    pair = keyed_pair(turn, key)
-    record(turn, pair, digest, int(value) or None)
-    return _ask(turn, pair, int(step) + (value != SKIP), replaces=True)
+def answer(turn: Turn, action: actions.Rate) -> Reply:
+    """Records a rating, and asks about the next picture."""
+    pair = keyed_pair(turn, action.pair)
+    record(turn, pair, action.digest, action.value or None)
+    return _ask(turn, pair, action.step + (action.value != SKIP), replaces=True)
 
 
-def typed_answer(turn: Turn, text: str) -> Reply | None:
-    """A number in reply to a picture to rate stands for its button."""
-    for data in turn.message.replied_buttons:
-        match data.split(":"):
-            case "rated", key, digest, value, step if value == text != SKIP:
-                return answer(turn, key, digest, value, step)
-    return None
+def typed_answer(turn: Turn, text: str) -> actions.Rate | None:
+    """The button that a number stands for, in reply to a picture to rate."""
+    answers = (action for action in turn.message.replied if isinstance(action, actions.Rate))
+    return next((a for a in answers if a.value != SKIP and str(a.value) == text), None)
 
 
-def finish(turn: Turn, key: str) -> Reply:
-    _require_private(turn)
-    pair = keyed_pair(turn, key)
+def finish(turn: Turn, action: actions.EndRound) -> Reply:
+    """Ends a round, and says what came of it."""
+    pair = keyed_pair(turn, action.pair)
     buttons = [_fit_button(turn)]
     if upcoming(turn, pair):
-        buttons.insert(0, turn.button(turn.say("rate.again"), "ratepair", pair.key))
+        buttons.insert(0, turn.button("rate.again", actions.BeginRound(pair.key)))
     return Reply.of(Post(outcome(turn, pair), buttons=(tuple(buttons),), replaces=True))
 
 
-def show_fit(turn: Turn) -> Reply:
-    _require_private(turn)
+def show_fit(turn: Turn, _: actions.ShowFit) -> Reply:
+    """Shows how well each rated pair has been learned."""
     posts = []
     for title, report in reports(turn).items():
         lines = [turn.say(title), *(_report_line(turn, line) for line in report.pairs)]
@@ -123,80 +117,72 @@ def show_fit(turn: Turn) -> Reply:
     return Reply.of(*posts) if posts else turn.line("rate.nothing_yet")
 
 
-def reports(turn: Turn) -> dict[str, Report]:
-    """By the key of their title. The common one is for editors, and stands for a lone rater's."""
-    own = turn.app.rating_models.report(turn.person)
-    if not turn.rights.editor:
-        pairs = known_pairs(turn).by_name()
+def reports(caller: Caller) -> dict[str, Report]:
+    """The fits that a person may see, by the key of their title."""
+    own = caller.app.rating_models.report(caller.person)
+    if not caller.rights.editor:
+        pairs = known_pairs(caller).by_name()
         lines = [replace(line, pair=pairs[line.pair.name]) for line in own.pairs]
         return {"rate.personal": replace(own, pairs=lines)} if lines else {}
-    common = turn.app.rating_models.report(None)
+    common = caller.app.rating_models.report(None)
     titled = {"rate.common": common} | ({} if own == common else {"rate.personal": own})
     return {title: report for title, report in titled.items() if report.pairs}
 
 
-def keyed_pair(turn: Turn, key: str) -> Pair:
-    pair = known_pairs(turn).by_key(key)
+def keyed_pair(caller: Caller, key: str) -> Pair:
+    pair = known_pairs(caller).by_key(key)
     if pair is None:
-        raise turn.refusal("rate.expired")
+        raise caller.refusal("rate.expired")
     return pair
 
 
-def record(turn: Turn, pair: Pair, digest: str, value: int | None) -> None:
-    turn.picture(digest)
-    turn.app.ratings.rate(turn.person, digest, pair, value, owner=turn.rights.owner)
+def record(caller: Caller, pair: Pair, digest: str, value: int | None) -> None:
+    caller.picture(digest)
+    caller.app.ratings.rate(caller.person, digest, pair, value, owner=caller.rights.owner)
 
 
-def upcoming(turn: Turn, pair: Pair) -> int | None:
-    return next_picture(
-        turn.app.library,
-        turn.app.ratings,
-        turn.view,
-        turn.person,
-        pair,
-        editor=turn.rights.editor,
-    )
+def upcoming(caller: Caller, pair: Pair) -> Picture | None:
+    """The next picture to ask about, if any is left."""
+    app = caller.app
+    id = app.rounds.next_picture(caller.view, caller.person, pair, editor=caller.rights.editor)
+    return None if id is None else app.gallery.pictures([id], caller.view)[0]
 
 
-def ends(turn: Turn, pair: Pair) -> tuple[str, str]:
+def ends(caller: Caller, pair: Pair) -> tuple[str, str]:
     """The words at the low and the high end of the scale."""
-    high, low = pair.poles(turn.language)
-    return low or turn.say("rate.not", word=high), high
+    high, low = pair.poles(caller.language)
+    return low or caller.say("rate.not", word=high), high
 
 
-def outcome(turn: Turn, pair: Pair) -> str:
-    """Fits the spaces now, so that the next search need not."""
-    spaces, label = turn.app.rating_models, pair.label(turn.language)
-    count = turn.app.ratings.counts(turn.person).get(pair.name, 0)
+def outcome(caller: Caller, pair: Pair) -> str:
+    """Says what a round taught. It fits the models now, so that the next search need not."""
+    spaces, label = caller.app.rating_models, pair.label(caller.language)
+    count = caller.app.ratings.counts(caller.person).get(pair.name, 0)
     spaces.space(None)
-    done = turn.say("rate.done", count=count, pair=label)
-    if space := spaces.trusted(pair, turn.person):
-        return f"{done} {turn.say('rate.in_use', r=f'{space.fits[pair.name].r:.2f}')}"
-    return f"{done} {turn.say('rate.keep_going')}"
+    done = caller.say("rate.done", count=count, pair=label)
+    if space := spaces.trusted(pair, caller.person):
+        return f"{done} {caller.say('rate.in_use', r=f'{space.fits[pair.name].r:.2f}')}"
+    return f"{done} {caller.say('rate.keep_going')}"
 
 
 def _ask(turn: Turn, pair: Pair, step: int, *, replaces: bool) -> Reply:
     picture = upcoming(turn, pair) if step < ROUND_SIZE else None
     if picture is None:
-        return finish(turn, pair.key) if replaces else turn.line("rate.none_left")
-    digest = turn.app.library.hash_of(picture)
+        if replaces:
+            return finish(turn, actions.EndRound(pair.key))
+        return turn.line("rate.none_left")
     low, high = ends(turn, pair)
-
-    def button(label: str, value: str) -> Button:
-        return turn.button(label, "rated", pair.key, digest, value, step)
-
-    buttons: tuple[ButtonRow, ...] = (
-        tuple(button(value, value) for value in _VALUES),
+    rated = partial(actions.Rate, pair.key, picture.hash, step=step)
+    buttons = (
+        tuple(Button(str(value), rated(value)) for value in range(LOWEST, HIGHEST + 1)),
         (
-            button(turn.say("rate.skip"), SKIP),
-            turn.button(turn.say("rate.stop"), "rateend", pair.key),
+            turn.button("rate.skip", rated(SKIP)),
+            turn.button("rate.stop", actions.EndRound(pair.key)),
         ),
     )
-    lines = [turn.say("rate.question", low=low, high=high, number=step + 1, count=ROUND_SIZE)]
-    if credit := turn.app.credit(picture, turn.view):
-        lines.append(wording.credit_line(credit))
-    preview = Attachment(turn.app.library.preview_jpeg(picture), "picture.jpg")
-    return Reply.of(Post("\n".join(lines), preview, buttons=buttons, replaces=replaces))
+    question = turn.say("rate.question", low=low, high=high, number=step + 1, count=ROUND_SIZE)
+    text = "\n".join(filter(None, (question, wording.credit_line(picture.credit))))
+    return Reply.of(Post(text, Preview(pictures=(picture,)), buttons=buttons, replaces=replaces))
 
 
 def _report_line(turn: Turn, line: PairReport) -> str:
@@ -217,9 +203,4 @@ def _paged(lines: list[str]) -> list[Post]:
 
 
 def _fit_button(turn: Turn) -> Button:
-    return turn.button(turn.say("rate.show_fit"), "ratefit")
-
-
-def _require_private(turn: Turn) -> None:
-    if turn.in_group:
-        raise turn.refusal("chat.in_private")
+    return turn.button("rate.show_fit", actions.ShowFit())

@@ -1,22 +1,24 @@
 """From a message to its reply: who is asking, whether they may, and which handler answers."""
 
-import inspect
 import logging
 import re
 import sqlite3
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from bot.conversation import basics, photos, rating, searching, sharing
 from bot.conversation.chatter import is_chatter
-from bot.conversation.messages import MAX_DATA_BYTES, MAX_PICTURES, Message, Notify, Post, Reply
-from bot.conversation.routes import ALIASES, BUTTONS, COMMANDS, Audience, Route
+from bot.conversation.messages import MAX_PICTURES, Intent, Message, Notify, Reply
+from bot.conversation.routes import ALIASES, COMMANDS, ROUTES, Audience, Route
 from bot.conversation.services import Services
-from bot.conversation.turn import Refusal, Turn
-from bot.people.access import CODE_BYTES, UNCLAIMED_HOST, Rights
-from bot.people.erasure import move_person
+from bot.conversation.turn import Caller, Refusal, Turn, one_line
+from bot.people.access import CODE_BYTES, NO_RIGHTS, UNCLAIMED_HOST, Sender
 from bot.people.history import KEPT_FOR_THE_PUBLIC
 from bot.people.rate_limit import RateLimit
 from bot.texts import say
+from core.gallery import PictureGone
+from core.search import ExamplesExpired, NeedsModel
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 from lexicon.reader import MAX_QUERY_LENGTH
@@ -26,76 +28,86 @@ logger = logging.getLogger(__name__)
 
 PUBLIC_MESSAGES_A_MINUTE = 20
 """Each photo of an album counts as one."""
+_TEXTS: dict[type[Exception], str] = {
+    PictureGone: "chat.picture_gone",
+    NeedsModel: "search.needs_model",
+    ExamplesExpired: "chat.expired",
+}
 
 
 class Conversation:
-    """Blocks while it works, and may be called from many threads at once."""
+    """Answers messages. It blocks while it works, and may be called from many threads at once."""
 
     def __init__(self, services: Services) -> None:
         self.services = services
         self._public_limit = RateLimit(PUBLIC_MESSAGES_A_MINUTE)
         self._refusal_limit = RateLimit(1)
 
-    def turn(self, message: Message, notify: Notify = lambda _: None) -> Turn | None:
-        """None for a stranger."""
-        rights = self._rights(message)
+    def caller(self, sender: Sender, group: int | None = None, text: str = "") -> Caller | None:
+        """A person's rights and language, in private or in a group. None for a stranger."""
+        rights = self.services.access.rights(sender, group)
         if rights is None:
             return None
         if not rights.invited:
-            self.services.history.prune(message.sender.id, KEPT_FOR_THE_PUBLIC)
-        return Turn(self.services, message, rights, self._language(message, remember=True), notify)
+            self.services.history.prune(sender.id, KEPT_FOR_THE_PUBLIC)
+        return Caller(self.services, sender, rights, self.services.languages.of(sender, text))
 
-    def menu(self, language: Language, *, owner: bool) -> dict[str, str]:
+    def menu(self, language: Language, *, owner: bool, telegram: bool = False) -> dict[str, str]:
         """Commands, without their slash, and what each does."""
         return {
             name: say(language, f"menu.{name}")
             for name, route in COMMANDS.items()
-            if owner or route.audience is Audience.EVERYONE
+            if name != "start"
+            and (owner or Audience.OWNER not in route.audience)
+            and (telegram or Audience.TELEGRAM not in route.audience)
         }
 
     def respond(self, message: Message, notify: Notify = lambda _: None) -> Reply:
+        """Answers a message. It never raises."""
+        # JSON can carry half of an emoji, which the database cannot store.
+        message = replace(message, text=message.text.encode(errors="ignore").decode())
+        intent = Intent.COMMAND
         try:
-            return self._respond(_well_formed(message), notify)
+            turn = self._admitted(message, notify)
+            if isinstance(turn, Reply):
+                return turn
+            intent, handle = _interpret(turn)
+            return replace(handle(), intent=intent)
         except Refusal as refusal:
             line = str(refusal)
+        except (PictureGone, NeedsModel, ExamplesExpired) as error:
+            line = say(self._language(message), _TEXTS[type(error)])
         except Exception as error:
-            # Errors from further in are worded for the terminal, and may name files.
+            # Errors from further in may name files.
             if isinstance(error, MoodlensError | sqlite3.OperationalError | OSError):
                 logger.error("Could not answer a message: %s", error)
             else:
                 logger.exception("Could not answer a message")
             line = say(language_of(message.text) or message.sender.language or "en", "chat.failed")
-        return _one_line(message, line)
+        return replace(one_line(message, line), intent=intent)
 
-    def _respond(self, message: Message, notify: Notify) -> Reply:
+    def _admitted(self, message: Message, notify: Notify) -> Turn | Reply:
+        """The message's turn, or the answer that takes its place."""
         sender, (command, argument) = message.sender, _split_command(message.text)
         has_code = command == "start" and len(argument) >= CODE_BYTES
-        opening = self._admit(message, argument) if has_code else ""
-        rights = self._rights(message)
-        closed = "chat.private" if message.group_name is None else "chat.group_not_invited"
-        forgets = command == "forget" or message.button.startswith("erase:")
-        if rights is None and not forgets:
-            return self._refuse(message, closed)
+        opening = self._redeem(message, argument) if has_code else ""
+        caller, route = self.caller(sender, message.group), _route(message)
+        if caller is None and not (route and Audience.STRANGERS_TOO in route.audience):
+            closed = "chat.private" if message.group is None else "chat.group_not_invited"
+            return self._turn_away(message, closed)
+        rights = caller.rights if caller else NO_RIGHTS
         cost = min(max(1, len(message.pictures)), MAX_PICTURES)
-        if not (rights and rights.invited) and not self._public_limit.allows(sender.id, cost):
-            return self._refuse(message, "chat.slow_down")
+        if not rights.invited and not self._public_limit.allows(sender.id, cost):
+            return self._turn_away(message, "chat.slow_down")
         if message.overheard and is_chatter(message, self.services.app.words.read):
             return Reply()
-        turn = self.turn(message, notify)
-        if turn is None and forgets:
-            nothing = Rights(frozenset(), invited=False)
-            turn = Turn(self.services, message, nothing, self._language(message), notify)
-        if turn is None:
-            return self._refuse(message, closed)
+        language = self._language(message, remember=caller is not None)
+        turn = Turn(self.services, sender, rights, language, message, notify)
         if length_of(message.text) > MAX_QUERY_LENGTH:
             raise turn.refusal("chat.too_long", limit=MAX_QUERY_LENGTH)
-        return basics.greet(turn, opening) if command == "start" else _dispatch(turn)
+        return basics.greet(turn, opening=opening) if opening else turn
 
-    def _rights(self, message: Message) -> Rights | None:
-        group = message.chat if message.group_name is not None else None
-        return self.services.access.rights(message.sender, group)
-
-    def _admit(self, message: Message, code: str) -> str:
+    def _redeem(self, message: Message, code: str) -> str:
         """Takes a claim code or an invitation, and returns a line on what came of it."""
         access, sender = self.services.access, message.sender
         folders = []
@@ -104,22 +116,22 @@ class Conversation:
             if sender.id in access.owners:
                 folders = access.accept(code, message.chat, message.group_name)
         elif access.claim(code, sender):
-            move_person(self.services.app.library.database, UNCLAIMED_HOST, sender.id)
+            self.services.personal_data.move_person(UNCLAIMED_HOST, sender.id)
             return say(self._language(message), "sharing.claimed")
         elif sender.id not in access.owners:
             folders = access.accept(code, sender.id, sender.name)
-        turn = self.turn(message)
-        if turn is None:
+        caller = self.caller(sender, message.group)
+        if caller is None:
             return ""
         if not folders:
-            return turn.say("sharing.link_unused")
-        return turn.say("sharing.welcome", folders=sharing.folder_names(turn, folders))
+            return caller.say("sharing.link_unused")
+        return caller.say("sharing.welcome", folders=sharing.folder_names(caller, folders))
 
-    def _refuse(self, message: Message, key: str) -> Reply:
-        """Once a minute at most, so that strangers cannot use up the bot's quota."""
-        if message.overheard or not (message.button or self._refusal_limit.allows(message.chat)):
+    def _turn_away(self, message: Message, key: str) -> Reply:
+        """Says no, once a minute at most, so that strangers cannot use up the bot's quota."""
+        if message.overheard or not (message.action or self._refusal_limit.allows(message.chat)):
             return Reply()
-        return _one_line(message, say(self._language(message), key, id=message.sender.id))
+        return one_line(message, say(self._language(message), key, id=message.sender.id))
 
     def _language(self, message: Message, *, remember: bool = False) -> Language:
         command, argument = _split_command(message.text)
@@ -128,56 +140,36 @@ class Conversation:
         return self.services.languages.of(message.sender, words, remember=remember)
 
 
-def _dispatch(turn: Turn) -> Reply:
-    message = turn.message
-    if len(message.button.encode()) > MAX_DATA_BYTES:
-        raise turn.refusal("chat.expired")
-    if message.button:
-        action, *arguments = message.button.split(":")
-        return _follow(turn, BUTTONS.get(action), arguments, "chat.expired")
-    command, text = _split_command(message.text)
-    if message.pictures and command in ("", "mood", "palette"):
-        return photos.on_photos(turn, text)
-    if command:
-        return _follow(turn, COMMANDS.get(command), [text], "chat.unknown_command")
-    return rating.typed_answer(turn, text) or searching.on_text(turn, text)
+def _route(message: Message) -> Route | None:
+    return ROUTES.get(type(message.action) if message.action else _split_command(message.text)[0])
 
 
-def _follow(turn: Turn, route: Route | None, arguments: list[str], unknown: str) -> Reply:
-    if route is None or not _takes(route, arguments):
-        raise turn.refusal(unknown)
-    if route.audience is not Audience.EVERYONE and not turn.rights.owner:
+def _interpret(turn: Turn) -> tuple[Intent, Callable[[], Reply]]:
+    """What the message wants, and the call that answers it."""
+    message, (command, text) = turn.message, _split_command(turn.message.text)
+    if message.pictures and command in ("", "mood", "palette", "analyse"):
+        return photos.interpret(turn, text)
+    if message.action or command:
+        route, argument = _route(message), message.action or text
+    elif answer := rating.typed_answer(turn, text):
+        route, argument = ROUTES[type(answer)], answer
+    else:
+        return searching.interpret(turn, text)
+    if route is None:
+        raise turn.refusal("chat.expired" if message.action else "chat.unknown_command")
+    if Audience.OWNER in route.audience and not turn.rights.owner:
         raise turn.refusal("chat.owner_only")
-    if route.audience is Audience.OWNER_IN_PRIVATE and turn.in_group:
+    if Audience.EDITOR in route.audience and not turn.rights.editor:
+        raise turn.refusal("annotate.editors_only")
+    if Audience.PRIVATE in route.audience and turn.in_group:
         raise turn.refusal("chat.in_private")
-    return route.handler(turn, *arguments)
-
-
-def _takes(route: Route, arguments: list[str]) -> bool:
-    try:
-        inspect.signature(route.handler).bind(None, *arguments)
-    except TypeError:
-        return False
-    return True
-
-
-def _well_formed(message: Message) -> Message:
-    """JSON can carry half of an emoji, which the database cannot store."""
-
-    def whole(text: str) -> str:
-        return text.encode(errors="ignore").decode()
-
-    return replace(message, text=whole(message.text), button=whole(message.button))
+    return route.intent, partial(route.handler, turn, argument)
 
 
 def _split_command(text: str) -> tuple[str, str]:
-    """The command is empty for plain words."""
+    """A command's name, which is empty for plain words, and the text after it."""
     found = re.fullmatch(r"/([A-Za-z0-9_]+)(.*)", text.strip(), re.DOTALL)
     if found is None:
         return "", text.strip()
     name = found[1].lower()
     return ALIASES.get(name, name), found[2].strip()
-
-
-def _one_line(message: Message, line: str) -> Reply:
-    return Reply(toast=line) if message.button else Reply.of(Post(line))

@@ -1,10 +1,12 @@
-"""Every command and button, with its handler and who may use it."""
+"""Every command and button, with its handler, its intent and who may use it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Flag, auto
+from typing import Any, TypeVar
 
 from bot.conversation import (
+    actions,
     annotating,
     basics,
     gathering,
@@ -15,79 +17,119 @@ from bot.conversation import (
     results,
     searching,
     sharing,
+    voting,
 )
-from bot.conversation.messages import Reply
+from bot.conversation.actions import Action
+from bot.conversation.messages import Intent, Reply
+from bot.conversation.turn import Turn
+
+A = TypeVar("A", bound=Action)
 
 
-class Audience(Enum):
-    EVERYONE = auto()
+class Audience(Flag):
+    """The conditions for using a route. With none, it is for all who have access."""
+
+    MEMBERS = 0
+    STRANGERS_TOO = auto()
+    EDITOR = auto()
     OWNER = auto()
-    OWNER_IN_PRIVATE = auto()
-    """The answer names folders or people, or shows pictures that are not shared."""
+    PRIVATE = auto()
+    """Not in a group: the answer names folders or people, or shows what is not shared."""
+    TELEGRAM = auto()
 
 
 @dataclass(frozen=True)
 class Route:
-    handler: Callable[..., Reply]
-    """Takes the Turn, then a command's text or each of a button's arguments."""
-    audience: Audience = Audience.EVERYONE
+    """A command's name or a kind of action, and what answers it."""
+
+    trigger: str | type[Action]
+    handler: Callable[[Turn, Any], Reply]
+    audience: Audience
+    intent: Intent
 
 
-COMMANDS = {
-    "mood": Route(searching.new_search),
-    "analyse": Route(photos.analyse),
-    "palette": Route(palettes.for_text),
-    "random": Route(searching.surprise),
-    "rate": Route(rating.rate),
-    "annotate": Route(annotating.annotate),
-    "lang": Route(basics.set_language),
-    "help": Route(basics.show_help),
-    "forget": Route(basics.forget),
-    "invite": Route(sharing.invite, Audience.OWNER_IN_PRIVATE),
-    "people": Route(sharing.people, Audience.OWNER_IN_PRIVATE),
-    "hidden": Route(hiding.hidden, Audience.OWNER_IN_PRIVATE),
-    "withheld": Route(hiding.withheld, Audience.OWNER_IN_PRIVATE),
-    "gather": Route(gathering.gather, Audience.OWNER_IN_PRIVATE),
-}
-"""In menu order. The catalogue describes each as "menu.NAME"."""
+def command(
+    name: str,
+    handler: Callable[[Turn, str], Reply],
+    audience: Audience = Audience.MEMBERS,
+    intent: Intent = Intent.COMMAND,
+) -> Route:
+    """A route whose handler takes the text after the command."""
+    return Route(name, handler, audience, intent)
 
+
+def button(
+    kind: type[A],
+    handler: Callable[[Turn, A], Reply],
+    audience: Audience = Audience.MEMBERS,
+    intent: Intent = Intent.COMMAND,
+) -> Route:
+    """A route whose handler takes the action."""
+    return Route(kind, handler, audience, intent)
+
+
+_OWNER = Audience.OWNER | Audience.PRIVATE
+_EDITOR = Audience.EDITOR | Audience.PRIVATE
+_TELEGRAM = _OWNER | Audience.TELEGRAM
+
+_TABLE = (
+    # In menu order. The catalogue describes each as "menu.NAME".
+    command("mood", searching.new_search, intent=Intent.SEARCH),
+    command("analyse", photos.analyse, intent=Intent.EXPLAIN),
+    command("palette", palettes.for_text, intent=Intent.PALETTE),
+    command("random", searching.surprise, intent=Intent.SEARCH),
+    command("rate", rating.rate, Audience.PRIVATE),
+    command("annotate", annotating.annotate, _EDITOR),
+    command("lang", basics.set_language),
+    command("help", basics.show_help, intent=Intent.HELP),
+    command("forget", basics.forget, Audience.STRANGERS_TOO),
+    command("invite", sharing.invite, _OWNER),
+    command("people", lambda turn, _: sharing.people(turn, actions.ListPeople()), _OWNER),
+    command("hidden", lambda turn, _: hiding.hidden(turn, actions.ListHidden()), _OWNER),
+    command("withheld", lambda turn, _: hiding.withheld(turn, actions.ListWithheld()), _OWNER),
+    command("gather", gathering.gather, _OWNER),
+    command("storage", lambda turn, _: basics.hand_over(turn, actions.SetStorage()), _TELEGRAM),
+    command("upload", lambda turn, _: basics.hand_over(turn, actions.Upload()), _TELEGRAM),
+    command("start", basics.greet),
+    button(actions.SearchFor, lambda t, a: searching.new_search(t, a.text), intent=Intent.SEARCH),
+    button(actions.More, searching.more, intent=Intent.MORE),
+    button(actions.Undo, searching.undo, intent=Intent.UNDO),
+    button(actions.Restart, searching.restart, intent=Intent.RESTART),
+    button(actions.Nudge, searching.nudge, intent=Intent.REFINE),
+    button(actions.Compare, searching.compare, intent=Intent.SIMILAR),
+    button(actions.Similar, searching.similar, intent=Intent.SIMILAR),
+    button(actions.Open, results.open_result, intent=Intent.OPEN),
+    button(actions.FullSize, results.full_size, intent=Intent.OPEN),
+    button(actions.VoteUp, voting.pressed, intent=Intent.VOTE),
+    button(actions.VoteDown, voting.pressed, intent=Intent.VOTE),
+    button(actions.ShowPalettes, palettes.show_several, intent=Intent.PALETTE),
+    button(actions.ExportPalettes, palettes.export_of_search, intent=Intent.EXPORT),
+    button(actions.ExportSwatches, palettes.export_own, intent=Intent.EXPORT),
+    button(actions.SetLanguage, lambda turn, action: basics.set_language(turn, action.name)),
+    button(actions.Erase, basics.erase, Audience.STRANGERS_TOO),
+    button(actions.ShowPairs, rating.show_pairs, Audience.PRIVATE),
+    button(actions.BeginRound, rating.begin, Audience.PRIVATE),
+    button(actions.Rate, rating.answer, Audience.PRIVATE),
+    button(actions.EndRound, rating.finish, Audience.PRIVATE),
+    button(actions.ShowFit, rating.show_fit, Audience.PRIVATE),
+    button(actions.SkipWord, annotating.skip, _EDITOR),
+    button(actions.ShowAgreement, annotating.show_agreement, _EDITOR),
+    button(actions.Hide, hiding.hide, Audience.OWNER, Intent.HIDE),
+    button(actions.Unhide, hiding.unhide, _OWNER),
+    button(actions.ListHidden, hiding.hidden, _OWNER),
+    button(actions.ListWithheld, hiding.withheld, _OWNER),
+    button(actions.Release, hiding.release, _OWNER),
+    button(actions.Invite, lambda turn, action: sharing.invite(turn, str(action.folder)), _OWNER),
+    button(actions.CancelInvitations, sharing.cancel_invitations, _OWNER),
+    button(actions.ListPeople, sharing.people, _OWNER),
+    button(actions.ShowMember, sharing.show_member, _OWNER),
+    button(actions.Grant, sharing.grant, _OWNER),
+    button(actions.RemoveMember, sharing.remove, _OWNER),
+    button(actions.UndoRun, gathering.undo, _OWNER),
+    button(actions.UndoGathering, gathering.offer_runs, _OWNER),
+    button(actions.SetStorage, basics.hand_over, _TELEGRAM),
+    button(actions.Upload, basics.hand_over, _TELEGRAM),
+)
+ROUTES = {route.trigger: route for route in _TABLE}
+COMMANDS = {name: route for name, route in ROUTES.items() if isinstance(name, str)}
 ALIASES = {"analyze": "analyse", "language": "lang"}
-
-BUTTONS = {
-    "word": Route(searching.new_search),
-    "more": Route(searching.more),
-    "undo": Route(searching.undo),
-    "reset": Route(searching.start_over),
-    "nudge": Route(searching.nudge),
-    "alike": Route(searching.alike),
-    "like": Route(searching.more_like),
-    "open": Route(results.open_result),
-    "up": Route(results.like),
-    "down": Route(results.dislike),
-    "original": Route(results.original),
-    "palettes": Route(palettes.show_several),
-    "export": Route(palettes.export_of_search),
-    "swatches": Route(palettes.export_own),
-    "lang": Route(basics.set_language),
-    "erase": Route(basics.erase),
-    "rateset": Route(rating.show_set),
-    "ratepair": Route(rating.begin),
-    "rated": Route(rating.answer),
-    "rateend": Route(rating.finish),
-    "ratefit": Route(rating.show_fit),
-    "wordskip": Route(annotating.skip),
-    "agreement": Route(annotating.show_agreement),
-    "hide": Route(hiding.hide, Audience.OWNER),
-    "hidden": Route(hiding.hidden, Audience.OWNER_IN_PRIVATE),
-    "restore": Route(hiding.restore, Audience.OWNER_IN_PRIVATE),
-    "withheld": Route(hiding.withheld, Audience.OWNER_IN_PRIVATE),
-    "release": Route(hiding.release, Audience.OWNER_IN_PRIVATE),
-    "invite": Route(sharing.invite, Audience.OWNER_IN_PRIVATE),
-    "uninvite": Route(sharing.cancel_invitations, Audience.OWNER_IN_PRIVATE),
-    "people": Route(sharing.people, Audience.OWNER_IN_PRIVATE),
-    "member": Route(sharing.show_member, Audience.OWNER_IN_PRIVATE),
-    "grant": Route(sharing.grant, Audience.OWNER_IN_PRIVATE),
-    "remove": Route(sharing.remove, Audience.OWNER_IN_PRIVATE),
-    "unrun": Route(gathering.undo, Audience.OWNER_IN_PRIVATE),
-    "ungather": Route(gathering.undo_unrecorded, Audience.OWNER_IN_PRIVATE),
-}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.people.access import UNCLAIMED_HOST, Access
-from bot.people.erasure import move_person
+from bot.people.erasure import PersonalData
 from bot.people.history import History
 from bot.people.preferences import Languages
 from bot.settings import Settings
@@ -11,24 +11,39 @@ from core.app import App
 from core.gather import request
 from core.gather.gatherings import Gatherings
 from core.models.store import ModelStore
+from core.store.database import Database
 
 
 @dataclass(frozen=True)
 class Services:
+    """All that an adapter or a handler works with."""
+
     app: App
     access: Access
     history: History
     languages: Languages
     gatherings: Gatherings
+    personal_data: PersonalData
+    database: Database
+    """For an adapter to build its own stores on."""
 
     @classmethod
     def open(cls, settings: Settings) -> "Services":
-        """Quick: models load, and the library is read, when they are first needed."""
+        """Opens a home. Models load, and the library is read, when they are first needed."""
         models = ModelStore(settings.model_folder) if settings.engine == "full" else None
         app = App.open(settings.home, models, settings.public)
         database = app.library.database
         access = Access(app.library, settings.owners, settings.public)
+        personal_data = PersonalData(database)
         if access.owners:
-            move_person(database, UNCLAIMED_HOST, access.host)
+            personal_data.move_person(UNCLAIMED_HOST, access.host)
         sources = request.Services(settings.commons_url, settings.openverse_url, settings.contact)
-        return cls(app, access, History(database), Languages(database), Gatherings(app, sources))
+        return cls(
+            app,
+            access,
+            History(database),
+            Languages(database),
+            Gatherings(app, sources),
+            personal_data,
+            database,
+        )

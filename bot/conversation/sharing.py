@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bot.conversation.messages import ButtonRow, Post, Reply
-from bot.conversation.turn import Turn
+from bot.conversation import actions
+from bot.conversation.messages import Button, ButtonRow, Post, Reply
+from bot.conversation.turn import Caller, Turn
 from bot.people.access import INVITATION_DAYS, Member, Privilege
 from bot.texts import wording
 from core.store.folders import Folder
@@ -12,16 +13,16 @@ from core.store.paths import printable
 
 MAX_LISTED = 30
 MAX_NAME_LENGTH = 40
-PRIVILEGES: tuple[Privilege, ...] = ("originals", "editor")
 
 
-def folder_names(turn: Turn, folders: Sequence[Folder]) -> str:
+def folder_names(caller: Caller, folders: Sequence[Folder]) -> str:
+    """Lists folders by the names that a chat may see."""
     names = (wording.shortened(folder.name, MAX_NAME_LENGTH) for folder in folders[:MAX_LISTED])
-    return wording.listed(names, turn.language) or turn.say("sharing.no_folders")
+    return wording.listed(names, caller.language) or caller.say("sharing.no_folders")
 
 
 def invite(turn: Turn, text: str) -> Reply:
-    """The text names folders, by number or name."""
+    """Makes a link that shares the folders which the text names, by number or name."""
     folders = turn.app.library.folders.own() or turn.app.library.folders.all()
     if not text:
         return _offer_folders(turn, folders)
@@ -41,47 +42,48 @@ def invite(turn: Turn, text: str) -> Reply:
     return Reply.of(Post(invitation))
 
 
-def people(turn: Turn, page: str = "") -> Reply:
+def people(turn: Turn, action: actions.ListPeople) -> Reply:
+    """Lists the members, and offers to cancel unused invitations."""
     access = turn.services.access
-    members = access.members()
-    start = int(page) if page.isdecimal() else 0
+    members, start = access.members(), action.start
     buttons: list[ButtonRow] = [
-        (turn.button(_name(turn, member), "member", member.id),)
+        (Button(_name(turn, member), actions.ShowMember(member.id)),)
         for member in members[start : start + MAX_LISTED]
     ]
     if len(members) > start + MAX_LISTED:
-        buttons.append((turn.button(turn.say("search.more"), "people", start + MAX_LISTED),))
+        buttons.append((turn.button("search.more", actions.ListPeople(start + MAX_LISTED)),))
     if count := access.open_invitations():
-        buttons.append((turn.button(turn.say("sharing.cancel", count=count), "uninvite"),))
+        buttons.append((turn.button("sharing.cancel", actions.CancelInvitations(), count=count),))
     text = turn.say("sharing.people" if members else "sharing.nobody")
     return Reply.of(Post(text, buttons=tuple(buttons)))
 
 
-def cancel_invitations(turn: Turn) -> Reply:
+def cancel_invitations(turn: Turn, _: actions.CancelInvitations) -> Reply:
     turn.services.access.cancel_invitations()
     return turn.acknowledge("sharing.cancelled")
 
 
-def show_member(turn: Turn, id: str) -> Reply:
-    return Reply.of(_member_post(turn, _member(turn, id), replaces=False))
+def show_member(turn: Turn, action: actions.ShowMember) -> Reply:
+    """Shows what a member sees, with buttons to change it."""
+    return Reply.of(_member_post(turn, _member(turn, action.member), replaces=False))
 
 
-def grant(turn: Turn, id: str, name: str, granted: str) -> Reply:
-    for privilege in PRIVILEGES:
-        if privilege == name:
-            turn.services.access.grant(_member(turn, id).id, privilege, granted == "1")
-    return Reply.of(_member_post(turn, _member(turn, id), replaces=True))
+def grant(turn: Turn, action: actions.Grant) -> Reply:
+    """Gives a member a privilege, or takes it away."""
+    turn.services.access.grant(action.member, action.privilege, action.granted == 1)
+    return Reply.of(_member_post(turn, _member(turn, action.member), replaces=True))
 
 
-def remove(turn: Turn, id: str) -> Reply:
-    member = _member(turn, id)
+def remove(turn: Turn, action: actions.RemoveMember) -> Reply:
+    """Ends a member's access."""
+    member = _member(turn, action.member)
     turn.services.access.remove(member.id)
     return Reply.of(Post(turn.say("sharing.removed", name=_name(turn, member)), replaces=True))
 
 
 def _offer_folders(turn: Turn, folders: Sequence[Folder]) -> Reply:
     labels = {folder.id: _label(folder, folders) for folder in folders[:MAX_LISTED]}
-    buttons = tuple((turn.button(label, "invite", id),) for id, label in labels.items())
+    buttons = tuple((Button(label, actions.Invite(id)),) for id, label in labels.items())
     return Reply.of(Post(turn.say("sharing.which_folder"), buttons=buttons))
 
 
@@ -96,7 +98,7 @@ def _named(turn: Turn, folders: Sequence[Folder], text: str) -> list[Folder]:
     def matching(name: str) -> list[Folder]:
         by_name = [folder for folder in folders if folder.name.casefold() == name.casefold()]
         by_number = [folder for folder in folders if str(folder.id) == name]
-        return by_number if turn.message.button else list(dict.fromkeys(by_name + by_number))
+        return by_number if turn.message.action else list(dict.fromkeys(by_name + by_number))
 
     if text.lower() in ("all", "全部") and not matching(text):
         return list(folders)
@@ -108,8 +110,8 @@ def _named(turn: Turn, folders: Sequence[Folder], text: str) -> list[Folder]:
     return list(dict.fromkeys(matching(name)[0] for name in names))
 
 
-def _member(turn: Turn, id: str) -> Member:
-    member = turn.services.access.member(int(id)) if re.fullmatch(r"-?\d{1,18}", id) else None
+def _member(turn: Turn, id: int) -> Member:
+    member = turn.services.access.member(id)
     if member is None:
         raise turn.refusal("chat.expired")
     return member
@@ -121,18 +123,17 @@ def _name(turn: Turn, member: Member) -> str:
 
 
 def _member_post(turn: Turn, member: Member, replaces: bool) -> Post:
-    held = {"originals": member.originals} | ({"editor": member.editor} if member.id > 0 else {})
+    held: dict[Privilege, bool] = {"originals": member.originals}
+    if member.id > 0:
+        held["editor"] = member.editor
     switches = tuple(
-        turn.button(
+        Button(
             f"{'✅' if has else '⬜'} {turn.say(f'sharing.{name}')}",
-            "grant",
-            member.id,
-            name,
-            int(not has),
+            actions.Grant(member.id, name, int(not has)),
         )
         for name, has in held.items()
     )
-    removal = (turn.button(turn.say("sharing.remove"), "remove", member.id),)
+    removal = (turn.button("sharing.remove", actions.RemoveMember(member.id)),)
     text = turn.say(
         "sharing.member", name=_name(turn, member), folders=folder_names(turn, member.folders)
     )

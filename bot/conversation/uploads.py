@@ -2,8 +2,7 @@
 
 from contextlib import AbstractAsyncContextManager, nullcontext
 
-from bot.conversation import results
-from bot.conversation.routes import BUTTONS
+from bot.conversation.actions import Action, FullSize
 from core.imaging.budget import Budget
 from core.imaging.decoding.limits import MAX_COPY_BYTES
 
@@ -19,8 +18,6 @@ def room_for(length: int) -> AbstractAsyncContextManager[None]:
     return _HELD.awaited(max(length, MAX_HELD_BYTES // MESSAGES_AT_ONCE))
 
 
-def room_for_answer(button: str) -> AbstractAsyncContextManager[None]:
+def room_for_answer(action: Action) -> AbstractAsyncContextManager[None]:
     """A full-size copy is held, and copied once, until it is sent. Other answers are small."""
-    route = BUTTONS.get(button.partition(":")[0])
-    is_copy = route is not None and route.handler is results.original
-    return room_for(2 * MAX_COPY_BYTES) if is_copy else nullcontext()
+    return room_for(2 * MAX_COPY_BYTES) if isinstance(action, FullSize) else nullcontext()

@@ -4,18 +4,20 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation.messages import ButtonRow, Post, Reply
-from bot.conversation.turn import Turn
-from bot.people.erasure import vote_count
+from bot.conversation import actions
+from bot.conversation.messages import Button, ButtonRow, Post, Reply
+from bot.conversation.turn import Caller, Turn
 from bot.people.history import INLINE_CHAT, Search
 
 VOTES_FOR_THE_PUBLIC = 300
 _TOASTS = {1: "result.liked", -1: "result.disliked", 0: "result.vote_withdrawn"}
 
 
-def blank_buttons(turn: Turn, token: str, digest: str) -> ButtonRow:
-    """For a post that many people see, and which so shows nobody's vote."""
-    return turn.button("👍", "up", token, digest), turn.button("👎", "down", token, digest)
+def blank_buttons(token: str, digest: str) -> ButtonRow:
+    """Like and dislike for a post that many people see, which so shows nobody's vote."""
+    return Button("👍", actions.VoteUp(token, digest)), Button(
+        "👎", actions.VoteDown(token, digest)
+    )
 
 
 def buttons(turn: Turn, search: Search, digests: Sequence[str]) -> list[ButtonRow]:
@@ -25,9 +27,7 @@ def buttons(turn: Turn, search: Search, digests: Sequence[str]) -> list[ButtonRo
     return [
         tuple(
             replace(button, pressed=standing.get(digest) == value, ballot=f"{digest}:{query}")
-            for button, value in zip(
-                blank_buttons(turn, search.token, digest), (1, -1), strict=True
-            )
+            for button, value in zip(blank_buttons(search.token, digest), (1, -1), strict=True)
         )
         for digest in digests
     ]
@@ -36,21 +36,22 @@ def buttons(turn: Turn, search: Search, digests: Sequence[str]) -> list[ButtonRo
 def numbered_buttons(turn: Turn, search: Search, digests: Sequence[str]) -> tuple[ButtonRow, ...]:
     """The same, each after a button that opens the picture, if it is on the search's page."""
     openers = {
-        digest: (turn.button(str(number), "open", search.token, digest),)
+        digest: (Button(str(number), actions.Open(search.token, digest)),)
         for number, digest in enumerate(search.page, 1)
     }
     pairs = zip(digests, buttons(turn, search, digests), strict=True)
     return tuple(openers.get(digest, ()) + pair for digest, pair in pairs)
 
 
-def pressed(turn: Turn, token: str, digest: str, value: int) -> Reply:
-    search = turn.services.history.get(token, INLINE_CHAT) or turn.search(token)
-    standing = _toggle(turn, search, digest, value)
+def pressed(turn: Turn, vote: actions.Vote) -> Reply:
+    """Casts a button's vote, or takes it back if it stands."""
+    search = turn.services.history.get(vote.token, INLINE_CHAT) or turn.search(vote.token)
+    standing = _toggle(turn, search, vote.digest, vote.value)
     return Reply(toast=turn.say(_TOASTS[standing]), vote=standing)
 
 
 def typed(turn: Turn, search: Search, digests: Sequence[str], value: int) -> Reply:
-    """Saying "I like 3" twice does not take it back, as a second press does."""
+    """Casts votes that were typed. Saying "I like 3" twice does not take it back."""
     standing = _standing(turn, search)
     for digest in digests:
         if standing.get(digest) != value:
@@ -58,7 +59,7 @@ def typed(turn: Turn, search: Search, digests: Sequence[str], value: int) -> Rep
     text = turn.say("result.noted_like" if value > 0 else "result.noted_dislike")
     rows = numbered_buttons(turn, search, digests)
     if value > 0 and len(digests) == 1:
-        rows += ((turn.button(turn.say("result.more_like"), "like", search.token, digests[0]),),)
+        rows += ((turn.button("result.more_like", actions.Similar(search.token, digests[0])),),)
     return Reply.of(Post(text, buttons=rows))
 
 
@@ -67,7 +68,7 @@ def _standing(turn: Turn, search: Search) -> dict[str, float]:
 
 
 def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
-    if turn.message.sender.anonymous:
+    if turn.sender.anonymous:
         raise turn.refusal("result.anonymous")
     turn.picture(digest)
     if not has_room(turn) and digest not in _standing(turn, search):
@@ -77,7 +78,6 @@ def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
     return turn.app.votes.toggle(turn.person, digest, search.text, value, place)
 
 
-def has_room(turn: Turn) -> bool:
+def has_room(caller: Caller) -> bool:
     """Whether the person may add another vote."""
-    database = turn.app.library.database
-    return turn.rights.invited or vote_count(database, turn.person) < VOTES_FOR_THE_PUBLIC
+    return caller.rights.invited or caller.app.votes.count(caller.person) < VOTES_FOR_THE_PUBLIC

@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.conversation.messages import Sender
 from core.store.folders import Folder
 from core.store.library import Library
+from lexicon.query import Language
 
 UNCLAIMED_HOST = 0
 INVITATION_DAYS = 7
@@ -19,7 +19,23 @@ Privilege = Literal["editor", "originals"]
 
 
 @dataclass(frozen=True)
+class Sender:
+    """The person behind a message or a query."""
+
+    id: int
+    name: str = ""
+    language: Language | None = None
+    """That of their app, which counts until they write something."""
+    anonymous: bool = False
+    """Someone who posts as a group or channel. `id` is then that chat's."""
+    groups: tuple[int, ...] = ()
+    """For inline use: the allowed groups that they are a member of."""
+
+
+@dataclass(frozen=True)
 class Rights:
+    """What someone may see and do, in one chat."""
+
     folders: frozenset[int] | None
     """None for all of them."""
     owner: bool = False
@@ -30,8 +46,14 @@ class Rights:
     """False for the public, who are rate-limited."""
 
 
+ALL_RIGHTS = Rights(None, owner=True, editor=True, originals=True)
+NO_RIGHTS = Rights(frozenset(), invited=False)
+
+
 @dataclass(frozen=True)
 class Member:
+    """A person or a group that was invited."""
+
     id: int
     name: str
     editor: bool
@@ -40,6 +62,8 @@ class Member:
 
 
 class Access:
+    """Keeps the owner, the members and the invitations, and works out rights from them."""
+
     def __init__(
         self, library: Library, owners: Sequence[int], public: Collection[os.PathLike[str]] = ()
     ) -> None:
@@ -54,7 +78,7 @@ class Access:
 
     @property
     def owners(self) -> tuple[int, ...]:
-        """The setting, where there is one, overrules a claim."""
+        """The owners' ids. The setting, where there is one, overrules a claim."""
         return self._set_owners or tuple(
             self._database.column("SELECT id FROM members WHERE owner")
         )
@@ -65,10 +89,10 @@ class Access:
         return next(iter(self.owners), UNCLAIMED_HOST)
 
     def rights(self, sender: Sender, group: int | None = None) -> Rights | None:
-        """None for a stranger. All in a group see the answers, so there its own shares count."""
+        """A person's rights, or None for a stranger. In a group, the group's shares count."""
         owner = not sender.anonymous and sender.id in (self.owners or (UNCLAIMED_HOST,))
         if owner and group is None:
-            return Rights(None, owner=True, editor=True, originals=True)
+            return ALL_RIGHTS
         holders = [group] if group is not None else [sender.id, *sender.groups]
         members = [member for member in map(self.member, holders) if member]
         if not members and not self._public:

@@ -6,6 +6,7 @@ import time
 from dataclasses import asdict, dataclass
 
 from core.learning.words import STEP_SEPARATOR
+from core.search import SearchRequest
 from core.store.database import Database
 
 TOKEN_BYTES = 8
@@ -17,14 +18,9 @@ _PRUNE_ONE_IN = 100
 
 
 @dataclass(frozen=True)
-class Search:
-    steps: tuple[str, ...] = ()
-    """What was asked first, then each follow-up."""
-    liked: tuple[str, ...] = ()
-    """Hashes of the library's pictures that serve as examples."""
-    sent: bytes | None = None
-    """The features of photos that were sent as examples; never the photos."""
-    aspect: str | None = None
+class Search(SearchRequest):
+    """A request, with the page that answered it and the search that came before."""
+
     implied: str = ""
     """The examples' mood word, which stands for the search where no words were typed."""
     seen: tuple[str, ...] = ()
@@ -41,11 +37,13 @@ class Search:
 
 
 def step(text: str) -> str:
-    """On one line, since lines part the steps of a stored search."""
+    """Puts a text on one line, since lines part the steps of a stored search."""
     return " ".join(text.split())
 
 
 class History:
+    """Stores searches under tokens, and knows each person's current one in each chat."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -101,7 +99,7 @@ class History:
         )
 
     def prune(self, person: int, kept: int) -> None:
-        """Inline searches come with every key press, so they have an allowance of their own."""
+        """Keeps a person's latest searches, and as many inline ones, which come by the key."""
         with self._database.transaction():
             for inline in (True, False):
                 self._database.execute(

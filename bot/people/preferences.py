@@ -1,12 +1,14 @@
 """Which language to answer in."""
 
-from bot.conversation.messages import Sender
+from bot.people.access import Sender
 from core.store.database import Database
 from lexicon.query import Language
 from lexicon.script import language_of
 
 
 class Languages:
+    """Remembers each person's chosen language, and the last that they wrote in."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -20,7 +22,7 @@ class Languages:
         return chosen or written or last or sender.language or "en"
 
     def choose(self, person: int, language: Language | None) -> None:
-        """None follows what they write."""
+        """Sets the language, or with None lets it follow what they write."""
         self._set(person, "chosen_language", language)
 
     def _set(self, person: int, column: str, language: Language | None) -> None:

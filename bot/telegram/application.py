@@ -40,9 +40,9 @@ class TelegramBot:
         self._settings = settings
         self._conversation = conversation
         self._access = conversation.services.access
-        self._database = conversation.services.app.library.database
+        self._services = conversation.services
         self._connection = Connection()
-        self._supergroups = SupergroupIds(self._database)
+        self._supergroups = SupergroupIds(self._services.personal_data)
         self._seen: FIFOCache[int, None] = FIFOCache(REMEMBERED_UPDATES)
 
     @property
@@ -74,7 +74,7 @@ class TelegramBot:
         await cleanup.enter_async_context(app)
         threads = ThreadPoolExecutor(THREADS, "conversation")
         cleanup.callback(threads.shutdown, wait=False, cancel_futures=True)
-        uploader = InlineUploader(app, FileIdStore(self._database, bot.id), self._access)
+        uploader = InlineUploader(app, FileIdStore(self._services.database, bot.id), self._services)
         self._add_handlers(app, uploader, threads)
         await app.start()
         cleanup.push_async_callback(_stop, app, uploader)

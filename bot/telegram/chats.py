@@ -13,15 +13,16 @@ from telegram import CallbackQuery
 from telegram.constants import ChatAction
 from telegram.error import BadRequest
 
-from bot.conversation.inline import is_vote
-from bot.conversation.messages import Message, Post, Reply
+from bot.conversation.actions import Action, Vote, parse
+from bot.conversation.drawing import illustrated
+from bot.conversation.messages import Message, Notify, Post, Reply
 from bot.conversation.router import Conversation
-from bot.conversation.routes import COMMANDS
 from bot.conversation.uploads import room_for_answer
+from bot.people.access import Sender
 from bot.people.history import INLINE_CHAT
 from bot.telegram.albums import Albums
 from bot.telegram.client import BotApplication, in_background
-from bot.telegram.commands import STORAGE_COMMANDS, StorageCommands, publish_owner_menu
+from bot.telegram.commands import StorageCommands, publish_owner_menu
 from bot.telegram.downloads import download
 from bot.telegram.errors import Refusal
 from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
@@ -71,7 +72,7 @@ class Chats:
         self._commands = commands
         self._members = members
         self._supergroups = supergroups
-        self._reader = Reader(app.bot.bot, {"start", *COMMANDS, *STORAGE_COMMANDS})
+        self._reader = Reader(app.bot.bot)
         self._albums = Albums()
         self._lanes = Lanes()
         self._pressing: set[Hashable] = set()
@@ -104,22 +105,26 @@ class Chats:
             await query.answer()
             return
         self._pressing.add(press)
+        action = parse(data)
         if post is None:
             try:
-                reply = await self._press_inline(query.from_user, data)
+                reply = await self._press_inline(query.from_user, action)
             finally:
                 self._pressing.discard(press)
             await _acknowledge(query, reply)
             return
 
         message = Message(
-            sender_of(query.from_user), post.chat.id, button=data, group_name=group_name(post.chat)
+            sender_of(query.from_user),
+            post.chat.id,
+            action=action,
+            group_name=group_name(post.chat),
         )
         place = replace(
             Place.of(post), pressed=post if isinstance(post, telegram.Message) else None
         )
         # A vote waits behind nothing but the person's other votes.
-        voting = is_vote(data)
+        voting = isinstance(action, Vote)
         answered = asyncio.Event()
 
         def stop_spinner() -> None:
@@ -130,7 +135,7 @@ class Chats:
         loop = asyncio.get_running_loop()
         spinner = None if voting else loop.call_later(SPIN_SECONDS, stop_spinner)
         lane = (post.chat.id, query.from_user.id, *(["votes"] if voting else []))
-        async with self._lanes.enter(lane) as step_aside, room_for_answer(data):
+        async with self._lanes.enter(lane) as step_aside, room_for_answer(action):
             try:
                 if voting:
                     reply = await asyncio.to_thread(self._conversation.respond, message)
@@ -145,29 +150,29 @@ class Chats:
                 await in_background(self._app, _acknowledge(query, reply))
             elif reply.toast and not posts:
                 posts = (Post(reply.toast),)
-            if reply.vote is not None and message.group_name is None:
+            if isinstance(action, Vote) and reply.vote is not None and message.group_name is None:
                 # Apart, so that an edit that must wait does not hold up the next vote.
-                await in_background(self._app, self._tick(place, data, stands=reply.vote != 0))
+                await in_background(self._app, self._tick(place, action, stands=reply.vote != 0))
             await self._publish(message, place, posts)
 
-    async def _tick(self, place: Place, data: str, *, stands: bool) -> None:
+    async def _tick(self, place: Place, vote: Vote, *, stands: bool) -> None:
         """Ticks a vote's button. Not for groups, which share keyboards and have few edits."""
         post = place.pressed
         if post and post.reply_markup:
             # A press carries the keyboard as it was then, which may be before the last tick.
             key = post.chat.id, post.id
-            markup = after_vote(self._ticked.get(key, post.reply_markup), data, stands)
+            markup = after_vote(self._ticked.get(key, post.reply_markup), vote, stands)
             self._ticked[key] = markup
             async with self._lanes.enter((*key, "ticks")):
                 if self._ticked.get(key) is markup:
                     with suppress(BadRequest):
                         await post.edit_reply_markup(markup)
 
-    async def _press_inline(self, user: telegram.User, data: str) -> Reply:
+    async def _press_inline(self, user: telegram.User, action: Action) -> Reply:
         """Takes a vote on an inline message, and nothing else, since anyone may see one."""
-        if not is_vote(data):
-            return Reply(toast=self._say(Message(sender_of(user), INLINE_CHAT), "chat.expired"))
-        message = Message(await self._members.sender(user), INLINE_CHAT, button=data)
+        if not isinstance(action, Vote):
+            return Reply(toast=self._say(sender_of(user), "chat.expired"))
+        message = Message(await self._members.sender(user), INLINE_CHAT, action=action)
         return await asyncio.to_thread(self._conversation.respond, message)
 
     async def _start(self, message: Message, place: Place) -> None:
@@ -188,12 +193,12 @@ class Chats:
         message = incoming.message
         has_files = incoming.files or incoming.unsupported
         if not has_files or not await asyncio.to_thread(
-            self._conversation.turn, self._now(message)
+            self._conversation.caller, message.sender, self._now(message).group
         ):
             return await self._respond(message, place, step_aside)
         async with download(self._app.bot, incoming.files) as downloads:
             problems = [*downloads.problems, *["telegram.unsupported"] * incoming.unsupported]
-            reason = self._say(message, problems[0]) if problems else ""
+            reason = self._say(message.sender, problems[0]) if problems else ""
             if not downloads.pictures:
                 return Reply.of(Post(reason))
             reply = await self._respond(
@@ -201,7 +206,7 @@ class Chats:
             )
         if not (problems and reply.posts):
             return reply
-        note = self._say(message, "photo.left_out", count=len(problems), reason=reason)
+        note = self._say(message.sender, "photo.left_out", count=len(problems), reason=reason)
         first, *rest = reply.posts
         return Reply.of(replace(first, text=f"{note}\n{first.text}"), *rest)
 
@@ -209,18 +214,19 @@ class Chats:
         self, message: Message, place: Place, step_aside: Callable[[], None]
     ) -> Reply:
         message = self._now(message)
-        if reply := await self._commands.respond(message):
-            return reply
         progress, loop = Progress(self._poster, place, step_aside), asyncio.get_running_loop()
-        work = loop.run_in_executor(
-            self._threads, self._conversation.respond, message, progress.notify
-        )
+        work = loop.run_in_executor(self._threads, self._drawn_reply, message, progress.notify)
         typing = loop.call_later(TYPING_AFTER_SECONDS, self._show_typing, message, place)
         try:
             await progress.follow(work)
         finally:
             typing.cancel()
-        return work.result()
+        reply = work.result()
+        return await self._commands.carry_out(reply.request, message) if reply.request else reply
+
+    def _drawn_reply(self, message: Message, notify: Notify) -> Reply:
+        reply = self._conversation.respond(message, notify)
+        return illustrated(reply, self._conversation.services.app.gallery)
 
     def _show_typing(self, message: Message, place: Place) -> None:
         # In a group it might count against the 20 messages a minute.
@@ -235,13 +241,13 @@ class Chats:
         except BadRequest as error:
             if not Refusal.NO_MEDIA_RIGHTS.matches(error):
                 raise
-            await self._poster.send(place, Post(self._say(message, "telegram.needs_rights")))
+            await self._poster.send(place, Post(self._say(message.sender, "telegram.needs_rights")))
 
     def _now(self, message: Message) -> Message:
         return replace(message, chat=self._supergroups.current(message.chat))
 
-    def _say(self, message: Message, key: str, **values: object) -> str:
-        return say(self._conversation.services.languages.of(message.sender), key, **values)
+    def _say(self, sender: Sender, key: str, **values: object) -> str:
+        return say(self._conversation.services.languages.of(sender), key, **values)
 
 
 async def _acknowledge(query: CallbackQuery, reply: Reply) -> None:

@@ -91,7 +91,7 @@ async def _uploader(bot: Bot, services: Services) -> Finding:
     if not services.access.owners:
         text = "The bot has no owner yet. Open the link that `moodlens serve` prints."
         return Finding("storage", State.NOTE, text)
-    if channel := FileIdStore(services.app.library.database, bot.id).channel():
+    if channel := FileIdStore(services.database, bot.id).channel():
         if problem := await channel_problem(bot, channel):
             return Finding("storage", State.PROBLEM, say("en", problem))
         return Finding("storage", State.OK, "Inline pictures are copied to a private channel.")

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import re
 from dataclasses import replace
 
 from telegram import (
@@ -18,19 +17,20 @@ from telegram import (
 )
 from telegram.error import BadRequest, Forbidden
 
+from bot.conversation.actions import Action, SetStorage, Upload
 from bot.conversation.inline import InlineResult, InlineSearch
-from bot.conversation.messages import Button, Message, Post, Reply, Sender
+from bot.conversation.messages import Button, Message, Post, Reply
 from bot.conversation.router import Conversation
-from bot.conversation.turn import Turn
+from bot.conversation.turn import Caller
+from bot.people.access import Sender
 from bot.telegram.incoming import sender_of
 from bot.telegram.posting import Place, Poster
 from bot.telegram.uploader import InlineUploader
-from bot.texts import LANGUAGES, say
+from bot.texts import LANGUAGES
 
-STORAGE_COMMANDS = ("storage", "upload")
+logger = logging.getLogger(__name__)
+
 MAX_FAILURES_IN_A_ROW = 5
-_TYPED = re.compile(rf"/({'|'.join(STORAGE_COMMANDS)})\b", re.ASCII)
-_PRESSED = re.compile(r"(storage):(-[0-9]{1,18})|(upload):(start|stop)")
 
 
 async def channel_problem(bot: Bot, channel: int) -> str:
@@ -58,32 +58,27 @@ class StorageCommands:
         self._uploading: asyncio.Task[None] | None = None
         self._done = self._total = 0
 
-    async def respond(self, message: Message) -> Reply | None:
-        """Answers its own commands. None leaves a message, or a stranger, to the conversation."""
-        found = _PRESSED.fullmatch(message.button) or _TYPED.match(message.text)
-        turn = await asyncio.to_thread(self._conversation.turn, message) if found else None
-        if found is None or turn is None:
-            return None
-        if not turn.rights.owner:
-            return turn.acknowledge("chat.owner_only")
-        if turn.in_group:
-            return turn.acknowledge("chat.in_private")
-        match tuple(filter(None, found.groups())):
-            case ("storage",):
-                post = self._explanation(turn)
-            case ("storage", channel):
-                post = await self._use_channel(turn, int(channel))
-            case ("upload", "start"):
-                post = self._start_upload(turn)
-            case ("upload", "stop"):
-                post = self._stop_upload(turn)
+    async def carry_out(self, action: Action, message: Message) -> Reply:
+        """Does what the conversation has allowed the owner to ask for."""
+        caller = await self._in_private(message.sender)
+        if caller is None:
+            return Reply()
+        match action:
+            case SetStorage(channel=channel) if channel:
+                post = await self._use_channel(caller, channel)
+            case Upload(step="offer"):
+                post = await self._offer_upload(caller)
+            case Upload(step="start"):
+                post = self._start_upload(caller)
+            case Upload(step="stop"):
+                post = self._stop_upload(caller)
             case _:
-                post = await self._offer_upload(turn)
-        return Reply.of(replace(post, replaces=bool(message.button)))
+                post = self._explanation(caller)
+        return Reply.of(replace(post, replaces=bool(message.action)))
 
     async def ask_for_channel(self, owner: Sender) -> None:
-        if turn := await self._in_private(owner):
-            await self._poster.send(Place(owner.id), self._explanation(turn))
+        if caller := await self._in_private(owner):
+            await self._poster.send(Place(owner.id), self._explanation(caller))
 
     async def on_own_status(self, change: ChatMemberUpdated) -> None:
         """Offers an owner the channel that they added the bot to, or drops one that it lost."""
@@ -93,71 +88,77 @@ class StorageCommands:
         if change.new_chat_member.status != ChatMember.ADMINISTRATOR:
             await self._uploader.lose_channel(channel.id)
             return
-        turn = await self._in_private(sender_of(change.from_user))
-        if turn and turn.rights.owner and channel.id != self._store.channel():
-            confirm = turn.button(turn.say("telegram.use_channel"), "storage", channel.id)
-            question = turn.say("telegram.confirm_channel", name=channel.title)
-            await self._poster.send(Place(turn.person), Post(question, buttons=((confirm,),)))
+        caller = await self._in_private(sender_of(change.from_user))
+        if caller and caller.rights.owner and channel.id != self._store.channel():
+            confirm = caller.button("telegram.use_channel", SetStorage(channel.id))
+            question = caller.say("telegram.confirm_channel", name=channel.title)
+            await self._poster.send(Place(caller.person), Post(question, buttons=((confirm,),)))
 
-    async def _in_private(self, sender: Sender) -> Turn | None:
-        return await asyncio.to_thread(self._conversation.turn, Message(sender, sender.id))
+    async def _in_private(self, sender: Sender) -> Caller | None:
+        return await asyncio.to_thread(self._conversation.caller, sender)
 
-    def _explanation(self, turn: Turn) -> Post:
+    def _explanation(self, caller: Caller) -> Post:
         now = "telegram.has_channel" if self._store.channel() else "telegram.needs_channel"
         link = f"{self._bot.link}?startchannel&admin=post_messages"
-        add = Button(turn.say("telegram.add_to_channel"), url=link)
-        return Post(f"{turn.say('telegram.what_is_copied')}\n\n{turn.say(now)}", buttons=((add,),))
+        add = Button(caller.say("telegram.add_to_channel"), url=link)
+        return Post(
+            f"{caller.say('telegram.what_is_copied')}\n\n{caller.say(now)}", buttons=((add,),)
+        )
 
-    async def _use_channel(self, turn: Turn, channel: int) -> Post:
+    async def _use_channel(self, caller: Caller, channel: int) -> Post:
         problem = await channel_problem(self._bot, channel)
         if not problem:
-            owner = await self._bot.get_chat_member(channel, turn.person)
+            owner = await self._bot.get_chat_member(channel, caller.person)
             if owner.status not in (ChatMember.OWNER, ChatMember.ADMINISTRATOR):
                 problem = "telegram.not_yours"
         if problem:
-            again = turn.button(turn.say("telegram.try_again"), "storage", channel)
-            return Post(turn.say(problem), buttons=((again,),))
+            again = caller.button("telegram.try_again", SetStorage(channel))
+            return Post(caller.say(problem), buttons=((again,),))
         await asyncio.to_thread(self._store.set_channel, channel)
-        return Post(turn.say("telegram.channel_set"))
+        return Post(caller.say("telegram.channel_set"))
 
-    async def _offer_upload(self, turn: Turn) -> Post:
+    async def _offer_upload(self, caller: Caller) -> Post:
         if self._is_uploading():
-            return _with_stop(turn, "telegram.upload_progress", done=self._done, total=self._total)
+            return _with_stop(
+                caller, "telegram.upload_progress", done=self._done, total=self._total
+            )
         count = len(await asyncio.to_thread(self._missing))
         if not count:
-            return Post(turn.say("telegram.nothing_to_upload"))
+            return Post(caller.say("telegram.nothing_to_upload"))
         place = "telegram.to_channel" if self._store.channel() else "telegram.to_this_chat"
         hours, minutes = divmod(math.ceil(count * self._uploader.pace.interval / 60), 60)
-        time = turn.say(f"telegram.{'hours' if hours else 'minutes'}", hours=hours, minutes=minutes)
-        question = turn.say(
-            "telegram.confirm_upload", count=count, place=turn.say(place), time=time
+        time = caller.say(
+            f"telegram.{'hours' if hours else 'minutes'}", hours=hours, minutes=minutes
+        )
+        question = caller.say(
+            "telegram.confirm_upload", count=count, place=caller.say(place), time=time
         )
         answers = (
-            turn.button(turn.say("telegram.start_upload"), "upload", "start"),
-            turn.button(turn.say("telegram.cancel"), "upload", "stop"),
+            caller.button("telegram.start_upload", Upload("start")),
+            caller.button("telegram.cancel", Upload("stop")),
         )
         return Post(question, buttons=(answers,))
 
-    def _start_upload(self, turn: Turn) -> Post:
+    def _start_upload(self, caller: Caller) -> Post:
         if not self._is_uploading():
             self._done = self._total = 0
-            self._uploading = self._uploader.start_job(self._upload(turn))
-        return _with_stop(turn, "telegram.uploading")
+            self._uploading = self._uploader.start_job(self._upload(caller))
+        return _with_stop(caller, "telegram.uploading")
 
-    def _stop_upload(self, turn: Turn) -> Post:
+    def _stop_upload(self, caller: Caller) -> Post:
         if self._uploading:
             self._uploading.cancel()
-        return Post(turn.say("telegram.upload_stopped"))
+        return Post(caller.say("telegram.upload_stopped"))
 
     def _is_uploading(self) -> bool:
         return self._uploading is not None and not self._uploading.done()
 
     def _missing(self) -> list[InlineResult]:
-        offers = list(InlineSearch(self._conversation).everything())
+        offers = InlineSearch(self._conversation).everything()
         known = self._store.file_ids(offer.key for offer in offers)
         return [offer for offer in offers if offer.key not in known]
 
-    async def _upload(self, turn: Turn) -> None:
+    async def _upload(self, caller: Caller) -> None:
         offers = await asyncio.to_thread(self._missing)
         self._total, failures = len(offers), 0
         for offer in offers:
@@ -169,16 +170,13 @@ class StorageCommands:
             if failures == MAX_FAILURES_IN_A_ROW:
                 break
         outcome = "telegram.upload_done" if self._done == self._total else "telegram.upload_failed"
-        line = turn.say(outcome, done=self._done, total=self._total)
-        await self._poster.send(Place(turn.person), Post(line))
+        line = caller.say(outcome, done=self._done, total=self._total)
+        await self._poster.send(Place(caller.person), Post(line))
 
 
-def _with_stop(turn: Turn, key: str, **values: object) -> Post:
-    stop = turn.button(turn.say("telegram.stop"), "upload", "stop")
-    return Post(turn.say(key, **values), buttons=((stop,),))
-
-
-logger = logging.getLogger(__name__)
+def _with_stop(caller: Caller, key: str, **values: object) -> Post:
+    stop = caller.button("telegram.stop", Upload("stop"))
+    return Post(caller.say(key, **values), buttons=((stop,),))
 
 
 async def publish_menus(bot: Bot, conversation: Conversation) -> None:
@@ -199,9 +197,7 @@ async def _publish(
     bot: Bot, conversation: Conversation, scope: BotCommandScope, *, owner: bool
 ) -> None:
     for language in LANGUAGES:
-        menu = conversation.menu(language, owner=owner)
-        if owner:
-            menu |= {name: say(language, f"telegram.menu_{name}") for name in STORAGE_COMMANDS}
+        menu = conversation.menu(language, owner=owner, telegram=True)
         # English also serves every language that has no menu of its own.
         code = None if language == "en" else language
         await bot.set_my_commands(list(menu.items()), scope, code)

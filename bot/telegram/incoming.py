@@ -1,14 +1,16 @@
 """Reads Telegram's messages: whether one is meant for us, and what it carries."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import telegram
 from telegram import Chat, Document, PhotoSize, User
 
-from bot.conversation.messages import Message, Sender
-from bot.conversation.routes import ALIASES
+from bot.conversation.actions import Action, parse
+from bot.conversation.messages import Message
+from bot.conversation.routes import ALIASES, COMMANDS
+from bot.people.access import Sender
 from lexicon.query import Language
 
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)
@@ -50,9 +52,8 @@ def author_of(message: telegram.Message) -> Sender | None:
 class Reader:
     """Turns Telegram's messages into ours, and leaves out those not meant for the bot."""
 
-    def __init__(self, me: User, commands: Collection[str]) -> None:
+    def __init__(self, me: User) -> None:
         self._me = me
-        self._commands = commands
         self._mention = re.compile(rf"(?<!\w)@{me.username}\b", re.ASCII | re.IGNORECASE)
 
     def read(self, parts: Sequence[telegram.Message]) -> Incoming | None:
@@ -70,7 +71,7 @@ class Reader:
                 return None
             name = found["name"].lower()
             command, text = ALIASES.get(name, name), f"/{name}{text[found.end() :]}"
-            for_us = for_us or bool(found["bot"]) or command in self._commands
+            for_us = for_us or bool(found["bot"]) or command in COMMANDS
 
         parent = first.reply_to_message
         ours = parent if parent and self._is_me(parent.from_user) else None
@@ -86,7 +87,7 @@ class Reader:
             sender,
             first.chat_id,
             text,
-            replied_buttons=_button_data(ours) if ours else (),
+            replied=_actions(ours) if ours else (),
             group_name=group_name(first.chat),
             overheard=not for_us,
         )
@@ -110,7 +111,7 @@ def _picture(message: telegram.Message) -> PhotoSize | Document | None:
     return document if (document.mime_type or _UNTYPED).startswith(("image/", _UNTYPED)) else None
 
 
-def _button_data(post: telegram.Message) -> tuple[str, ...]:
+def _actions(post: telegram.Message) -> tuple[Action, ...]:
     rows = post.reply_markup.inline_keyboard if post.reply_markup else ()
     data = (button.callback_data for row in rows for button in row)
-    return tuple(item for item in data if isinstance(item, str))
+    return tuple(parse(item) for item in data if isinstance(item, str))

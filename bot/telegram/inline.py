@@ -17,8 +17,8 @@ from telegram.constants import ParseMode
 from telegram.error import BadRequest
 
 from bot.conversation.inline import InlineAnswer, InlineResult, InlineSearch
-from bot.conversation.messages import Sender
 from bot.conversation.router import Conversation
+from bot.people.access import Sender
 from bot.telegram.errors import Refusal
 from bot.telegram.markup import CAPTION_LIMIT, as_html, keyboard
 from bot.telegram.members import Members

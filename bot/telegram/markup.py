@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from telegram import CopyTextButton, InlineKeyboardButton, InlineKeyboardMarkup
 
+from bot.conversation.actions import Vote, parse
 from bot.conversation.messages import Button, ButtonRow
 
 TEXT_LIMIT = 4096
@@ -42,15 +43,15 @@ def keyboard(
     return InlineKeyboardMarkup(rows) if rows else None
 
 
-def after_vote(markup: InlineKeyboardMarkup, data: str, stands: bool) -> InlineKeyboardMarkup:
+def after_vote(markup: InlineKeyboardMarkup, vote: Vote, stands: bool) -> InlineKeyboardMarkup:
     """Puts the tick on the pressed button, and takes it off the other vote for its picture."""
 
     def marked(button: InlineKeyboardButton) -> InlineKeyboardButton:
-        own = str(button.callback_data)
-        if own.partition(":")[2] != data.partition(":")[2]:
+        own = parse(str(button.callback_data))
+        if not (isinstance(own, Vote) and own.digest == vote.digest):
             return button
         label = button.text.removesuffix(PRESSED)
-        return _button(Button(label, own, pressed=stands and own == data))
+        return _button(Button(label, own, pressed=stands and own == vote))
 
     return InlineKeyboardMarkup([list(map(marked, row)) for row in markup.inline_keyboard])
 

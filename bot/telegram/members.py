@@ -8,8 +8,7 @@ from cachetools import TTLCache
 from telegram import Bot, Chat, ChatMember, ChatMemberRestricted, User
 from telegram.error import BadRequest, Forbidden, TelegramError
 
-from bot.conversation.messages import Sender
-from bot.people.access import Access
+from bot.people.access import Access, Sender
 from bot.telegram.incoming import sender_of
 
 REMEMBER_SECONDS = 30

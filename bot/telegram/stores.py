@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from telegram import Message
 
-from bot.people.erasure import move_chat
+from bot.people.erasure import PersonalData
 from core.store.database import Database
 
 
@@ -49,14 +49,14 @@ class FileIdStore:
 class SupergroupIds:
     """Follows groups to the new id that they get on becoming a supergroup."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, personal_data: PersonalData) -> None:
+        self._personal_data = personal_data
         self._new_ids: dict[int, int] = {}
 
     async def move(self, old: int, new: int) -> None:
         """Carries a group's access and history over to its new id."""
         self._new_ids[old] = new
-        await asyncio.to_thread(move_chat, self._database, old, new)
+        await asyncio.to_thread(self._personal_data.move_chat, old, new)
 
     async def on_migration(self, notice: Message) -> None:
         """Handles the notice that Telegram posts in both the old chat and the new."""

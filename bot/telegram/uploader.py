@@ -8,8 +8,9 @@ from functools import cache
 
 from telegram.error import BadRequest, Forbidden, TelegramError
 
+from bot.conversation.drawing import as_file
 from bot.conversation.inline import InlineResult
-from bot.people.access import Access
+from bot.conversation.services import Services
 from bot.people.rate_limit import RateLimit
 from bot.telegram.client import BotApplication, Work, in_background
 from bot.telegram.errors import Refusal, log_error
@@ -40,10 +41,11 @@ PRIVATE_PACE = Pace(13, 14)
 class InlineUploader:
     """Sends pictures to the storage chat at the allowed pace, and keeps their file ids."""
 
-    def __init__(self, app: BotApplication, store: FileIdStore, access: Access) -> None:
+    def __init__(self, app: BotApplication, store: FileIdStore, services: Services) -> None:
         self.store = store
         self._app = app
-        self._access = access
+        self._access = services.access
+        self._gallery = services.app.gallery
         self._jobs: set[asyncio.Task[None]] = set()
         self._flying: dict[str, asyncio.Task[bool]] = {}
         self._queue = asyncio.Lock()
@@ -100,7 +102,7 @@ class InlineUploader:
 
     async def _upload(self, offer: InlineResult) -> bool:
         try:
-            if image := await asyncio.to_thread(offer.render):
+            if image := await asyncio.to_thread(self._drawn, offer):
                 await self._send(self._chat(), offer.key, image)
         except TelegramError as error:
             if not self._failing:
@@ -111,6 +113,10 @@ class InlineUploader:
             del self._flying[offer.key]
         self._failing = False
         return True
+
+    def _drawn(self, offer: InlineResult) -> bytes | None:
+        figure = offer.figure()
+        return as_file(figure, self._gallery).data if figure else None
 
     async def _send(self, chat: int, key: str, image: bytes) -> None:
         in_channel = chat != self._access.host

@@ -3,15 +3,17 @@
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lexicon.query import Language
+if TYPE_CHECKING:  # It brings in numpy, and --help must be instant.
+    from lexicon.query import Language
 
-LANGUAGES: tuple[Language, ...] = ("en", "zh")
+LANGUAGES: "tuple[Language, ...]" = ("en", "zh")
 
 
 @cache
-def catalogue() -> dict[str, dict[Language, str]]:
-    """By "file.name", such as "search.weak"."""
+def catalogue() -> "dict[str, dict[Language, str]]":
+    """Every text, by "file.name", such as "search.weak"."""
     return {
         f"{path.stem}.{name}": versions
         for path in sorted(Path(__file__).parent.glob("*.toml"))
@@ -19,5 +21,5 @@ def catalogue() -> dict[str, dict[Language, str]]:
     }
 
 
-def say(language: Language, key: str, /, **values: object) -> str:
+def say(language: "Language", key: str, /, **values: object) -> str:
     return catalogue()[key][language].format(**values)

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from bot.texts import say
-from core.ranking.likeness.matcher import Likeness
-from core.ranking.page import Page
 from core.ranking.signal import Reason
+from core.search import SearchResult
 from core.store.credits import Credit
 from lexicon.inflection import respellings
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Mood
@@ -106,19 +105,24 @@ def axes(language: Language) -> list[tuple[str, str, str]]:
     ]
 
 
-def about_page(
-    query: Query, page: Page, likeness: Likeness | None, language: Language
-) -> list[str]:
+def title(found: SearchResult, language: Language) -> str:
+    """The heading of a page of results."""
+    alike = say(language, "search.alike_title") if found.aspects else ""
+    return SEPARATOR.join(filter(None, [alike, headline(found.query, language)]))
+
+
+def about_page(found: SearchResult, language: Language) -> list[str]:
+    """Lines on how a search was understood, and how well it went."""
     lines = []
-    if likeness:
-        key = "search.in_common" if likeness.inferred else "search.alike_in"
-        names = (say(language, f"words.aspect_{aspect}") for aspect in likeness.aspects)
+    if found.aspects:
+        key = "search.in_common" if found.inferred else "search.alike_in"
+        names = (say(language, f"words.aspect_{aspect}") for aspect in found.aspects)
         lines.append(say(language, key, aspects=listed(names, language)))
-    if query.terms:
-        lines.append(reading(query, language))
-    if page.subjects_ignored:
+    if found.query.terms:
+        lines.append(reading(found.query, language))
+    if found.subjects_ignored:
         lines.append(say(language, "search.subjects_ignored"))
-    if page.weak:
+    if found.weak:
         lines.append(say(language, "search.weak"))
     return lines
 
@@ -133,7 +137,10 @@ def why(reasons: Sequence[Reason], language: Language) -> str:
     return listed(phrases, language) or say(language, "words.why_nearest")
 
 
-def credit_line(credit: Credit) -> str:
+def credit_line(credit: Credit | None) -> str:
+    """Title, author, licence and source, or an empty string for no credit."""
+    if credit is None:
+        return ""
     parts = (
         shortened(credit.title, 80),
         shortened(credit.author, 80),

@@ -17,6 +17,7 @@ from bot.settings import Settings
 from bot.texts import catalogue
 from bot.web import chat, studio
 from bot.web.guard import HEALTH_PATH, Guard
+from core.gallery import PictureGone
 
 STATIC = Path(__file__).parent / "static"
 
@@ -26,14 +27,14 @@ def create_app(
 ) -> Starlette:
     # Windows may have scripts registered as plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    app = conversation.services.app
+    gallery = conversation.services.app.gallery
 
     def picture(request: Request) -> Response:
-        digest = request.path_params["hash"]
-        found = app.library.ids([digest]).get(digest)
-        if found is None or not app.index.view().shows(found):
-            raise HTTPException(404)
-        return Response(app.library.preview_jpeg(found), media_type="image/jpeg")
+        try:
+            found = gallery.picture(request.path_params["hash"], gallery.view())
+        except PictureGone:
+            raise HTTPException(404) from None
+        return Response(gallery.preview(found), media_type="image/jpeg")
 
     def texts(request: Request) -> Response:
         language = chat.language_in(request)

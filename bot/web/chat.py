@@ -6,7 +6,6 @@ import json
 import mimetypes
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, suppress
-from dataclasses import asdict
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
@@ -16,9 +15,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from bot.conversation.messages import MAX_PICTURES, Message, Reply, Sender
+from bot.conversation.actions import Vote, parse
+from bot.conversation.drawing import illustrated
+from bot.conversation.messages import MAX_PICTURES, Button, Message, Post, Reply
 from bot.conversation.router import Conversation
 from bot.conversation.uploads import room_for
+from bot.people.access import Sender
 from bot.texts import LANGUAGES
 from lexicon.query import Language
 
@@ -79,13 +81,14 @@ async def _message(request: Request, sender: Sender) -> Message:
             pictures.append(await part.read())
             await part.close()
     await form.close()
+    pressed = "".join(_strings(form, "button"))
     return Message(
         sender,
         WEB_CHAT,
         text="".join(_strings(form, "text")),
         pictures=tuple(pictures),
-        button="".join(_strings(form, "button")),
-        replied_buttons=_strings(form, "replied"),
+        action=parse(pressed) if pressed else None,
+        replied=tuple(map(parse, _strings(form, "replied"))),
     )
 
 
@@ -119,7 +122,7 @@ def _answering(
     conversation: Conversation, message: Message, room: AsyncExitStack
 ) -> AsyncIterator[str]:
     """Starts the work, which frees `room` as it ends, whether or not anyone is still listening."""
-    loop = asyncio.get_running_loop()
+    loop, gallery = asyncio.get_running_loop(), conversation.services.app.gallery
     progress: asyncio.Queue[str | None] = asyncio.Queue()
 
     def notify(line: str) -> None:
@@ -130,7 +133,7 @@ def _answering(
     async def work() -> str:
         async with room:
             return await run_in_threadpool(
-                lambda: _reply_line(conversation.respond(message, notify))
+                lambda: _reply_line(illustrated(conversation.respond(message, notify), gallery))
             )
 
     answer = asyncio.create_task(work())
@@ -148,9 +151,26 @@ async def _events(
 
 
 def _reply_line(reply: Reply) -> str:
-    fields = asdict(reply)
-    for post in fields["posts"]:
-        if attachment := post["attachment"]:
-            attachment["data"] = base64.b64encode(attachment["data"]).decode()
-            attachment["type"] = mimetypes.guess_type(attachment["name"])[0]
+    fields = {"posts": list(map(_post, reply.posts)), "toast": reply.toast, "vote": reply.vote}
     return json.dumps({"reply": fields}) + "\n"
+
+
+def _post(post: Post) -> dict[str, object]:
+    file = post.attachment
+    attachment = file and vars(file) | {
+        "data": base64.b64encode(file.data).decode(),
+        "type": mimetypes.guess_type(file.name)[0],
+    }
+    return {
+        "text": post.text,
+        "attachment": attachment,
+        "choices": [list(map(_button, row)) for row in post.choices],
+        "buttons": [list(map(_button, row)) for row in post.buttons],
+        "replaces": post.replaces,
+    }
+
+
+def _button(button: Button) -> dict[str, object]:
+    vote = button.action.value if isinstance(button.action, Vote) else 0
+    fields = {name: value for name, value in vars(button).items() if name != "action"}
+    return fields | {"data": button.data, "vote": vote}

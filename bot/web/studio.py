@@ -12,12 +12,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from bot.conversation import annotating, rating
-from bot.conversation.messages import Message, Sender
 from bot.conversation.router import Conversation
-from bot.conversation.turn import Turn
-from bot.people.access import Rights
+from bot.conversation.turn import Caller
+from bot.people.access import ALL_RIGHTS, Sender
 from bot.texts import wording
-from bot.web.chat import WEB_CHAT, language_in
+from bot.web.chat import language_in
+from core.gallery import PictureGone
 from core.learning.emotion.adjectives import is_word, spelt
 from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.errors import MoodlensError
@@ -26,7 +26,6 @@ from lexicon.query import Language
 Answer: TypeAlias = dict[str, Any]
 
 MAX_REQUEST_BYTES = 4096
-_HOST_RIGHTS = Rights(None, owner=True, editor=True, originals=True)
 
 
 class Form(BaseModel):
@@ -45,10 +44,11 @@ def routes(conversation: Conversation) -> list[Route]:
     services = conversation.services
 
     def perform(action: str, language: Language, form: Form) -> Response:
-        message = Message(Sender(services.access.host, language=language), WEB_CHAT)
-        turn = Turn(services, message, _HOST_RIGHTS, language, lambda _: None)
+        caller = Caller(services, Sender(services.access.host), ALL_RIGHTS, language)
         try:
-            return JSONResponse(_ACTIONS[action](turn, form))
+            return JSONResponse(_ACTIONS[action](caller, form))
+        except PictureGone:
+            return JSONResponse({"error": caller.say("chat.picture_gone")}, 400)
         except MoodlensError as error:
             return JSONResponse({"error": str(error)}, 400)
 
@@ -81,87 +81,90 @@ def routes(conversation: Conversation) -> list[Route]:
     ]
 
 
-def _pairs(turn: Turn, _: Form) -> Answer:
-    counts = turn.app.ratings.counts(turn.person)
+def _pairs(caller: Caller, _: Form) -> Answer:
+    counts = caller.app.ratings.counts(caller.person)
     sets = {
         name: [
-            {"key": pair.key, "label": pair.label(turn.language), "rated": counts.get(pair.name, 0)}
+            {
+                "key": pair.key,
+                "label": pair.label(caller.language),
+                "rated": counts.get(pair.name, 0),
+            }
             for pair in pairs
         ]
-        for name, pairs in turn.app.ratings.pairs.sets().items()
+        for name, pairs in caller.app.ratings.pairs.sets().items()
     }
     return {"sets": sets, "sitting": ROUND_SIZE}
 
 
-def _add_pair(turn: Turn, form: Form) -> Answer:
-    return {"key": rating.named_pair(turn, form.pair).key}
+def _add_pair(caller: Caller, form: Form) -> Answer:
+    return {"key": rating.named_pair(caller, form.pair).key}
 
 
-def _question(turn: Turn, form: Form) -> Answer:
-    pair = rating.keyed_pair(turn, form.pair)
-    picture = rating.upcoming(turn, pair)
+def _question(caller: Caller, form: Form) -> Answer:
+    pair = rating.keyed_pair(caller, form.pair)
+    picture = rating.upcoming(caller, pair)
     if picture is None:
         return {"picture": None}
-    low, high = rating.ends(turn, pair)
-    credit = turn.app.credit(picture, turn.view)
+    low, high = rating.ends(caller, pair)
     return {
-        "picture": turn.app.library.hash_of(picture),
-        "credit": wording.credit_line(credit) if credit else "",
+        "picture": picture.hash,
+        "credit": wording.credit_line(picture.credit),
         "low": low,
         "high": high,
     }
 
 
-def _rate(turn: Turn, form: Form) -> Answer:
-    rating.record(turn, rating.keyed_pair(turn, form.pair), form.picture, form.value)
-    return _question(turn, form)
+def _rate(caller: Caller, form: Form) -> Answer:
+    rating.record(caller, rating.keyed_pair(caller, form.pair), form.picture, form.value)
+    return _question(caller, form)
 
 
-def _outcome(turn: Turn, form: Form) -> Answer:
-    return {"text": rating.outcome(turn, rating.keyed_pair(turn, form.pair))}
+def _outcome(caller: Caller, form: Form) -> Answer:
+    return {"text": rating.outcome(caller, rating.keyed_pair(caller, form.pair))}
 
 
-def _spaces(turn: Turn, _: Form) -> Answer:
+def _spaces(caller: Caller, _: Form) -> Answer:
     return {
         title: asdict(report)
         | {
             "pairs": [
-                asdict(line) | {"pair": line.pair.label(turn.language)} for line in report.pairs
+                asdict(line) | {"pair": line.pair.label(caller.language)} for line in report.pairs
             ]
         }
-        for title, report in rating.reports(turn).items()
+        for title, report in rating.reports(caller).items()
     }
 
 
-def _word(turn: Turn, form: Form) -> Answer:
-    word = _checked(turn, form.word) if form.word else annotating.next_word(turn)
-    shared, agreement = turn.app.annotations.agreement()
+def _word(caller: Caller, form: Form) -> Answer:
+    word = _checked(caller, form.word) if form.word else annotating.next_word(caller)
+    shared, agreement = caller.app.annotations.agreement()
     return {
         "word": word,
-        "details": annotating.details(turn, word) if word else [],
-        "axes": wording.axes(turn.language),
+        "details": annotating.details(caller, word) if word else [],
+        "axes": wording.axes(caller.language),
         "shared": shared,
         "agreement": {name: asdict(found) for name, found in agreement.items()},
     }
 
 
-def _annotate(turn: Turn, form: Form) -> Answer:
-    saved = annotating.save(turn, _checked(turn, form.word), form.mood)
-    return _word(turn, Form()) | {"saved": saved}
+def _annotate(caller: Caller, form: Form) -> Answer:
+    saved = annotating.save(caller, _checked(caller, form.word), form.mood)
+    return _word(caller, Form()) | {"saved": saved}
 
 
-def _skip_word(turn: Turn, form: Form) -> Answer:
-    turn.app.annotations.skip(turn.person, _checked(turn, form.word))
-    return _word(turn, Form())
+def _skip_word(caller: Caller, form: Form) -> Answer:
+    caller.app.annotations.skip(caller.person, _checked(caller, form.word))
+    return _word(caller, Form())
 
 
-def _checked(turn: Turn, text: str) -> str:
+def _checked(caller: Caller, text: str) -> str:
     if not is_word(spelt(text)):
-        raise turn.refusal("annotate.bad_word")
+        raise caller.refusal("annotate.bad_word")
     return spelt(text)
 
 
-_ACTIONS: dict[str, Callable[[Turn, Form], Answer]] = {
+_ACTIONS: dict[str, Callable[[Caller, Form], Answer]] = {
     "pairs": _pairs,
     "add-pair": _add_pair,
     "question": _question,

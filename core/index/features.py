@@ -38,6 +38,10 @@ class View:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rows", np.flatnonzero(self.in_folders))
 
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.rows)
+
     def showable(self, rows: Rows) -> Rows:
         """In the same order, without hidden pictures and their copies."""
         rows = rows[rows < len(self.in_folders)]

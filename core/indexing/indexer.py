@@ -94,8 +94,8 @@ class Summary:
         return f"{path}: {', '.join(parts) or 'no pictures'}."
 
 
-def content_hash(path: Path) -> str:
-    with open_file(path) as file:
+def content_hash(source: Path | bytes) -> str:
+    with open_file(source) as file:
         try:
             return hashlib.file_digest(file, "sha256").hexdigest()[:HASH_DIGITS]
         except OSError as error:

@@ -77,6 +77,10 @@ class Votes:
             self._database.execute(sql, *key, value, place, time.time())
         return value
 
+    def count(self, person: int) -> int:
+        """How many votes of a person stand."""
+        return int(self._database.value("SELECT count(*) FROM votes WHERE person = ?", person))
+
     def note_choice(self, person: int, digest: str, query: str) -> None:
         sql = "INSERT OR IGNORE INTO votes VALUES (?, ?, ?, ?, NULL, ?)"
         self._database.execute(sql, person, digest, query.casefold(), CHOICE, time.time())

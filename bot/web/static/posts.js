@@ -2,7 +2,6 @@
 
 import { element, say, toast } from "./page.js";
 
-const VOTES = new Map([["up", 1], ["down", -1]]);
 const LINK_OR_HEX = /(https?:\/\/[^\s<>"“”，。、；）]*[^\s<>"“”，。、；）.,;:!?]|#[0-9a-f]{6}\b)/i;
 
 const viewer = document.querySelector("#viewer");
@@ -15,7 +14,7 @@ export async function drawPost(post, actions) {
     element("div", { className: "row" }, ...row.map((button) => drawButton(button, actions))),
   );
   // Under a result, what follows a blank line is small print: its credits.
-  const hasVotes = [...post.choices, ...post.buttons].flat().some(({ data }) => voteOf(data));
+  const hasVotes = [...post.choices, ...post.buttons].flat().some(({ vote }) => vote);
   const [text, ...smallPrint] = hasVotes ? post.text.split("\n\n") : [post.text];
   const words = element(
     "div",
@@ -91,21 +90,16 @@ function drawPart(part, index) {
   return swatch;
 }
 
-function drawButton({ label, data, copy: text, url, pressed, ballot }, actions, number) {
+function drawButton({ label, data, copy: text, url, vote, pressed, ballot }, actions, number) {
   if (url) return Object.assign(link(label, url), { className: "button" });
   if (text) return element("button", { onclick: () => copy(text) }, label);
   const node = element("button", { value: data, onclick: () => actions.press(node) }, label);
-  if (voteOf(data)) makeVoteButton(node, number, pressed, ballot);
+  if (vote) makeVoteButton(node, number, vote, pressed, ballot);
   else if (number) node.title = node.ariaLabel = say("web.open", { number });
   return node;
 }
 
-function voteOf(data) {
-  return VOTES.get(data.split(":")[0]);
-}
-
-function makeVoteButton(node, number, pressed, ballot) {
-  const vote = voteOf(node.value);
+function makeVoteButton(node, number, vote, pressed, ballot) {
   const key = `web.${vote > 0 ? "like" : "dislike"}${number ? "" : "_this"}`;
   node.className = "icon";
   node.title = node.ariaLabel = say(key, { number });

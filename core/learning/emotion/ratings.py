@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.learning.emotion.pairs import Pair, Pairs
+from core.learning.emotion.pairs import Pair, Pairs, PairsSeenBy
 from core.store.library import Library
 from core.store.schema import EDITORS
 from lexicon.errors import MoodlensError
@@ -50,6 +50,10 @@ class Ratings:
         self._database = library.database
         self.home = library.folders.home
         self.pairs = Pairs(library.database)
+
+    def pairs_seen_by(self, person: int) -> Pairs:
+        """The pairs that someone who is no editor may know of."""
+        return PairsSeenBy(self._database, person)
 
     def version(self) -> object:
         sql = f"SELECT ratings, (SELECT group_concat(id) FROM ({EDITORS})) FROM revisions"

@@ -1,6 +1,7 @@
 """The ways in which pictures can be alike, as people name them."""
 
 from enum import StrEnum
+from typing import Final
 
 
 class Aspect(StrEnum):
@@ -13,4 +14,4 @@ class Aspect(StrEnum):
     CONTENT = "content"
 
 
-CHOOSABLE = (Aspect.MOOD, Aspect.COLOUR, Aspect.LAYOUT, Aspect.TEXTURE)
+CHOOSABLE: Final = ("mood", "colour", "layout", "texture")

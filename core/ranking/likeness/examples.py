@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,11 @@ class Examples:
 
     pictures: Pictures
     descriptors: Descriptors
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        descriptors = np.concatenate([part.descriptors for part in parts])
+        return cls(Pictures.joined([part.pictures for part in parts]), descriptors)
 
     def to_bytes(self, model: str) -> bytes:
         """Serialises the features alone: neither pixels nor ids."""

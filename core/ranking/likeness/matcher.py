@@ -73,9 +73,9 @@ class Matcher:
         self._lock = threading.Lock()
         self._caches: WeakKeyDictionary[View, _ViewCache] = WeakKeyDictionary()
 
-    def of_images(self, images: Sequence[Image.Image]) -> Examples:
+    def of_images(self, images: Sequence[Image.Image], known: Pictures | None = None) -> Examples:
         images = [_as_indexed(image) for image in images]
-        pictures = Pictures.joined([self._analyser(image) for image in images])
+        pictures = known or Pictures.joined([self._analyser(image) for image in images])
         return Examples(pictures, np.concatenate([describe(image) for image in images]))
 
     def of_library(self, pictures: Pictures) -> Examples:

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
-from bot.conversation.messages import MAX_DATA_BYTES, Message, Sender
+from bot.conversation.actions import MAX_DATA_BYTES, parse
+from bot.conversation.drawing import illustrated
+from bot.conversation.messages import Message
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
+from bot.people.access import Sender
 from bot.texts import LANGUAGES, say
 from core.store.credits import CREDITS_FILE
 from tests.conftest import OWNER
@@ -65,11 +68,9 @@ class Person:
 
     def say(self, text="", *, photos=(), to=None):
         """`to` is the reply whose first post this answers."""
-        replied = tuple(button.data for button in buttons(to) if button.data) if to else ()
+        replied = tuple(parse(button.data) for button in buttons(to) if button.data) if to else ()
         overheard = bool(self.group and to and not text.startswith("/"))
-        return self._send(
-            text=text, pictures=tuple(photos), replied_buttons=replied, overheard=overheard
-        )
+        return self._send(text=text, pictures=tuple(photos), replied=replied, overheard=overheard)
 
     def press(self, reply, label):
         return self.send_button(button(reply, label).data)
@@ -78,7 +79,7 @@ class Person:
         return self.send_button(reply.posts[0].choices[number - 1][1 if value > 0 else 2].data)
 
     def send_button(self, data):
-        return self._send(button=data)
+        return self._send(action=parse(data))
 
     def everything(self, text="calm", **options):
         """The pictures on all the pages of a search."""
@@ -92,7 +93,7 @@ class Person:
         message = Message(self.sender, self.sender.id, **fields)
         if self.group:
             message = replace(message, chat=self.group, group_name="Studio")
-        reply = self.bot.conversation.respond(message)
+        reply = illustrated(self.bot.conversation.respond(message), self.bot.app.gallery)
         self._check(reply)
         return reply
 

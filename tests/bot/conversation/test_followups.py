@@ -2,9 +2,11 @@ import random
 
 import pytest
 
+from bot.conversation.actions import More, SearchFor
 from bot.conversation.chatter import is_chatter
-from bot.conversation.followups import LAST, FollowUp, Move, adjusts, follow_up
-from bot.conversation.messages import Message, Sender
+from bot.conversation.followups import LAST, FollowUp, adjusts, follow_up
+from bot.conversation.messages import Intent, Message
+from bot.people.access import Sender
 from core.ranking.likeness.aspects import Aspect
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
@@ -20,39 +22,49 @@ def phrases(text):
 
 
 PLAIN = {
-    Move.MORE: """more | More, please! | a few more | any more? | show me more | more of the same
+    Intent.MORE: """more | More, please! | a few more | any more? | show me more | more of the same
         | can I see more? | next page | one more | keep going | more like these
         | more!! 🙏 | ＭＯＲＥ | 还有没有 | 换一批
         | 再来一些 | 再来几张 | 再来一张 | 再來一些吧 | 请再来一些 | 还有别的吗？
         | 更多图片 | 下一页 | 多来点 | 再给我看看
         | something else | none of these | try again | 都不喜欢""",
-    Move.UNDO: "undo | undo that | go back please | 撤销 | 撤销一下 | 回到上一步 | 撤回 | cancel",
-    Move.PALETTE: "palette | give me the palette | 配色 | 给我配色 | 提取配色",
-    Move.START_OVER: "start over | let's start again | reset | 重新开始吧 | 重来 | 从头再来",
-    Move.HELP: "help | Hi! | what can you do? | 你好 | 在吗 | 怎么用",
-    Move.THANKS: "thanks! | thank you so much | ok | 👍 | haha nice | 谢谢啦 | 哈哈哈 | 好的",
+    Intent.UNDO: "undo | undo that | go back please | 撤销 | 撤销一下 | 回到上一步 | 撤回 | cancel",
+    Intent.PALETTE: "palette | give me the palette | 配色 | 给我配色 | 提取配色",
+    Intent.RESTART: "start over | let's start again | reset | 重新开始吧 | 重来 | 从头再来",
+    Intent.HELP: "help | Hi! | what can you do? | 你好 | 在吗 | 怎么用",
+    Intent.SMALLTALK: "thanks! | thank you so much | ok | 👍 | haha nice | 谢谢啦 | 哈哈哈 | 好的",
 }
 ABOUT_RESULTS = {
-    FollowUp(Move.OPEN, (3,)): """3 | #3 | open 3 | show me the third one | 第三张 | 看看第3张
+    FollowUp(Intent.OPEN, (3,)): """3 | #3 | open 3 | show me the third one | 第三张 | 看看第3张
         | download 3 | the palette of 3 | 下载第三张 | 第三张的配色""",
-    FollowUp(Move.LIKE, (3,)): """like 3 | more like 3 please | similar to number 3 | like the 3rd
+    FollowUp(
+        Intent.SIMILAR, (3,)
+    ): """like 3 | more like 3 please | similar to number 3 | like the 3rd
         | something like the third one | 像第三张 | 像第３张那样的
         | 再来几张像第三张的 | 和图3类似""",
-    FollowUp(Move.LIKE, (1, 4, 7)): "like 1, 4 and 7 | like 1 4 7 | 像第一张、第四张和第七张",
-    FollowUp(Move.LIKE, (LAST,)): "like the last one | 像最后一张",
-    FollowUp(Move.LIKE, (1, 4), Aspect.COLOUR): """like 1 and 4 in colour | like 1 & 4, same colors
+    FollowUp(Intent.SIMILAR, (1, 4, 7)): "like 1, 4 and 7 | like 1 4 7 | 像第一张、第四张和第七张",
+    FollowUp(Intent.SIMILAR, (LAST,)): "like the last one | 像最后一张",
+    FollowUp(
+        Intent.SIMILAR, (1, 4), Aspect.COLOUR
+    ): """like 1 and 4 in colour | like 1 & 4, same colors
         | same colours as 1 and 4 | 和第一张和第四张颜色相似 | 颜色像第一张和第四张""",
-    FollowUp(Move.LIKE, (3,), rest="但更冷一点"): "像第三张但更冷一点 | 像第三張，但更冷一點",
-    FollowUp(Move.LIKE, (3,), rest="but warmer"): "like 3 but warmer | 3, but warmer",
-    FollowUp(Move.LIKE, (3,), rest="darker"): "like 3 darker",
-    FollowUp(Move.LIKE, (3,), rest="at night"): "like the third one at night",
-    FollowUp(Move.LIKE, rest="but colder"): "like this but colder | same but colder",
-    FollowUp(Move.LIKE): """more like this | similar | pictures that feel alike | match this photo
+    FollowUp(Intent.SIMILAR, (3,), rest="但更冷一点"): "像第三张但更冷一点 | 像第三張，但更冷一點",
+    FollowUp(Intent.SIMILAR, (3,), rest="but warmer"): "like 3 but warmer | 3, but warmer",
+    FollowUp(Intent.SIMILAR, (3,), rest="darker"): "like 3 darker",
+    FollowUp(Intent.SIMILAR, (3,), rest="at night"): "like the third one at night",
+    FollowUp(Intent.SIMILAR, rest="but colder"): "like this but colder | same but colder",
+    FollowUp(
+        Intent.SIMILAR
+    ): """more like this | similar | pictures that feel alike | match this photo
         | something that feels like this | 像这张 | 类似的 | 有没有差不多的""",
-    FollowUp(Move.LIKE, aspect=Aspect.MOOD): """match this feeling | match the mood of this photo
+    FollowUp(
+        Intent.SIMILAR, aspect=Aspect.MOOD
+    ): """match this feeling | match the mood of this photo
         | find me something with the same feeling | 找一些同样感觉的图 | 帮我找感觉差不多的""",
-    FollowUp(Move.VOTE_UP, (3,)): "I like 3 | I love the third one | 我喜欢第三张 | 第三张不错",
-    FollowUp(Move.VOTE_DOWN, (3,)): "I don’t like 3 | not 3 | 不喜欢第三张 | 不要第三张",
+    FollowUp(Intent.VOTE, (3,)): "I like 3 | I love the third one | 我喜欢第三张 | 第三张不错",
+    FollowUp(
+        Intent.VOTE, (3,), dislikes=True
+    ): "I don’t like 3 | not 3 | 不喜欢第三张 | 不要第三张",
 }
 EXPECTED = {FollowUp(move): text for move, text in PLAIN.items()} | ABOUT_RESULTS
 
@@ -101,9 +113,9 @@ def test_chatter_is_told_from_steering(read):
 
 
 def test_any_words_answer_a_post_that_asked_for_some(read):
-    prompted = Message(Sender(1), -1, "cats", replied_buttons=("word:cosy",))
+    prompted = Message(Sender(1), -1, "cats", replied=(SearchFor("cosy"),))
     assert not is_chatter(prompted, read)
-    assert is_chatter(Message(Sender(1), -1, "cats", replied_buttons=("more:token",)), read)
+    assert is_chatter(Message(Sender(1), -1, "cats", replied=(More("token"),)), read)
 
 
 def test_any_mixture_of_phrases_parses(read):
@@ -116,7 +128,7 @@ def test_any_mixture_of_phrases_parses(read):
         )
         if found := follow_up(text, read):
             assert all(LAST <= number < 100 for number in found.numbers), text
-            assert found.move is not Move.OPEN or len(found.numbers) == 1, text
+            assert found.intent is not Intent.OPEN or len(found.numbers) == 1, text
 
 
 @pytest.mark.parametrize("start", ["", "like ", "像", "i like "])

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from bot.conversation.drawing import illustrated
 from bot.conversation.messages import Message
 from core.gather.runs import RUNS_FILE
 from core.store.credits import CREDITS_FILE, read_credits
@@ -23,7 +24,7 @@ def commons(bot):
 def test_a_gathering_is_the_owners_alone_and_can_be_undone(bot, owner, commons):
     guest, progress = bot.guest(folders="all"), []
     message = Message(owner.sender, owner.sender.id, "/gather misty harbour -n 5")
-    report = bot.conversation.respond(message, progress.append)
+    report = illustrated(bot.conversation.respond(message, progress.append), bot.app.gallery)
     assert text_of(report).startswith("Kept 5") and image_of(report) and not commons.refusals
     assert progress[-1] == "Gathering: 5 of 5…"
     (folder,) = bot.services.gatherings.all()

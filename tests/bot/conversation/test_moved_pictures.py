@@ -196,10 +196,13 @@ def test_ordinary_sorting_withholds_nothing(home, photos, tmp_path):
 
 def test_a_private_file_that_overwrites_a_shared_one_is_not_opened_in_its_place(home, photos):
     view = home.app.index.view([home.folders.find(photos).id])
+    gallery = home.app.gallery
     before = [home.app.library.preview(row).tobytes() for row in view.rows]
     for name in OPEN:
         shutil.copy(photos / "private/p1.jpg", photos / name)
-    assert [home.app.large(row, view).tobytes() for row in view.rows] == before
+    assert [
+        gallery.large(each, view).tobytes() for each in gallery.pictures(view.rows, view)
+    ] == before
 
 
 def test_a_restore_widens_no_access_and_undoes_no_erasure(home, photos):

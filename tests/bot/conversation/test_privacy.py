@@ -4,9 +4,10 @@ import pytest
 from PIL import Image
 
 from bot.conversation import router
-from bot.conversation.messages import Message, Sender
+from bot.conversation.messages import Message
 from bot.conversation.router import PUBLIC_MESSAGES_A_MINUTE
-from bot.conversation.routes import BUTTONS, COMMANDS, Audience
+from bot.conversation.routes import COMMANDS, ROUTES, Audience
+from bot.people.access import Sender
 from bot.texts import say
 from tests.bot.conversation.chatting import (
     GROUP,
@@ -95,8 +96,8 @@ def test_in_a_group_even_the_owner_sees_only_its_folders(bot, owner):
 
 
 def test_the_owners_controls_are_the_owners(bot, guest):
-    own = [name for name, route in COMMANDS.items() if route.audience is not Audience.EVERYONE]
-    assert own == ["invite", "people", "hidden", "withheld", "gather"]
+    own = [name for name, route in COMMANDS.items() if Audience.OWNER in route.audience]
+    assert own == ["invite", "people", "hidden", "withheld", "gather", "storage", "upload"]
     assert not set(own) & set(bot.conversation.menu("en", owner=False))
     assert all(says(guest.say(f"/{name} all"), "chat.owner_only") for name in own)
     digest = shown(guest.say("calm"))[0]
@@ -104,7 +105,10 @@ def test_the_owners_controls_are_the_owners(bot, guest):
     forged += [f"member:{GUEST}", f"grant:{GUEST}:originals:1", f"remove:{GUEST}", "ungather:1"]
     forged += ["withheld", f"release:{digest}"]
     forged += ["unrun:0"]
-    guarded = {name for name, route in BUTTONS.items() if route.audience is not Audience.EVERYONE}
+    forged += ["storage:-100", "upload:start"]
+    guarded = {
+        kind.wire for kind in ROUTES.keys() - COMMANDS if Audience.OWNER in ROUTES[kind].audience
+    }
     assert {data.partition(":")[0] for data in forged} == guarded
     assert all(says(guest.send_button(data), "chat.owner_only") for data in forged)
 

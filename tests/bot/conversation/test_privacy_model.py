@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from bot.conversation.messages import Sender
 from bot.conversation.services import Services
+from bot.people.access import Sender
 from bot.settings import Settings
 from core.indexing.indexer import content_hash
 from core.store.backup import back_up, restore

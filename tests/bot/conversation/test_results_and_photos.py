@@ -7,7 +7,7 @@ import pytest
 from PIL import ExifTags, Image, ImageCms
 
 from bot.conversation.messages import MAX_PICTURES
-from bot.conversation.routes import BUTTONS
+from bot.conversation.routes import COMMANDS, ROUTES
 from tests.bot.conversation.chatting import (
     button,
     buttons,
@@ -144,7 +144,7 @@ def test_forged_buttons_break_nothing_and_show_a_guest_nothing_private(bot, owne
         replies = person.say("calm"), person.say(photos=[PHOTO])
         tokens = [buttons(reply)[0].data.split(":")[1] for reply in replies]
         odd = ["", "0", "-1", "9" * 25, "²", "%s'", "\0", "00000000", "css", "colour", "\ud83d"]
-        for action in BUTTONS:
+        for action in sorted(kind.wire for kind in ROUTES.keys() - COMMANDS):
             lists = [[], [private[0]], [tokens[0], private[0]], ["00000000", "json"]]
             lists += [generator.choices([*tokens, *odd], k=count) for count in (1, 1, 2, 2, 3)]
             for arguments in lists:

@@ -190,7 +190,7 @@ def test_the_language_follows_the_writer_until_it_is_chosen(bot):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_command_answers_in_the_language_of_the_app(bot, language):
     owner = bot.person(language=language)
-    assert list(bot.conversation.menu(language, owner=True)) == list(COMMANDS)
+    assert [*bot.conversation.menu(language, owner=True, telegram=True), "start"] == list(COMMANDS)
     for name in COMMANDS:
         first_line = reading(owner.say(f"/{name}"))
         # That one opens with the word to annotate, in whichever language it is.

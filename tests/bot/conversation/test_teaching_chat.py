@@ -35,7 +35,7 @@ def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
 
 def test_a_number_in_reply_to_the_picture_rates_it(studio):
     asked = studio.say(GUEST, "/rate romantic")
-    reply = studio.say(GUEST, "4", replied_buttons=tuple(buttons(asked).values()))
+    reply = studio.say(GUEST, "4", replied=tuple(buttons(asked).values()))
     assert "Picture 2 of" in reply.posts[0].text
     rated = studio.app.library.database.execute("SELECT hash, value FROM ratings").fetchall()
     assert rated == [(asked_about(asked), 4)]

@@ -28,7 +28,7 @@ SECTIONS = "|".join({key.partition(".")[0] for key in catalogue()})
 NAMED = set(re.findall(rf"""["'`]((?:{SECTIONS})\.[a-z_\d]+)["'`]""", SOURCE))
 # The keys that the source puts together from a prefix and a name.
 COMPUTED = {
-    *(f"menu.{name}" for name in COMMANDS),
+    *(f"menu.{name}" for name in COMMANDS if name != "start"),
     *(f"rate.set_{name}" for name in (*presets(), OWN)),
     *(f"photo.{reason}" for reason in Unreadable),
     *(f"words.aspect_{aspect}" for aspect in Aspect),
@@ -41,7 +41,7 @@ COMPUTED = {
     *(f"search.{name}" for name in ("brighter", "cooler", "darker", "warmer")),
     *(f"search.{name}" for name in ("palettes", "reset", "undo")),
     *(f"sharing.{name}" for name in ("editor", "originals", "release", "restore")),
-    *(f"telegram.{name}" for name in ("hours", "minutes", "menu_storage", "menu_upload")),
+    *(f"telegram.{name}" for name in ("hours", "minutes")),
     *(f"web.{name}" for name in ("like", "dislike", "like_this", "dislike_this")),
 }
 

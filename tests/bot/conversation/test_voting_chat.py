@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 from bot.conversation import voting
-from bot.people.erasure import move_chat
 from tests.bot.conversation.chatting import GROUP, GUEST, OTHER, button, buttons, says, shown
 from tests.conftest import OWNER
 from tests.core.gather.web import picture
@@ -83,7 +82,7 @@ def test_in_a_group_each_votes_unseen_and_not_anonymously(bot):
     page = ann.say("/mood calm")
     assert ann.vote(page, 1).vote == 1 and not pressed(ann.press(page, "1"))
     assert says(bot.person(GROUP, group=GROUP, anonymous=True).vote(page, 1), "result.anonymous")
-    move_chat(bot.database, GROUP, -9000)
+    bot.services.personal_data.move_chat(GROUP, -9000)
     bob.group = -9000
     reply = bob.vote(page, 1)
     assert reply.vote == 1 and not reply.posts and len(bot.votes()) == 2

@@ -53,7 +53,7 @@ class Hosted:
         begun, release, respond = threading.Event(), threading.Event(), self.conversation.respond
 
         def slow(message, notify=lambda _: None):
-            if (message.text or message.button).startswith(text):
+            if (message.action.data if message.action else message.text).startswith(text):
                 for line in progress:
                     notify(line)
                     time.sleep(0.002)

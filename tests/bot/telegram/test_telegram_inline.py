@@ -1,7 +1,7 @@
 import logging
 
 from bot.conversation.inline import PAGE_SIZE, PALETTE_ID, InlineSearch
-from bot.conversation.messages import Sender
+from bot.people.access import Sender
 from bot.telegram import inline, uploader
 from bot.texts import say
 from core.learning.votes import CHOICE

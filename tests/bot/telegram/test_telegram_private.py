@@ -3,6 +3,7 @@ import io
 import pytest
 from PIL import Image
 
+from bot.conversation.actions import More
 from bot.conversation.messages import Attachment, Button, Post, Reply
 from bot.telegram import chats, posting
 from bot.texts import say
@@ -134,8 +135,10 @@ def test_a_stranger_gets_one_line_and_nothing_is_downloaded(server, bot, owner):
 
 def test_text_stays_text_and_within_the_limits(server, bot, owner):
     words = "<b>a & b</b> #12ab9f " + "😀" * 5000
-    image = Attachment(picture(), "a.jpg")
-    bot.conversation.respond = lambda *_: Reply((Post(words), Post(words, image)), toast=words)
+    image = Attachment(picture(), "a.jpg", download=False)
+    bot.conversation.respond = lambda *_: Reply(
+        (Post(words), Post(words, None, image)), toast=words
+    )
     owner.say("x")
     for message in owner.next_messages(2):
         assert message.text.startswith("<b>a & b</b> #12ab9f 😀") and message.text.endswith("😀…")
@@ -167,11 +170,14 @@ def test_a_post_replaces_the_one_that_was_pressed(server, bot, owner):
         owner.press(message, data="next").wait()
 
     owner.say("/help")
-    message, buttons = owner.next_message(), ((Button("Next", "next"),),)
+    message, buttons = owner.next_message(), ((Button("Next", More("token")),),)
     press(message, Post("words", buttons=buttons, replaces=True))
     until(lambda: message.text == "words" and message.labels == ["Next"])
     press(message, Post("words", buttons=buttons, replaces=True))
-    press(message, Post("red", Attachment(picture("red"), "a.jpg"), replaces=True))
+    press(
+        message,
+        Post("red", attachment=Attachment(picture("red"), "a.jpg", download=False), replaces=True),
+    )
     until(lambda: message.photo == picture("red"))
     assert len(owner.messages) == 1
     press(message, Post("words again", replaces=True))

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bot.conversation.messages import MAX_PICTURES, Button, Post, Reply
-from bot.conversation.routes import COMMANDS, Route
+from bot.conversation.routes import ROUTES, command
 from bot.texts import say
 
 expect.set_options(timeout=20_000)
@@ -179,7 +179,7 @@ def test_progress_arrives_first_and_text_stays_text(chat, monkeypatch):
         links = Button("Site", url="https://pics.test/"), Button("Odd", url="javascript:void(0)")
         return Reply.of(Post(text, buttons=(links,)))
 
-    monkeypatch.setitem(COMMANDS, "random", Route(echo))
+    monkeypatch.setitem(ROUTES, "random", command("random", echo))
     page = chat()
     text = "<img src=x> #336699 see https://pics.test/File:A_(b).jpg#abcdef, &amp;"
     page.locator("#text").fill(f"/random {text}")

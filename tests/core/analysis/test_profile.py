@@ -25,7 +25,11 @@ def test_confetti_is_happier_and_livelier_than_fog(app, gallery):
 def test_any_picture_gets_a_mood_in_range_and_three_different_words(app, colour):
     picture = app.analyser(Image.new("RGBA", (3, 2), colour))
     assert (np.abs(picture.moods) <= LIMIT).all()
-    assert len(set(app.mood_words(picture, "en"))) == len(set(app.mood_words(picture, "zh"))) == 3
+    assert (
+        len(set(app.searcher.mood_words(picture, "en")))
+        == len(set(app.searcher.mood_words(picture, "zh")))
+        == 3
+    )
 
 
 def test_a_sent_photo_gets_the_mood_that_it_has_in_the_library(app):

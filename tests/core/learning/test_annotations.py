@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.people.erasure import erase_person
+from bot.people.erasure import PersonalData
 from core.learning.annotations import Annotations, agreement_of, most_frequent
 from core.store.database import Database
 from lexicon.entries import read_entries
@@ -53,7 +53,7 @@ def test_an_answer_from_another_process_counts_in_the_next_reading(studio):
     built_in = words.read("浪漫").mood.tolist()
     Annotations(database).annotate(OWNER, "浪漫", SAD, owner=True)
     assert words.read("浪漫").mood.tolist() == SAD
-    erase_person(database, OWNER)
+    PersonalData(database).erase(OWNER)
     assert words.read("浪漫").mood.tolist() == built_in
 
 

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from bot.people.erasure import erase_person
+from bot.people.erasure import PersonalData
 from core.learning.emotion.models import RatingModels
 from core.learning.emotion.pairs import Pair, presets
-from core.learning.emotion.rounds import next_picture
 from core.learning.emotion.saved import FILE_NAME
 from core.learning.emotion.space import features_of
 from lexicon.errors import MoodlensError
@@ -73,7 +72,7 @@ def test_a_guest_teaches_only_their_own_space(studio):
     assert studio.signals("airy") == []
     studio.teach(OWNER, pair)
     assert leaning(studio, "airy", GUEST) < -0.85 < 0.85 < leaning(studio, "airy", EDITOR)
-    erase_person(studio.app.library.database, GUEST)
+    PersonalData(studio.app.library.database).erase(GUEST)
     studio.teach(GUEST, pair, lambda name: 6 - studio.truth(name), count=19)
     assert leaning(studio, "airy", GUEST) > 0.85
 
@@ -99,7 +98,7 @@ def test_a_sitting_is_varied_and_asks_about_each_picture_once(studio):
     app, pair, asked = studio.app, studio.pair("airy"), []
     app.library.hide(studio.digest("p0.png"))
     view = app.index.view()
-    while picture := next_picture(app.library, app.ratings, view, OWNER, pair, seed=len(asked)):
+    while picture := app.rounds.next_picture(view, OWNER, pair, seed=len(asked)):
         asked.append(studio.name(picture))
         app.ratings.rate(OWNER, studio.digest(asked[-1]), pair, None, owner=True)
     assert sorted(asked) == sorted(studio.ids.keys() - {"p0.png"})
@@ -111,7 +110,7 @@ def test_a_sitting_is_varied_and_asks_about_each_picture_once(studio):
 def test_a_second_pair_starts_with_the_pictures_of_the_first(studio):
     app, (first, second, *_) = studio.app, presets()["scenery"]
     studio.teach(OWNER, first, count=2)
-    picture = next_picture(app.library, app.ratings, app.index.view(), GUEST, second)
+    picture = app.rounds.next_picture(app.index.view(), GUEST, second)
     assert picture in list(studio.ids.values())[:2]
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from bot.people.erasure import erase_person
+from bot.people.erasure import PersonalData
 from core.learning.emotion.exchange import Scale, export_ratings
 from core.learning.emotion.raters import ORIGINS_FILE
 from lexicon.errors import MoodlensError
@@ -94,7 +94,7 @@ def test_columns_can_be_chosen_and_unknown_pictures_skipped(studio):
 def test_raters_are_averaged_and_never_taken_for_people(studio):
     for _ in range(2):
         studio.load(f"rater,file,airy\n{GUEST},p1.png,4\nAda,p1.png,1\n")
-    erase_person(studio.app.library.database, GUEST)
+    PersonalData(studio.app.library.database).erase(GUEST)
     assert studio.app.ratings.means(None).values.tolist() == [[2.5]]
 
 

@@ -2,7 +2,9 @@ import numpy as np
 
 
 def palettes(services, text, folders=None):
-    return services.app.palettes(services.app.words.read(text), folders, 3)
+    return services.app.searcher.palettes(
+        services.app.words.read(text), 3, services.app.gallery.view(folders)
+    )
 
 
 def test_a_subject_takes_the_colours_of_its_pictures(full_services):

@@ -1,0 +1,69 @@
+"""Draws figures as images, for the adapters that show them so."""
+
+import io
+from dataclasses import replace
+
+from PIL import Image
+
+from bot.conversation import messages
+from bot.conversation.messages import Attachment, Figure, Reply
+from bot.texts import wording
+from core import render
+from core.gallery import Gallery
+from core.gather.report import draw_report
+from core.imaging.decoding import flatten
+
+MAX_TILES = 120
+_NAMES = {
+    messages.Swatches: "palette.png",
+    messages.Card: "profile.jpg",
+    messages.Enlargement: "picture.jpg",
+    messages.Harvest: "gathered.jpg",
+}
+
+
+def illustrated(reply: Reply, gallery: Gallery) -> Reply:
+    """The reply with each figure attached as an image."""
+    posts = (
+        replace(post, attachment=as_file(post.figure, gallery)) if post.figure else post
+        for post in reply.posts
+    )
+    return replace(reply, posts=tuple(posts))
+
+
+def as_file(figure: Figure, gallery: Gallery) -> Attachment:
+    """Draws and encodes a figure."""
+    if isinstance(figure, messages.Preview):
+        return Attachment(gallery.preview(figure.pictures[0]), "picture.jpg", download=False)
+    name = _NAMES.get(type(figure), "moodlens.jpg")
+    encode = render.encode_png if name.endswith(".png") else render.encode_jpeg
+    return Attachment(encode(draw(figure, gallery)), name, download=False)
+
+
+def draw(figure: Figure, gallery: Gallery) -> Image.Image:
+    """Draws a figure."""
+    title, palettes = figure.title, figure.palettes
+    match figure:
+        case messages.Swatches():
+            labels = [str(number + 1) for number in range(len(palettes)) if len(palettes) > 1]
+            return render.draw_palettes(title, palettes, labels=labels)
+        case messages.Enlargement(image=image):
+            return render.draw_picture(flatten(image), palettes[0])
+        case messages.Card(profile=profile, language=language):
+            image, axes = flatten(profile.image), wording.axes(language)
+            return render.draw_card(
+                image, palettes[0], profile.mood, words=profile.words, axes=axes
+            )
+        case messages.Harvest(report=report):
+            return draw_report(report, title, figure.subtitle)
+    tiles = [
+        render.Tile(Image.open(io.BytesIO(gallery.preview(picture))), picture.palette, str(number))
+        for number, picture in enumerate(figure.pictures[:MAX_TILES], 1)
+    ]
+    return render.draw_sheet(
+        title,
+        tiles,
+        subtitle=figure.subtitle,
+        mood_palette=palettes[0] if palettes else (),
+        columns=min(10, max(3, round(len(tiles) ** 0.5))),
+    )

@@ -1,0 +1,226 @@
+"""The one way in: every interface searches, and profiles photos, through a `Searcher`."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from core.analysis.mood import nearest_words
+from core.analysis.pictures import Pictures
+from core.gallery import LARGE_SIZE, Gallery, Picture
+from core.imaging.decoding import PictureError, decode, decode_untrusted
+from core.imaging.palette import Palette, design_palette
+from core.index.features import FeatureIndex, View
+from core.indexing.indexer import content_hash
+from core.learning.words import Words
+from core.palettes.suggest import suggest_palettes
+from core.ranking.likeness.aspects import Aspect
+from core.ranking.likeness.examples import Examples
+from core.ranking.likeness.matcher import Likeness, Matcher
+from core.ranking.page import PAGE_SIZE
+from core.ranking.ranker import Ranker
+from core.render.collage import COLLAGE_HEIGHT, draw_collage
+from lexicon.errors import MoodlensError
+from lexicon.mood import Mood
+from lexicon.query import Language, Query
+
+MOOD_WORDS = 3
+# Bounds the decoded albums in memory: one is analysed while the next is decoded.
+_PROFILING = threading.Semaphore(2)
+
+
+class NeedsModel(MoodlensError):
+    """The words name only subjects, which the colour engine cannot see."""
+
+
+class ExamplesExpired(MoodlensError):
+    """The features of sent photos were made by another engine."""
+
+
+class NoReadablePhoto(MoodlensError):
+    """None of the photos can be decoded."""
+
+    def __init__(self, problems: dict[int, PictureError]) -> None:
+        super().__init__(next(iter(problems.values())))
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    """What to search for. A follow-up or a button is an edit of it."""
+
+    steps: tuple[str, ...] = ()
+    """What was asked first, then each follow-up."""
+    liked: tuple[str, ...] = ()
+    """Hashes of the library's pictures that serve as examples."""
+    sent: bytes | None = None
+    """`Profile.features` of photos that serve as examples; never the photos."""
+    aspect: str | None = None
+    seen: tuple[str, ...] = ()
+    """Hashes of the pictures on earlier pages."""
+
+    @property
+    def has_examples(self) -> bool:
+        return bool(self.liked or self.sent)
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """A page of pictures, and how it came about."""
+
+    query: Query
+    pictures: tuple[Picture, ...]
+    has_more: bool
+    weak: bool
+    """The library has little like it."""
+    subjects_ignored: bool
+    aspects: tuple[Aspect, ...] = ()
+    """How the pictures resemble the examples, if there are any."""
+    inferred: bool = False
+    """Whether `aspects` came from comparing the examples with each other."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """What a photo, or several taken together, looks and feels like."""
+
+    image: Image.Image
+    mood: Mood
+    words: list[str]
+    palette: Palette
+    signature: Palette
+    """The three colours that search goes by; the first photo's, if there are several."""
+    features: bytes
+    count: int
+    problems: dict[int, PictureError]
+    """The photos that were left out, by their place among those given."""
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """Searches the library, and profiles pictures."""
+
+    words: Words
+    gallery: Gallery
+    _index: FeatureIndex
+    _ranker: Ranker
+    _matcher: Matcher
+    _model: str
+
+    def read(self, request: SearchRequest) -> Query:
+        """What the request's words ask for."""
+        return self.words.read_steps(request.steps)
+
+    def can_rank(self, query: Query) -> bool:
+        """Whether this engine can search by these words alone."""
+        return self._ranker.can_rank(query)
+
+    def search(
+        self, request: SearchRequest, view: View, person: int, count: int = PAGE_SIZE
+    ) -> SearchResult:
+        """The best pictures in the view that have not been seen yet."""
+        query, likeness = self.read(request), self._likeness(request, view)
+        if not likeness and not self.can_rank(query):
+            raise NeedsModel
+        seen = self._index.known(request.seen)[1].ids.tolist()
+        page = self._ranker.page(query, view, person, count, likeness, seen)
+        pictures = self.gallery.located(page.results, view)
+        result = SearchResult(query, pictures, page.has_more, page.weak, page.subjects_ignored)
+        if likeness:
+            return replace(result, aspects=likeness.aspects, inferred=likeness.inferred)
+        return result
+
+    def explain(self, request: SearchRequest, view: View, person: int, digest: str) -> Picture:
+        """One picture, with the reasons that this search has for it."""
+        picture, likeness = self.gallery.picture(digest, view), self._likeness(request, view)
+        reasons = self._ranker.reasons(self.read(request), view, person, picture.id, likeness)
+        return replace(picture, reasons=reasons)
+
+    def palettes(self, query: Query, count: int, view: View | None = None) -> list[Palette]:
+        """Palettes for the words. Given a view, a bare subject takes its best pictures' colours."""
+        suggested = suggest_palettes(query, self.words.lexicon, count)
+        if suggested or not (view and self._model and any(t.weight > 0 for t in query.terms)):
+            return suggested
+        page = self._ranker.page(query, view, 0, count)
+        previews = map(self.gallery.preview, () if page.weak else page.results)
+        return [design_palette(Image.open(BytesIO(jpeg))) for jpeg in previews]
+
+    def profile(
+        self, photos: Sequence[bytes | Path], language: Language, *, trusted: bool = False
+    ) -> Profile:
+        """Profiles photos, which do not join the library. Only the owner's files are `trusted`."""
+        size = LARGE_SIZE if len(photos) <= 2 else COLLAGE_HEIGHT
+        images, parts, problems = [], [], {}
+        with _PROFILING:
+            for place, photo in enumerate(photos):
+                try:
+                    images.append((decode if trusted else decode_untrusted)(photo, size))
+                    parts.append(self._examples_of(content_hash(photo), images[-1]))
+                except PictureError as error:
+                    problems[place] = error
+            if not parts:
+                raise NoReadablePhoto(problems)
+            image = images[0] if len(images) == 1 else draw_collage(images)
+        return self._profile(Examples.joined(parts), image, language, problems)
+
+    def profile_of(self, picture: Picture, view: View, language: Language) -> Profile:
+        """Profiles a picture of the library."""
+        examples = self._matcher.of_library(view.pictures[[picture.id]])
+        return self._profile(examples, self.gallery.large(picture, view), language, {})
+
+    def example_word(self, request: SearchRequest, view: View, language: Language) -> str:
+        """The mood word for a request's examples, or an empty string if it has none."""
+        examples = self._examples(request, view)
+        return self.mood_words(examples.pictures, language)[0] if examples else ""
+
+    def random_word(self, view: View, language: Language) -> str | None:
+        """The mood of a random picture, which the library is thus sure to have."""
+        rows = view.sample(5, seed=None)[:1]
+        return self.mood_words(view.pictures[rows], language)[0] if len(rows) else None
+
+    def mood_words(self, pictures: Pictures, language: Language) -> list[str]:
+        """What the pictures feel like, taken together."""
+        lexicon = self.words.lexicon
+        return [lexicon.name(w, language) for w in nearest_words(pictures, lexicon, MOOD_WORDS)]
+
+    def _profile(
+        self,
+        examples: Examples,
+        image: Image.Image,
+        language: Language,
+        problems: dict[int, PictureError],
+    ) -> Profile:
+        pictures = examples.pictures
+        return Profile(
+            image,
+            pictures.moods.mean(axis=0),
+            self.mood_words(pictures, language),
+            design_palette(image),
+            pictures.palette(0),
+            examples.to_bytes(self._model),
+            len(pictures),
+            problems,
+        )
+
+    def _examples_of(self, digest: str, image: Image.Image) -> Examples:
+        """A photo that the library has keeps its stored features, so that it has one profile."""
+        _, known = self._index.known([digest])
+        if len(known) and (known.embeddings.any() or not self._model):
+            return self._matcher.of_images([image], known)
+        return self._matcher.of_images([image])
+
+    def _examples(self, request: SearchRequest, view: View) -> Examples | None:
+        if request.sent:
+            if examples := Examples.from_bytes(request.sent, self._model):
+                return examples
+            raise ExamplesExpired
+        ids = [self.gallery.id_of(digest, view) for digest in request.liked]
+        return self._matcher.of_library(view.pictures[ids]) if ids else None
+
+    def _likeness(self, request: SearchRequest, view: View) -> Likeness | None:
+        examples = self._examples(request, view)
+        aspect = Aspect(request.aspect) if request.aspect else None
+        return self._matcher.match(examples, view, aspect) if examples else None
