@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from lexicon.errors import Notice
 from lexicon.mood import DIMENSIONS, LIMIT
 from lexicon.script import normalise
 from lexicon.spreadsheet import Row, format_rows, read_rows
@@ -40,7 +41,7 @@ def read_entries(path: Path) -> tuple[Entry, ...]:
         english = (_checked_word(row, "english", name) for name in _split(row["english"], ",，、"))
         entry = _entry(row, word, _part_of_speech(row), tuple(english))
         if entries.setdefault(word, entry) != entry:
-            raise row.error("word", f"{word} is already on line {lines[word]}, with other values")
+            raise row.error("word", Notice("word_twice", word=word, line=lines[word]))
         lines.setdefault(word, row.line)
     return tuple(entries.values())
 
@@ -92,9 +93,7 @@ def _entry(row: Row, word: str, pos: str, english: tuple[str, ...]) -> Entry:
 def _level(row: Row, column: str) -> int:
     value = row.number(column)
     if value not in _LEVELS.values():
-        raise row.error(
-            column, f"expected a whole number from -{LIMIT} to {LIMIT}, found {value:g}"
-        )
+        raise row.error(column, Notice("bad_level", limit=LIMIT, value=value))
     return int(value)
 
 
@@ -102,18 +101,18 @@ def _part_of_speech(row: Row) -> str:
     written = row["pos"].lower().rstrip(".")
     pos = _LONG_PARTS_OF_SPEECH.get(written, written)
     if pos and pos not in PARTS_OF_SPEECH:
-        raise row.error("pos", f"expected {', '.join(PARTS_OF_SPEECH)} or nothing, found {pos!r}")
+        raise row.error("pos", Notice("bad_part_of_speech", known=PARTS_OF_SPEECH, given=pos))
     return pos
 
 
 def _checked_word(row: Row, column: str, written: str) -> str:
     word = " ".join(normalise(written).split())
     if not word:
-        raise row.error(column, "the word is missing")
+        raise row.error(column, Notice("cell_no_word"))
     if len(word) > MAX_WORD_LENGTH:
-        raise row.error(column, f"a word has at most {MAX_WORD_LENGTH} characters")
+        raise row.error(column, Notice("word_too_long", limit=MAX_WORD_LENGTH))
     if not WORD.fullmatch(word):
-        raise row.error(column, f"{word!r} is not one word or phrase; leave out the punctuation")
+        raise row.error(column, Notice("not_a_word", word=word))
     return word
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lexicon import context, dictionaries
 from lexicon.composition import compose, weighted
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.grammar import Role
 from lexicon.guessing import Guesser
 from lexicon.meanings import Encode, Meanings
@@ -36,9 +36,7 @@ class Reader:
     def read(self, text: str, *, guessing: bool = True) -> Query:
         """Without `guessing`, which may call the model, an unknown word is taken for a subject."""
         if (length := length_of(text)) > MAX_QUERY_LENGTH:
-            raise MoodlensError(
-                f"The text has {length:,} characters; the limit is {MAX_QUERY_LENGTH:,}."
-            )
+            raise Problem("text_too_long", length=length, limit=MAX_QUERY_LENGTH)
         tokens = context.with_lone_word(self._tokeniser(text), self._tokeniser)
         tokens = context.with_spirits(tokens, self._tokeniser)
         tokens = context.without_purposes(tokens)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lexicon.errors import MoodlensError
+from lexicon.errors import Notice, Problem
 
 MAX_FILE_BYTES = 64_000_000
 DELIMITERS = ",;\t"
@@ -28,21 +28,22 @@ class Row:
         """The cell without surrounding space; empty where the file has no such column."""
         return self.cells.get(column, "")
 
-    def error(self, column: str, problem: str) -> MoodlensError:
-        return MoodlensError(f"{self.path}, line {self.line}, column {column}: {problem}")
+    def error(self, column: str, problem: Notice) -> Problem:
+        return _in_cell(self.path, self.line, column, problem)
 
     def number(self, column: str) -> float:
         written = unicodedata.normalize("NFKC", self[column]).replace("−", "-").replace("–", "-")
         whole, comma, decimals = written.partition(",")
         if comma and len(decimals) == 3 and decimals != "000":
-            raise self.error(column, f"{written!r} is ambiguous; use a decimal point")
+            raise self.error(column, Notice("ambiguous_number", text=written))
         try:
             value = float(f"{whole}.{decimals}" if comma else written)
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
-            found = repr(written[:40]) if written else "an empty cell"
-            raise self.error(column, f"expected a number, found {found}")
+            raise self.error(
+                column, Notice("not_a_number" if written else "no_number", text=written[:40])
+            )
         return value
 
 
@@ -59,10 +60,7 @@ def read_rows(path: Path, required: Sequence[str]) -> list[Row]:
         if cells[0].casefold() == header[0] and _names(cells) == header:
             continue
         if any(cells[len(header) :]):
-            raise MoodlensError(
-                f"{path}, line {line}, column {len(header) + 1}: more cells than the header has; "
-                f"put quotes around text that holds {delimiter!r}"
-            )
+            raise _in_cell(path, line, len(header) + 1, Notice("extra_cells", mark=delimiter))
         rows.append(Row(path, line, dict(zip(header, cells, strict=False))))
     return rows
 
@@ -76,6 +74,10 @@ def format_rows(header: Sequence[str], rows: Iterable[Sequence[str | float]]) ->
     return out.getvalue()
 
 
+def _in_cell(path: Path, line: int, column: str | int, problem: Notice) -> Problem:
+    return Problem("in_cell", path=path, line=line, column=column, problem=problem)
+
+
 def _guard(text: str) -> str:
     text = text.strip().replace("\r\n", "\n").replace("\r", "\n")
     return f"'{text}" if text.startswith(_GUARDED) else text
@@ -84,13 +86,13 @@ def _guard(text: str) -> str:
 def _read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise MoodlensError(f"{path} is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+            raise Problem("csv_too_large", path=path, megabytes=MAX_FILE_BYTES // 10**6)
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise MoodlensError(f'{path}, line {line}: not UTF-8; save it as "CSV UTF-8"') from None
+        raise Problem("csv_not_utf8", path=path, line=line) from None
     except OSError as error:
-        raise MoodlensError(f"Cannot read {path}: {error.strerror}") from None
+        raise Problem("csv_unreadable", path=path, cause=error.strerror) from None
 
 
 def _records(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -101,16 +103,14 @@ def _records(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[
     try:
         for record in reader:
             if record and reader.line_num > len(lines):
-                raise MoodlensError(
-                    f"{path}, line {line}, column {len(record)}: a quote is never closed"
-                )
+                raise _in_cell(path, line, len(record), Notice("open_quote"))
             cells = list(map(str.strip, record))
             if "'" in "".join(cells):
                 cells = [_unguard(cell) for cell in cells]
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise MoodlensError(f"{path}, line {line}: {error}") from None
+        raise Problem("csv_malformed", path=path, line=line, cause=error) from None
 
 
 def _unguard(cell: str) -> str:
@@ -132,10 +132,8 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, i
             if not absent:
                 for name in header:
                     if name and header.count(name) > 1:
-                        raise MoodlensError(f"{path}, line {line}, column {name}: named twice")
+                        raise _in_cell(path, line, name, Notice("named_twice"))
                 return delimiter, line, header
             if len(absent) < len(missing):
                 closest_line, missing = line, absent
-    raise MoodlensError(
-        f"{path}, line {closest_line}: the header has no column {', '.join(missing)}"
-    )
+    raise Problem("no_column", path=path, line=closest_line, columns=missing)

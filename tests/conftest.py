@@ -8,6 +8,7 @@ import pytest
 
 from bot.conversation.services import Services
 from bot.settings import VARIABLES, Settings
+from bot.texts.errors import explain_in_log
 from core.render.samples import draw_samples
 from core.store.database import FILE_NAME
 
@@ -21,6 +22,13 @@ def _no_outside_settings(monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MOODLENS_HOME", os.fspath(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def caplog(caplog):
+    """With notices worded, as in the server's log."""
+    caplog.handler.addFilter(explain_in_log)
+    return caplog
 
 
 @pytest.fixture(scope="session")

@@ -47,12 +47,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         cli()
-    except MoodlensError as error:
-        _fail(str(error))
-    except sqlite3.DatabaseError as error:
-        from core.store.database import explained
+    except (MoodlensError, sqlite3.DatabaseError) as error:
+        from bot.texts.errors import explain
 
-        _fail(explained(error))
+        _fail(explain(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}.")

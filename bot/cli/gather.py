@@ -74,6 +74,7 @@ def gather(
     from bot.cli.drawings import Drawings
     from bot.conversation.gathering import undone_text
     from bot.texts import say
+    from bot.texts.errors import explain
     from core.gather.report import draw_report
 
     if runs + undo + (undo_run is not None) > 1:
@@ -114,7 +115,8 @@ def gather(
     if lacks_contact:
         note(_KEEP_CONTACT if contact else say("en", "gather.contact"))
     for failure in report.failures:
-        note(f"Could not fetch {failure.count} from {failure.place}: {failure.cause}")
+        place, cause = explain(failure.place), explain(failure.cause)
+        note(f"Could not fetch {failure.count} from {place}: {cause}")
     counts = say("en", "gather.counts", kept=len(report.kept), dropped=len(report.dropped))
     sheets.save(draw_report(report, request.text, counts))
     lines = [

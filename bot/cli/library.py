@@ -138,6 +138,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=PATH)
 def restore(file: Path) -> None:
     """Replace votes, ratings and your words with a backup's. Removals and erasures stay."""
+    from bot.texts.errors import explain
     from core.store import backup as backups
 
     library = open_services().app.library
@@ -146,7 +147,7 @@ def restore(file: Path) -> None:
     open_services()
     note(f"Restored. What it replaced is in {restored.replaced}.")
     for move in restored.moves:
-        note(str(move))
+        note(explain(move.notice))
     if restored.admitted:
         names = ", ".join(restored.admitted)
         note(f"These have access again: {names}. /people removes anyone who should not.")

@@ -1,6 +1,7 @@
 """What the commands share: the opened library, progress bars and output."""
 
 import json
+import logging
 import os
 import re
 import sys
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bot.texts.control_codes import CONTROL_CODE, escape_control_codes
-from lexicon.errors import MoodlensError
+from lexicon.errors import MoodlensError, Notice
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -45,7 +46,10 @@ def open_services() -> "Services":
 
     settings = load_settings()
     from bot.conversation.services import Services
+    from bot.texts.errors import explain_in_log
 
+    if logging.lastResort:
+        logging.lastResort.addFilter(explain_in_log)
     return Services.open(settings)
 
 
@@ -135,6 +139,7 @@ def _started_bar(title: str) -> "Bar":
 
 def index_with_progress(app: "App", folder: "Folder", *, quiet: bool = False) -> "Summary":
     """If `quiet`, a scan that finds nothing new prints nothing."""
+    from bot.texts.errors import explain
     from core.store.paths import printable
 
     app.analyser.prepare()
@@ -143,8 +148,9 @@ def index_with_progress(app: "App", folder: "Folder", *, quiet: bool = False) ->
     with progress_bar(folder.name) as progress:
         summary = app.indexer.index(folder, progress)
     if not quiet or summary.has_news or summary.offline != folder.offline:
-        for path, reason in summary.skipped.items():
-            note(f"Skipped {printable(path)}: {reason}")
-        for line in (*summary.notices, summary.headline):
-            note(line)
+        skipped = (
+            Notice("skipped", path=path, reason=why) for path, why in summary.skipped.items()
+        )
+        for notice in (*skipped, *summary.notices, summary.headline):
+            note(explain(notice))
     return summary

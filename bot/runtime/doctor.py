@@ -13,13 +13,14 @@ from bot.conversation.services import Services
 from bot.findings import Finding, State
 from bot.listening import PortError, listen
 from bot.settings import ENV_FILE, Settings, load_settings
+from bot.texts.errors import explain
 from bot.web.guard import check_exposure
 from core.app import App
 from core.models.encoders import Encoder, MeaningEncoder, PictureEncoder, TextEncoder
 from core.models.store import MINILM, SIGLIP, ModelStore, prepared_folder
-from core.store.database import DAMAGE_REMEDY, checked_version, explained
+from core.store.database import checked_version
 from core.store.paths import printable
-from lexicon.errors import MoodlensError
+from lexicon.errors import MoodlensError, Notice
 
 GIGABYTE = 10**9
 MIN_FREE_BYTES = GIGABYTE // 2
@@ -35,7 +36,7 @@ def examine() -> Iterator[Finding]:
     try:
         settings = load_settings()
     except MoodlensError as error:
-        yield Finding("settings", State.PROBLEM, str(error))
+        yield Finding("settings", State.PROBLEM, explain(error))
         return
     yield Finding("settings", State.OK, f"Engine {settings.engine}, home {settings.home}.")
     if Path(f"{ENV_FILE}.txt").exists() and not ENV_FILE.exists():  # As Notepad names it.
@@ -51,11 +52,8 @@ def examine() -> Iterator[Finding]:
     try:
         services = Services.open(settings)
         yield _database(services.app)
-    except MoodlensError as error:
-        yield Finding("database", State.PROBLEM, str(error))
-        return
-    except sqlite3.Error as error:
-        yield Finding("database", State.PROBLEM, explained(error))
+    except (MoodlensError, sqlite3.Error) as error:
+        yield Finding("database", State.PROBLEM, explain(error))
         return
     except OSError as error:
         fix = "Make MOODLENS_HOME a writable folder."
@@ -100,9 +98,9 @@ def _web(settings: Settings) -> Finding:
         check_exposure(settings)
         listen(settings).close()
     except PortError as error:
-        return Finding("web", State.NOTE, str(error))
+        return Finding("web", State.NOTE, explain(error))
     except MoodlensError as error:
-        return Finding("web", State.PROBLEM, str(error))
+        return Finding("web", State.PROBLEM, explain(error))
     return Finding("web", State.OK, f"Port {settings.port} on {settings.host} is free.")
 
 
@@ -110,7 +108,8 @@ def _database(app: App) -> Finding:
     database = app.library.database
     verdict = database.value("PRAGMA quick_check(1)")
     if verdict != "ok":
-        return Finding("database", State.PROBLEM, f"{database.path} is damaged. {DAMAGE_REMEDY}")
+        damaged = Notice("database_damaged", path=database.path)
+        return Finding("database", State.PROBLEM, explain(damaged))
     if not os.access(database.path, os.W_OK):
         return Finding(
             "database", State.PROBLEM, f"{database.path} is read-only. Make it writable."
@@ -142,7 +141,7 @@ def _encoder(encoder: Encoder) -> Finding:
         session = encoder.load()
         cosine = session.agreement()
     except MoodlensError as error:
-        return Finding("model", State.PROBLEM, str(error))
+        return Finding("model", State.PROBLEM, explain(error))
     name = f"{Path(encoder.model).name}, {Path(encoder.graph).stem} tower"
     text = f"{name}: {session.precision}, cosine {cosine:.4f} to float32 on this processor."
     if cosine >= MIN_COSINE:
@@ -155,7 +154,7 @@ def _words(app: App) -> Finding:
     try:
         return Finding("words", State.OK, f"{len(app.words.lexicon.entries):,} entries.")
     except MoodlensError as error:
-        return Finding("words", State.PROBLEM, f"{error}. Correct that cell.")
+        return Finding("words", State.PROBLEM, f"{explain(error)}. Correct that cell.")
 
 
 def _folders(settings: Settings, app: App) -> Iterator[Finding]:
@@ -181,4 +180,4 @@ def _folders(settings: Settings, app: App) -> Iterator[Finding]:
         for public in map(folders.find, settings.public):
             yield Finding("folders", State.NOTE, f"{printable(public.path)} is open to everyone.")
     except MoodlensError as error:
-        yield Finding("folders", State.PROBLEM, f"MOODLENS_PUBLIC: {error}")
+        yield Finding("folders", State.PROBLEM, f"MOODLENS_PUBLIC: {explain(error)}")

@@ -8,6 +8,7 @@ from urllib.parse import quote, quote_plus, unquote
 
 from bot.settings import Settings
 from bot.texts.control_codes import escape_control_codes
+from bot.texts.errors import explain_in_log
 
 OWN_LOGGERS = ("bot", "core", "lexicon")
 REDACTED = "[redacted]"
@@ -42,6 +43,7 @@ class _Formatter(logging.Formatter):
 
 def configure_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
+    handler.addFilter(explain_in_log)
     handler.setFormatter(_Formatter(Redactor(settings)))
     level = logging.getLevelNamesMapping()[settings.log_level.upper()]
     # Libraries stay quiet even when debugging: theirs are the lines with people's messages.

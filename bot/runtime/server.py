@@ -15,6 +15,7 @@ from bot.listening import GuestServer, listen
 from bot.runtime.logs import configure_logging
 from bot.runtime.signals import exit_at_once_on_signal, wind_down_on_signal
 from bot.settings import Settings
+from bot.texts.errors import explain
 from bot.web.app import create_app
 from bot.web.guard import check_exposure
 from core.app import App
@@ -49,7 +50,7 @@ def _get_ready(app: App, settings: Settings, paths: Sequence[Path]) -> None:
         try:
             logger.warning("Anyone on Telegram can search %s", folders.find(path).name)
         except MoodlensError as error:
-            raise MoodlensError(f"MOODLENS_PUBLIC: {error}") from error
+            raise MoodlensError(f"MOODLENS_PUBLIC: {explain(error)}") from error
     app.warm()
     if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
         logger.info("The library is empty, so it starts with sample pictures")

@@ -17,9 +17,9 @@ from pyrate_limiter import InMemoryBucket, Limiter, Rate, SingleBucketFactory
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from core.gather import wikimedia
-from core.gather.guard import ForbiddenAddressError
 from core.gather.report import Failure
-from core.gather.request import is_web_url
+from core.gather.request import FetchError, is_web_url
+from lexicon.errors import Notice
 
 ROBOT_NAME = "moodlens"
 MAX_REDIRECTS = 5
@@ -43,17 +43,15 @@ class Limits:
     request_seconds: float = 40
 
 
-class FetchError(Exception):
-    """Its message is a cause, worded to follow the name of the place that failed."""
-
-
 class PassingError(FetchError):
     """Worth another try."""
 
 
 class StatusError(FetchError):
     def __init__(self, status: int) -> None:
-        super().__init__(f"it answered {status} {httpx.codes.get_reason_phrase(status)}".strip())
+        super().__init__(
+            "http_status", status=f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
+        )
         self.status = status
 
 
@@ -93,14 +91,14 @@ class _Site:
     pace: Limiter | None = None
     busy_until: float = 0
     strikes: int = 0
-    given_up: str = ""
-    robots_failure: str = ""
+    given_up: FetchError | None = None
+    robots_failure: FetchError | None = None
 
     def strike(self, error: FetchError) -> FetchError:
         """Counts a failure, and gives the site up after several in a row."""
         self.strikes += 1
         if self.strikes >= _STRIKES:
-            self.given_up = str(error)
+            self.given_up = error
         return error
 
 
@@ -121,14 +119,14 @@ class Client:
         )
         self._wikimedia_slots = asyncio.Semaphore(wikimedia.CONNECTIONS)
         self._wikimedia_chunks = paced(wikimedia.BYTES_PER_SECOND // _CHUNK_BYTES, 1)
-        self._failures: Counter[tuple[str, str]] = Counter()
+        self._failures: Counter[tuple[str | Notice, Notice]] = Counter()
 
     @property
     def failures(self) -> tuple[Failure, ...]:
         return tuple(Failure(*key, count) for key, count in self._failures.items())
 
-    def record(self, place: str, cause: Exception) -> None:
-        self._failures[place, str(cause)] += 1
+    def record(self, place: str | Notice, cause: Notice) -> None:
+        self._failures[place, Notice(cause.code, **cause.values)] += 1
 
     async def crawl(self, url: str, max_bytes: int) -> Reply:
         """A page or picture, if robots.txt allows it and every redirect on the way."""
@@ -146,7 +144,7 @@ class Client:
         for _ in range(MAX_REDIRECTS + 1):
             site = self._sites[url.scheme, url.netloc]
             if obey_robots and not (await self._robots(url, site)).can_fetch(str(url), ROBOT_NAME):
-                raise FetchError("its robots.txt forbids it")
+                raise FetchError("robots_forbid")
             response, body = await self._persist(url, site, max_bytes, pace)
             if response.is_success:
                 content_type = response.headers.get("Content-Type", "").lower()
@@ -154,7 +152,7 @@ class Client:
             if not response.has_redirect_location:
                 raise StatusError(response.status_code)
             url = _parsed(response.headers["Location"], base=url)
-        raise FetchError(f"it redirects more than {MAX_REDIRECTS} times")
+        raise FetchError("too_many_redirects", limit=MAX_REDIRECTS)
 
     async def _robots(self, url: httpx.URL, site: _Site) -> Protego:
         async with site.reading_robots:
@@ -163,12 +161,13 @@ class Client:
                     site.robots = Protego.parse(await self._robots_text(url))
                     delay = site.robots.crawl_delay(ROBOT_NAME) or 0
                     if not delay <= MAX_WAIT_SECONDS:
-                        raise FetchError(f"its robots.txt asks for {delay:.0f} s between requests")
+                        raise FetchError("robots_delay", seconds=delay)
                     site.pace = paced(1, delay) if delay > 0 else None
                 except FetchError as error:
-                    site.robots, site.robots_failure = None, str(error)
-        if site.robots is None:
-            raise FetchError(site.robots_failure)
+                    site.robots_failure = error
+        if site.robots_failure:
+            raise _final(site.robots_failure)
+        assert site.robots is not None
         return site.robots
 
     async def _robots_text(self, url: httpx.URL) -> str:
@@ -179,7 +178,7 @@ class Client:
         except StatusError as error:
             if error.status < 500 and error.status not in _BUSY:
                 return ""
-            raise FetchError(f"{error} when asked for robots.txt") from error
+            raise FetchError("robots_failed", cause=error) from error
         return reply.body.decode("utf-8-sig", "replace")
 
     async def _persist(
@@ -215,8 +214,8 @@ class Client:
             wait = retry_after(response.headers.get("Retry-After", ""), default=1)
             site.busy_until = max(site.busy_until, time.monotonic() + wait)
             if wait > MAX_WAIT_SECONDS:
-                site.given_up = f"it is busy, and asks to be left alone for {wait:.0f} s"
-                raise FetchError(site.given_up)
+                site.given_up = FetchError("site_busy", seconds=wait)
+                raise _final(site.given_up)
             raise BusyError(response.status_code)
 
     async def _take_turn(self, site: _Site, pace: Limiter | None) -> None:
@@ -229,7 +228,7 @@ class Client:
             if site.busy_until <= time.monotonic() and not site.given_up:
                 return
             self._slots.release()
-        raise FetchError(site.given_up)
+        raise _final(site.given_up)
 
     async def _exchange(
         self, url: httpx.URL, max_bytes: int, silence: float
@@ -238,10 +237,7 @@ class Client:
         request = httpx.Request("GET", url, headers=self._headers, extensions={"timeout": timeout})
         chunks = self._wikimedia_chunks if wikimedia.serves(str(url)) else None
         async with asyncio.timeout(self._limits.request_seconds):
-            try:
-                response = await self._transport.handle_async_request(request)
-            except ForbiddenAddressError as error:
-                raise FetchError(str(error)) from error
+            response = await self._transport.handle_async_request(request)
             try:
                 body = await _read(response, max_bytes, chunks) if response.is_success else b""
             finally:
@@ -274,17 +270,17 @@ def _parsed(address: str, base: httpx.URL | None = None) -> httpx.URL:
             return url
     except (httpx.InvalidURL, ValueError):
         pass
-    raise FetchError("it leads to something that is not a web address")
+    raise FetchError("not_a_web_address")
 
 
 async def _read(response: httpx.Response, max_bytes: int, chunks: Limiter | None) -> bytes:
-    too_large = FetchError(f"it is over the limit of {max_bytes / 10**6:g} MB")
+    too_large = FetchError("download_too_large", megabytes=max_bytes / 10**6)
     length = response.headers.get("Content-Length", "")
     if length.isdecimal() and int(length) > max_bytes:
         raise too_large
     # Layers of compression could swell one small chunk past any limit.
     if re.search(",|br|zstd", response.headers.get("Content-Encoding", "").lower()):
-        raise FetchError("it is compressed in a way that was not asked for")
+        raise FetchError("odd_compression")
     body = bytearray()
     async for chunk in response.aiter_bytes(_CHUNK_BYTES):
         body += chunk
@@ -295,11 +291,16 @@ async def _read(response: httpx.Response, max_bytes: int, chunks: Limiter | None
     return bytes(body)
 
 
+def _final(error: FetchError) -> FetchError:
+    """Copies a site's earlier failure as one that is not tried again."""
+    return FetchError(error.code, **error.values)
+
+
 def _cause(error: Exception) -> str:
     if isinstance(error, httpx.TimeoutException | TimeoutError):
-        return "it took too long to answer"
+        return "timed_out"
     if isinstance(error, httpx.ProxyError):
-        return "the proxy failed; check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY"
+        return "proxy_failed"
     if isinstance(error, httpx.ConnectError):
-        return "no connection could be made; check the address and the network"
-    return "its answer was broken or cut short"
+        return "no_connection"
+    return "broken_answer"

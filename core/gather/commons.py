@@ -10,10 +10,10 @@ from pyrate_limiter import Limiter
 
 from core.gather import wikimedia
 from core.gather.candidate import Candidate, remote_credit
-from core.gather.client import Client, FetchError, paced, retrying
+from core.gather.client import Client, paced, retrying
 from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
-from core.gather.request import Services
+from core.gather.request import FetchError, Services
 
 _TIERS = (" incategory:Featured_pictures_on_Wikimedia_Commons|Quality_images", "")
 _MAX_WORDS_LENGTH = 200
@@ -87,12 +87,12 @@ async def _ask(client: Client, url: str, parameters: dict[str, str], pace: Limit
     try:
         answer = _Answer.model_validate_json((await client.ask(url, parameters, pace)).body)
     except ValidationError as error:
-        raise FetchError("its answer is not that of the Commons API") from error
+        raise FetchError("not_the_api", service="Commons") from error
     code = str(answer.error.get("code", ""))
     if code in ("", "cirrussearch-offset-too-large"):
         return answer
     failure = _TooBusyError if code == "cirrussearch-too-busy-error" else FetchError
-    raise failure(f"it reported the error {code[:60]!r}")
+    raise failure("api_error", name=code[:60])
 
 
 def _continuation(answer: _Answer) -> dict[str, str]:

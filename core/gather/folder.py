@@ -109,9 +109,9 @@ def locked(first: Path) -> Iterator[None]:
                     if set(drafts.iterdir()) == {lock}:
                         lock.unlink()
     except Timeout as error:
-        raise GatherError("These pictures are being gathered already.") from error
+        raise GatherError("gathering_already") from error
     except OSError as error:
-        raise GatherError(f"Cannot write to {first}: {error.strerror}.") from error
+        raise GatherError("gather_unwritable", path=first, cause=error.strerror) from error
     finally:
         with suppress(OSError):
             for folder in (drafts, *created):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from core.gather import commons, openverse
 from core.gather.candidate import Candidate
-from core.gather.client import Client, FetchError, Limits, host_of
+from core.gather.client import Client, Limits, host_of
 from core.gather.evidence import Keywords
 from core.gather.filters import Encoders, make_sieve
 from core.gather.folder import Admit, GatheringFolder, locked
@@ -18,7 +18,7 @@ from core.gather.guard import GuardedTransport
 from core.gather.harvest import Harvest
 from core.gather.pages import search_pages
 from core.gather.report import Report
-from core.gather.request import GatherError, Request, Services, Source
+from core.gather.request import FetchError, GatherError, Request, Services, Source
 
 _MAX_WORKERS = 8
 _STOP_POLL_SECONDS = 0.05
@@ -69,9 +69,9 @@ async def _gather(
     if not (added or dropped or stopped or (earlier and harvest.has_candidates)):
         if client.failures:
             first = client.failures[0]
-            raise GatherError(f"Nothing could be gathered from {first.place}: {first.cause}.")
+            raise GatherError("nothing_gathered", place=first.place, cause=first.cause)
         if not earlier:
-            raise GatherError(f"No pictures of {' '.join(request.text.split())!r} were found.")
+            raise GatherError("nothing_found", text=" ".join(request.text.split()))
     holder, run = next((path.parent for path in reversed(folder.kept())), None), None
     if added:
         text = " ".join(request.text.split())

@@ -76,9 +76,7 @@ class Gatherings:
         """Undoes every run for the text."""
         folders = folders_of(self.path_for(text))
         if not folders and self.path_for(text) not in (folder.path for folder in self.all()):
-            raise GatherError(
-                "Nothing was gathered for that text; `moodlens gather --runs` lists what was."
-            )
+            raise GatherError("never_gathered")
         folders = folders or [self.path_for(text)]
         return sum((self._undo(folder, read_runs(folder)) for folder in folders), Undone())
 

@@ -8,17 +8,14 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from core.gather.request import FetchError
+
 Resolver = Callable[[str], Awaitable[list[str]]]
 
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Desktop proxies answer every look-up with a stand-in from this range.
 _STAND_INS = ip_network("198.18.0.0/15")
-_PRIVATE = "it leads to a private address that you did not name"
-
-
-class ForbiddenAddressError(Exception):
-    pass
 
 
 def is_public(text: str) -> bool:
@@ -65,7 +62,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
     async def _send_pinned(self, request: httpx.Request, host: str) -> httpx.Response:
         addresses = await self._addresses_of(host)
         if not all(map(is_public, addresses)):
-            raise ForbiddenAddressError(_PRIVATE)
+            raise FetchError("private_address")
         for address in list(addresses):
             pinned = httpx.Request(
                 request.method,
@@ -88,9 +85,9 @@ class GuardedTransport(httpx.AsyncBaseTransport):
         for address in addresses:
             is_stand_in = address != host and ip_address(address) in _STAND_INS
             if not is_public(address) and not is_stand_in:
-                raise ForbiddenAddressError(_PRIVATE)
+                raise FetchError("private_address")
         if scheme != "https":
-            raise ForbiddenAddressError("through a proxy, other hosts' links must be https")
+            raise FetchError("proxy_needs_https")
 
     async def _addresses_of(self, host: str) -> list[str]:
         if host not in self._addresses:

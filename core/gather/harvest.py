@@ -11,14 +11,16 @@ import numpy as np
 
 from core.gather import wikimedia
 from core.gather.candidate import Candidate
-from core.gather.client import MAX_PICTURE_BYTES, Client, FetchError, StatusError, host_of
+from core.gather.client import MAX_PICTURE_BYTES, Client, StatusError, host_of
 from core.gather.evidence import Evidence
 from core.gather.filters import Sieve
 from core.gather.folder import GatheringFolder
 from core.gather.inspection import Look, Originals, inspect
 from core.gather.report import Dropped, Kept, Reason
+from core.gather.request import FetchError
 from core.imaging.decoding import PictureError
 from core.store.credits import Credit
+from lexicon.errors import Notice
 from lexicon.mood import Floats
 
 MAX_DOWNLOADS = 3000
@@ -117,8 +119,8 @@ class Harvest:
     def _within_limits(self) -> bool:
         if self._downloads < MAX_DOWNLOADS and self._bytes < MAX_DOWNLOAD_BYTES:
             return True
-        limit = f"{MAX_DOWNLOADS} downloads or {MAX_DOWNLOAD_BYTES // 10**9} GB"
-        self._client.record("this run", FetchError(f"it reached the limit of {limit}"))
+        limit = Notice("run_limit", count=MAX_DOWNLOADS, gigabytes=MAX_DOWNLOAD_BYTES // 10**9)
+        self._client.record(Notice("this_run"), limit)
         return False
 
     async def recall(self) -> None:
@@ -143,7 +145,7 @@ class Harvest:
 
     async def _obtain(self, candidate: Candidate, rank: int) -> _Picture | None:
         loop, draft = asyncio.get_running_loop(), self._folder.draft(candidate.key)
-        cause: Exception = FetchError()
+        cause = unreadable = Notice("sent_no_picture")
         for url in filter(None, (candidate.url, candidate.fallback_url)):
             try:
                 data = None if draft.is_file() else await self._download(url, candidate.width)
@@ -154,7 +156,7 @@ class Harvest:
                 cause = error
             except PictureError:
                 draft.unlink(missing_ok=True)
-                cause = FetchError("it sent something other than a readable picture")
+                cause = unreadable
         self._client.record(host_of(candidate.url), cause)
         return None
 

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from core.gather.candidate import Candidate, remote_credit
-from core.gather.client import Client, FetchError, paced
+from core.gather.client import Client, paced
 from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
-from core.gather.request import Services
+from core.gather.request import FetchError, Services
 
 NOTICE = (
     "Found with Openverse, which does not endorse or certify moodlens. "
@@ -55,7 +55,7 @@ async def search_openverse(
         try:
             answer = _Answer.model_validate_json(reply.body)
         except ValidationError as error:
-            raise FetchError("its answer is not that of the Openverse API") from error
+            raise FetchError("not_the_api", service="Openverse") from error
         works = []
         for result in answer.results:
             with suppress(ValidationError):  # Such as a work that has no address.

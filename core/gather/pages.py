@@ -10,10 +10,10 @@ from urllib.parse import unquote, urljoin, urlsplit
 from w3lib.encoding import html_to_unicode
 
 from core.gather.candidate import Candidate, remote_credit
-from core.gather.client import MAX_DOCUMENT_BYTES, Client, FetchError, Reply
+from core.gather.client import MAX_DOCUMENT_BYTES, Client, Reply
 from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import HtmlElement, parse, text_of, walk
-from core.gather.request import is_web_url
+from core.gather.request import FetchError, is_web_url
 
 MAX_PICTURES_PER_PAGE = 2000
 _PAGES_AT_ONCE = 8
@@ -62,7 +62,7 @@ async def _read(client: Client, page: str, keywords: Keywords) -> list[Candidate
     try:
         reply = await client.crawl(page, MAX_DOCUMENT_BYTES)
         if reply.content_type and "html" not in reply.content_type:
-            raise FetchError("it is not an HTML page")
+            raise FetchError("not_html")
         return await asyncio.to_thread(candidates_in, reply, keywords)
     except FetchError as error:
         client.record(remote_credit("", "", "", page).source, error)
@@ -73,7 +73,7 @@ def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
     """Group A, then group B, each in the order of the page."""
     document = parse(html_to_unicode(page.content_type, page.body)[1])
     if re.search(r"\b(noimageindex|none)\b", _meta(document, "robots").lower()):
-        raise FetchError("it asks robots to leave its pictures")
+        raise FetchError("no_image_index")
     base = _absolute(page.url, _attribute(document.find(".//base[@href]"), "href")) or page.url
     title = text_of(document.find(".//title"))
     summary = [title, _meta(document, "description"), _meta(document, "keywords")]

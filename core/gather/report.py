@@ -10,6 +10,7 @@ from core.gather.runs import Run
 from core.imaging.palette import signature
 from core.render import Tile, draw_sheet
 from core.store.credits import Credit
+from lexicon.errors import Notice
 
 MAX_TILES = 120
 COLUMNS = 10
@@ -39,9 +40,9 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Failure:
-    place: str
+    place: str | Notice
     """A page's address, or the host of an API or of pictures."""
-    cause: str
+    cause: Notice
     count: int = 1
 
 

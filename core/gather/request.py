@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 DEFAULT_COUNT = 30
 MAX_COUNT = 500
@@ -20,8 +20,12 @@ COMMONS_URL = "https://commons.wikimedia.org/w/api.php"
 OPENVERSE_URL = "https://api.openverse.org/v1/images/"
 
 
-class GatherError(MoodlensError):
-    pass
+class GatherError(Problem):
+    """A gathering cannot be done or undone."""
+
+
+class FetchError(Problem):
+    """Why one place gave nothing. Its wording follows the name of that place."""
 
 
 class Source(StrEnum):
@@ -52,15 +56,15 @@ class Request:
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_TEXT_LENGTH:
-            raise GatherError(f"The text to gather is over {MAX_TEXT_LENGTH} characters long.")
+            raise GatherError("gather_text_too_long", limit=MAX_TEXT_LENGTH)
         if not any(character.isalnum() for character in self.text):
-            raise GatherError('Say in words what to gather, such as "misty harbour".')
+            raise GatherError("gather_no_text")
         if not 1 <= self.count <= MAX_COUNT:
-            raise GatherError(f"The number of pictures must be from 1 to {MAX_COUNT}.")
+            raise GatherError("gather_count", limit=MAX_COUNT)
         if len(self.pages) > MAX_PAGES:
-            raise GatherError(f"A gathering reads at most {MAX_PAGES} pages.")
+            raise GatherError("too_many_pages", limit=MAX_PAGES)
         for page in self.pages:
-            _check_url(page, "The page")
+            _check_url(page, "bad_page")
 
     @property
     def search_text(self) -> str:
@@ -75,8 +79,8 @@ class Services:
     """The operator's e-mail address or URL, which is sent in the User-Agent."""
 
     def __post_init__(self) -> None:
-        _check_url(self.commons_url, "The Commons address")
-        _check_url(self.openverse_url, "The Openverse address")
+        _check_url(self.commons_url, "bad_commons_url")
+        _check_url(self.openverse_url, "bad_openverse_url")
 
 
 def is_web_url(url: str) -> bool:
@@ -95,19 +99,21 @@ def read_page_list(path: Path) -> tuple[str, ...]:
         with path.open("rb") as file:
             data = file.read(MAX_PAGE_LIST_BYTES + 1)
         if len(data) > MAX_PAGE_LIST_BYTES:
-            raise GatherError(f"{path} is over the limit of {MAX_PAGE_LIST_BYTES // 10**6} MB.")
+            raise GatherError(
+                "page_list_too_large", path=path, megabytes=MAX_PAGE_LIST_BYTES // 10**6
+            )
         lines = [line.strip() for line in data.decode("utf-8-sig").splitlines()]
     except OSError as error:
-        raise GatherError(f"Cannot read {path}: {error.strerror}.") from error
+        raise GatherError("page_list_unreadable", path=path, cause=error.strerror) from error
     except UnicodeDecodeError as error:
-        raise GatherError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
+        raise GatherError("page_list_not_utf8", path=path) from error
     pages = []
     for number, line in enumerate(lines, 1):
         if line and not line.startswith("#"):
-            _check_url(line, f"{path}, line {number}:")
+            _check_url(line, "bad_listed_page", path=path, line=number)
             pages.append(line)
     if not pages:
-        raise GatherError(f"{path} lists no pages.")
+        raise GatherError("page_list_empty", path=path)
     return tuple(dict.fromkeys(pages))
 
 
@@ -119,6 +125,6 @@ def folder_name(text: str) -> str:
     return f"{words[:40].rstrip('-') or 'pictures'}-{digest}"
 
 
-def _check_url(url: str, subject: str) -> None:
+def _check_url(url: str, code: str, **values: object) -> None:
     if not is_web_url(url):
-        raise GatherError(f"{subject} {url[:80]!r} is not an http:// or https:// address.")
+        raise GatherError(code, url=url[:80], **values)

@@ -64,7 +64,7 @@ def read_runs(folder: Path) -> list[Run]:
         try:
             return _RUNS.validate_json(path.read_bytes())
         except ValidationError as error:
-            raise GatherError(f"{path} is damaged. Delete it; no picture is lost.") from error
+            raise GatherError("runs_damaged", path=path) from error
     files: dict[str, str | None] = dict.fromkeys(
         filter(GATHERED_FILE.fullmatch, read_credits(folder))
     )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import ImageColor
 
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 _XYZ_FROM_RGB = np.array(
     [
@@ -49,5 +49,5 @@ def parse_hex(text: str) -> tuple[int, int, int]:
     """Read #rrggbb or #rgb, in either case, with or without the #."""
     match = _HEX.fullmatch(text.strip())
     if not match:
-        raise MoodlensError(f"{text[:20]!r} is not a hex colour such as #ff8800.")
+        raise Problem("not_hex", text=text[:20])
     return ImageColor.getrgb(f"#{match[1]}")[:3]

@@ -21,7 +21,8 @@ from core.processors import usable_cores
 from core.store.folders import Folder
 from core.store.library import Library
 from core.store.moves import Move
-from core.store.paths import File, as_path, printable
+from core.store.paths import File, as_path
+from lexicon.errors import Notice
 
 PREVIEW_QUALITY = 82
 HASH_DIGITS = 32
@@ -47,7 +48,7 @@ class Outcome(Enum):
 class Summary:
     folder: Folder
     counts: Counter[Outcome] = field(default_factory=Counter)
-    skipped: dict[Path, str] = field(default_factory=dict)
+    skipped: dict[Path, Notice] = field(default_factory=dict)
     """With the reason for each."""
     offline: bool = False
     moves: list[Move] = field(default_factory=list)
@@ -55,20 +56,14 @@ class Summary:
     """How many more pictures are withheld from those who share the folder."""
 
     @property
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         """What the owner must know of how their privacy was kept."""
-        path, lines = printable(self.folder.path), list(map(str, self.moves))
+        path, notices = self.folder.path, [move.notice for move in self.moves]
         if count := self.counts[Outcome.EXCLUDED]:
-            lines.append(
-                f"{path}: {count:,} moved out of an exclusion, and still excluded. "
-                "`moodlens folders` lists them."
-            )
+            notices.append(Notice("still_excluded", path=path, count=count))
         if self.withheld > 0:
-            lines.append(
-                f"{path}: {self.withheld:,} withheld, as they may have come from a more private "
-                "place. Only you see them; /withheld or `moodlens folders release` shares them."
-            )
-        return lines
+            notices.append(Notice("withheld", path=path, count=self.withheld))
+        return notices
 
     @property
     def has_news(self) -> bool:
@@ -76,22 +71,18 @@ class Summary:
         return bool(self.notices) or any(self.counts[outcome] for outcome in news)
 
     @property
-    def headline(self) -> str:
-        path = printable(self.folder.path)
+    def headline(self) -> Notice:
         if self.offline:
-            return (
-                f"{path} is gone, empty or unreadable. Nothing was deleted, and its pictures "
-                "return when it does; `moodlens folders remove` drops it."
-            )
-        counts = (
-            (self.counts[Outcome.ANALYSED], "analysed"),
-            (self.counts[Outcome.RECOGNISED], "already known"),
-            (self.counts[Outcome.UNCHANGED], "unchanged"),
-            (self.counts[Outcome.REMOVED], "removed"),
-            (len(self.skipped), "skipped"),
-        )
-        parts = [f"{count:,} {what}" for count, what in counts if count]
-        return f"{path}: {', '.join(parts) or 'no pictures'}."
+            return Notice("offline", path=self.folder.path)
+        counts = {
+            "count_analysed": self.counts[Outcome.ANALYSED],
+            "count_known": self.counts[Outcome.RECOGNISED],
+            "count_unchanged": self.counts[Outcome.UNCHANGED],
+            "count_removed": self.counts[Outcome.REMOVED],
+            "count_skipped": len(self.skipped),
+        }
+        parts = [Notice(code, count=count) for code, count in counts.items() if count]
+        return Notice("indexed", path=self.folder.path, counts=parts or [Notice("count_none")])
 
 
 def content_hash(source: Path | bytes) -> str:

@@ -6,16 +6,17 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from core.indexing.indexer import Indexer, Summary
 from core.processors import give_way
-from core.store.database import explained
 from core.store.folders import Folder, identity
 from core.store.library import Library
 from core.store.paths import has_picture_suffix, is_junk, printable
-from lexicon.errors import MoodlensError
+from lexicon.errors import MoodlensError, Notice
 
 logger = logging.getLogger(__name__)
 
@@ -43,14 +44,14 @@ class Watcher:
         self._folders = library.folders
         self._indexer = indexer
         self.stop = indexer.stop
-        self._reported: set[tuple[Path, str]] = set()
+        self._reported: set[Notice] = set()
         self._due: dict[Path, int] = {}
         """The directories to index, oldest first, and how often each has changed."""
         self._has_work = threading.Condition()
         self._started = self._last_logged = 0.0
         self.progress: tuple[int, int] | None = None
         """Files done and files in all, while it is indexing."""
-        self.problem: str | None = None
+        self.problem: Exception | None = None
         """Why indexing has stopped for now."""
 
     def run(self) -> None:
@@ -70,11 +71,10 @@ class Watcher:
                 self.stop.wait(RETRY_SECONDS)
 
     def _note_failure(self, error: Exception) -> None:
-        problem = explained(error) if isinstance(error, sqlite3.Error) else str(error)
-        if problem != self.problem:
+        if repr(error) != repr(self.problem):
             is_bug = not isinstance(error, MoodlensError | OSError | sqlite3.OperationalError)
-            logger.error("Indexing stopped, and will be tried again. %s", problem, exc_info=is_bug)
-        self.problem = problem
+            logger.error("Indexing stopped, and will be tried again. %s", error, exc_info=is_bug)
+        self.problem = error
 
     def _follow_until_folders_change(self) -> None:
         layout, rescan_at = self._layout(), 0.0
@@ -127,33 +127,31 @@ class Watcher:
 
         for root in roots:
             if printable(root) != str(root):
-                self._warn_of_slow_notice(printable(root), "its name is not UTF-8")
+                self._warn_once(Notice("slow_watch", path=root, seconds=RESCAN_SECONDS))
+        watch = partial(
+            watchfiles.watch,
+            watch_filter=None,
+            stop_event=self.stop,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
         try:
             if roots := [root for root in roots if printable(root) == str(root)]:
-                for events in watchfiles.watch(
-                    *roots,
-                    watch_filter=None,
-                    stop_event=self.stop,
-                    rust_timeout=round(TICK_SECONDS * 1000),
-                    yield_on_timeout=True,
-                    ignore_permission_denied=True,
-                ):
-                    parents = {Path(path).parent for _, path in events if _matters(Path(path))}
-                    # A directory that a link also leads to may be reported under either name.
-                    yield {Path(os.path.realpath(parent)) for parent in parents}
-        except (OSError, RuntimeError) as error:
-            # watchfiles gives up at an event for a name that is not UTF-8.
-            if "Unable to decode path" in str(error):
+                # A watch raises RuntimeError if the system has none to spare, and at an event for
+                # a name that is not UTF-8. A watch on nothing tells the two apart.
+                next(watch(rust_timeout=1, step=1), None)
+                with suppress(RuntimeError):
+                    for events in watch(*roots, rust_timeout=round(TICK_SECONDS * 1000)):
+                        parents = {Path(path).parent for _, path in events if _matters(Path(path))}
+                        # A directory that a link also leads to may be reported under either name.
+                        yield {Path(os.path.realpath(parent)) for parent in parents}
                 self.stop.wait(TICK_SECONDS)
                 return
-            self._warn_of_slow_notice("the library", str(error))
+        except (OSError, RuntimeError) as error:
+            self._warn_once(Notice("no_watch", seconds=RESCAN_SECONDS, cause=str(error)))
         while not self.stop.is_set():
             yield set()
             self.stop.wait(TICK_SECONDS)
-
-    def _warn_of_slow_notice(self, place: str, cause: str) -> None:
-        warning = f"Changes in {place} are noticed only every {RESCAN_SECONDS} s: {cause}"
-        self._warn_once(self._folders.home, warning)
 
     def _folder_of(self, directory: Path) -> Folder | None:
         folder = self._folders.holding(directory)
@@ -185,15 +183,15 @@ class Watcher:
         for notice in summary.notices:
             logger.warning("%s", notice)
         if summary.offline:
-            self._warn_once(summary.folder.path, summary.headline)
+            self._warn_once(summary.headline)
         else:
-            self._reported -= {(summary.folder.path, replace(summary, offline=True).headline)}
+            self._reported.discard(replace(summary, offline=True).headline)
         for path, reason in summary.skipped.items():
-            self._warn_once(path, f"Skipped {printable(path)}: {reason}")
+            self._warn_once(Notice("skipped", path=path, reason=reason))
 
-    def _warn_once(self, path: Path, warning: str) -> None:
-        if (path, warning) not in self._reported:
-            self._reported.add((path, warning))
+    def _warn_once(self, warning: Notice) -> None:
+        if warning not in self._reported:
+            self._reported.add(warning)
             logger.warning("%s", warning)
 
 

@@ -14,7 +14,7 @@ from core.learning.emotion.pairs import Pairs
 from core.store.database import Database
 from core.store.schema import EDITORS
 from lexicon.entries import Entry, format_entries
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.grammar import MARKERS
 from lexicon.mood import DIMENSIONS, LIMIT
 from lexicon.query import Query, Via
@@ -74,7 +74,7 @@ class Annotations:
     def annotate(self, person: int, word: str, mood: Sequence[int], *, owner: bool) -> str:
         """Stores or replaces the person's answer. Returns the word in its normal spelling."""
         if len(mood) != len(DIMENSIONS) or any(abs(value) > LIMIT for value in mood):
-            raise MoodlensError(f"Give {len(DIMENSIONS)} whole numbers from -{LIMIT} to {LIMIT}.")
+            raise Problem("bad_annotation", count=len(DIMENSIONS), limit=LIMIT)
         word = checked_word(word)
         sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?)"
         self._database.execute(sql, person, word, json.dumps(list(mood)), owner)

@@ -13,13 +13,9 @@ from huggingface_hub.file_download import http_get, repo_folder_name
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from core.models.store import MINILM, SIGLIP
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 WEIGHTS = "model.safetensors"
-REMEDIES = (
-    "Set HF_ENDPOINT to a mirror, set MOODLENS_MODEL_FOLDER to a folder that holds the models, "
-    "or set MOODLENS_ENGINE=colour, which needs no model."
-)
 
 
 @dataclass(frozen=True)
@@ -73,10 +69,7 @@ def download(model: str, name: str) -> Path:
                 _complete(partial, model, name)
                 partial.replace(path)
     except OSError as error:
-        raise MoodlensError(
-            f"Could not save {model} in {cache}: {error}. Make that folder writable "
-            "with 2 GB free, or set HF_HUB_CACHE to one that is."
-        ) from error
+        raise Problem("model_not_saved", model=model, path=cache, cause=error) from error
     return path
 
 
@@ -92,7 +85,7 @@ def _complete(partial: Path, model: str, name: str) -> None:
             if hashlib.file_digest(file, "sha256").hexdigest() == pin.sha256:
                 return
     partial.unlink()
-    raise MoodlensError(f"{constants.ENDPOINT} sent a wrong {name} for {model}. {REMEDIES}")
+    raise Problem("model_wrong", hub=constants.ENDPOINT, name=name, model=model)
 
 
 def _append(file: BinaryIO, model: str, name: str) -> None:
@@ -113,4 +106,4 @@ def _append(file: BinaryIO, model: str, name: str) -> None:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise  # The disk's, not the network's.
         cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
-        raise MoodlensError(f"Could not download {model}: {cause}. {REMEDIES}") from error
+        raise Problem("model_not_downloaded", model=model, cause=cause) from error

@@ -16,7 +16,7 @@ from core.models.encoders import PICTURE_SIDE, TEXT_TOKENS, patches
 from core.models.graph import Graph, Precision
 from core.models.session import MIN_COSINE, Session
 from core.models.store import MINILM, SIGLIP, superseded_folders
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.mood import Floats
 
 WEIGHTS = download.WEIGHTS
@@ -48,9 +48,7 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
     if source:
         path = source / Path(model).name / name
         if not path.is_file():
-            raise MoodlensError(
-                f"{path} is missing. Download {name} from {model} and put it there."
-            )
+            raise Problem("model_file_missing", path=path, name=name, model=model)
         return path
     return download.download(model, name)
 
@@ -77,9 +75,7 @@ def prepare(model: str, source: Path | None, folder: Path) -> None:
         # Windows refuses this while any file in the draft is open or mapped.
         draft.rename(folder)
     except SafetensorError as error:
-        raise MoodlensError(
-            f"{weights} is damaged or is not {model} ({error}). Delete it and download it again."
-        ) from error
+        raise Problem("model_damaged", path=weights, model=model, cause=error) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     for old in superseded:

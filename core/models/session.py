@@ -4,7 +4,7 @@ from zipfile import BadZipFile
 import numpy as np
 import onnxruntime
 
-from lexicon.errors import MoodlensError
+from lexicon.errors import MoodlensError, Problem
 from lexicon.mood import Floats
 
 MIN_COSINE = 0.99
@@ -47,7 +47,4 @@ class Session:
             raise self._damaged() from error
 
     def _damaged(self) -> MoodlensError:
-        return MoodlensError(
-            f"The prepared model in {self._graph.parent} cannot be loaded. "
-            "Delete that folder, and it will be prepared again."
-        )
+        return Problem("model_unloadable", path=self._graph.parent)

@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 SIGLIP = "google/siglip2-base-patch16-224"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -43,8 +43,7 @@ class ModelStore:
                     if not folder.is_dir():
                         prepare(model, self.source, folder)
         except OSError as error:
-            raise MoodlensError(
-                f"Could not prepare {model}: {error}. Make {folder.parent} writable with 1 GB "
-                "free. On Linux, XDG_CACHE_HOME can name another place for it."
+            raise Problem(
+                "model_not_prepared", model=model, path=folder.parent, cause=error
             ) from error
         return folder

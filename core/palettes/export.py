@@ -6,7 +6,7 @@ import struct
 from collections.abc import Sequence
 
 from core.imaging.palette import Palette
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 FORMATS = ("hex", "css", "json", "ase")
 SUFFIXES = {"hex": ".txt", "css": ".css", "json": ".json", "ase": ".ase"}
@@ -29,7 +29,7 @@ def export(palettes: Sequence[Palette], format: str, name: str) -> bytes:
             return _json(palettes, name).encode()
         case "ase":
             return _ase(palettes, name)
-    raise MoodlensError(f"Palettes export as {', '.join(FORMATS)}, not as {format[:20]!r}.")
+    raise Problem("palette_format", known=FORMATS, given=format[:20])
 
 
 def _titles(palettes: Sequence[Palette], name: str) -> list[tuple[str, Palette]]:

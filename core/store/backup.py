@@ -15,7 +15,7 @@ from core.store.library import Library
 from core.store.moves import Move
 from core.store.paths import File, Walk
 from core.store.schema import TABLES, OnRestore
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 BEFORE_RESTORE = "before-restore"
 """Starts the names of the backups that a restore leaves in the home."""
@@ -46,9 +46,9 @@ class Restored:
 def back_up(database: Database, path: Path) -> None:
     """Writes a library database with no pictures, so that the same migrations upgrade it."""
     if path.exists():
-        raise MoodlensError(f"{path} already exists. Choose a new name for the backup.")
+        raise Problem("backup_exists", path=path)
     if not os.access(path.parent, os.W_OK):
-        raise MoodlensError(f"{path.parent} does not exist or is read-only.")
+        raise Problem("not_writable", path=path.parent)
     words = database.path.with_name(WORDS_FILE)
     with tempfile.TemporaryDirectory(dir=path.parent) as draft:
         copy = Database.open(Path(draft))
@@ -182,17 +182,17 @@ def _review(library: Library) -> list[Move]:
 def _load(path: Path, copy: Database) -> bytes | None:
     """Fills `copy` with the backup in the current format, and returns its words file."""
     if not path.is_file():
-        raise MoodlensError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
-    refusal = f"{path} is not a moodlens backup, or is damaged. Nothing was changed."
+        raise Problem("not_a_file" if path.exists() else "no_such_path", path=path)
+    refusal = Problem("not_a_backup", path=path)
     try:
         with closing(sqlite3.connect(file_uri(path.resolve(), "ro"), uri=True)) as source:
             row = source.execute("SELECT CAST(words AS BLOB) FROM backup").fetchone()
             is_intact = source.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
             if not (row and is_intact and checked_version(path)):
-                raise MoodlensError(refusal)
+                raise refusal
             source.backup(copy.connection.conn)
     except sqlite3.DatabaseError as error:
-        raise MoodlensError(refusal) from error
+        raise refusal from error
     copy.migrate()
     copy.connection.close()
     words: bytes | None = row[0]

@@ -14,7 +14,7 @@ import sqlite_utils
 from filelock import FileLock
 
 from core.store.migrations import STEPS, VERSION, upgrade
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 FILE_NAME = "moodlens.db"
 WORDS_FILE = "words.csv"
@@ -23,10 +23,6 @@ BUSY_SECONDS = 60
 _LOGS = ("-wal", "-shm")
 SET_ASIDE = "left-over"
 """Starts the names of the logs that outlived their database."""
-DAMAGE_REMEDY = (
-    f"Move {FILE_NAME} out of MOODLENS_HOME, with {FILE_NAME}-wal and {FILE_NAME}-shm if they "
-    "are there. Then run `moodlens restore BACKUP` if you have one, and `moodlens index`."
-)
 
 
 def file_uri(path: PurePath, mode: str) -> str:
@@ -43,23 +39,8 @@ def checked_version(path: Path) -> int:
     with closing(sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True)) as probe:
         version: int = probe.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
-        raise MoodlensError(
-            f"{path} is from a newer moodlens (format {version}; this one reads up to "
-            f"{VERSION}). Upgrade moodlens. The file was not changed."
-        )
+        raise Problem("newer_format", path=path, found=version, known=VERSION)
     return version
-
-
-def explained(error: sqlite3.Error) -> str:
-    """One line, with the remedy."""
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        remedy = DAMAGE_REMEDY
-    elif name.startswith("SQLITE_BUSY"):
-        remedy = "Another program is holding it; close that, and try again."
-    else:
-        remedy = "Check that MOODLENS_HOME is writable and that its disk has room."
-    return f"The library's database cannot be used: {error}. {remedy}"
 
 
 class Database:
@@ -73,10 +54,7 @@ class Database:
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise MoodlensError(
-                f"Cannot make the home folder {home}: {error.strerror}. "
-                "Set MOODLENS_HOME to a writable folder."
-            ) from error
+            raise Problem("no_home", path=home, cause=error.strerror) from error
         database = cls(home / FILE_NAME)
         if not database.path.exists():
             with FileLock(home / ".migration.lock"):
@@ -84,7 +62,7 @@ class Database:
         # SQLite would take an empty file for a new database, and delete its log.
         version = database.path.stat().st_size and checked_version(database.path)
         if not version:
-            raise MoodlensError(f"{database.path} is empty or damaged. {DAMAGE_REMEDY}")
+            raise Problem("database_empty", path=database.path)
         if version < VERSION or STEPS.pending(database.connection):
             with FileLock(home / ".migration.lock"):
                 database.migrate()

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.store.database import Database
 from core.store.exclusions import ExcludedFiles
 from core.store.paths import as_path, below, printable, relative
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 _UNDER = "(path = ?2 OR path BETWEEN ?3 AND ?4)"
 
@@ -85,10 +85,7 @@ class Folders:
         path = path.expanduser().resolve()
         folder = self.holding(path)
         if folder is None or folder.path != path:
-            raise MoodlensError(
-                f"{printable(path)} is not one of the library's folders; "
-                "`moodlens folders` lists them."
-            )
+            raise Problem("unknown_folder", path=path)
         return folder
 
     def add(self, path: Path) -> Folder:
@@ -97,8 +94,7 @@ class Folders:
             outer = self.holding(path)
             if not (outer and outer.path == path):
                 if not path.is_dir():
-                    problem = "is not a folder" if path.exists() else "does not exist"
-                    raise MoodlensError(f"{printable(path)} {problem}.")
+                    raise Problem("not_a_folder" if path.exists() else "no_such_path", path=path)
                 self._database.execute("INSERT INTO folders (path) VALUES (?)", os.fsencode(path))
                 self._mark(path)
                 self.apply_boundaries()
@@ -135,20 +131,17 @@ class Folders:
         path = as_scanned(path)
         # After a typo, what was meant would stay in view.
         if not os.path.lexists(path):
-            raise MoodlensError(f"{printable(path)} does not exist.")
+            raise Problem("no_such_path", path=path)
         holder = self.holding(path)
         if holder is None or holder.path == path:
-            raise MoodlensError(
-                f"{printable(path)} is not inside one of the library's folders. "
-                "To drop a whole folder, use `moodlens folders remove`."
-            )
+            raise Problem("outside_folders", path=path)
         self._add_exclusion(path)
 
     def include(self, path: Path) -> Folder | None:
         """Returns the folder that now needs a rescan."""
         path = as_scanned(path)
         if path not in self.exclusions():
-            raise MoodlensError(f"{printable(path)} is not excluded.")
+            raise Problem("not_excluded", path=path)
         with self._database.transaction():
             self._lift_exclusion(path)
             # It may be a removed folder, whose pictures now join the one around it.

@@ -19,6 +19,7 @@ from core.store.moves import Moves
 from core.store.paths import File, as_path
 from core.store.privacy import Privacy
 from core.store.schema import TABLES
+from lexicon.errors import Notice
 
 ORPHAN_DAYS = 30
 _PROFILED_AT_ONCE = 2048
@@ -79,13 +80,13 @@ class Library:
         sql = "SELECT hash FROM files JOIN pictures ON id = picture WHERE folder = ? AND path = ?"
         return cast(str | None, self.database.value(sql, folder.id, path))
 
-    def problems(self, folder: Folder) -> dict[bytes, str]:
+    def problems(self, folder: Folder) -> dict[bytes, Notice]:
         rows = self.database.execute(
             "SELECT path, problem FROM files INDEXED BY files_by_picture "
             "WHERE picture IS NULL AND folder = ?",
             folder.id,
         )
-        return {path: str(PictureError(Unreadable(problem))) for path, problem in rows}
+        return {path: PictureError(Unreadable(problem)) for path, problem in rows}
 
     def ids(self, digests: Iterable[str]) -> dict[str, int]:
         """Of those that the library knows."""

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from core.store.database import Database
 from core.store.folders import Folder, Folders, identity, is_present
-from core.store.paths import File, as_path, below, printable, relative
+from core.store.paths import File, as_path, below, relative
+from lexicon.errors import Notice
 
 Sizes = set[tuple[bytes, int]]
 
@@ -25,11 +26,10 @@ class Move:
     new: Path
     excluded: bool
 
-    def __str__(self) -> str:
-        old, new = printable(self.old), printable(self.new)
-        if self.excluded:
-            return f"{new} holds what was excluded as {old}, so it is excluded too."
-        return f"{new} holds what was in {old}, so it is a folder of its own that only you see."
+    @property
+    def notice(self) -> Notice:
+        code = "exclusion_moved" if self.excluded else "folder_moved"
+        return Notice(code, old=self.old, new=self.new)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.imaging.decoding import EXTENSIONS
+from lexicon.errors import Notice
 
 _SUFFIXES = tuple(map(os.fsencode, EXTENSIONS))
 # Thumbnail stores and waste baskets of Synology, QNAP, Windows, macOS archives and ext4.
@@ -20,7 +21,7 @@ _JUNK = {
     b"__MACOSX",
     b"lost+found",
 }
-FOLDER_LINK = "A link to a folder is not followed. Add its target as a folder."
+FOLDER_LINK = Notice("folder_link")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,7 @@ class Walk:
     skipped: Collection[Path] = ()
     inodes: dict[int, bytes] = field(default_factory=dict)
     """The directories that were entered."""
-    unentered: dict[bytes, str] = field(default_factory=dict)
+    unentered: dict[bytes, Notice] = field(default_factory=dict)
     """Directories that could not be read, with the reason."""
 
     def files(self, start: bytes = b"") -> Iterator[tuple[bytes, os.stat_result]]:
@@ -106,7 +107,7 @@ class Walk:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
-                self.unentered[directory] = f"The folder cannot be read: {error.strerror}."
+                self.unentered[directory] = Notice("folder_unreadable", cause=error.strerror)
 
     def _leads_elsewhere(self, link: os.DirEntry[bytes]) -> bool:
         """Whether a link is to a directory that the walk does not reach anyway, and no loop."""

@@ -16,6 +16,7 @@ from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH, Reader
 from lexicon.script import language_of
 from lexicon.vocabulary import Lexicon
+from tests.wording import worded
 
 
 def reading(query):
@@ -303,7 +304,7 @@ def test_language(text, language):
 def test_long_texts(reader, lexicon):
     text = "，".join(entry.sentence for entry in lexicon.entries)
     assert len(reader.read(text[:MAX_QUERY_LENGTH]).terms) == MAX_TERMS
-    with pytest.raises(MoodlensError, match="4,096"):
+    with pytest.raises(MoodlensError, check=worded("4,096")):
         reader.read(text[: MAX_QUERY_LENGTH + 1])
 
 

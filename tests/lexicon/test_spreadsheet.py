@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from lexicon.errors import MoodlensError
 from lexicon.spreadsheet import format_rows, read_rows
+from tests.wording import worded
 
 
 def read(tmp_path, content):
@@ -51,12 +52,12 @@ def test_lines_count_blank_rows_and_wrapped_cells(tmp_path):
     ],
 )
 def test_faults_name_their_place(tmp_path, content, message):
-    with pytest.raises(MoodlensError, match=f"sheet.csv.*{message}"):
+    with pytest.raises(MoodlensError, check=worded(f"sheet.csv.*{message}")):
         [row.number("score") for row in read(tmp_path, content)]
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(MoodlensError, match=r"Cannot read .*gone\.csv"):
+    with pytest.raises(MoodlensError, check=worded(r"Cannot read .*gone\.csv")):
         read_rows(tmp_path / "gone.csv", ("name",))
 
 

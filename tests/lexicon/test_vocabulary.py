@@ -9,6 +9,7 @@ from lexicon.mood import DIMENSIONS
 from lexicon.query import Sense, Via
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
+from tests.wording import worded
 
 HEADER = f"word,{','.join(DIMENSIONS)}"
 GLAD = (0, 2, 1, 0, 0, 0, 0)
@@ -107,5 +108,5 @@ def test_a_users_word_is_read_without_a_rebuild(tmp_path, lexicon, word):
     ],
 )
 def test_a_bad_row_is_reported_with_line_and_column(tmp_path, line, message):
-    with pytest.raises(MoodlensError, match=f"words.csv, line 3, {message}"):
+    with pytest.raises(MoodlensError, check=worded(f"words.csv, line 3, {message}")):
         user_entries(tmp_path, "a,0,0,0,0,0,0,0", line, header=f"{HEADER},pos")

@@ -58,5 +58,5 @@ def make_sieve(request: Request, encoders: Encoders | None) -> Sieve:
             from core.gather.filters.model import Model
 
             if encoders is None:
-                raise GatherError("The model filter needs the full engine: choose another filter.")
+                raise GatherError("filter_needs_model")
             return Model(request.search_text, encoders)

@@ -18,7 +18,7 @@ from PIL import AvifImagePlugin, Image
 from core.imaging.decoding import limits
 from core.imaging.decoding.limits import PictureError, Unreadable
 from core.imaging.decoding.pixels import decode_here
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 MAX_SECONDS = 30
 """The slowest honest files take a few."""
@@ -86,7 +86,7 @@ def _started() -> subprocess.Popen[bytes]:
     )
     if not (process.stdout and process.stdout.read(1)):
         process.communicate()
-        raise MoodlensError("The process that decodes pictures did not start.")
+        raise Problem("no_decoder")
     return process
 
 

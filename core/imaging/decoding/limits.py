@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from core.imaging.budget import Budget
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 MAX_PIXELS = 260_000_000
 """For ordinary JPEGs, which shrink as they are read."""
@@ -35,26 +35,16 @@ class Unreadable(StrEnum):
     CANNOT_OPEN = "cannot_open"
 
 
-_MESSAGES = {
-    Unreadable.EMPTY: "The file is empty.",
-    Unreadable.NOT_A_PICTURE: "The file is not a JPEG, PNG, WebP, GIF, TIFF, BMP, HEIC or AVIF "
-    "picture.",
-    Unreadable.DAMAGED: "The picture is damaged or only partly saved.",
-    Unreadable.TOO_MANY_PIXELS: f"The picture is over the limit of {MAX_WHOLE_PIXELS // 10**6} "
-    f"megapixels ({MAX_PIXELS // 10**6} for a non-progressive JPEG, "
-    f"{MAX_WEBP_PIXELS // 10**6} for WebP), or of {MAX_SIDE:,} pixels a side.",
-    Unreadable.TOO_COSTLY: "The picture would take too much memory or time to read.",
-    Unreadable.FILE_TOO_LARGE: f"The file is over the limit of {MAX_FILE_BYTES // 10**6} MB.",
-    Unreadable.CANNOT_OPEN: "The file cannot be opened: check that it exists and may be read.",
-}
-
-
-class PictureError(MoodlensError):
-    """A file cannot be decoded."""
+class PictureError(Problem):
+    """A file cannot be read as a picture."""
 
     def __init__(self, reason: Unreadable) -> None:
-        super().__init__(reason)
+        super().__init__(
+            f"picture_{reason}",
+            megapixels=MAX_WHOLE_PIXELS // 10**6,
+            jpeg=MAX_PIXELS // 10**6,
+            webp=MAX_WEBP_PIXELS // 10**6,
+            side=MAX_SIDE,
+            megabytes=MAX_FILE_BYTES // 10**6,
+        )
         self.reason = reason
-
-    def __str__(self) -> str:
-        return _MESSAGES[self.reason]

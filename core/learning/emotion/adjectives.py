@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from lexicon.entries import MAX_WORD_LENGTH, WORD
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.grammar import MARKERS
 from lexicon.mood import DIMENSIONS
 from lexicon.query import Term, Via
@@ -26,10 +26,7 @@ def is_word(word: str) -> bool:
 def checked_word(text: str) -> str:
     word = spelt(text)
     if not is_word(word):
-        raise MoodlensError(
-            f"{word[:MAX_WORD_LENGTH]!r} is not a word or phrase of up to {MAX_WORD_LENGTH} "
-            "characters without punctuation."
-        )
+        raise Problem("bad_adjective", word=word[:MAX_WORD_LENGTH], limit=MAX_WORD_LENGTH)
     return word
 
 

@@ -12,7 +12,7 @@ from core.learning.emotion.raters import RaterFiles, by_rater, is_numbered
 from core.learning.emotion.ratings import HIGHEST, LOWEST, Rating, Ratings
 from core.store.library import Library
 from core.store.paths import printable
-from lexicon.errors import MoodlensError
+from lexicon.errors import Notice, Problem
 from lexicon.reader import Reader
 from lexicon.script import tidy
 from lexicon.spreadsheet import Row, format_rows, read_rows
@@ -41,17 +41,13 @@ class Scale:
     def parse(cls, text: str) -> "Scale":
         found = _SCALE.fullmatch(text.strip())
         if not found or float(found[1]) == float(found[2]):
-            raise MoodlensError(f"{text!r} is not a scale. Give its two ends, as in 1-7 or -2..2.")
+            raise Problem("bad_scale", text=text)
         return cls(float(found[1]), float(found[2]))
 
     def five_point(self, row: Row, column: str) -> float:
         value = row.number(column)
         if not min(self.low, self.high) <= value <= max(self.low, self.high):
-            raise row.error(
-                column,
-                f"{value:g} is not from {self.low:g} to {self.high:g}; give the file's scale "
-                "with --scale, or choose the ratings with --pair",
-            )
+            raise row.error(column, Notice("off_scale", value=value, low=self.low, high=self.high))
         return LOWEST + (value - self.low) * (HIGHEST - LOWEST) / (self.high - self.low)
 
 
@@ -121,10 +117,9 @@ def import_ratings(
             by_name = values.setdefault((rater, _digest(row, located[name]), pair.name), {})
             earlier, line = by_name.setdefault(name, (value, row.line))
             if earlier != value:
-                problem = f"line {line} rates this differently; tell people apart in a rater column"
-                raise row.error(cell.column, problem)
+                raise row.error(cell.column, Notice("rated_twice", line=line))
         if not values:
-            raise MoodlensError(f"{path}: none of its pictures is in the library.")
+            raise Problem("no_known_picture", path=path)
         # Copies of a picture under several names are one picture.
         new = [Rating(*key, fmean(v for v, _ in got.values())) for key, got in values.items()]
         replaced, renamed = _store(new, nameless, path, ratings)
@@ -180,10 +175,10 @@ def _rows(path: Path) -> list[Row]:
     for name in PICTURE:
         try:
             return read_rows(path, (name,))
-        except MoodlensError as error:
-            if not str(error).endswith(f"has no column {name}"):
+        except Problem as error:
+            if error.code != "no_column":
                 raise
-    raise MoodlensError(f"{path}, line 1: the header has no column file, path or hash")
+    raise Problem("no_column", path=path, line=1, columns=Notice("picture_columns"))
 
 
 def _cells(path: Path, rows: list[Row], only: Sequence[str]) -> tuple[list[_Cell], list[str]]:
@@ -192,8 +187,7 @@ def _cells(path: Path, rows: list[Row], only: Sequence[str]) -> tuple[list[_Cell
     pair, value = (next((name for name in names if name in header), "") for names in (PAIR, VALUE))
     wanted = [tidy(name).casefold().strip() for name in only]
     if rows and bool(pair) != bool(value):
-        problem = "the long form needs both a pair and a value column"
-        raise rows[0].error(pair or value, f"{problem}; else name this one after its adjective")
+        raise rows[0].error(pair or value, Notice("long_form"))
     ignored: list[str] = []
     if pair:
         cells = [_Cell(row, value, row[pair].casefold(), pair) for row in rows]
@@ -205,9 +199,9 @@ def _cells(path: Path, rows: list[Row], only: Sequence[str]) -> tuple[list[_Cell
     cells = [cell for cell in cells if cell.row[cell.column].casefold() not in _NO_ANSWER]
     for name in wanted:
         if not any(cell.pair == name for cell in cells):
-            raise MoodlensError(f"{path} has no ratings for {name!r}.")
+            raise Problem("no_ratings_for", path=path, name=name)
     if not cells:
-        raise MoodlensError(f"{path} has no ratings under its header.")
+        raise Problem("no_ratings", path=path)
     return [cell for cell in cells if not wanted or cell.pair in wanted], ignored
 
 
@@ -223,17 +217,13 @@ def _filled(row: Row, columns: Sequence[str]) -> str:
 
 def _digest(row: Row, candidates: set[str]) -> str:
     column = _filled(row, PICTURE)
-    name = repr(row[column][-80:])
+    name = row[column][-80:]
     if not row[column]:
-        raise row.error(column, "the picture is missing")
+        raise row.error(column, Notice("cell_no_picture"))
     if not candidates:
-        raise row.error(
-            column, f"{name} is not in the library; index its folder, or pass --skip-unknown"
-        )
+        raise row.error(column, Notice("unknown_picture", name=name))
     if len(candidates) > 1:
-        raise row.error(
-            column, f"{len(candidates)} pictures are called {name}; give more of its path"
-        )
+        raise row.error(column, Notice("ambiguous_picture", count=len(candidates), name=name))
     return next(iter(candidates))
 
 
@@ -242,6 +232,6 @@ def _pair(cell: _Cell, pairs: Pairs, reader: Reader) -> tuple[Pair, bool]:
     try:
         written = pairs.read(cell.pair.replace("_", " "))
         pair = pairs.find(written) or pairs.add(written, reader)
-    except MoodlensError as error:
-        raise cell.row.error(cell.pair_column, str(error)) from None
+    except Problem as error:
+        raise cell.row.error(cell.pair_column, error) from None
     return pair, not pair.covers(written)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from core.learning.emotion.adjectives import checked_word, provisional_mood
 from core.store.database import Database
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.query import Language
 from lexicon.reader import Reader
 from lexicon.script import language_of, normalise
@@ -35,10 +35,10 @@ class Pair:
         """Reads "airy", "airy / heavy" or "airy, 通透 / heavy, 沉重"."""
         poles = _BETWEEN_POLES.split(normalise(text).strip())
         if len(poles) > 2:
-            raise MoodlensError("A pair has two adjectives, as in: airy / heavy")
+            raise Problem("pair_of_two")
         pair = cls(*(tuple(map(checked_word, _BETWEEN_NAMES.split(pole))) for pole in poles))
         if set(pair.positive) & set(pair.negative):
-            raise MoodlensError("The two adjectives of a pair must differ.")
+            raise Problem("pair_same")
         return pair
 
     @property
@@ -76,12 +76,12 @@ class Pair:
         return not set(written.positive).isdisjoint(self.positive)
 
 
-class AmbiguousPair(MoodlensError):
-    pass
+class AmbiguousPair(Problem):
+    """One adjective is in several pairs."""
 
 
-class TooManyPairs(MoodlensError):
-    pass
+class TooManyPairs(Problem):
+    """The home has as many pairs of its own as it may."""
 
 
 @cache
@@ -131,8 +131,10 @@ class Pairs:
         for pairs in (self.own(), self.by_name().values()):
             found = _meant(written, pairs)
             if len(found) > 1:
-                names = " or ".join(pair.name for pair in found)
-                raise AmbiguousPair(f"{written.name} could be {names}; name both adjectives.")
+                names = [pair.name for pair in found]
+                raise AmbiguousPair(
+                    "pair_ambiguous", name=written.name, some=names[:-1], last=names[-1]
+                )
             if found:
                 return found[0]
         return None
@@ -148,7 +150,7 @@ class Pairs:
             )
         own = {pair.name for pair in self.own()}
         if len(own | {pair.name}) > MAX_OWN_PAIRS:
-            raise TooManyPairs(f"There can be at most {MAX_OWN_PAIRS} pairs of your own.")
+            raise TooManyPairs("too_many_pairs", limit=MAX_OWN_PAIRS)
         earlier = self.new_words()
         moods = {
             word: earlier.get(word) or provisional_mood(word, reader)
@@ -171,9 +173,7 @@ class Pairs:
                 "SELECT count(value) FROM ratings WHERE pair = ?", pair.name
             )
             if count and not with_ratings:
-                raise MoodlensError(
-                    f"{pair.name} has {count:,} ratings. Add --with-ratings to delete them too."
-                )
+                raise Problem("pair_has_ratings", name=pair.name, count=count)
             self._database.execute("DELETE FROM adjective_pairs WHERE name = ?", pair.name)
             self._database.execute("DELETE FROM ratings WHERE pair = ?", pair.name)
         return int(count)

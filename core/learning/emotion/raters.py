@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.learning.emotion.ratings import Rating
 from core.store.paths import printable
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 ORIGINS_FILE = "rater-files.json"
 _NUMBERED = re.compile(
@@ -39,7 +39,7 @@ class RaterFiles:
         try:
             known = json.loads(self._path.read_bytes()) if self._path.exists() else {}
         except ValueError:
-            raise MoodlensError(f"{self._path} is damaged. Delete it; no rating is lost.") from None
+            raise Problem("raters_damaged", path=self._path) from None
         self._files: dict[str, str] = {name: known[name] for name in stored if name in known}
 
     def name_for(self, rater: str, values: Values, file: Path) -> str:
@@ -70,11 +70,7 @@ class RaterFiles:
             return True
         if not self._has_file(rater) and stored.keys() & values.keys():
             if any(stored.get(key, value) != value for key, value in values.items()):
-                raise MoodlensError(
-                    f"{printable(file)} would change ratings that were imported earlier under the "
-                    f"name {rater!r}. If it is the same rater, pass --replace. If not, give "
-                    "another name, with --rater or in a rater column."
-                )
+                raise Problem("rater_clash", path=file, rater=rater)
             return True
         return stored == values
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.learning.emotion.pairs import Pair, Pairs, PairsSeenBy
 from core.store.library import Library
 from core.store.schema import EDITORS
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 LOWEST, HIGHEST = 1, 5
 # Keeps a name in a file from ever being taken for a person's id.
@@ -62,7 +62,7 @@ class Ratings:
     def rate(self, person: int, digest: str, pair: Pair, value: int | None, *, owner: bool) -> None:
         """Stores a rating. With no value, the picture is skipped and not asked about again."""
         if value is not None and not LOWEST <= value <= HIGHEST:
-            raise MoodlensError(f"A rating is from {LOWEST} to {HIGHEST}, not {value}.")
+            raise Problem("bad_rating", low=LOWEST, high=HIGHEST, value=value)
         sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)"
         self._database.execute(sql, str(person), digest, pair.name, value, owner)
 

@@ -33,7 +33,7 @@ from core.ranking.likeness.metrics import (
 )
 from core.ranking.signal import Reason, Signal
 from core.store.library import Library
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.mood import Floats
 
 SAMPLE_SIZE = 96
@@ -88,7 +88,7 @@ class Matcher:
     def match(self, examples: Examples, view: View, aspect: Aspect | None) -> Likeness:
         """Compares by the given aspect, or else by what the examples have in common."""
         if aspect is Aspect.CONTENT and not examples.pictures.embedded:
-            raise MoodlensError("The colour engine cannot compare what pictures show.")
+            raise Problem("cannot_compare_content")
         if aspect:
             return self.weighted(examples, view, BY_ASPECT[aspect], (aspect,))
         if examples.pictures.near_duplicates(examples.pictures).all():

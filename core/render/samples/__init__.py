@@ -7,7 +7,7 @@ from pathlib import Path
 from core.render import encode_jpeg
 from core.render.samples.canvas import Canvas, Scheme
 from core.render.samples.scenes import SCENES, Scene
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 
 def draw_samples(folder: Path) -> None:
@@ -20,8 +20,7 @@ def draw_samples(folder: Path) -> None:
                 if not path.exists():
                     _write_whole(path, _paint(scene, name, colours))
     except OSError as error:
-        message = f"Cannot write the sample pictures to {folder}: {error.strerror}."
-        raise MoodlensError(message) from error
+        raise Problem("samples_unwritable", path=folder, cause=error.strerror) from error
 
 
 def _paint(scene: Scene, name: str, colours: str) -> bytes:

@@ -9,6 +9,7 @@ from PIL import Image
 
 from bot.settings import Settings
 from bot.texts import say
+from bot.texts.errors import explain
 from core.indexing.indexer import content_hash
 from core.store.backup import back_up, restore
 from tests.bot.conversation.chatting import GROUP, GUEST, OTHER, Bot, labels, says, text_of
@@ -39,7 +40,7 @@ class Home(Bot):
     def rescan(self, *added):
         self.folders.add_all(added)
         summaries = [self.app.indexer.index(folder) for folder in self.folders.own()]
-        return " ".join(notice for summary in summaries for notice in summary.notices)
+        return " ".join(explain(notice) for summary in summaries for notice in summary.notices)
 
     def seen(self, person=GUEST):
         rights = self.services.access.rights(self.person(person).sender)

@@ -31,6 +31,7 @@ COMPUTED = {
     *(f"menu.{name}" for name in COMMANDS if name != "start"),
     *(f"rate.set_{name}" for name in (*presets(), OWN)),
     *(f"photo.{reason}" for reason in Unreadable),
+    *(f"errors.picture_{reason}" for reason in Unreadable),
     *(f"words.aspect_{aspect}" for aspect in Aspect),
     *(f"words.via_{via}" for via in Via),
     *(f"words.{name}{pole}" for name in DIMENSIONS for pole in ("", "_low", "_high")),
@@ -59,12 +60,17 @@ def test_every_text_is_in_both_languages_with_the_same_placeholders():
 
 
 def test_no_key_is_missing():
-    file_names = {name for name in NAMED if re.search(r"\.(png|jpg|html|js|css|csv)$", name)}
+    file_names = {name for name in NAMED if re.search(r"\.(png|jpg|html|js|css|csv|toml)$", name)}
     assert (NAMED - file_names | COMPUTED) - set(catalogue()) == set()
 
 
 def test_no_key_is_unused():
-    assert set(catalogue()) - NAMED - COMPUTED == set()
+    unused = set(catalogue()) - NAMED - COMPUTED
+    root = Path(package.__file__).parents[1]
+    paths = [*root.glob("core/**/*.py"), *root.glob("lexicon/**/*.py")]
+    lower = "".join(path.read_text("utf-8") for path in paths)
+    codes = set(re.findall(r'"(\w+)"', SOURCE + lower))
+    assert unused - {f"errors.{code}" for code in codes} == set()
 
 
 @pytest.mark.parametrize(

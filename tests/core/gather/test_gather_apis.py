@@ -4,11 +4,13 @@ from functools import partial
 import pytest
 from PIL import Image
 
+from bot.texts.errors import explain
 from core.gather import gatherer
 from core.gather.client import Limits
 from core.gather.request import GatherError
 from tests.core.gather.runs import from_api, from_pages, harbours
 from tests.core.gather.web import Answer, Commons, Openverse, as_json, photo, picture
+from tests.wording import worded
 
 
 @pytest.fixture
@@ -61,7 +63,7 @@ def test_commons_search_operators_in_the_text_are_only_words(commons, folder):
 def test_commons_errors_come_with_status_200(commons, folder):
     stock(commons, 1)
     commons.interruptions = [as_json({"error": {"code": "readonly"}})]
-    with pytest.raises(GatherError, match="readonly"):
+    with pytest.raises(GatherError, check=worded("readonly")):
         from_api(folder, commons)
     commons.interruptions = [as_json({"error": {"code": "cirrussearch-too-busy-error"}})]
     assert len(from_api(folder, commons).kept) == 1
@@ -94,7 +96,7 @@ def test_openverse_is_credited_and_its_gaps_are_borne(openverse, folder):
     ]
     assert report.kept[0].credit.licence == "CC BY 4.0"
     assert "Openverse" in report.notice and "not endorse" in report.notice
-    assert "not a web address" in report.failures[0].cause
+    assert "not a web address" in explain(report.failures[0].cause)
 
 
 def test_openverse_is_paged_only_as_far_as_needed_and_allowed(openverse, folder):
@@ -112,7 +114,9 @@ def test_openverse_is_paged_only_as_far_as_needed_and_allowed(openverse, folder)
 def test_a_wrong_answer_is_one_error(api, answer, folder, request):
     server = request.getfixturevalue(api)
     server.interruptions = [answer]
-    with pytest.raises(GatherError, match=r"^Nothing could be gathered from 127\.0\.0\.1: .*\.$"):
+    with pytest.raises(
+        GatherError, check=worded(r"^Nothing could be gathered from 127\.0\.0\.1: .*\.$")
+    ):
         from_api(folder, server)
     assert not folder.exists()
 

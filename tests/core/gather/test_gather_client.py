@@ -7,10 +7,12 @@ from itertools import pairwise
 import pytest
 from pyrate_limiter import clocks
 
+from bot.texts.errors import explain
 from core.gather import client as client_module
 from core.gather import wikimedia
-from core.gather.client import Client, FetchError, Limits, paced, retry_after
+from core.gather.client import Client, Limits, paced, retry_after
 from core.gather.guard import GuardedTransport
+from core.gather.request import FetchError
 from tests.core.gather.runs import from_pages, harbours
 from tests.core.gather.web import Answer, Site, redirect
 
@@ -22,7 +24,7 @@ def crawl(*urls, max_bytes=1000, **limits):
         try:
             return (await client.crawl(url, max_bytes)).body
         except FetchError as error:
-            return str(error)
+            return explain(error)
 
     async def each():
         async with GuardedTransport({"127.0.0.1"}) as transport:

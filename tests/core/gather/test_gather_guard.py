@@ -5,11 +5,13 @@ import asyncio
 import httpx
 import pytest
 
+from bot.texts.errors import explain
 from core.gather import guard
-from core.gather.guard import ForbiddenAddressError, GuardedTransport, is_public
-from core.gather.request import GatherError
+from core.gather.guard import GuardedTransport, is_public
+from core.gather.request import FetchError, GatherError
 from tests.core.gather.runs import from_api, from_pages, harbours
 from tests.core.gather.web import Answer, Commons, Openverse, Site, picture, redirect
+from tests.wording import worded
 
 
 @pytest.fixture
@@ -64,12 +66,12 @@ def test_links_and_redirects_do_not_reach_an_unnamed_host(site, unnamed, folder,
     report = from_pages(folder, page, good, site.add("/moved", redirect(target)))
     assert unnamed.visits == [] and len(report.kept) == 1
     assert sum(failure.count for failure in report.failures) == 3
-    assert all("private address" in failure.cause for failure in report.failures)
+    assert all("private address" in explain(failure.cause) for failure in report.failures)
 
 
 def test_robots_txt_cannot_redirect_there(site, unnamed, folder):
     site.add("/robots.txt", redirect(unnamed.url + "/robots.txt"))
-    with pytest.raises(GatherError, match="private address"):
+    with pytest.raises(GatherError, check=worded("private address")):
         from_pages(folder, site.add_gallery("/a", harbours(1)))
     assert unnamed.visits == []
 
@@ -80,7 +82,7 @@ def test_api_replies_cannot_lead_there(service, unnamed, folder):
         api.add_work("harbour", url=unnamed.url + "/harbour.jpg")
         api.interruptions = [redirect(unnamed.url)]
         for _ in ("a redirect", "a link"):
-            with pytest.raises(GatherError, match="private address"):
+            with pytest.raises(GatherError, check=worded("private address")):
                 from_api(folder, api)
     assert unnamed.visits == []
 
@@ -93,7 +95,7 @@ def test_naming_the_host_allows_it(site, unnamed, folder):
 def test_the_address_that_was_checked_is_the_one_used(site, unnamed, monkeypatch):
     monkeypatch.setattr(guard, "is_public", lambda address: address == "127.0.0.2")
     url = f"http://pictures.invalid:{unnamed.port}/harbour.jpg"
-    with pytest.raises(ForbiddenAddressError):
+    with pytest.raises(FetchError):
         get(url, [["127.0.0.2", "127.0.0.1"]])
     later = [["127.0.0.2"], ["127.0.0.1"]]
     assert get(url, later, times=2) == [200, 200]
@@ -105,7 +107,7 @@ def test_a_proxy_is_asked_for_unnamed_hosts_only_over_https(site, unnamed, monke
     monkeypatch.setenv("all_proxy", site.url)
     private = [["127.0.0.2"]]
     for url, addresses in [("https://a.invalid/", private), ("http://a.invalid/", [])]:
-        with pytest.raises(ForbiddenAddressError):
+        with pytest.raises(FetchError):
             get(url, addresses)
     assert site.visits == []
     site.add("a.invalid:443", Answer(status=502))
@@ -117,7 +119,7 @@ def test_a_proxy_is_asked_for_unnamed_hosts_only_over_https(site, unnamed, monke
 def test_named_hosts_go_through_the_proxy_unless_exempt(site, unnamed, folder, monkeypatch):
     monkeypatch.setenv("http_proxy", site.url)
     page = unnamed.add_gallery("/a", harbours(1))
-    with pytest.raises(GatherError, match="404"):
+    with pytest.raises(GatherError, check=worded("404")):
         from_pages(folder, page)
     assert page in site.paths() and unnamed.visits == []
     monkeypatch.setenv("no_proxy", "127.0.0.2")

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from core.gather.client import FetchError, Reply
+from core.gather.client import Reply
 from core.gather.evidence import Evidence, Keywords
 from core.gather.pages import candidates_in
-from core.gather.request import is_web_url
+from core.gather.request import FetchError, is_web_url
 from tests.core.gather.runs import from_pages
 from tests.core.gather.web import picture
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from core.gather.request import GatherError, Request, Services, folder_name, read_page_list
+from tests.wording import worded
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,7 @@ def test_bad_requests_are_refused(fields):
 
 
 def test_a_service_address_is_checked():
-    with pytest.raises(GatherError, match="Commons"):
+    with pytest.raises(GatherError, check=worded("Commons")):
         Services(commons_url="commons")
 
 
@@ -50,7 +51,7 @@ def test_a_page_list_as_notepad_saves_it(tmp_path):
 def test_a_bad_page_list_names_its_fault(tmp_path, data, cause):
     if data is not None:
         (tmp_path / "pages.txt").write_bytes(data)
-    with pytest.raises(GatherError, match=cause):
+    with pytest.raises(GatherError, check=worded(cause)):
         read_page_list(tmp_path / "pages.txt")
 
 

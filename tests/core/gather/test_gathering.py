@@ -4,11 +4,13 @@ import threading
 import pytest
 from PIL import Image
 
+from bot.texts.errors import explain
 from core.gather.report import Reason, draw_report
 from core.gather.request import Filter, GatherError
 from core.store.credits import Credit, read_credits, write_credits
 from tests.core.gather.runs import from_pages, harbours, visible
 from tests.core.gather.web import Answer, Site, picture
+from tests.wording import worded
 
 
 def downloads(site):
@@ -113,7 +115,7 @@ def test_one_gathering_at_a_time_in_a_folder(site, folder):
         try:
             from_pages(folder, page)
         except GatherError as error:
-            errors.append(str(error))
+            errors.append(explain(error))
 
     def meanwhile(done, total):
         thread = threading.Thread(target=second_run)
@@ -127,25 +129,25 @@ def test_one_gathering_at_a_time_in_a_folder(site, folder):
 def test_a_dead_host_fails_alone_or_with_one_error(site, folder, tmp_path):
     with Site() as gone:
         dead = gone.add_gallery("/a", harbours(1))
-    with pytest.raises(GatherError, match="no connection could be made"):
+    with pytest.raises(GatherError, check=worded("no connection could be made")):
         from_pages(folder, dead)
     assert list(tmp_path.iterdir()) == []
     report = from_pages(folder, dead, site.url + "/missing", site.add_gallery("/a", harbours(3)))
     assert len(report.kept) == 3
     assert {failure.place for failure in report.failures} == {dead, site.url + "/missing"}
-    with pytest.raises(GatherError, match="no connection could be made"):
+    with pytest.raises(GatherError, check=worded("no connection could be made")):
         from_pages(folder, dead)
     assert len(visible(folder)) == 4
 
 
 def test_no_match_is_an_error_that_leaves_nothing(site, folder, tmp_path):
-    with pytest.raises(GatherError, match="No pictures of 'volcano'"):
+    with pytest.raises(GatherError, check=worded("No pictures of 'volcano'")):
         from_pages(folder, site.add_gallery("/a", harbours(2)), text="volcano")
     assert downloads(site) == [] and list(tmp_path.iterdir()) == []
 
 
 def test_the_model_filter_needs_the_model(site, folder):
-    with pytest.raises(GatherError, match="full engine"):
+    with pytest.raises(GatherError, check=worded("full engine")):
         from_pages(folder, site.url, filter=Filter.MODEL)
     assert site.visits == [] and not folder.exists()
 

@@ -4,6 +4,7 @@ from skimage.color import rgb2lab
 
 from core.imaging.colour import parse_hex, to_lab, to_rgb
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 COLOURS = np.random.default_rng(0).integers(0, 256, (200, 200, 3), dtype=np.uint8)
 GREYS = np.repeat(np.arange(256, dtype=np.uint8)[:, None], 3, axis=1)
@@ -28,5 +29,5 @@ def test_hex_is_read_as_people_type_it(text):
 
 @pytest.mark.parametrize("text", ["", "#ff88", "#gg0000", "#ff 88 00", "red"])
 def test_other_text_is_not_hex(text):
-    with pytest.raises(MoodlensError, match="not a hex colour"):
+    with pytest.raises(MoodlensError, check=worded("not a hex colour")):
         parse_hex(text)

@@ -10,6 +10,7 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageOps, PngImagePlugin
 
+from bot.texts.errors import explain
 from core.imaging.budget import Budget
 from core.imaging.decoding import (
     PictureError,
@@ -20,6 +21,7 @@ from core.imaging.decoding import (
     flatten,
     limits,
 )
+from tests.wording import worded
 
 pillow_heif.register_heif_opener()
 
@@ -51,8 +53,8 @@ def alike(first, second):
 def reason(source):
     with pytest.raises(PictureError) as caught:
         decode(source, 512)
-    assert "\n" not in str(caught.value)
-    assert str(source) not in str(caught.value)
+    assert "\n" not in explain(caught.value)
+    assert str(source) not in explain(caught.value)
     return caught.value.reason
 
 
@@ -331,7 +333,7 @@ def test_only_the_owners_files_may_need_more_than_the_budget(tmp_path, monkeypat
     monkeypatch.setattr(limits, "MEMORY", Budget(1000))
     quarters().save(tmp_path / "own.png")
     assert alike(decode(tmp_path / "own.png", 512), quarters())
-    with pytest.raises(PictureError, match="too much memory"):
+    with pytest.raises(PictureError, check=worded("too much memory")):
         decode(tmp_path / "own.png", 512, within_budget=True)
 
 

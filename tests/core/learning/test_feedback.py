@@ -10,6 +10,7 @@ from lexicon.errors import MoodlensError
 from lexicon.guessing import Guesser
 from lexicon.reader import Reader
 from lexicon.script import length_of
+from tests.wording import worded
 
 ANN, BEN = 1, 2
 
@@ -126,7 +127,7 @@ def test_ones_own_vote_on_a_long_search_counts_and_an_overlong_one_does_no_harm(
 
 
 def test_the_length_limit_counts_characters_as_they_are_read(services):
-    with pytest.raises(MoodlensError, match="limit is 4,096"):
+    with pytest.raises(MoodlensError, check=worded("limit is 4,096")):
         services.app.words.read("calm " + "\ufdfa" * 300)
 
 

@@ -7,6 +7,7 @@ from core.learning.emotion.exchange import Scale, export_ratings
 from core.learning.emotion.raters import ORIGINS_FILE
 from lexicon.errors import MoodlensError
 from tests.studio import GUEST, OWNER, Studio
+from tests.wording import worded
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_another_scale_becomes_five_points(studio, scale, value):
     ],
 )
 def test_one_bad_cell_stops_the_whole_import(studio, last, message):
-    with pytest.raises(MoodlensError, match=message):
+    with pytest.raises(MoodlensError, check=worded(message)):
         studio.load(f"file,airy\np1.png,4\n{last}\n")
     assert not studio.app.ratings.exist() and not studio.app.ratings.pairs.own()
 
@@ -71,14 +72,14 @@ def test_one_bad_cell_stops_the_whole_import(studio, last, message):
     ],
 )
 def test_a_file_that_does_not_say_enough_is_refused(studio, text, message):
-    with pytest.raises(MoodlensError, match=message):
+    with pytest.raises(MoodlensError, check=worded(message)):
         studio.load(text)
 
 
 def test_namesakes_need_more_of_their_path(studio):
     shutil.copy(studio.root / "private/p30.png", studio.root / "private/p1.png")
     studio.index(studio.root / "private")
-    with pytest.raises(MoodlensError, match="2 pictures are called"):
+    with pytest.raises(MoodlensError, check=worded("2 pictures are called")):
         studio.load("file,airy\np1.png,4\n")
     studio.load("file,airy\nprivate/p1.png,4\np30.png,5\n")
     assert stored(studio) == {("p30.png", "airy"): 4.5}
@@ -141,7 +142,7 @@ def test_a_file_that_may_be_either_rater_is_refused(studio, lost):
     studio.load("file,airy\np1.png,1\n", "ada/ratings.csv")
     (studio.root / lost).unlink()
     text, name = "file,airy\np1.png,5\n", "lin/ratings.csv"
-    with pytest.raises(MoodlensError, match=r"--replace.*--rater"):
+    with pytest.raises(MoodlensError, check=worded(r"--replace.*--rater")):
         studio.load(text, name)
     studio.load(text, name, rater="Lin")
     assert raters(studio) == {"ratings": 1, "Lin": 5}

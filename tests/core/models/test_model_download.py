@@ -16,6 +16,7 @@ from core.models import download
 from core.models.download import COMMITS, PINS, WEIGHTS, Pin
 from core.models.store import MINILM
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 CONTENT = bytes(range(256)) * (constants.DOWNLOAD_CHUNK_SIZE // 200)
 PIN = Pin(len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
@@ -142,7 +143,7 @@ def test_an_earlier_download_needs_no_network(mirror, cache):
 @pytest.mark.parametrize("wrong", [CONTENT[::-1], b"<html>Sign in</html>"], ids=["other", "page"])
 def test_a_wrong_file_is_refused_and_does_not_spoil_the_next_try(mirror, wrong):
     mirror.content = wrong
-    with pytest.raises(MoodlensError, match="HF_ENDPOINT"):
+    with pytest.raises(MoodlensError, check=worded("HF_ENDPOINT")):
         fetch()
     mirror.content = CONTENT
     assert fetch().read_bytes() == CONTENT
@@ -150,5 +151,5 @@ def test_a_wrong_file_is_refused_and_does_not_spoil_the_next_try(mirror, wrong):
 
 def test_a_cache_that_cannot_be_written_is_named_with_the_remedy(mirror, cache):
     cache.touch()
-    with pytest.raises(MoodlensError, match=r"Could not save.*HF_HUB_CACHE"):
+    with pytest.raises(MoodlensError, check=worded(r"Could not save.*HF_HUB_CACHE")):
         fetch()

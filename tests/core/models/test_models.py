@@ -18,6 +18,7 @@ from core.models.graph import Graph, Precision, quantise
 from core.models.session import Session
 from core.models.store import MINILM, SIGLIP, ModelStore, prepared_folder
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 TEXTS = ["a lonely rainy night", "安静的海边"]
 # The first values of each unit vector, from the float32 models in the transformers library.
@@ -254,10 +255,10 @@ def test_a_form_that_fails_the_check_is_not_kept(local_models, monkeypatch):
 def test_missing_and_damaged_weights_are_named(local_models):
     weights, store = local_models / prepare.WEIGHTS, ModelStore(local_models.parent)
     weights.unlink()
-    with pytest.raises(MoodlensError, match=r"model\.safetensors is missing"):
+    with pytest.raises(MoodlensError, check=worded(r"model\.safetensors is missing")):
         store.folder(MINILM)
     weights.write_bytes(b"<html>Sign in</html>")
-    with pytest.raises(MoodlensError, match="damaged"):
+    with pytest.raises(MoodlensError, check=worded("damaged")):
         store.folder(MINILM)
 
 
@@ -286,7 +287,7 @@ def test_an_upgrade_removes_only_what_it_has_replaced(local_models):
     for folder in (old, Path(f"{old}.partial"), *kept):
         folder.mkdir(parents=True)
         (folder / "file").touch()
-    with pytest.raises(MoodlensError, match="is missing"):
+    with pytest.raises(MoodlensError, check=worded("is missing")):
         ModelStore(local_models / "empty").folder(MINILM)
     assert (old / "file").exists()
     new = ModelStore(local_models.parent).folder(MINILM)
@@ -296,7 +297,7 @@ def test_an_upgrade_removes_only_what_it_has_replaced(local_models):
 
 def test_a_cache_that_cannot_be_written_is_named_with_the_remedy(local_models, tmp_path):
     (tmp_path / "cache").touch()
-    with pytest.raises(MoodlensError, match=r"cache writable.*XDG_CACHE_HOME"):
+    with pytest.raises(MoodlensError, check=worded(r"cache writable.*XDG_CACHE_HOME")):
         ModelStore(local_models.parent).folder(MINILM)
 
 
@@ -305,6 +306,6 @@ def test_a_full_disk_is_named_and_gets_its_room_back(local_models, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(towers, "build", fill)
-    with pytest.raises(MoodlensError, match=r"No space left.*GB free"):
+    with pytest.raises(MoodlensError, check=worded(r"No space left.*GB free")):
         ModelStore(local_models.parent).folder(MINILM)
     assert not list(prepared_folder(MINILM).parent.glob("*/*"))

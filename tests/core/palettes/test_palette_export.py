@@ -7,6 +7,7 @@ import pytest
 from core.imaging.palette import Swatch
 from core.palettes.export import FORMATS, SUFFIXES, export
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 PALETTES = [(Swatch((255, 0, 51), 0.75), Swatch((0, 0, 0), 0.25)), (Swatch((1, 2, 3), 1.0),)]
 AWKWARD = '温馨 🌙 "*/ } </style> body { color: red; \\'
@@ -47,5 +48,5 @@ def test_ase_counts_its_name_in_utf16_units():
 
 def test_every_format_has_a_suffix_and_others_are_refused():
     assert set(SUFFIXES) == set(FORMATS)
-    with pytest.raises(MoodlensError, match="hex, css, json, ase"):
+    with pytest.raises(MoodlensError, check=worded("hex, css, json, ase")):
         export(PALETTES, "pdf", "calm")

@@ -21,6 +21,7 @@ from core.ranking.likeness.metrics import METRICS
 from core.store.database import Database
 from core.store.library import Library
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 COLOURS = {
     "red": (190, 50, 50),
@@ -173,7 +174,7 @@ def test_odd_pictures_in_a_library_of_one_or_none_get_finite_scores(tmp_path, si
 
 
 def test_the_colour_engine_refuses_content(shelf):
-    with pytest.raises(MoodlensError, match="colour engine"):
+    with pytest.raises(MoodlensError, check=worded("colour engine")):
         shelf.matcher.match(shelf.examples("red-wide"), shelf.index.view(), Aspect.CONTENT)
 
 

@@ -6,6 +6,7 @@ from PIL import Image
 
 from core.render.samples import draw_samples
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 
 @pytest.fixture(scope="module")
@@ -39,5 +40,5 @@ def test_only_missing_samples_are_drawn_and_they_come_out_the_same(drawn, tmp_pa
 
 def test_a_folder_that_cannot_be_written_is_one_clear_error(tmp_path):
     (tmp_path / "taken").touch()
-    with pytest.raises(MoodlensError, match="taken"):
+    with pytest.raises(MoodlensError, check=worded("taken")):
         draw_samples(tmp_path / "taken")

@@ -3,9 +3,11 @@ from contextlib import closing
 
 import pytest
 
+from bot.texts.errors import explain
 from core.store.backup import back_up, restore
 from lexicon.errors import MoodlensError
 from tests.core.store.shelf import NOT_UTF8, Shelf, put
+from tests.wording import worded
 
 
 @pytest.fixture
@@ -51,9 +53,9 @@ def test_what_was_put_away_since_stays_away(shelf, saved, photos, tmp_path):
 def test_a_backup_is_one_private_file_and_overwrites_nothing(shelf, saved, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"home", "photos", saved.name}
     assert saved.stat().st_mode & 0o077 == 0
-    with pytest.raises(MoodlensError, match="already exists"):
+    with pytest.raises(MoodlensError, check=worded("already exists")):
         back_up(shelf.database, saved)
-    with pytest.raises(MoodlensError, match="does not exist"):
+    with pytest.raises(MoodlensError, check=worded("does not exist")):
         back_up(shelf.database, tmp_path / "nowhere/backup.db")
 
 
@@ -90,6 +92,6 @@ def blank_the_votes(path):
 def test_a_bad_backup_changes_nothing(shelf, saved, spoil, problem):
     before = shelf.precious()
     spoil(saved)
-    with pytest.raises(MoodlensError, match=problem) as caught:
+    with pytest.raises(MoodlensError, check=worded(problem)) as caught:
         restore(shelf.library, saved)
-    assert str(saved) in str(caught.value) and shelf.precious() == before
+    assert str(saved) in explain(caught.value) and shelf.precious() == before

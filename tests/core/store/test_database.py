@@ -15,6 +15,7 @@ from core.store.backup import restore
 from core.store.database import FILE_NAME, Database, checked_version
 from lexicon.errors import MoodlensError
 from tests.core.store.shelf import Shelf
+from tests.wording import worded
 
 ROOT = Path(__file__).parents[3]
 FORMAT_1 = Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8")
@@ -107,7 +108,7 @@ def test_a_newer_database_is_refused_untouched(shelf, tmp_path, crashed):
         return {p.name: p.read_bytes() for p in home.iterdir() if not p.name.endswith("-shm")}
 
     before = contents()
-    with pytest.raises(MoodlensError, match="newer moodlens"):
+    with pytest.raises(MoodlensError, check=worded("newer moodlens")):
         Database.open(home)
     assert contents() == before and (f"{FILE_NAME}-wal" in before) == crashed
 
@@ -123,7 +124,7 @@ def test_first_runs_may_start_together(tmp_path):
 def test_an_emptied_database_is_reported_and_not_replaced(shelf):
     shelf.database.connection.close()
     shelf.database.path.write_bytes(b"")
-    with pytest.raises(MoodlensError, match="empty or damaged"):
+    with pytest.raises(MoodlensError, check=worded("empty or damaged")):
         Database.open(shelf.home)
     assert not shelf.database.path.read_bytes()
 

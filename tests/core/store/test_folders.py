@@ -2,6 +2,7 @@ import pytest
 
 from lexicon.errors import MoodlensError
 from tests.core.store.shelf import put, snapshot
+from tests.wording import worded
 
 
 @pytest.mark.parametrize("order", [("", "trip"), ("trip", "")])
@@ -62,7 +63,7 @@ def test_spellings_of_a_folder_are_one_folder(shelf, photos, tmp_path):
 
 def test_one_wrong_folder_adds_none(shelf, photos):
     for name, problem in {"typo": "does not exist", "a.jpg": "is not a folder"}.items():
-        with pytest.raises(MoodlensError, match=problem):
+        with pytest.raises(MoodlensError, check=worded(problem)):
             shelf.folders.add_all([photos, photos / name])
     assert not shelf.folders.all()
 
@@ -70,5 +71,5 @@ def test_one_wrong_folder_adds_none(shelf, photos):
 @pytest.mark.parametrize(("name", "problem"), [("trpi", "does not exist"), ("", "not inside")])
 def test_an_exclusion_that_would_do_nothing_is_refused(shelf, photos, name, problem):
     shelf.folders.add(photos)
-    with pytest.raises(MoodlensError, match=problem):
+    with pytest.raises(MoodlensError, check=worded(problem)):
         shelf.folders.exclude(photos / name)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+from bot.texts.errors import explain
 from core.indexing.indexer import Outcome
 from tests.core.imaging.test_decoding import (
     ADOBE,
@@ -100,8 +101,10 @@ def test_bad_files_are_named_and_retried_when_they_change(shelf, folder):
     reasons |= {"link": "cannot be opened", "pipe": "not a JPEG"}
     for counts in ("2 analysed", "2 unchanged"):
         summary = shelf.index(folder)
-        assert summary.headline.endswith(f": {counts}, 5 skipped.")
-        assert all(why in summary.skipped[folder / f"{name}.jpg"] for name, why in reasons.items())
+        assert explain(summary.headline).endswith(f": {counts}, 5 skipped.")
+        assert all(
+            why in explain(summary.skipped[folder / f"{name}.jpg"]) for name, why in reasons.items()
+        )
     (folder / "half.jpg").write_bytes(whole)
     assert folder / "half.jpg" not in shelf.index(folder).skipped
     assert (shelf.names(), shelf.analysed) == (["a.jpg", "half.jpg", "z.jpg"], 3)
@@ -109,13 +112,13 @@ def test_bad_files_are_named_and_retried_when_they_change(shelf, folder):
 
 def test_junk_is_skipped_quietly(shelf, folder):
     put(folder, "a.jpg", "._a.jpg", ".Trashes/b.jpg", "@eaDir/a.jpg/thumb.jpg", "notes.txt")
-    assert shelf.index(folder).headline.endswith(": 1 analysed.")
+    assert explain(shelf.index(folder).headline).endswith(": 1 analysed.")
 
 
 def test_names_need_not_be_utf8(shelf, tmp_path):
     name = f"{NOT_UTF8}/{NOT_UTF8}.jpg"
     folder = put(tmp_path / NOT_UTF8, name)
-    assert "caf\ufffd: 1 analysed" in shelf.index(folder).headline
+    assert "caf\ufffd: 1 analysed" in explain(shelf.index(folder).headline)
     assert shelf.library.path(*shelf.ids().values()) == folder / name
     assert shelf.index(folder).counts[Outcome.UNCHANGED] == 1
 
@@ -131,7 +134,7 @@ def test_links_that_loop_are_passed_over_and_others_are_explained(shelf, photos,
 
 def test_the_home_may_lie_inside_the_library(shelf, photos, tmp_path):
     put(shelf.home, "samples/s.jpg", "last-gathering.png", seed=5)
-    assert shelf.index(tmp_path).headline.endswith(": 3 analysed.")
+    assert explain(shelf.index(tmp_path).headline).endswith(": 3 analysed.")
 
 
 def test_a_file_that_changes_while_it_is_read_ends_up_right(shelf, folder):

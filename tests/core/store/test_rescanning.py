@@ -6,8 +6,8 @@ import sqlite3
 import numpy as np
 import pytest
 
+from bot.texts.errors import explain
 from core.indexing.indexer import Outcome
-from core.store.database import explained
 from tests.core.store.shelf import Shelf, put
 
 ALL = ["a.jpg", "b.jpg", "c.jpg"]
@@ -16,7 +16,7 @@ ALL = ["a.jpg", "b.jpg", "c.jpg"]
 def test_unchanged_files_are_not_opened(shelf, photos, monkeypatch):
     shelf.index(photos)
     monkeypatch.setattr("core.indexing.indexer.open_file", pytest.fail)
-    assert shelf.index(photos).headline == f"{photos}: 3 unchanged."
+    assert explain(shelf.index(photos).headline) == f"{photos}: 3 unchanged."
 
 
 def test_only_new_content_is_analysed(shelf, photos):
@@ -48,10 +48,10 @@ def test_a_drive_goes_and_returns(shelf, photos, tmp_path, leaves_mount_point):
     away = photos.rename(tmp_path / "away")
     if leaves_mount_point:
         photos.mkdir()
-    assert "Nothing was deleted" in shelf.index(photos).headline
+    assert "Nothing was deleted" in explain(shelf.index(photos).headline)
     assert not shelf.names()
     away.replace(photos)
-    assert shelf.index(photos).headline == f"{photos}: 3 unchanged."
+    assert explain(shelf.index(photos).headline) == f"{photos}: 3 unchanged."
     assert shelf.names() == ALL
 
 
@@ -82,7 +82,7 @@ def test_a_full_database_loses_nothing(shelf, photos):
     shelf.analyser.before = lambda: shelf.database.value(f"PRAGMA max_page_count = {limit}")
     with pytest.raises(sqlite3.OperationalError) as caught:
         shelf.index(photos)
-    assert "full" in explained(caught.value) and "has room" in explained(caught.value)
+    assert "full" in explain(caught.value) and "has room" in explain(caught.value)
     assert set(ALL) <= set(shelf.names())
     assert not Shelf(shelf.home).index(photos).skipped and len(shelf.names()) == 33
 
@@ -98,7 +98,7 @@ def test_vectors_of_two_models_are_never_mixed(shelf, photos, tmp_path):
         switched.index(photos)
         assert (switched.names(), switched.analysed) == (ALL, 3)
         switched.index(more)
-        view = switched.index.view()
+        view = switched.feature_index.view()
         assert view.pictures[view.rows].embeddings.argmax(axis=1).tolist() == [model] * 4
         assert not switched.library.awaiting(f"model-{model}")
     assert shelf.precious() == precious

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from bot.texts.errors import explain
 from core.indexing import watcher as watching
 from tests.bot.telegram.hosting import until
 from tests.core.store.shelf import NOT_UTF8, Shelf, put
@@ -121,7 +122,7 @@ def test_a_failure_is_logged_once_and_outlived(watched, shelf, photos, caplog):
     shelf.analyser.before = fail
     put(photos, "d.jpg", seed=3)
     until(lambda: len(attempts) > 2)
-    assert "No space" in watched.watcher.problem
+    assert "No space" in explain(watched.watcher.problem)
     shelf.analyser.before = lambda: None
     watched.shows(*"abcd")
     assert watched.watcher.problem is None
