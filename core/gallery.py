@@ -14,7 +14,7 @@ from core.index.features import FeatureIndex, View
 from core.ranking.page import Result
 from core.store.credits import CREDITS_FILE, Credit, read_credits
 from core.store.library import Library
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 logger = logging.getLogger(__name__)
 
@@ -22,8 +22,10 @@ LARGE_SIZE = 1280
 """The longer side of an opened picture, which is the most that Telegram shows."""
 
 
-class PictureGone(MoodlensError):
+class PictureGone(Problem):
     """A picture does not exist, or may not be shown to the one who asks."""
+
+    code = "picture_gone"
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +123,7 @@ class Gallery:
         _, own = self._index.known([digest])
         _, originals = own.copies_of(pictures).nonzero()
         for each in (digest, *(hidden[row] for row in originals)):
-            self._library.restore(each)
+            self._library.unhide(each)
 
 
 def _credit(path: Path | None) -> Credit | None:
@@ -134,6 +136,6 @@ def _credit(path: Path | None) -> Credit | None:
 def _credits(folder: Path, _modified: int) -> dict[str, Credit]:
     try:
         return read_credits(folder)
-    except MoodlensError as error:
+    except Problem as error:
         logger.warning("%s. Its credits are not shown.", error)
         return {}

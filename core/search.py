@@ -23,7 +23,7 @@ from core.ranking.likeness.matcher import Likeness, Matcher
 from core.ranking.page import PAGE_SIZE
 from core.ranking.ranker import Ranker
 from core.render.collage import COLLAGE_HEIGHT, draw_collage
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.mood import Mood
 from lexicon.query import Language, Query
 
@@ -32,19 +32,24 @@ MOOD_WORDS = 3
 _PROFILING = threading.Semaphore(2)
 
 
-class NeedsModel(MoodlensError):
+class NeedsModel(Problem):
     """The words name only subjects, which the colour engine cannot see."""
 
+    code = "needs_model"
 
-class ExamplesExpired(MoodlensError):
+
+class ExamplesExpired(Problem):
     """The features of sent photos were made by another engine."""
 
+    code = "examples_expired"
 
-class NoReadablePhoto(MoodlensError):
+
+class NoReadablePhoto(Problem):
     """None of the photos can be decoded."""
 
     def __init__(self, problems: dict[int, PictureError]) -> None:
-        super().__init__(next(iter(problems.values())))
+        first = next(iter(problems.values()))
+        super().__init__(first.code, **first.values)
         self.problems = problems
 
 

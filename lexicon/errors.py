@@ -1,7 +1,5 @@
 """Errors and notices as data, for an adapter to word in its user's language."""
 
-from importlib import import_module
-
 
 class MoodlensError(Exception):
     """Something that the user can fix. Unless it is a `Problem`, its message is already worded."""
@@ -10,8 +8,10 @@ class MoodlensError(Exception):
 class Notice:
     """Something to tell the user: a code for what happened, and the values that go with it."""
 
-    def __init__(self, code: str, /, **values: object) -> None:
-        self.code = code
+    code = ""
+
+    def __init__(self, code: str = "", /, **values: object) -> None:
+        self.code = code or self.code
         self.values = values
 
     def __eq__(self, other: object) -> bool:
@@ -23,8 +23,7 @@ class Notice:
     def __repr__(self) -> str:
         return f"{self.code} {self.values}"
 
-    def __str__(self) -> str:
-        return str(import_module("bot.texts.errors").explain(self))
+    __str__ = __repr__
 
 
 class Problem(Notice, MoodlensError):

@@ -124,7 +124,7 @@ def gather(
         f"Folder: {report.folder}" if report.folder else "",
         f"Sheet: {sheet}",
         f"To undo: moodlens gather --undo-run {report.run.id}" if report.run else "",
-        report.notice,
+        explain(report.notice) if report.notice else "",
     ]
     for line in filter(None, lines):
         print_line(line)

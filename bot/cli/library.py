@@ -96,7 +96,7 @@ def release(path: Path) -> None:
 def stats(as_json: bool) -> None:
     """Show the library's size, and how well searches are received."""
     app = open_services().app
-    database, known = app.library.database, app.library.folders
+    known = app.library.folders
     everything, top = app.votes.tally(), app.votes.tally(top_only=True)
     worst = app.votes.worst_served(WORST_QUERIES)
     in_use = known.in_use()
@@ -105,7 +105,7 @@ def stats(as_json: bool) -> None:
         "folders": len(in_use),
         "skipped_files": sum(len(app.library.problems(folder)) for folder in in_use),
         "hidden": len(app.library.hidden()),
-        "database_bytes": database.path.stat().st_size,
+        "database_bytes": app.library.stored_bytes(),
         "votes": everything.yes + everything.no,
         "top_three_votes": top.yes + top.no,
     }
@@ -130,7 +130,7 @@ def backup(file: Path) -> None:
     """Copy votes, ratings, access lists and your words to a new FILE."""
     from core.store.backup import back_up
 
-    back_up(open_services().app.library.database, file)
+    back_up(open_services().app.library, file)
     note(f"Backed up to {file}.")
 
 

@@ -13,6 +13,7 @@ from bot.cli.terminal import index_with_progress, note, print_json, print_line
 from bot.conversation.messages import Sheet
 from bot.texts import say, wording
 from bot.texts.control_codes import escape_control_codes
+from bot.texts.errors import explain
 from core.app import App
 from core.gallery import Picture
 from core.imaging.palette import Palette
@@ -65,7 +66,7 @@ def profile(app: App, paths: Sequence[Path], language: Language = "en") -> Profi
     except NoReadablePhoto as error:
         problems = error.problems
     for place, problem in problems.items():
-        raise MoodlensError(f"{printable(paths[place])}: {problem}")
+        raise MoodlensError(f"{printable(paths[place])}: {explain(problem)}")
     return found
 
 

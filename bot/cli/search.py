@@ -118,6 +118,7 @@ def analyse(
     from bot.cli.drawings import Drawings
     from bot.conversation.drawing import draw
     from bot.conversation.messages import Card
+    from bot.texts import errors
 
     app = open_services().app
     cards = Drawings(card, app.library, images) if card else None
@@ -126,7 +127,7 @@ def analyse(
         try:
             found = reports.profile(app, [path], language)
         except MoodlensError as error:
-            note(f"Error: {error}")
+            note(f"Error: {errors.explain(error)}")
             failed = True
         else:
             reports.print_profile(path, found, language, as_json)

@@ -7,6 +7,7 @@ from bot.conversation import actions
 from bot.conversation.messages import Button, Harvest, Post, Reply
 from bot.conversation.turn import Turn
 from bot.texts import say, wording
+from bot.texts.errors import explain, suits_chat
 from core.gather.request import DEFAULT_COUNT, MAX_COUNT, MAX_TEXT_LENGTH, GatherError, Request
 from core.gather.runs import Run, Undone, read_runs
 from lexicon.query import Language
@@ -35,14 +36,15 @@ def gather(turn: Turn, text: str) -> Reply:
     try:
         report = turn.services.gatherings.gather(request, progress)
     except GatherError as error:
-        # It is worded for the terminal, and may name a folder.
+        if suits_chat(error):
+            raise
         logger.warning("%s", error)
         raise turn.refusal("gather.nothing") from None
     counts = turn.say("gather.counts", kept=len(report.kept), dropped=len(report.dropped))
     lines = [
         counts,
         turn.say("gather.private" if report.run else "gather.nothing_new"),
-        report.notice,
+        explain(report.notice, turn.language) if report.notice else "",
     ]
     if report.failures:
         lines.append(turn.say("gather.failures", count=sum(f.count for f in report.failures)))

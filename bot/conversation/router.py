@@ -17,8 +17,7 @@ from bot.people.access import CODE_BYTES, NO_RIGHTS, UNCLAIMED_HOST, Sender
 from bot.people.history import KEPT_FOR_THE_PUBLIC
 from bot.people.rate_limit import RateLimit
 from bot.texts import say
-from core.gallery import PictureGone
-from core.search import ExamplesExpired, NeedsModel
+from bot.texts.errors import explain, suits_chat
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 from lexicon.reader import MAX_QUERY_LENGTH
@@ -28,11 +27,6 @@ logger = logging.getLogger(__name__)
 
 PUBLIC_MESSAGES_A_MINUTE = 20
 """Each photo of an album counts as one."""
-_TEXTS: dict[type[Exception], str] = {
-    PictureGone: "chat.picture_gone",
-    NeedsModel: "search.needs_model",
-    ExamplesExpired: "chat.expired",
-}
 
 
 class Conversation:
@@ -75,10 +69,10 @@ class Conversation:
             return replace(handle(), intent=intent)
         except Refusal as refusal:
             line = str(refusal)
-        except (PictureGone, NeedsModel, ExamplesExpired) as error:
-            line = say(self._language(message), _TEXTS[type(error)])
         except Exception as error:
-            # Errors from further in may name files.
+            if suits_chat(error):
+                line = explain(error, self._language(message))
+                return replace(one_line(message, line), intent=intent)
             if isinstance(error, MoodlensError | sqlite3.OperationalError | OSError):
                 logger.error("Could not answer a message: %s", error)
             else:

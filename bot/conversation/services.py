@@ -43,7 +43,7 @@ class Services:
             access,
             History(database),
             Languages(database),
-            Gatherings(app, sources),
+            app.gatherings(sources),
             personal_data,
             database,
         )

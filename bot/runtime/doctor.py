@@ -18,9 +18,9 @@ from bot.web.guard import check_exposure
 from core.app import App
 from core.models.encoders import Encoder, MeaningEncoder, PictureEncoder, TextEncoder
 from core.models.store import MINILM, SIGLIP, ModelStore, prepared_folder
-from core.store.database import checked_version
+from core.store.migrations import VERSION
 from core.store.paths import printable
-from lexicon.errors import MoodlensError, Notice
+from lexicon.errors import MoodlensError
 
 GIGABYTE = 10**9
 MIN_FREE_BYTES = GIGABYTE // 2
@@ -105,16 +105,11 @@ def _web(settings: Settings) -> Finding:
 
 
 def _database(app: App) -> Finding:
-    database = app.library.database
-    verdict = database.value("PRAGMA quick_check(1)")
-    if verdict != "ok":
-        damaged = Notice("database_damaged", path=database.path)
-        return Finding("database", State.PROBLEM, explain(damaged))
-    if not os.access(database.path, os.W_OK):
-        return Finding(
-            "database", State.PROBLEM, f"{database.path} is read-only. Make it writable."
-        )
-    return Finding("database", State.OK, f"Format {checked_version(database.path)}, intact.")
+    try:
+        app.library.verify()
+    except MoodlensError as error:
+        return Finding("database", State.PROBLEM, explain(error))
+    return Finding("database", State.OK, f"Format {VERSION}, intact.")
 
 
 def _models(settings: Settings) -> Iterator[Finding]:

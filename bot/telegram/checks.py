@@ -9,7 +9,7 @@ from telegram.error import BadRequest, InvalidToken, TelegramError
 
 from bot.conversation.services import Services
 from bot.findings import Finding, State
-from bot.runtime.logs import Redactor
+from bot.redaction import Redactor
 from bot.settings import TELEGRAM_CLOUD, Settings
 from bot.telegram.client import make_bot
 from bot.telegram.commands import channel_problem

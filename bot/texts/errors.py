@@ -14,6 +14,11 @@ _DATABASE_PROBLEMS = {
     sqlite3.SQLITE_NOTADB: "database_corrupt",
     sqlite3.SQLITE_BUSY: "database_busy",
 }
+_SHARED_TEXTS = {
+    "picture_gone": "chat.picture_gone",
+    "needs_model": "search.needs_model",
+    "examples_expired": "chat.expired",
+}
 
 
 def explain(error: object, language: Language = "en") -> str:
@@ -26,7 +31,16 @@ def explain(error: object, language: Language = "en") -> str:
         return str(error)
     values = {name: _worded(value, language) for name, value in error.values.items()}
     remedies = {name: say(language, f"errors.{name}") for name in ("to_recover", "to_get_models")}
-    return say(language, f"errors.{error.code}", **values, **remedies)
+    return say(
+        language, _SHARED_TEXTS.get(error.code, f"errors.{error.code}"), **values, **remedies
+    )
+
+
+def suits_chat(error: Exception) -> bool:
+    """Whether an error may be explained in a chat: it names no path, nor the host's model hub."""
+    if not isinstance(error, Notice) or error.code.startswith("model_"):
+        return False
+    return not any(isinstance(value, PurePath) for value in error.values.values())
 
 
 def explain_in_log(record: logging.LogRecord) -> bool:

@@ -16,8 +16,8 @@ from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.people.access import ALL_RIGHTS, Sender
 from bot.texts import wording
+from bot.texts.errors import explain
 from bot.web.chat import language_in
-from core.gallery import PictureGone
 from core.learning.emotion.adjectives import is_word, spelt
 from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.errors import MoodlensError
@@ -47,10 +47,8 @@ def routes(conversation: Conversation) -> list[Route]:
         caller = Caller(services, Sender(services.access.host), ALL_RIGHTS, language)
         try:
             return JSONResponse(_ACTIONS[action](caller, form))
-        except PictureGone:
-            return JSONResponse({"error": caller.say("chat.picture_gone")}, 400)
         except MoodlensError as error:
-            return JSONResponse({"error": str(error)}, 400)
+            return JSONResponse({"error": explain(error, language)}, 400)
 
     async def receive(request: Request) -> Response:
         action, language, body = (

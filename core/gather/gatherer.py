@@ -19,6 +19,7 @@ from core.gather.harvest import Harvest
 from core.gather.pages import search_pages
 from core.gather.report import Report
 from core.gather.request import FetchError, GatherError, Request, Services, Source
+from lexicon.errors import Notice
 
 _MAX_WORKERS = 8
 _STOP_POLL_SECONDS = 0.05
@@ -80,7 +81,7 @@ async def _gather(
         kept=(*earlier, *added),
         dropped=tuple(dropped),
         failures=client.failures,
-        notice=openverse.NOTICE if source == Source.OPENVERSE else "",
+        notice=Notice("from_openverse") if source == Source.OPENVERSE else None,
         folder=holder,
         run=run,
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.app import App
+from core.gather.filters import Encoders
 from core.gather.folder import (
     clear_drafts,
     clear_records,
@@ -16,8 +16,10 @@ from core.gather.folder import (
 )
 from core.gather.request import GatherError, Request, Services, folder_name
 from core.gather.runs import Run, Undone, read_runs, undo_run
-from core.indexing.indexer import Progress
+from core.indexing.indexer import Indexer, Progress
+from core.learning.words import Words
 from core.store.folders import Folder
+from core.store.library import Library
 from lexicon.glossary import colour_name
 from lexicon.query import Term, Via
 from lexicon.script import is_chinese
@@ -27,9 +29,19 @@ if TYPE_CHECKING:
 
 
 class Gatherings:
-    def __init__(self, app: App, services: Services) -> None:
-        self._lens = app
-        self._folders = app.library.folders
+    def __init__(
+        self,
+        library: Library,
+        indexer: Indexer,
+        words: Words,
+        encoders: Encoders | None,
+        services: Services,
+    ) -> None:
+        self._folders = library.folders
+        self._privacy = library.privacy
+        self._indexer = indexer
+        self._words = words
+        self._encoders = encoders
         self._services = services
 
     def all(self) -> list[Folder]:
@@ -44,19 +56,15 @@ class Gatherings:
 
     def gather(self, request: Request, progress: Progress, contact: str = "") -> "Report":
         """`contact` stands in for the configured one."""
-        from core.gather.filters import Encoders
         from core.gather.gatherer import gather
 
-        app, path = self._lens, self.path_for(request.text)
-        encoders = None
-        if app.picture_encoder and app.text_encoder:
-            encoders = Encoders(app.picture_encoder, app.text_encoder)
         request = replace(request, english=self._in_english(request.text))
         services = replace(self._services, contact=contact or self._services.contact)
         # Shutting the server down stops a gathering too.
-        report = gather(request, path, services, encoders, progress, app.watcher.stop, self._admit)
+        path, stop = self.path_for(request.text), self._indexer.stop
+        report = gather(request, path, services, self._encoders, progress, stop, self._admit)
         if report.folder:
-            app.indexer.index(self._folders.add(report.folder))
+            self._indexer.index(self._folders.add(report.folder))
         return report
 
     def runs(self, text: str = "") -> list[tuple[Path, Run]]:
@@ -82,7 +90,7 @@ class Gatherings:
 
     def _admit(self, path: Path) -> bool:
         """Makes it a folder of the library, unless anyone but the owner would see it."""
-        if self._lens.library.privacy.audience(path):
+        if self._privacy.audience(path):
             return False
         # Before it holds a picture, or a shared folder around it would take that in.
         path.mkdir(exist_ok=True)
@@ -100,7 +108,7 @@ class Gatherings:
                 clear_records(path)
         for folder in known:
             # To a scan, a folder that has lost its last picture looks like an unmounted drive.
-            if is_spent or self._lens.indexer.index(folder).offline:
+            if is_spent or self._indexer.index(folder).offline:
                 self._folders.remove(folder)
         if is_spent:
             with suppress(OSError):  # Another run has begun.
@@ -110,10 +118,10 @@ class Gatherings:
     def _in_english(self, text: str) -> str:
         if not any(map(is_chinese, text)):
             return text
-        terms = self._lens.words.read(text).terms
+        terms = self._words.read(text).terms
         return " ".join(self._name(term) for term in terms if term.weight > 0).strip()
 
     def _name(self, term: Term) -> str:
         if term.senses:
-            return self._lens.words.lexicon.name(term.senses[0].word, "en")
+            return self._words.lexicon.name(term.senses[0].word, "en")
         return colour_name(term.match) if term.via is Via.COLOUR else term.match

@@ -13,10 +13,6 @@ from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
 from core.gather.request import FetchError, Services
 
-NOTICE = (
-    "Found with Openverse, which does not endorse or certify moodlens. "
-    "Openverse does not verify licences: check the source before you reuse a picture."
-)
 _PAGE_SIZE = 20
 _MAX_PAGES = 240 // _PAGE_SIZE
 _MAX_QUERY_LENGTH = 200

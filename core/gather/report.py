@@ -52,7 +52,7 @@ class Report:
     """Every picture of the gathering, those of earlier runs first."""
     dropped: tuple[Dropped, ...]
     failures: tuple[Failure, ...]
-    notice: str = ""
+    notice: Notice | None = None
     """What the source's terms require to be shown with the result."""
     folder: Path | None = None
     """Where the newest of the kept pictures are."""

@@ -10,7 +10,6 @@ from datetime import datetime
 from pathlib import Path
 
 from core.store.database import FILE_NAME, WORDS_FILE, Database, checked_version, file_uri
-from core.store.folders import Folders
 from core.store.library import Library
 from core.store.moves import Move
 from core.store.paths import File, Walk
@@ -43,8 +42,9 @@ class Restored:
     moves: list[Move]
 
 
-def back_up(database: Database, path: Path) -> None:
+def back_up(library: Library, path: Path) -> None:
     """Writes a library database with no pictures, so that the same migrations upgrade it."""
+    database = library.database
     if path.exists():
         raise Problem("backup_exists", path=path)
     if not os.access(path.parent, os.W_OK):
@@ -52,16 +52,14 @@ def back_up(database: Database, path: Path) -> None:
     words = database.path.with_name(WORDS_FILE)
     with tempfile.TemporaryDirectory(dir=path.parent) as draft:
         copy = Database.open(Path(draft))
-        copy.execute("CREATE TABLE backup (words BLOB)")
-        copy.execute(
-            "INSERT INTO backup VALUES (?)", words.read_bytes() if words.exists() else None
-        )
+        row = {"words": words.read_bytes() if words.exists() else None}
+        copy.connection.table("backup").insert(row, columns={"words": bytes})
         with _attached(copy, database.path):
             for table in TABLES:
                 if table.on_restore:
                     copy.execute(f"INSERT INTO main.{table.name} SELECT * FROM other.{table.name}")
             copy.execute(_COPY_HIDDEN)
-            samples = os.fsencode(Folders(database).samples)
+            samples = os.fsencode(library.folders.samples)
             copy.execute("DELETE FROM main.folders WHERE path = ?", samples)
         copy.connection.disable_wal()
         copy.connection.close()
@@ -75,7 +73,7 @@ def restore(library: Library, path: Path) -> Restored:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Database(Path(scratch, FILE_NAME))
         words = _load(path, copy)
-        back_up(database, replaced)
+        back_up(library, replaced)
         with _attached(database, copy.path):
             before = _count_rules(database)
             _drop_removed(database, unrecorded=checked_version(path) == 1)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import time
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -19,7 +20,7 @@ from core.store.moves import Moves
 from core.store.paths import File, as_path
 from core.store.privacy import Privacy
 from core.store.schema import TABLES
-from lexicon.errors import Notice
+from lexicon.errors import Notice, Problem
 
 ORPHAN_DAYS = 30
 _PROFILED_AT_ONCE = 2048
@@ -32,6 +33,16 @@ class Library:
         self.folders = Folders(database)
         self.privacy = Privacy(database, self.folders, public)
         self.moves = Moves(database, self.folders)
+
+    def stored_bytes(self) -> int:
+        return self.database.path.stat().st_size
+
+    def verify(self) -> None:
+        """Raises a Problem if the database is damaged or cannot be written."""
+        if self.database.value("PRAGMA quick_check(1)") != "ok":
+            raise Problem("database_damaged", path=self.database.path)
+        if not os.access(self.database.path, os.W_OK):
+            raise Problem("database_read_only", path=self.database.path)
 
     def knows(self, digest: str, model: str) -> bool:
         """An empty `model` asks for no embedding."""
@@ -131,7 +142,7 @@ class Library:
     def hide(self, digest: str) -> None:
         self.database.execute("INSERT OR IGNORE INTO hidden VALUES (?, ?)", digest, time.time())
 
-    def restore(self, digest: str) -> None:
+    def unhide(self, digest: str) -> None:
         self.database.execute("DELETE FROM hidden WHERE hash = ?", digest)
 
     def awaiting(self, model: str) -> list[Folder]:

@@ -6,7 +6,7 @@ from string import Formatter
 import pytest
 
 from bot.texts import LANGUAGES, catalogue
-from bot.texts.errors import explain
+from bot.texts.errors import explain, suits_chat
 from core.imaging.decoding import PictureError, Unreadable
 from lexicon.entries import read_entries
 from lexicon.errors import Notice, Problem
@@ -62,3 +62,10 @@ def test_a_problem_within_a_problem_is_in_the_same_language(tmp_path):
     summary = Notice("indexed", path=Path("caf\udce9{x}"), counts=counts)
     assert explain(summary, "en") == "caf\ufffd{x}: 1,200 analysed, 1 skipped."
     assert explain(summary, "zh") == "文件夹 caf\ufffd{x}：1,200 张已分析、1 张已跳过。"
+
+
+def test_only_errors_that_name_nothing_of_the_host_suit_a_chat():
+    assert suits_chat(PictureError(Unreadable.EMPTY))
+    assert not suits_chat(Problem("no_such_path", path=Path("/home/me")))
+    assert not suits_chat(Problem("model_not_downloaded", model="m", cause="https://me:pw@hub"))
+    assert not suits_chat(FileNotFoundError("/home/me"))

@@ -39,7 +39,7 @@ def test_a_first_day(gallery, tmp_path):
         words, votes = shelf.home / "words.csv", Votes(shelf.database)
         words.write_text(f"{HEADER}zorbly,1,1,1,1,1,1,1")
         votes.toggle(0, shelf.library.hash_of(shelf.ids()["a.jpg"]), "calm", 1, 1)
-        back_up(shelf.database, tmp_path / "backup.db")
+        back_up(shelf.library, tmp_path / "backup.db")
         votes.toggle(0, shelf.library.hash_of(shelf.ids()["b.jpg"]), "calm", 1, 1)
         words.unlink()
         assert "Read as: zorbly" not in ask(client, "zorbly")

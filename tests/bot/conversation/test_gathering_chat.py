@@ -43,9 +43,10 @@ def test_a_gathering_that_finds_nothing_leaves_nothing(bot, owner, commons, capl
     for text, language in (("", "en"), ("harbour -n 0", "en"), ("港" * 101, "zh")):
         assert says(owner.say(f"/gather {text}"), "gather.what", language, length=100, count=500)
     assert not commons.visits
-    assert says(owner.say("/gather 独角兽"), "gather.nothing", "zh")
+    assert owner.say("/gather 独角兽").posts[0].text == "没有找到 '独角兽' 的图片。"
     commons.add(commons.api_path, Answer(status=404))
-    assert says(owner.say("/gather harbour"), "gather.nothing") and "404" in caplog.text
+    assert "it answered 404" in owner.say("/gather harbour").posts[0].text
+    assert "它返回了 404" in owner.say("/gather 港口").posts[0].text
     assert not bot.services.gatherings.all()
 
 

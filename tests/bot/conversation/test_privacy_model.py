@@ -155,7 +155,7 @@ class Household(RuleBasedStateMachine):
     @rule()
     def back_up(self):
         path = self.root / f"backup-{next(self.numbers)}.db"
-        back_up(self.library.database, path)
+        back_up(self.library, path)
         self.backup = path, deepcopy(self.model)
 
     @precondition(lambda self: self.backup)

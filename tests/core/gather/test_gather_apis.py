@@ -41,7 +41,7 @@ def test_commons_gives_quality_pictures_first_with_plain_credits(commons, folder
     assert (credit.author, credit.licence) == ("Ada & <Bo>", "CC BY-SA 4.0")
     assert credit.source == f"{commons.url}/wiki/File:3.jpg"
     assert all("(ada@example.org)" in visit.headers["User-Agent"] for visit in commons.visits)
-    assert report.notice == ""
+    assert report.notice is None
 
 
 def test_commons_is_paged_with_two_requests_at_a_time(commons, folder):
@@ -95,7 +95,7 @@ def test_openverse_is_credited_and_its_gaps_are_borne(openverse, folder):
         ("", ""),
     ]
     assert report.kept[0].credit.licence == "CC BY 4.0"
-    assert "Openverse" in report.notice and "not endorse" in report.notice
+    assert "Openverse, which does not endorse" in explain(report.notice)
     assert "not a web address" in explain(report.failures[0].cause)
 
 

@@ -109,7 +109,7 @@ def test_a_page_holds_one_of_a_set_of_duplicates_and_hiding_takes_them_all(app, 
     assert len(duplicates()) == 1
     app.library.hide(best.hash)
     assert duplicates() == []
-    app.library.restore(best.hash)
+    app.library.unhide(best.hash)
     assert len(duplicates()) == 1
 
 

@@ -16,7 +16,7 @@ def saved(shelf, photos, tmp_path):
     shelf.index(photos)
     shelf.add_precious("a.jpg", "b.jpg", "c.jpg")
     (shelf.home / "words.csv").write_bytes("word\r\n孤独".encode("utf-8-sig"))
-    back_up(shelf.database, tmp_path / "my backup?#%.db")
+    back_up(shelf.library, tmp_path / "my backup?#%.db")
     return tmp_path / "my backup?#%.db"
 
 
@@ -54,9 +54,9 @@ def test_a_backup_is_one_private_file_and_overwrites_nothing(shelf, saved, tmp_p
     assert {path.name for path in tmp_path.iterdir()} == {"home", "photos", saved.name}
     assert saved.stat().st_mode & 0o077 == 0
     with pytest.raises(MoodlensError, check=worded("already exists")):
-        back_up(shelf.database, saved)
+        back_up(shelf.library, saved)
     with pytest.raises(MoodlensError, check=worded("does not exist")):
-        back_up(shelf.database, tmp_path / "nowhere/backup.db")
+        back_up(shelf.library, tmp_path / "nowhere/backup.db")
 
 
 def run_sql(sql):
