@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from core.gather.request import GatherError
 from core.gather.runs import GATHERED_FILE, RUNS_FILE, Run, read_runs, record_run
 from core.store.credits import CREDITS_FILE, Credit, read_credits, write_credits
+from core.store.paths import write_whole
 
 DRAFTS_FOLDER = ".gathering"
 _LOCK_FILE = "lock"
@@ -64,9 +65,7 @@ class GatheringFolder:
         return self._drafts / f"{key}.draft"
 
     def save_draft(self, key: str, data: bytes) -> None:
-        partial = self.draft(key).with_suffix(".partial")
-        partial.write_bytes(data)
-        partial.replace(self.draft(key))
+        write_whole(self.draft(key), data)
 
     def keep(self, text: str, credits: Mapping[str, Credit]) -> tuple[Path, Run]:
         """Brings drafts into view, each under its key and a suffix, and none before its credit."""

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from core.gather.request import GatherError
 from core.store.credits import CREDITS_FILE, Credit, read_credits, write_credits
+from core.store.paths import write_whole
 
 RUNS_FILE = ".runs.json"
 SET_ASIDE_FOLDER = ".undone"
@@ -130,6 +131,4 @@ def _digest(path: Path) -> str:
 
 
 def _write_runs(folder: Path, runs: list[Run]) -> None:
-    partial = folder / f"{RUNS_FILE}.partial"
-    partial.write_bytes(_RUNS.dump_json([run for run in runs if run.files], indent=1))
-    partial.replace(folder / RUNS_FILE)
+    write_whole(folder / RUNS_FILE, _RUNS.dump_json([run for run in runs if run.files], indent=1))

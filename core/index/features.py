@@ -17,7 +17,8 @@ from core.store.privacy import WITHHELD_FILES
 _READ_AT_ONCE = 4096
 # Room to grow costs nothing until it is written to, and spares a copy of the whole table.
 _MIN_CAPACITY = 1 << 17
-_MAX_REMEMBERED_VIEWS = 16
+# One for each set of shared folders in use at once: a guess.
+_CACHED_VIEWS = 16
 _CROSS_SECTION = 1024
 
 
@@ -85,7 +86,7 @@ class FeatureIndex:
         # A picture lies in few folders, so each distinct set of them is numbered once.
         self._placement_numbers: dict[str | None, int] = {None: 0}
         self._placements: NDArray[np.int32] = np.zeros(0, np.int32)
-        self._views: LRUCache[object, View] = LRUCache(_MAX_REMEMBERED_VIEWS)
+        self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
 
     def view(self, folders: Collection[int] | None = None, *, for_owner: bool = False) -> View:
         """The pictures in these folders, of those that can be searched now.

@@ -12,7 +12,7 @@ from pathlib import Path
 from core.store.database import FILE_NAME, WORDS_FILE, Database, checked_version, file_uri
 from core.store.library import Library
 from core.store.moves import Move
-from core.store.paths import File, Walk
+from core.store.paths import File, Walk, write_whole
 from core.store.schema import TABLES, OnRestore
 from lexicon.errors import Problem
 
@@ -90,9 +90,7 @@ def restore(library: Library, path: Path) -> Restored:
     if words is None:
         database.path.with_name(WORDS_FILE).unlink(missing_ok=True)
     else:
-        partial = database.path.with_name(f".{WORDS_FILE}.partial")
-        partial.write_bytes(words)
-        partial.replace(partial.with_name(WORDS_FILE))
+        write_whole(database.path.with_name(WORDS_FILE), words)
     return Restored(replaced, admitted, moves)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from core.store.paths import write_whole
 from lexicon.spreadsheet import format_rows, read_rows
 
 CREDITS_FILE = "credits.csv"
@@ -48,8 +49,5 @@ def write_credits(
         for file, credit in credits.items()
     ]
     text = format_rows(header, [[row.get(name, "") for name in header] for row in rows])
-    # In one step, so that a reader never sees half of it.
-    partial = folder / f".{CREDITS_FILE}.partial"
     # Without the byte-order mark, Excel misreads names that are not ASCII.
-    partial.write_text(text, encoding="utf-8-sig")
-    partial.replace(path)
+    write_whole(path, text.encode("utf-8-sig"))

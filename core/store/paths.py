@@ -47,6 +47,13 @@ def printable(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
+def write_whole(path: Path, data: bytes) -> None:
+    """Replaces a file in one step, so that nobody ever reads half of it."""
+    partial = path.with_name(f".{path.name.lstrip('.')}.partial")
+    partial.write_bytes(data)
+    partial.replace(path)
+
+
 def as_path(*stored: bytes) -> Path:
     """Joins paths that were stored as bytes."""
     return Path(*map(os.fsdecode, stored))
