@@ -13,6 +13,8 @@ from lexicon.errors import MoodlensError
 
 
 class Drawings:
+    """Saves the sheets or cards of one run, never over somebody's picture."""
+
     def __init__(self, path: Path, library: Library, inputs: Sequence[Path] = ()) -> None:
         """Refuses a bad `path` at once, so that no work is wasted."""
         if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):

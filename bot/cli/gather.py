@@ -1,3 +1,5 @@
+"""The gather command."""
+
 import sys
 from pathlib import Path
 

@@ -8,7 +8,7 @@ _SIGNALS = signal.SIGINT, signal.SIGTERM
 
 
 def exit_at_once_on_signal() -> None:
-    """For when nobody awaits an answer. Every write is atomic, so there is nothing to finish.
+    """Makes a signal end the process. Every write is atomic, so there is nothing to finish.
 
     An exception raised here instead could be swallowed by the import or download under way.
     """
@@ -17,7 +17,7 @@ def exit_at_once_on_signal() -> None:
 
 
 def wind_down_on_signal(begin: Callable[[], object]) -> None:
-    """A second signal does not wait."""
+    """Makes a signal call `begin`, and a second one end the process."""
 
     def handle(*_: object) -> None:
         exit_at_once_on_signal()

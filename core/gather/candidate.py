@@ -14,6 +14,8 @@ MAX_CREDIT_LENGTH = 200
 
 @dataclass(frozen=True)
 class Candidate:
+    """A picture that a source offers, before it is downloaded."""
+
     url: str
     credit: Credit
     evidence: Evidence
@@ -30,7 +32,7 @@ class Candidate:
 
 
 def remote_credit(title: str, author: str, licence: str, source: str) -> Credit:
-    """Short single lines, and a source that is a web link without a password, or empty."""
+    """Makes a safe credit of remote text: short single lines, and a link without a password."""
     link = re.sub(r"^(\w+://)[^/?#]*@", r"\1", source) if is_web_url(source) else ""
     return Credit(_line(title), _line(author), _line(licence), link)
 

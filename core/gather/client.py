@@ -22,6 +22,7 @@ from core.gather.request import FetchError, is_web_url
 from lexicon.errors import Notice
 
 ROBOT_NAME = "moodlens"
+# RFC 9309 sets the least redirects and robots.txt size; the other bounds are by judgement.
 MAX_REDIRECTS = 5
 MAX_ATTEMPTS = 3
 MAX_WAIT_SECONDS = 60
@@ -36,6 +37,8 @@ _STRIKES = 3
 
 @dataclass(frozen=True)
 class Limits:
+    """Bounds on connections and waiting, set by judgement to be polite."""
+
     connections: int = 8
     connections_per_host: int = 4
     silence_seconds: float = 10
@@ -44,10 +47,12 @@ class Limits:
 
 
 class PassingError(FetchError):
-    """Worth another try."""
+    """A failure that is worth another try."""
 
 
 class StatusError(FetchError):
+    """The server answered with an error status."""
+
     def __init__(self, status: int) -> None:
         super().__init__(
             "http_status", status=f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
@@ -56,11 +61,13 @@ class StatusError(FetchError):
 
 
 class BusyError(StatusError, PassingError):
-    pass
+    """The server's status asks for another try."""
 
 
 @dataclass(frozen=True)
 class Reply:
+    """A fetched page, picture or API answer, with the address that it finally came from."""
+
     url: str
     content_type: str
     body: bytes
@@ -103,6 +110,8 @@ class _Site:
 
 
 class Client:
+    """Fetches from many sites at once, and counts the failures for the report."""
+
     def __init__(self, transport: httpx.AsyncBaseTransport, contact: str, limits: Limits) -> None:
         operator = quote(contact.strip(), safe="@:/?=&#+,; ")
         agent = f"{ROBOT_NAME}/{version('moodlens')} ({operator or 'picture gatherer'})"
@@ -129,11 +138,11 @@ class Client:
         self._failures[place, Notice(cause.code, **cause.values)] += 1
 
     async def crawl(self, url: str, max_bytes: int) -> Reply:
-        """A page or picture, if robots.txt allows it and every redirect on the way."""
+        """Fetches a page or picture, if robots.txt allows it and every redirect on the way."""
         return await self._follow(url, max_bytes, obey_robots=True)
 
     async def ask(self, url: str, parameters: dict[str, str], pace: Limiter) -> Reply:
-        """An API's reply. APIs have terms and rates of their own in place of robots.txt."""
+        """Calls an API. APIs have terms and rates of their own in place of robots.txt."""
         address = str(_parsed(url).copy_merge_params(parameters))
         return await self._follow(address, MAX_DOCUMENT_BYTES, obey_robots=False, pace=pace)
 
@@ -171,7 +180,7 @@ class Client:
         return site.robots
 
     async def _robots_text(self, url: httpx.URL) -> str:
-        """As RFC 9309 has it: a missing file allows everything, and a broken server nothing."""
+        """Fetches robots.txt. By RFC 9309 a missing file allows all, and a broken server nothing."""
         try:
             address = str(url.join("/robots.txt"))
             reply = await self._follow(address, MAX_ROBOTS_BYTES, obey_robots=False)
@@ -219,7 +228,7 @@ class Client:
             raise BusyError(response.status_code)
 
     async def _take_turn(self, site: _Site, pace: Limiter | None) -> None:
-        """Ends holding a connection slot, at a moment when the site is willing."""
+        """Waits until the site is willing, and takes a connection slot."""
         while not site.given_up:
             await asyncio.sleep(site.busy_until - time.monotonic())
             if pace:

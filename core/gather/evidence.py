@@ -13,6 +13,8 @@ _ENDING = re.compile(r"(?<=\w{3})(ies|ing|es|ed|(?<!s)s|y|e)$")
 
 
 class Evidence(IntEnum):
+    """How surely the words around a picture say that it shows the text (Yanai 2001, step 1)."""
+
     NONE = 0
     WEAK = 1
     """The paper's group B."""
@@ -21,12 +23,13 @@ class Evidence(IntEnum):
 
 
 class Keywords:
+    """Matches words against a text, given in one or more phrasings of which any may match."""
+
     def __init__(self, *texts: str) -> None:
-        """Each text is one way to say the same thing, and any of them may match."""
         self._phrasings = [terms for text in texts if (terms := _wanted(text))]
 
     def weigh(self, own: Iterable[str], around: Iterable[str] = ()) -> Evidence:
-        """Strong if the picture's own words hold every keyword; weak if half appear anywhere."""
+        """Rates the evidence: strong if `own` holds every keyword, weak if half appear anywhere."""
         close = _present(" ".join(own))
         if any(terms <= close for terms in self._phrasings):
             return Evidence.STRONG

@@ -21,7 +21,7 @@ Admit = Callable[[Path], bool]
 
 
 def folders_of(first: Path) -> list[Path]:
-    """Those that exist of a text's folders, which are NAME, NAME-2, NAME-3 and so on."""
+    """Lists a text's existing folders, which are NAME, NAME-2, NAME-3 and so on."""
     name = re.compile(rf"{re.escape(first.name)}(-\d{{1,5}})?")
     beside = first.parent.iterdir() if first.parent.is_dir() else ()
     return sorted(path for path in beside if name.fullmatch(path.name) and path.is_dir())
@@ -36,7 +36,10 @@ def holds_only_records(folder: Path) -> bool:
 
 
 class GatheringFolder:
-    """credits.csv records all that was ever kept, so a picture that the user deleted stays out."""
+    """Stores one text's drafts and kept pictures.
+
+    credits.csv records all that was ever kept, so a picture that the user deleted stays out.
+    """
 
     def __init__(self, first: Path, admit: Admit) -> None:
         self._first = first

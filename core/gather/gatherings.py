@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 
 class Gatherings:
+    """Gathers into folders of the library, and lists and undoes the runs."""
+
     def __init__(
         self,
         library: Library,
@@ -55,7 +57,7 @@ class Gatherings:
         return bool(self._services.contact.strip())
 
     def gather(self, request: Request, progress: Progress, contact: str = "") -> "Report":
-        """`contact` stands in for the configured one."""
+        """Gathers and indexes pictures. `contact` stands in for the configured one."""
         from core.gather.gatherer import gather
 
         request = replace(request, english=self._in_english(request.text))
@@ -68,13 +70,13 @@ class Gatherings:
         return report
 
     def runs(self, text: str = "") -> list[tuple[Path, Run]]:
-        """Those that can be undone, with their folders, newest first. By default, of any text."""
+        """Lists the runs that can be undone, with their folders, newest first."""
         folders = folders_of(self.path_for(text)) if text else self._folders.gathered.glob("[!.]*/")
         runs = [(folder, run) for folder in folders for run in read_runs(folder)]
         return sorted(runs, key=lambda found: -found[1].time)
 
     def undo_run(self, id: str) -> Undone | None:
-        """None if there is no such run."""
+        """Undoes one run, or returns None if there is no such run."""
         for folder, run in self.runs():
             if run.id == id:
                 return self._undo(folder, [run])

@@ -23,6 +23,7 @@ from core.store.credits import Credit
 from lexicon.errors import Notice
 from lexicon.mood import Floats
 
+# Bounds on one run, by judgement: six downloads for each of the most pictures one may ask for.
 MAX_DOWNLOADS = 3000
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 _MAX_UNDER_WAY = 24
@@ -39,6 +40,8 @@ class _Picture:
 
 
 class Harvest:
+    """Downloads candidates and filters them as they come, until enough fit."""
+
     def __init__(
         self,
         count: int,
@@ -108,7 +111,7 @@ class Harvest:
         return _as_kept(self._earlier), _as_kept(added), unlike + self._flawed
 
     def _room(self) -> int:
-        """How many downloads may be under way: about as many as it should take to finish."""
+        """Estimates how many more downloads it takes to finish, up to the limit."""
         missing = self._count - len(self._earlier) - len(self._fitting)
         if len(self._earlier) >= self._count:
             return 0

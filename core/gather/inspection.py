@@ -10,6 +10,7 @@ from core.gather.report import Reason
 from core.imaging.decoding import PictureError, Unreadable, decode, flatten
 from lexicon.mood import Floats
 
+# Set by judgement: anything smaller is taken for an icon, and anything longer for a banner.
 MIN_SIDE = 100
 MAX_ASPECT = 3.5
 _WORKING_SIDE = 400
@@ -20,6 +21,8 @@ _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif", "AVI
 
 @dataclass(frozen=True)
 class Look:
+    """What a first look at a download shows."""
+
     suffix: str
     thumbnail: Image.Image
     fingerprint: Floats

@@ -30,7 +30,7 @@ def parse(html: str) -> HtmlElement:
 
 
 def walk(root: HtmlElement) -> Iterator[tuple[str, HtmlElement]]:
-    """Each element's "start" and "end", in the order of the document."""
+    """Yields each element's "start" and "end", in the order of the document."""
     yield from etree.iterwalk(root, ("start", "end"))
 
 

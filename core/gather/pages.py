@@ -70,7 +70,7 @@ async def _read(client: Client, page: str, keywords: Keywords) -> list[Candidate
 
 
 def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
-    """Group A, then group B, each in the order of the page."""
+    """Finds a page's matching pictures: strong evidence first, then in the page's order."""
     document = parse(html_to_unicode(page.content_type, page.body)[1])
     if re.search(r"\b(noimageindex|none)\b", _meta(document, "robots").lower()):
         raise FetchError("no_image_index")
@@ -95,7 +95,7 @@ def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
 
 
 def _of_the_page(claim: str) -> str:
-    """A page's author and licence need not be those of its pictures."""
+    """Marks an author or licence as the page's, which need not be that of its pictures."""
     return claim and f"page: {claim}"
 
 
@@ -134,7 +134,7 @@ def _sighting(node: HtmlElement, base: str, heading: str, position: int) -> _Sig
 
 
 def _shown_url(image: HtmlElement, base: str) -> str:
-    """Pages that load pictures late keep a placeholder in `src`, so that comes last."""
+    """Picks an image's address. `src` comes last, as it may hold a placeholder."""
     choices = _attribute(image, "data-srcset", 10_000) or _attribute(image, "srcset", 10_000)
     widths = sorted(
         (int(width), url.lstrip(","))

@@ -17,6 +17,8 @@ COLUMNS = 10
 
 
 class Reason(StrEnum):
+    """Why a download was dropped."""
+
     UNLIKE = "unlike"
     """The filter found that it does not fit."""
     DUPLICATE = "duplicate"
@@ -26,6 +28,8 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Kept:
+    """A picture that is in the gathering's folder."""
+
     thumbnail: Image.Image
     credit: Credit
     file: str
@@ -33,6 +37,8 @@ class Kept:
 
 @dataclass(frozen=True)
 class Dropped:
+    """A download that was not kept."""
+
     thumbnail: Image.Image
     credit: Credit
     reason: Reason
@@ -40,6 +46,8 @@ class Dropped:
 
 @dataclass(frozen=True)
 class Failure:
+    """How often fetching from one place failed for one cause."""
+
     place: str | Notice
     """A page's address, or the host of an API or of pictures."""
     cause: Notice
@@ -48,6 +56,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Report:
+    """The outcome of one run of a gathering."""
+
     kept: tuple[Kept, ...]
     """Every picture of the gathering, those of earlier runs first."""
     dropped: tuple[Dropped, ...]
@@ -61,7 +71,7 @@ class Report:
 
 
 def draw_report(report: Report, title: str, subtitle: str = "") -> Image.Image:
-    """The kept pictures, then the dropped ones dimmed. Each group has room on a full sheet."""
+    """Draws the kept pictures, then the dropped ones dimmed. A full sheet has room for both."""
     dropped = report.dropped[: max(MAX_TILES - len(report.kept), MAX_TILES // 4)]
     kept = report.kept[::-1][: MAX_TILES - len(dropped)][::-1]  # The newest, if not all fit.
     items: list[Kept | Dropped] = [*kept, *dropped]

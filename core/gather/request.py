@@ -29,11 +29,15 @@ class FetchError(Problem):
 
 
 class Source(StrEnum):
+    """A service that can be searched for pictures."""
+
     COMMONS = "commons"
     OPENVERSE = "openverse"
 
 
 class Filter(StrEnum):
+    """A way to tell which downloads fit the text."""
+
     NONE = "none"
     COLLECTOR = "collector"
     REGIONS = "regions"
@@ -42,6 +46,8 @@ class Filter(StrEnum):
 
 @dataclass(frozen=True)
 class Request:
+    """What to gather. It refuses values that are out of bounds."""
+
     text: str
     english: str = ""
     """The text in English, which the APIs are asked for. Empty means the text itself."""
@@ -73,6 +79,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Services:
+    """The sources' addresses, and how their operators can reach ours."""
+
     commons_url: str = COMMONS_URL
     openverse_url: str = OPENVERSE_URL
     contact: str = ""
@@ -94,7 +102,7 @@ def is_web_url(url: str) -> bool:
 
 
 def read_page_list(path: Path) -> tuple[str, ...]:
-    """One URL a line. Blank lines, repeats and lines that start with # are left out."""
+    """Reads one URL a line, leaving out blank lines, repeats and lines that start with #."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_PAGE_LIST_BYTES + 1)
@@ -118,7 +126,7 @@ def read_page_list(path: Path) -> tuple[str, ...]:
 
 
 def folder_name(text: str) -> str:
-    """The same for texts that differ only in case, spacing or punctuation."""
+    """Names a text's folder, ignoring its case, spacing and punctuation."""
     words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
     # The digest tells long texts apart, and keeps clear of names that Windows reserves.
     digest = hashlib.sha256(words.encode()).hexdigest()[:6]

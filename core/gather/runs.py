@@ -22,6 +22,8 @@ _ID_DIGITS = 8
 
 @dataclass(frozen=True)
 class Run:
+    """The files that one run of a gathering added."""
+
     id: str
     text: str
     time: float
@@ -39,7 +41,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Undone:
-    """Numbers of files."""
+    """How many files an undo deleted, left and set aside."""
 
     deleted: int = 0
     changed: int = 0
@@ -59,7 +61,7 @@ _RUNS = TypeAdapter(list[Run])
 
 
 def read_runs(folder: Path) -> list[Run]:
-    """Oldest first. In a folder without a record, all that was gathered counts as one run."""
+    """Reads a folder's runs, oldest first. With no record, all that was gathered is one run."""
     path = folder / RUNS_FILE
     if path.is_file():
         try:
@@ -77,7 +79,7 @@ def read_runs(folder: Path) -> list[Run]:
 
 
 def record_run(folder: Path, text: str, sources: Mapping[str, Path]) -> Run:
-    """`sources` has each new file's name, and where its content lies for now."""
+    """Records a new run. `sources` maps each file's name to where its content lies for now."""
     digests: dict[str, str | None] = {file: _digest(path) for file, path in sources.items()}
     run = Run(secrets.token_hex(_ID_DIGITS // 2), text, time.time(), digests)
     # A run that was cut short may have claimed some of them.

@@ -28,7 +28,7 @@ def serves(url: str) -> bool:
 
 
 def thumbnails(url: str, width: int | None) -> list[str]:
-    """What to fetch in place of an original, largest first; nothing for any other address.
+    """Lists what to fetch in place of an original, largest first; nothing for other addresses.
 
     A robot that asks for originals is shut out for ten minutes. A thumbnail must be narrower
     than its file, so without a `width` the first few may not exist.

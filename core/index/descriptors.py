@@ -16,6 +16,8 @@ _MIN_CAPACITY = 1 << 17
 
 
 class DescriptorStore:
+    """Holds the pictures' MPEG-7 descriptors in memory, computing and storing those it lacks."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
@@ -25,7 +27,7 @@ class DescriptorStore:
         self._complete_up_to = 0
 
     def of(self, ids: Rows) -> Descriptors:
-        """Describes those that have yet to be."""
+        """Returns these pictures' descriptors, computing any that are missing."""
         if len(absent := self._absent(ids)):
             self._read("picture IN (SELECT value FROM json_each(?))", json.dumps(absent.tolist()))
             self._describe(self._absent(absent).tolist(), threading.Event())
@@ -41,6 +43,7 @@ class DescriptorStore:
             return self._table[:size], self._held[:size]
 
     def describe_missing(self, stop: threading.Event, limit: int) -> int:
+        """Describes up to `limit` pictures that lack descriptors, and returns how many it did."""
         # Read here, in the background, the table is ready for the first search.
         self.stored(0)
         # Ids only grow, so no picture needs to be looked at twice.

@@ -19,6 +19,7 @@ _READ_AT_ONCE = 4096
 _MIN_CAPACITY = 1 << 17
 # One for each set of shared folders in use at once: a guess.
 _CACHED_VIEWS = 16
+# A mean over this many pictures is within about 3% of a standard deviation.
 _CROSS_SECTION = 1024
 
 
@@ -27,7 +28,7 @@ class View:
     """The pictures that someone may see. Every route to a picture goes through one."""
 
     pictures: Pictures
-    """The whole catalogue, where a picture's row is its id."""
+    """The whole index, where a picture's row is its id."""
     folders: frozenset[int]
     for_owner: bool
     """Whether it holds withheld pictures too."""
@@ -44,7 +45,7 @@ class View:
         return not len(self.rows)
 
     def showable(self, rows: Rows) -> Rows:
-        """In the same order, without hidden pictures and their copies."""
+        """Filters rows to those in view, without hidden pictures and their copies, in order."""
         rows = rows[rows < len(self.in_folders)]
         rows = rows[self.in_folders[rows]]
         if len(self.hidden) and len(rows):
@@ -55,7 +56,7 @@ class View:
         return bool(len(self.showable(np.array([picture]))))
 
     def hidden_with_copies(self) -> Rows:
-        """Every picture that hiding has taken out of the view, the latest hidden first."""
+        """Lists every picture that hiding has taken out of the view, the latest hidden first."""
         if not len(self.hidden):
             return self.rows[:0]
         batches = np.array_split(self.rows, len(self.rows) // _READ_AT_ONCE + 1)
@@ -64,17 +65,20 @@ class View:
         return gone[np.argsort(causes, kind="stable")]
 
     def cross_section(self) -> Pictures:
-        """Evenly spread pictures that stand for the whole in statistics. Not for showing."""
+        """Picks evenly spread pictures that stand for the whole in statistics. Not for showing."""
         return self.pictures[self.rows[:: len(self.rows) // _CROSS_SECTION + 1]]
 
     def sample(self, count: int, seed: int | None = 0) -> Rows:
-        """Up to `count` showable pictures, at random."""
+        """Picks up to `count` showable pictures, at random."""
         size = min(count, len(self.rows))
         return self.showable(np.random.default_rng(seed).choice(self.rows, size, replace=False))
 
 
 class FeatureIndex:
-    """Holds embeddings from any revision of `model`; a picture with none is left out."""
+    """Holds every picture's features in memory, and hands out views of them.
+
+    Embeddings may be from any revision of `model`; a picture with none is left out.
+    """
 
     def __init__(self, library: Library, model: str) -> None:
         self._library = library
@@ -103,7 +107,7 @@ class FeatureIndex:
             return self._views[key]
 
     def known(self, digests: Iterable[str]) -> tuple[list[str], Pictures]:
-        """Those that have features, visible or not, for learning from. Not for showing."""
+        """Looks up pictures by hash, visible or not, for learning from. Not for showing."""
         ids = self._library.ids(digests)
         with self._lock:
             self._catch_up()

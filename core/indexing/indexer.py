@@ -24,6 +24,7 @@ from core.store.moves import Move
 from core.store.paths import File, as_path
 from lexicon.errors import Notice
 
+# A usual JPEG quality for thumbnails, not tuned.
 PREVIEW_QUALITY = 82
 HASH_DIGITS = 32
 
@@ -32,6 +33,8 @@ Progress = Callable[[int, int], None]
 
 
 class Outcome(Enum):
+    """What indexing did with one file."""
+
     ANALYSED = auto()
     RECOGNISED = auto()
     """A moved, renamed or copied file, whose content was known."""
@@ -46,6 +49,8 @@ class Outcome(Enum):
 
 @dataclass
 class Summary:
+    """What one run of the indexer did in a folder."""
+
     folder: Folder
     counts: Counter[Outcome] = field(default_factory=Counter)
     skipped: dict[Path, Notice] = field(default_factory=dict)
@@ -94,6 +99,8 @@ def content_hash(source: Path | bytes) -> str:
 
 
 class Indexer:
+    """Scans folders, and analyses their new files on every core."""
+
     def __init__(self, library: Library, analyser: Analyser) -> None:
         self._library = library
         self._database = library.database
@@ -103,7 +110,10 @@ class Indexer:
     def index(
         self, folder: Folder, progress: Progress | None = None, under: Path | None = None
     ) -> Summary:
-        """Each file is committed as it is done, so a run that is cut short loses nothing."""
+        """Brings a folder, or the part `under` a path, up to date.
+
+        Each file is committed as it is done, so a run that is cut short loses nothing.
+        """
         with self._turn_at(folder):
             if self.stop.is_set():
                 return Summary(folder)
@@ -148,7 +158,7 @@ class Indexer:
 
     @contextmanager
     def _turn_at(self, folder: Folder) -> Iterator[None]:
-        """Two processes at one folder would do the same work twice."""
+        """Holds the folder's lock, so that two processes do not do the same work."""
         lock = self._lock(folder)
         while not lock.is_locked and not self.stop.is_set():
             try:

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 # Network drives report no changes, and no drive reports that it is back.
 RESCAN_SECONDS = 300
+# These, like the above, are round figures that trade delay against idle work. None is tuned.
 RETRY_SECONDS = 30
 TICK_SECONDS = 1.0
 PROGRESS_LOG_SECONDS = 10
@@ -30,9 +31,10 @@ IDLE_WORK_A_TICK = 200
 
 
 class Watcher:
-    """One thread notices changes and takes out what is gone; another indexes what is new.
+    """Indexes changes as they happen.
 
-    So a deleted picture does not stay in view while a large folder is being indexed.
+    One thread notices them and takes out what is gone; another indexes what is new. So a deleted
+    picture does not stay in view while a large folder is being indexed.
     """
 
     def __init__(
@@ -55,7 +57,7 @@ class Watcher:
         """Why indexing has stopped for now."""
 
     def run(self) -> None:
-        """Until the indexer is stopped."""
+        """Watches and indexes until the indexer is stopped."""
         give_way()
         indexing = threading.Thread(target=self._repeat, args=[self._index_due], daemon=True)
         indexing.start()
@@ -63,6 +65,7 @@ class Watcher:
         indexing.join()
 
     def _repeat(self, work: Callable[[], None]) -> None:
+        """Runs `work` until the stop. Not a retry: it is run again after success too."""
         while not self.stop.is_set():
             try:
                 work()
@@ -114,12 +117,12 @@ class Watcher:
         self.problem = None
 
     def _layout(self) -> tuple[dict[Path, str], list[Path]]:
-        """Changes when a drive is mounted or a root replaced, which ends a watch on it."""
+        """Fingerprints the roots. Mounting a drive or replacing a root ends a watch on it."""
         roots = {f.path: identity(f.path) if f.is_present else "" for f in self._folders.all()}
         return roots, self._folders.exclusions()
 
     def _changes(self, roots: list[Path]) -> Iterator[set[Path]]:
-        """The directories in which something happened, about once a tick.
+        """Yields the directories in which something happened, about once a tick.
 
         It ends if it loses track, and everything is then scanned.
         """
@@ -196,6 +199,6 @@ class Watcher:
 
 
 def _matters(path: Path) -> bool:
-    """A busy log or database beside the pictures must not cause scan after scan."""
+    """Whether a change calls for a scan. A busy log beside the pictures must not."""
     name = os.fsencode(path.name)
     return not is_junk(name) and (has_picture_suffix(name) or not os.path.isfile(path))  # noqa: PTH113

@@ -20,6 +20,8 @@ WEIGHTS = "model.safetensors"
 
 @dataclass(frozen=True)
 class Pin:
+    """The size and hash that a model's file must have."""
+
     size: int
     sha256: str
 
@@ -45,7 +47,7 @@ PINS = {
 
 
 def download(model: str, name: str) -> Path:
-    """The pinned file, from the cache if any program has put it there.
+    """Fetches a pinned file, unless any program has put it in the cache.
 
     Not `hf_hub_download`: a killed process leaves its partial file behind for good, and its Xet
     client goes to the hub's own storage even when HF_ENDPOINT names a mirror.

@@ -35,6 +35,8 @@ def patches(image: Image.Image, side: int = PICTURE_SIDE) -> Floats:
 
 
 class Encoder:
+    """Loads one of a model's graphs on first use."""
+
     model = SIGLIP
     graph = "text.onnx"
 
@@ -56,6 +58,8 @@ class Encoder:
 
 
 class PictureEncoder(Encoder):
+    """Turns a picture into a unit vector."""
+
     graph = "picture.onnx"
 
     def __call__(self, image: Image.Image) -> Floats:

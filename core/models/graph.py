@@ -23,6 +23,8 @@ PAGE_BYTES = 4096
 
 
 class Precision(StrEnum):
+    """The number type of a graph's linear layers."""
+
     INT8 = auto()
     FLOAT32 = auto()
 
@@ -50,7 +52,10 @@ def integers(*values: int) -> NDArray[np.int64]:
 
 
 class Graph:
-    """Constants stream to `weights` as they are added, so a whole model is never in memory."""
+    """Builds an ONNX graph.
+
+    Constants stream to `weights` as they are added, so a whole model is never in memory.
+    """
 
     def __init__(self, weights: BinaryIO, precision: Precision) -> None:
         self.precision = precision

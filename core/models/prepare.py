@@ -25,6 +25,8 @@ TABLE_ROWS_AT_ONCE = 16_384
 
 @dataclass(frozen=True)
 class Recipe:
+    """Where a model keeps its tokenizer and token table, and how its towers are built."""
+
     tokenizer: str
     token_table: str
     towers: dict[str, Callable[[Graph, Path, Path], None]]
@@ -54,7 +56,7 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
 
 
 def prepare(model: str, source: Path | None, folder: Path) -> None:
-    """`folder` appears only when it is complete, so an interrupted run leaves nothing half made."""
+    """Downloads and builds a model. `folder` appears only when it is complete."""
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     superseded = superseded_folders(model)
     if superseded:
@@ -95,7 +97,7 @@ def _write_token_table(weights: Path, name: str, path: Path) -> None:
 
 
 def _trial_text(table: Path) -> Floats:
-    """Ordinary tokens, copied so that the table does not stay mapped."""
+    """Picks ordinary tokens, copied so that the table does not stay mapped."""
     tokens = np.load(table, mmap_mode="r")[np.newaxis, 1000 : 1000 + TEXT_TOKENS]
     return np.array(tokens, dtype=np.float32)
 

@@ -1,3 +1,5 @@
+"""Runs a prepared graph on onnxruntime, and checks it against float32."""
+
 from pathlib import Path
 from zipfile import BadZipFile
 

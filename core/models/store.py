@@ -20,7 +20,7 @@ def prepared_folder(model: str, revision: int = REVISION) -> Path:
 
 
 def superseded_folders(model: str) -> list[Path]:
-    """What earlier versions prepared, or began to."""
+    """Lists what earlier versions prepared, or began to."""
     earlier = (prepared_folder(model, revision) for revision in range(1, REVISION))
     folders = (Path(f"{folder}{ending}") for folder in earlier for ending in ("", ".partial"))
     return [folder for folder in folders if folder.is_dir()]
@@ -28,6 +28,8 @@ def superseded_folders(model: str) -> list[Path]:
 
 @dataclass(frozen=True)
 class ModelStore:
+    """Finds the prepared models, and prepares them when they are first needed."""
+
     source: Path | None = None
     """A folder of already downloaded models, used in place of the model hub."""
 

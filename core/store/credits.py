@@ -13,7 +13,7 @@ _COLUMNS = ("file", "title", "author", "licence", "source")
 
 @dataclass(frozen=True)
 class Credit:
-    """Plain text, any of it possibly empty. The source need not be a link."""
+    """Who made a picture, as plain text. Any part may be empty; the source need not be a link."""
 
     title: str
     author: str
@@ -22,7 +22,7 @@ class Credit:
 
 
 def read_credits(folder: Path) -> dict[str, Credit]:
-    """By file name."""
+    """Reads a folder's credits, by file name."""
     path = folder / CREDITS_FILE
     if not path.is_file():
         return {}

@@ -19,6 +19,7 @@ from lexicon.errors import Problem
 FILE_NAME = "moodlens.db"
 WORDS_FILE = "words.csv"
 """The owner's own words, which lie beside the database and are backed up with it."""
+# How long to wait for another writer: a generous guess at an upgrade or restore.
 BUSY_SECONDS = 60
 _LOGS = ("-wal", "-shm")
 SET_ASIDE = "left-over"
@@ -26,13 +27,13 @@ SET_ASIDE = "left-over"
 
 
 def file_uri(path: PurePath, mode: str) -> str:
-    """An absolute path as SQLite wants it: a network share's host must be part of the path."""
+    """Makes an SQLite URI of an absolute path. A network share's host stays part of the path."""
     name = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file://{'' if name.startswith('/') else '/'}{name}?mode={mode}"
 
 
 def checked_version(path: Path) -> int:
-    """The file's format, unless that is newer than ours."""
+    """Reads the file's format, and refuses one that is newer than ours."""
     # A connection that may write folds a leftover log into the file as it closes.
     mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
     uri = file_uri(path.resolve(), mode)
@@ -44,6 +45,8 @@ def checked_version(path: Path) -> int:
 
 
 class Database:
+    """A home's database, with a connection for each thread."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
@@ -98,7 +101,7 @@ class Database:
 
     @property
     def connection(self) -> sqlite_utils.Database:
-        """This thread's own."""
+        """This thread's connection, opened on first use."""
         if not hasattr(self._local, "connection"):
             raw = sqlite3.connect(self.path, timeout=BUSY_SECONDS)
             raw.executescript(
@@ -112,7 +115,7 @@ class Database:
         return self.connection.execute(sql, parameters)
 
     def value(self, sql: str, *parameters: object) -> Any:
-        """The first cell, or None if there is no row."""
+        """Returns a query's first cell, or None if there is no row."""
         cells = self.column(sql, *parameters)
         return cells[0] if cells else None
 

@@ -32,20 +32,22 @@ def is_present(directory: Path) -> bool:
 
 
 def as_scanned(path: Path) -> Path:
-    """A scan knows a link to a file by the link's own name."""
+    """Resolves a path as a scan would, which knows a link to a file by the link's own name."""
     path = path.expanduser()
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 @dataclass(frozen=True)
 class Folder:
+    """A directory of the library. It is offline while it is gone, empty or unreadable."""
+
     id: int
     path: Path
     offline: bool = False
 
     @property
     def name(self) -> str:
-        """What a chat may see of it."""
+        """The last part of its path, which is all that a chat may see."""
         return printable(self.path.name or self.path)
 
     @property
@@ -54,7 +56,7 @@ class Folder:
 
 
 class Folders:
-    """A file belongs to the innermost folder that holds it."""
+    """Adds, removes and excludes folders. A file belongs to the innermost one that holds it."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -71,13 +73,14 @@ class Folders:
         return [folder for folder in self.all() if folder.path != self.samples]
 
     def in_use(self) -> list[Folder]:
-        """The samples stand in until the library has a picture of its own."""
+        """Lists the folders, with the samples only until the library has a picture of its own."""
         return self.own() if self.has_own_pictures() else self.all()
 
     def searchable(self) -> list[Folder]:
         return [folder for folder in self.in_use() if not folder.offline]
 
     def holding(self, path: Path) -> Folder | None:
+        """Finds the innermost folder that holds a path."""
         holders = [folder for folder in self.all() if path.is_relative_to(folder.path)]
         return max(holders, key=lambda folder: len(folder.path.parts), default=None)
 
@@ -103,7 +106,7 @@ class Folders:
         return self.find(path)
 
     def add_all(self, paths: Iterable[Path]) -> list[Folder]:
-        """All of them or, if one is wrong, none."""
+        """Adds all of the folders or, if one is wrong, none."""
         with self._database.transaction():
             return list(dict.fromkeys(map(self.add, paths)))
 
@@ -138,7 +141,7 @@ class Folders:
         self._add_exclusion(path)
 
     def include(self, path: Path) -> Folder | None:
-        """Returns the folder that now needs a rescan."""
+        """Takes an exclusion back, and returns the folder that now needs a rescan."""
         path = as_scanned(path)
         if path not in self.exclusions():
             raise Problem("not_excluded", path=path)
@@ -196,12 +199,12 @@ class Folders:
         )
 
     def skipped_paths(self, folder: Folder) -> set[Path]:
-        """What a scan of this folder does not enter."""
+        """Lists the paths that a scan of this folder does not enter."""
         others = {self.home, *self.exclusions(), *(other.path for other in self.all())}
         return {path for path in others if folder.path in path.parents}
 
     def apply_boundaries(self) -> None:
-        """At once, since a search must not wait for the next scan to respect them."""
+        """Drops the files that an exclusion or inner folder now covers, without awaiting a scan."""
         folders = {folder.path: folder for folder in self.all()}
         for folder in folders.values():
             here = os.fsencode(folder.path)
@@ -216,6 +219,7 @@ class Folders:
                     self._database.execute(sql, key, name, *below(name))
 
     def covers(self, folder: Folder, path: Path) -> bool:
+        """Whether a scan of this folder would reach the path."""
         holder = self.holding(path)
         is_holder = holder is not None and holder.id == folder.id
         return is_holder and not any(map(path.is_relative_to, self.skipped_paths(folder)))

@@ -22,13 +22,15 @@ from core.store.privacy import Privacy
 from core.store.schema import TABLES
 from lexicon.errors import Notice, Problem
 
+# How long a picture with no file is kept in case it was only moved: a choice, not measured.
 ORPHAN_DAYS = 30
 _PROFILED_AT_ONCE = 2048
 
 
 class Library:
+    """Reads and writes the stored pictures. `public` names the folders that anyone may search."""
+
     def __init__(self, database: Database, public: Collection[Path] = ()) -> None:
-        """`public` names the folders that anyone may search."""
         self.database = database
         self.folders = Folders(database)
         self.privacy = Privacy(database, self.folders, public)
@@ -45,7 +47,7 @@ class Library:
             raise Problem("database_read_only", path=self.database.path)
 
     def knows(self, digest: str, model: str) -> bool:
-        """An empty `model` asks for no embedding."""
+        """Whether a picture is stored with this model's embedding, or at all if `model` is empty."""
         # A hidden picture comes back from a backup without its preview.
         sql = "SELECT model FROM pictures JOIN previews ON picture = id WHERE hash = ?"
         stored = self.database.value(sql, digest)
@@ -92,6 +94,7 @@ class Library:
         return cast(str | None, self.database.value(sql, folder.id, path))
 
     def problems(self, folder: Folder) -> dict[bytes, Notice]:
+        """Maps each of a folder's skipped files to the reason."""
         rows = self.database.execute(
             "SELECT path, problem FROM files INDEXED BY files_by_picture "
             "WHERE picture IS NULL AND folder = ?",
@@ -100,7 +103,7 @@ class Library:
         return {path: PictureError(Unreadable(problem)) for path, problem in rows}
 
     def ids(self, digests: Iterable[str]) -> dict[str, int]:
-        """Of those that the library knows."""
+        """Maps each hash that the library knows to its picture's id."""
         sql = "SELECT hash, id FROM pictures WHERE hash IN (SELECT value FROM json_each(?))"
         return dict(self.database.execute(sql, json.dumps(list(digests))))
 
@@ -108,7 +111,7 @@ class Library:
         return str(self.database.value("SELECT hash FROM pictures WHERE id = ?", int(picture)))
 
     def path(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
-        """Where the picture lies, in one of these folders if they are given."""
+        """Finds where the picture lies, in one of these folders if they are given."""
         return self.original(picture, folders) or next(iter(self._files(picture, folders)), None)
 
     def original(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
@@ -136,7 +139,7 @@ class Library:
         return Image.open(io.BytesIO(self.preview_jpeg(picture)), formats=["JPEG"])
 
     def hidden(self) -> list[str]:
-        """Newest first."""
+        """Lists the hashes of the hidden pictures, newest first."""
         return self.database.column("SELECT hash FROM hidden ORDER BY time DESC")
 
     def hide(self, digest: str) -> None:
@@ -157,7 +160,7 @@ class Library:
         return [folder for folder in self.folders.searchable() if folder.id in ids]
 
     def refresh_moods(self) -> None:
-        """After an upgrade that changed how moods are predicted. Needs no file and no model."""
+        """Predicts again the moods that an older predictor gave. Needs no file and no model."""
         sql = """SELECT id, features, embedding FROM pictures
             WHERE profiler < ?1 OR profiler > ?1 LIMIT ?2"""
         while rows := self.database.execute(sql, profiler(), _PROFILED_AT_ONCE).fetchall():
@@ -173,7 +176,7 @@ class Library:
                 )
 
     def forget_old_orphans(self) -> None:
-        """A picture with no file is kept for a while, in case it was only moved."""
+        """Deletes the pictures that have long had no file, unless people's data names them."""
         kept = " UNION ".join(f"SELECT hash FROM {t.name}" for t in TABLES if t.keeps_picture)
         self.database.execute(
             f"""DELETE FROM pictures WHERE id IN (SELECT picture FROM orphans WHERE since < ?)
@@ -189,7 +192,7 @@ def any_revision(model: str) -> tuple[str, str]:
 
 
 def unpack(rows: list[tuple[int, bytes, bytes]]) -> Pictures:
-    """From rows of id, features and embedding."""
+    """Builds `Pictures` from rows of id, features and embedding."""
     ids, features, embeddings = zip(*rows, strict=True)
     return Pictures(
         np.array(ids, dtype=np.intp),

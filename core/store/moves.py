@@ -81,7 +81,7 @@ class Moves:
         self._database.execute(sql, os.fsencode(path))
 
     def _boundaries(self) -> list[_Boundary]:
-        """Those in force, outer ones first."""
+        """Lists the folders and exclusions in force, outer ones first."""
         rows = self._database.execute(
             """SELECT path, identity, path IN exclusions, nested FROM boundaries
             WHERE path IN exclusions OR path IN (SELECT path FROM folders) ORDER BY path"""

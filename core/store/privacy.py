@@ -29,7 +29,7 @@ class Privacy:
         self._public = {*public, folders.samples}
 
     def audience(self, folder: Path) -> set[int | str]:
-        """Who besides the owner sees a folder: members' ids, open invitations, or EVERYONE."""
+        """Finds who besides the owner sees a folder: members' ids, invitations, or EVERYONE."""
         if folder in self._public:
             return {EVERYONE}
         sql = """SELECT member FROM shares WHERE folder = ?1

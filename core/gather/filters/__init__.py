@@ -18,21 +18,27 @@ BEST_WITHOUT_MODEL = Filter.COLLECTOR
 
 @dataclass(frozen=True)
 class Encoders:
+    """The picture and text encoders that the model filter needs."""
+
     picture: Callable[[Image.Image], Floats]
     text: Callable[[Sequence[str]], Floats]
 
 
 class Sieve(Protocol):
+    """Tells which downloads fit the text."""
+
     sample_size: int
     """How many pictures it wants to see before it is trusted."""
 
     def describe(self, image: Image.Image) -> Floats: ...
 
     def select(self, features: Sequence[Floats], strong: Mask) -> Mask:
-        """Which pictures fit. They come in the source's order, with group A (`strong`) first."""
+        """Marks the pictures that fit. They come in the source's order, with `strong` first."""
 
 
 class KeepAll:
+    """Keeps every download."""
+
     sample_size = 0
 
     def describe(self, image: Image.Image) -> Floats:

@@ -14,7 +14,7 @@ from lexicon.mood import Floats
 
 BINS = 6
 LARGE_SHARE = 0.05
-# Our copy of the paper has lost these three values.
+# Our copy of the paper has lost these three, so they were set on benchmarks.gathering's themes.
 FALL_OFF = 8.0
 CLUSTER_DIAMETER = 0.5
 NEAR = 0.28
@@ -24,6 +24,8 @@ _SRGB_IN_LUV = ((0, 100), (-84, 176), (-135, 108))
 
 
 class Collector:
+    """Keeps the pictures near a large cluster of colour histograms."""
+
     sample_size = 40
 
     def __init__(self) -> None:

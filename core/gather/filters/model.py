@@ -21,6 +21,7 @@ MOODS = (
     "warm", "cold", "majestic", "dreamy", "lonely", "funny", "frightening", "nostalgic",
 )
 # fmt: on
+# These were set on the 14 tuning themes of benchmarks.gathering, and checked on 13 others.
 THINGS_SHARE = 0.6
 THING_TO_MOOD = (-0.018, 0.005)
 NEIGHBOURS_SHARE = 0.35
@@ -32,6 +33,8 @@ VAGUE_LENGTH = 0.25
 
 
 class Model:
+    """Scores each picture's embedding against the text's, and keeps those that stand out."""
+
     sample_size = 20
 
     def __init__(self, text: str, encoders: Encoders) -> None:
@@ -42,7 +45,7 @@ class Model:
         return self._encoders.picture(image)
 
     def select(self, features: Sequence[Floats], strong: Mask) -> Mask:
-        """An unrelated picture scores about 0, so the cut lies between 0 and those that fit.
+        """Marks the pictures above a cut between 0, where unrelated ones score, and the rest.
 
         Unlike a split into two groups, that keeps nearly all when nearly all are right.
         """

@@ -20,6 +20,8 @@ _TEXTURE_WEIGHT = 4
 
 
 class Regions:
+    """Keeps the pictures with a region like the one that recurs in the top results."""
+
     sample_size = TOP_RESULTS
 
     def describe(self, image: Image.Image) -> Floats:
