@@ -19,7 +19,7 @@ from PIL import Image
 
 from benchmarks.tables import print_table
 from core.gather.gatherer import Encoders, gather
-from core.gather.request import MAX_COUNT, Filter, Request, Services
+from core.gather.request import MAX_COUNT, Endpoints, Filter, Request
 from core.models.encoders import PictureEncoder, TextEncoder
 from core.models.store import ModelStore
 from lexicon.mood import Floats
@@ -99,7 +99,7 @@ def run(
             for start in range(0, len(shown), PER_PAGE)
         )
         request = Request(topic.text, topic.text, count, pages=pages, filter=choice)
-        folder, services, start = Path(scratch), Services(site.url, site.url), time.perf_counter()
+        folder, services, start = Path(scratch), Endpoints(site.url, site.url), time.perf_counter()
         report = gather(request, folder, services, encoders, lambda done, total: None)
         seconds = time.perf_counter() - start
         hits = [(folder / item.file).read_bytes() in wanted for item in report.kept]

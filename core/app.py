@@ -7,7 +7,7 @@ from core.analysis.analyser import Analyser
 from core.gallery import Gallery
 from core.gather.filters import Encoders
 from core.gather.gatherings import Gatherings
-from core.gather.request import Services
+from core.gather.request import Endpoints
 from core.index.features import FeatureIndex
 from core.indexing.indexer import Indexer
 from core.indexing.watcher import Watcher
@@ -71,10 +71,10 @@ class App:
         library.refresh_moods()
         return cls(library, models)
 
-    def gatherings(self, services: Services) -> Gatherings:
+    def gatherings(self, endpoints: Endpoints) -> Gatherings:
         picture, text = self.picture_encoder, self.text_encoder
         encoders = Encoders(picture, text) if picture and text else None
-        return Gatherings(self.library, self.indexer, self.words, encoders, services)
+        return Gatherings(self.library, self.indexer, self.words, encoders, endpoints)
 
     def load_models(self) -> None:
         for encoder in (self.picture_encoder, self.text_encoder, self._meaning_encoder):

@@ -41,8 +41,8 @@ _KEEP_CONTACT = "To be asked no more, set MOODLENS_CONTACT to that address."
 )
 @click.option(
     "--filter",
-    "sieve",
-    type=click.Choice([sieve.value for sieve in Filter]),
+    "method",
+    type=click.Choice([method.value for method in Filter]),
     help="How to tell what fits. By default, the best available.",
 )
 @click.option(
@@ -65,7 +65,7 @@ def gather(
     source: str,
     pages: tuple[str, ...],
     page_list: Path | None,
-    sieve: str | None,
+    method: str | None,
     sheet: Path | None,
     any_licence: bool,
     runs: bool,
@@ -99,7 +99,7 @@ def gather(
         count,
         Source(source),
         pages,
-        Filter(sieve) if sieve else None,
+        Filter(method) if method else None,
         any_licence,
     )
     services = open_services()

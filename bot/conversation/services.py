@@ -37,7 +37,7 @@ class Services:
         personal_data = PersonalData(database)
         if access.owners:
             personal_data.move_person(UNCLAIMED_HOST, access.host)
-        sources = request.Services(settings.commons_url, settings.openverse_url, settings.contact)
+        sources = request.Endpoints(settings.commons_url, settings.openverse_url, settings.contact)
         return cls(
             app,
             access,

@@ -30,7 +30,7 @@ MAX_ROBOTS_BYTES = 512_000
 MAX_DOCUMENT_BYTES = 5_000_000
 MAX_PICTURE_BYTES = 20_000_000
 _BUSY = (429, 502, 503, 504)
-_PASSING = (TimeoutError, httpx.TimeoutException, httpx.RemoteProtocolError, httpx.ReadError)
+_TRANSIENT = (TimeoutError, httpx.TimeoutException, httpx.RemoteProtocolError, httpx.ReadError)
 _CHUNK_BYTES = 16_384
 _STRIKES = 3
 
@@ -46,7 +46,7 @@ class Limits:
     request_seconds: float = 40
 
 
-class PassingError(FetchError):
+class TransientError(FetchError):
     """A failure that is worth another try."""
 
 
@@ -60,12 +60,12 @@ class StatusError(FetchError):
         self.status = status
 
 
-class BusyError(StatusError, PassingError):
+class BusyError(StatusError, TransientError):
     """The server's status asks for another try."""
 
 
 @dataclass(frozen=True)
-class Reply:
+class Fetched:
     """A fetched page, picture or API answer, with the address that it finally came from."""
 
     url: str
@@ -137,27 +137,27 @@ class Client:
     def record(self, place: str | Notice, cause: Notice) -> None:
         self._failures[place, Notice(cause.code, **cause.values)] += 1
 
-    async def crawl(self, url: str, max_bytes: int) -> Reply:
+    async def crawl(self, url: str, max_bytes: int) -> Fetched:
         """Fetches a page or picture, if robots.txt allows it and every redirect on the way."""
         return await self._follow(url, max_bytes, obey_robots=True)
 
-    async def ask(self, url: str, parameters: dict[str, str], pace: Limiter) -> Reply:
+    async def ask(self, url: str, parameters: dict[str, str], pace: Limiter) -> Fetched:
         """Calls an API. APIs have terms and rates of their own in place of robots.txt."""
         address = str(_parsed(url).copy_merge_params(parameters))
         return await self._follow(address, MAX_DOCUMENT_BYTES, obey_robots=False, pace=pace)
 
     async def _follow(
         self, address: str, max_bytes: int, *, obey_robots: bool, pace: Limiter | None = None
-    ) -> Reply:
+    ) -> Fetched:
         url = _parsed(address)
         for _ in range(MAX_REDIRECTS + 1):
             site = self._sites[url.scheme, url.netloc]
             if obey_robots and not (await self._robots(url, site)).can_fetch(str(url), ROBOT_NAME):
                 raise FetchError("robots_forbid")
-            response, body = await self._persist(url, site, max_bytes, pace)
+            response, body = await self._retry(url, site, max_bytes, pace)
             if response.is_success:
                 content_type = response.headers.get("Content-Type", "").lower()
-                return Reply(str(url), content_type, body)
+                return Fetched(str(url), content_type, body)
             if not response.has_redirect_location:
                 raise StatusError(response.status_code)
             url = _parsed(response.headers["Location"], base=url)
@@ -180,7 +180,7 @@ class Client:
         return site.robots
 
     async def _robots_text(self, url: httpx.URL) -> str:
-        """Fetches robots.txt. By RFC 9309 a missing file allows all, and a broken server nothing."""
+        """Fetches robots.txt. By RFC 9309 a missing one allows all, a broken server nothing."""
         try:
             address = str(url.join("/robots.txt"))
             reply = await self._follow(address, MAX_ROBOTS_BYTES, obey_robots=False)
@@ -190,12 +190,12 @@ class Client:
             raise FetchError("robots_failed", cause=error) from error
         return reply.body.decode("utf-8-sig", "replace")
 
-    async def _persist(
+    async def _retry(
         self, url: httpx.URL, site: _Site, max_bytes: int, api_pace: Limiter | None
     ) -> tuple[httpx.Response, bytes]:
         try:
-            return await retrying(PassingError)(self._attempt, url, site, max_bytes, api_pace)
-        except PassingError as error:
+            return await retrying(TransientError)(self._attempt, url, site, max_bytes, api_pace)
+        except TransientError as error:
             site.strike(error)
             raise
 
@@ -211,8 +211,8 @@ class Client:
             await self._take_turn(site, api_pace or site.pace)
             try:
                 response, body = await self._exchange(url, max_bytes, silence)
-            except _PASSING as error:
-                raise PassingError(_cause(error)) from error
+            except _TRANSIENT as error:
+                raise TransientError(_cause(error)) from error
             except (httpx.HTTPError, OSError, UnicodeError) as error:
                 raise site.strike(FetchError(_cause(error))) from error
             finally:

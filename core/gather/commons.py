@@ -9,11 +9,10 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from pyrate_limiter import Limiter
 
 from core.gather import wikimedia
-from core.gather.candidate import Candidate, remote_credit
+from core.gather.candidate import Candidate, Evidence, Keywords, remote_credit
 from core.gather.client import Client, paced, retrying
-from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
-from core.gather.request import FetchError, Services
+from core.gather.request import Endpoints, FetchError
 
 _TIERS = (" incategory:Featured_pictures_on_Wikimedia_Commons|Quality_images", "")
 _MAX_WORDS_LENGTH = 200
@@ -61,9 +60,9 @@ class _Answer(BaseModel, extra="allow"):
 
 
 async def search_commons(
-    client: Client, services: Services, text: str, keywords: Keywords
+    client: Client, endpoints: Endpoints, text: str, keywords: Keywords
 ) -> AsyncGenerator[Candidate]:
-    pace = paced(200 if services.contact.strip() else 10, 60)
+    pace = paced(200 if endpoints.contact.strip() else 10, 60)
     # Punctuation would be read as search operators.
     words = " ".join(re.findall(r"\w+(?:'\w+)?", text.lower()))[:_MAX_WORDS_LENGTH]
     seen: set[str] = set()
@@ -72,7 +71,7 @@ async def search_commons(
         onward: dict[str, str] = {}
         for _ in range(_MAX_BATCHES):
             answer: _Answer = await retrying(_TooBusyError)(
-                _ask, client, services.commons_url, search | onward, pace
+                _ask, client, endpoints.commons_url, search | onward, pace
             )
             for file in _files(answer):
                 if file.title not in seen and (candidate := _candidate(file, keywords)):

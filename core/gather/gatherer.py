@@ -9,16 +9,15 @@ from contextlib import aclosing, suppress
 from pathlib import Path
 
 from core.gather import commons, openverse
-from core.gather.candidate import Candidate
+from core.gather.candidate import Candidate, Keywords
 from core.gather.client import Client, Limits, host_of
-from core.gather.evidence import Keywords
-from core.gather.filters import Encoders, make_sieve
+from core.gather.downloader import Downloader
+from core.gather.filters import Encoders, make_filter
 from core.gather.folder import Admit, GatheringFolder, locked
 from core.gather.guard import GuardedTransport
-from core.gather.harvest import Harvest
 from core.gather.pages import search_pages
 from core.gather.report import Report
-from core.gather.request import FetchError, GatherError, Request, Services, Source
+from core.gather.request import Endpoints, FetchError, GatherError, Request, Source
 from lexicon.errors import Notice
 
 _MAX_WORKERS = 8
@@ -28,7 +27,7 @@ _STOP_POLL_SECONDS = 0.05
 def gather(
     request: Request,
     folder: Path,
-    services: Services,
+    endpoints: Endpoints,
     encoders: Encoders | None,
     progress: Callable[[int, int], None],
     stop: threading.Event | None = None,
@@ -43,7 +42,9 @@ def gather(
         store = GatheringFolder(folder, admit)
         workers = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
         try:
-            return asyncio.run(_gather(request, store, services, encoders, workers, progress, stop))
+            return asyncio.run(
+                _gather(request, store, endpoints, encoders, workers, progress, stop)
+            )
         finally:
             workers.shutdown(cancel_futures=True)
 
@@ -51,23 +52,25 @@ def gather(
 async def _gather(
     request: Request,
     folder: GatheringFolder,
-    services: Services,
+    endpoints: Endpoints,
     encoders: Encoders | None,
     workers: Executor,
     progress: Callable[[int, int], None],
     stop: threading.Event | None,
 ) -> Report:
-    sieve = make_sieve(request, encoders)
+    relevance = make_filter(request, encoders)
     source = None if request.pages else request.source
-    named = {host_of(url) for url in (*request.pages, services.commons_url, services.openverse_url)}
+    named = {
+        host_of(url) for url in (*request.pages, endpoints.commons_url, endpoints.openverse_url)
+    }
     async with GuardedTransport(named) as transport:
-        client = Client(transport, services.contact, Limits())
-        harvest = Harvest(request.count, folder, client, sieve, workers, progress)
-        await harvest.recall()
-        async with aclosing(_candidates(request, services, client)) as candidates:
-            stopped = await _until_stopped(asyncio.create_task(harvest.run(candidates)), stop)
-    earlier, added, dropped = await harvest.finish()
-    if not (added or dropped or stopped or (earlier and harvest.has_candidates)):
+        client = Client(transport, endpoints.contact, Limits())
+        downloader = Downloader(request.count, folder, client, relevance, workers, progress)
+        await downloader.recall()
+        async with aclosing(_candidates(request, endpoints, client)) as candidates:
+            stopped = await _until_stopped(asyncio.create_task(downloader.run(candidates)), stop)
+    earlier, added, dropped = await downloader.finish()
+    if not (added or dropped or stopped or (earlier and downloader.has_candidates)):
         if client.failures:
             first = client.failures[0]
             raise GatherError("nothing_gathered", place=first.place, cause=first.cause)
@@ -88,18 +91,18 @@ async def _gather(
 
 
 async def _candidates(
-    request: Request, services: Services, client: Client
+    request: Request, endpoints: Endpoints, client: Client
 ) -> AsyncGenerator[Candidate]:
     keywords = Keywords(request.text, request.english)
     if request.pages:
         url, found = request.pages[0], search_pages(client, request.pages, keywords)
     elif request.source == Source.COMMONS:
-        url = services.commons_url
-        found = commons.search_commons(client, services, request.search_text, keywords)
+        url = endpoints.commons_url
+        found = commons.search_commons(client, endpoints, request.search_text, keywords)
     else:
-        url = services.openverse_url
+        url = endpoints.openverse_url
         found = openverse.search_openverse(
-            client, services, request.search_text, keywords, any_licence=request.any_licence
+            client, endpoints, request.search_text, keywords, any_licence=request.any_licence
         )
     try:
         async with aclosing(found):

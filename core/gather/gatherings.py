@@ -14,7 +14,7 @@ from core.gather.folder import (
     holds_only_records,
     locked,
 )
-from core.gather.request import GatherError, Request, Services, folder_name
+from core.gather.request import Endpoints, GatherError, Request, folder_name
 from core.gather.runs import Run, Undone, read_runs, undo_run
 from core.indexing.indexer import Indexer, Progress
 from core.learning.words import Words
@@ -37,14 +37,14 @@ class Gatherings:
         indexer: Indexer,
         words: Words,
         encoders: Encoders | None,
-        services: Services,
+        endpoints: Endpoints,
     ) -> None:
         self._folders = library.folders
         self._privacy = library.privacy
         self._indexer = indexer
         self._words = words
         self._encoders = encoders
-        self._services = services
+        self._endpoints = endpoints
 
     def all(self) -> list[Folder]:
         return [f for f in self._folders.all() if f.path.parent == self._folders.gathered]
@@ -54,17 +54,17 @@ class Gatherings:
 
     @property
     def has_contact(self) -> bool:
-        return bool(self._services.contact.strip())
+        return bool(self._endpoints.contact.strip())
 
     def gather(self, request: Request, progress: Progress, contact: str = "") -> "Report":
         """Gathers and indexes pictures. `contact` stands in for the configured one."""
         from core.gather.gatherer import gather
 
         request = replace(request, english=self._in_english(request.text))
-        services = replace(self._services, contact=contact or self._services.contact)
+        endpoints = replace(self._endpoints, contact=contact or self._endpoints.contact)
         # Shutting the server down stops a gathering too.
         path, stop = self.path_for(request.text), self._indexer.stop
-        report = gather(request, path, services, self._encoders, progress, stop, self._admit)
+        report = gather(request, path, endpoints, self._encoders, progress, stop, self._admit)
         if report.folder:
             self._indexer.index(self._folders.add(report.folder))
         return report

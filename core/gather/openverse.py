@@ -7,11 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from core.gather.candidate import Candidate, remote_credit
+from core.gather.candidate import Candidate, Evidence, Keywords, remote_credit
 from core.gather.client import Client, paced
-from core.gather.evidence import Evidence, Keywords
 from core.gather.markup import without_markup
-from core.gather.request import FetchError, Services
+from core.gather.request import Endpoints, FetchError
 
 _PAGE_SIZE = 20
 _MAX_PAGES = 240 // _PAGE_SIZE
@@ -39,7 +38,7 @@ class _Answer(BaseModel):
 
 
 async def search_openverse(
-    client: Client, services: Services, text: str, keywords: Keywords, *, any_licence: bool
+    client: Client, endpoints: Endpoints, text: str, keywords: Keywords, *, any_licence: bool
 ) -> AsyncGenerator[Candidate]:
     pace = paced(20, 60)
     for page in range(1, _MAX_PAGES + 1):
@@ -47,7 +46,7 @@ async def search_openverse(
         search = {"q": text[:_MAX_QUERY_LENGTH], "page": str(page), "page_size": str(_PAGE_SIZE)}
         if not any_licence:
             search["license_type"] = "commercial,modification"
-        reply = await client.ask(services.openverse_url, search, pace)
+        reply = await client.ask(endpoints.openverse_url, search, pace)
         try:
             answer = _Answer.model_validate_json(reply.body)
         except ValidationError as error:

@@ -9,9 +9,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from w3lib.encoding import html_to_unicode
 
-from core.gather.candidate import Candidate, remote_credit
-from core.gather.client import MAX_DOCUMENT_BYTES, Client, Reply
-from core.gather.evidence import Evidence, Keywords
+from core.gather.candidate import Candidate, Evidence, Keywords, remote_credit
+from core.gather.client import MAX_DOCUMENT_BYTES, Client, Fetched
 from core.gather.markup import HtmlElement, parse, text_of, walk
 from core.gather.request import FetchError, is_web_url
 
@@ -26,7 +25,7 @@ _ARTWORK_FILE = re.compile(r"\.(svg|ico)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _ImageTag:
     url: str
     fallback_url: str
     labels: tuple[str, ...]
@@ -69,7 +68,7 @@ async def _read(client: Client, page: str, keywords: Keywords) -> list[Candidate
         return []
 
 
-def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
+def candidates_in(page: Fetched, keywords: Keywords) -> list[Candidate]:
     """Finds a page's matching pictures: strong evidence first, then in the page's order."""
     document = parse(html_to_unicode(page.content_type, page.body)[1])
     if re.search(r"\b(noimageindex|none)\b", _meta(document, "robots").lower()):
@@ -80,9 +79,9 @@ def candidates_in(page: Reply, keywords: Keywords) -> list[Candidate]:
     author = _of_the_page(_meta(document, "author"))
     terms = next(iter(document.xpath('//*[contains(@rel, "license")]')), None)
     licence = _of_the_page(text_of(terms) or _attribute(terms, "href"))
-    sightings, text = _walk(document, base)
+    tags, text = _walk(document, base)
     candidates = []
-    for seen in sightings:
+    for seen in tags:
         names = [_file_name(url) for url in (seen.url, seen.fallback_url)]
         start = max(0, seen.position - _NEARBY_CHARACTERS)
         nearby = text[start : seen.position + _NEARBY_CHARACTERS]
@@ -99,24 +98,24 @@ def _of_the_page(claim: str) -> str:
     return claim and f"page: {claim}"
 
 
-def _walk(document: HtmlElement, base: str) -> tuple[list[_Sighting], str]:
-    sightings: list[_Sighting] = []
+def _walk(document: HtmlElement, base: str) -> tuple[list[_ImageTag], str]:
+    tags: list[_ImageTag] = []
     pieces, position, heading = [], 0, ""
     for event, node in walk(document):
         if event == "start" and node.tag in _HEADINGS:
             heading = text_of(node)
-        elif event == "start" and (seen := _sighting(node, base, heading, position)):
-            sightings.append(seen)
-            if len(sightings) == MAX_PICTURES_PER_PAGE:
+        elif event == "start" and (seen := _image_tag(node, base, heading, position)):
+            tags.append(seen)
+            if len(tags) == MAX_PICTURES_PER_PAGE:
                 break
         written = node.text if event == "start" else node.tail
         if piece := " ".join((written or "").split()):
             pieces.append(piece)
             position += len(piece) + 1
-    return sightings, " ".join(pieces)
+    return tags, " ".join(pieces)
 
 
-def _sighting(node: HtmlElement, base: str, heading: str, position: int) -> _Sighting | None:
+def _image_tag(node: HtmlElement, base: str, heading: str, position: int) -> _ImageTag | None:
     if node.tag == "img":
         link, shown = _enclosing(node, "a"), _shown_url(node, base)
     elif node.tag == "a" and _first(node, "img") is None:
@@ -130,7 +129,7 @@ def _sighting(node: HtmlElement, base: str, heading: str, position: int) -> _Sig
     labels = (_attribute(node, "alt"), _attribute(node, "title"), text_of(link))
     caption = text_of(_first(_enclosing(node, "figure"), "figcaption"))
     url, fallback = (large, shown) if large else (shown, "")
-    return _Sighting(url, fallback, labels, caption, heading, position)
+    return _ImageTag(url, fallback, labels, caption, heading, position)
 
 
 def _shown_url(image: HtmlElement, base: str) -> str:

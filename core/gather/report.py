@@ -16,7 +16,7 @@ MAX_TILES = 120
 COLUMNS = 10
 
 
-class Reason(StrEnum):
+class DropReason(StrEnum):
     """Why a download was dropped."""
 
     UNLIKE = "unlike"
@@ -41,7 +41,7 @@ class Dropped:
 
     thumbnail: Image.Image
     credit: Credit
-    reason: Reason
+    reason: DropReason
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Services:
+class Endpoints:
     """The sources' addresses, and how their operators can reach ours."""
 
     commons_url: str = COMMONS_URL

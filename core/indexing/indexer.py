@@ -16,12 +16,12 @@ from PIL import Image
 
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
 from core.imaging.decoding import PictureError, Unreadable, decode, flatten, open_file
-from core.indexing.scan import Scan, scan
 from core.processors import usable_cores
+from core.store.database import Database
 from core.store.folders import Folder
 from core.store.library import Library
 from core.store.moves import Move
-from core.store.paths import File, as_path
+from core.store.paths import FOLDER_LINK, File, Walk, as_path, below, relative
 from lexicon.errors import Notice
 
 # A usual JPEG quality for thumbnails, not tuned.
@@ -30,6 +30,60 @@ HASH_DIGITS = 32
 
 Progress = Callable[[int, int], None]
 """Is told how many files are done, and how many there are."""
+
+
+@dataclass
+class Scan:
+    """How the files of a folder differ from the library's record of them."""
+
+    walk: Walk
+    arrived: list[File] = field(default_factory=list)
+    """New or changed files."""
+    stale: list[File] = field(default_factory=list)
+    """Unchanged files that must be read again."""
+    changed: list[bytes] = field(default_factory=list)
+    vanished: list[bytes] = field(default_factory=list)
+    unchanged: int = 0
+
+    @property
+    def found_nothing(self) -> bool:
+        return not (self.arrived or self.stale or self.unchanged)
+
+
+def scan(
+    database: Database, folder: Folder, under: Path, skipped: set[Path], model: str | None
+) -> Scan:
+    """Scans part of a folder. Every picture needs an embedding from `model`, if that is given."""
+    start = relative(under, folder.path)
+    where = "folder = ? AND path BETWEEN ? AND ?"
+    scope = (folder.id, *below(start))
+    rows = database.execute(f"SELECT path, size, modified FROM files WHERE {where}", *scope)
+    known = {path: (size, modified) for path, size, modified in rows}
+    # Mending a file's permissions changes neither its size nor its time.
+    select = f"SELECT path FROM files INDEXED BY files_by_picture WHERE {where} AND picture"
+    stale = set(
+        database.column(f"{select} IS NULL AND problem = ?", *scope, Unreadable.CANNOT_OPEN)
+    )
+    if model:
+        others = "SELECT id FROM pictures WHERE model < ? OR model > ?"
+        stale.update(database.column(f"{select} IN ({others})", *scope, model, model))
+
+    result = Scan(Walk(folder.path, skipped))
+    for path, status in result.walk.files(start):
+        before, now = known.pop(path, None), (status.st_size, status.st_mtime_ns)
+        if before != now:
+            result.arrived.append(File(path, *now))
+            if before:
+                result.changed.append(path)
+        elif path in stale:
+            result.stale.append(File(path, *now))
+        else:
+            result.unchanged += 1
+    result.arrived.sort(key=lambda file: file.path)
+    unentered = result.walk.unentered
+    unread = tuple(below(path)[0] for path, why in unentered.items() if why != FOLDER_LINK)
+    result.vanished = [path for path in known if not path.startswith(unread)]
+    return result
 
 
 class Outcome(Enum):
@@ -114,7 +168,7 @@ class Indexer:
 
         Each file is committed as it is done, so a run that is cut short loses nothing.
         """
-        with self._turn_at(folder):
+        with self._locked(folder):
             if self.stop.is_set():
                 return Summary(folder)
             summary = self._index(folder, progress or (lambda *_: None), under or folder.path)
@@ -157,7 +211,7 @@ class Indexer:
         return FileLock(self._library.folders.home / f".folder-{folder.id}.lock")
 
     @contextmanager
-    def _turn_at(self, folder: Folder) -> Iterator[None]:
+    def _locked(self, folder: Folder) -> Iterator[None]:
         """Holds the folder's lock, so that two processes do not do the same work."""
         lock = self._lock(folder)
         while not lock.is_locked and not self.stop.is_set():
@@ -179,7 +233,7 @@ class Indexer:
         library.folders.record_boundaries(under)
         lost, withheld = library.moves.lost(folder), len(library.privacy.withheld([folder.path]))
         files = found.arrived + found.stale
-        summary.counts += self._take_in_all(folder, files, progress, doubtful=bool(lost))
+        summary.counts += self._index_files(folder, files, progress, doubtful=bool(lost))
         if library.privacy.audience(folder.path):
             summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
         if under == folder.path and not self.stop.is_set():
@@ -195,7 +249,7 @@ class Indexer:
         self._library.forget_old_orphans()
         return summary
 
-    def _take_in_all(
+    def _index_files(
         self, folder: Folder, files: list[File], progress: Progress, *, doubtful: bool
     ) -> Counter[Outcome]:
         counts: Counter[Outcome] = Counter()
@@ -206,7 +260,7 @@ class Indexer:
         def work() -> None:
             try:
                 while not (self.stop.is_set() or failed.is_set()) and (file := next(queue, None)):
-                    outcome = self._take_in(folder, file, doubtful)
+                    outcome = self._index_file(folder, file, doubtful)
                     with counting:
                         counts[outcome] += 1
                         progress(counts.total(), len(files))
@@ -224,7 +278,7 @@ class Indexer:
                 failed.set()
         return counts
 
-    def _take_in(self, folder: Folder, file: File, doubtful: bool) -> Outcome:
+    def _index_file(self, folder: Folder, file: File, doubtful: bool) -> Outcome:
         library, path = self._library, folder.path / as_path(file.path)
         if not library.folders.covers(folder, path):
             return Outcome.LEFT_OUT

@@ -47,7 +47,7 @@ class Library:
             raise Problem("database_read_only", path=self.database.path)
 
     def knows(self, digest: str, model: str) -> bool:
-        """Whether a picture is stored with this model's embedding, or at all if `model` is empty."""
+        """Whether a picture is stored with this model's embedding; an empty `model` needs none."""
         # A hidden picture comes back from a backup without its preview.
         sql = "SELECT model FROM pictures JOIN previews ON picture = id WHERE hash = ?"
         stored = self.database.value(sql, digest)

@@ -24,7 +24,7 @@ class Encoders:
     text: Callable[[Sequence[str]], Floats]
 
 
-class Sieve(Protocol):
+class RelevanceFilter(Protocol):
     """Tells which downloads fit the text."""
 
     sample_size: int
@@ -48,21 +48,21 @@ class KeepAll:
         return np.ones_like(strong)
 
 
-def make_sieve(request: Request, encoders: Encoders | None) -> Sieve:
+def make_filter(request: Request, encoders: Encoders | None) -> RelevanceFilter:
     match request.filter or (Filter.MODEL if encoders else BEST_WITHOUT_MODEL):
         case Filter.NONE:
             return KeepAll()
         case Filter.COLLECTOR:
-            from core.gather.filters.collector import Collector
+            from core.gather.filters.collector import CollectorFilter
 
-            return Collector()
+            return CollectorFilter()
         case Filter.REGIONS:
-            from core.gather.filters.regions import Regions
+            from core.gather.filters.regions import RegionFilter
 
-            return Regions()
+            return RegionFilter()
         case Filter.MODEL:
-            from core.gather.filters.model import Model
+            from core.gather.filters.model import ModelFilter
 
             if encoders is None:
                 raise GatherError("filter_needs_model")
-            return Model(request.search_text, encoders)
+            return ModelFilter(request.search_text, encoders)

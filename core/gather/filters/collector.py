@@ -23,7 +23,7 @@ _SIDE = 64
 _SRGB_IN_LUV = ((0, 100), (-84, 176), (-135, 108))
 
 
-class Collector:
+class CollectorFilter:
     """Keeps the pictures near a large cluster of colour histograms."""
 
     sample_size = 40

@@ -32,7 +32,7 @@ FLOOR_SLOPE = 0.15
 VAGUE_LENGTH = 0.25
 
 
-class Model:
+class ModelFilter:
     """Scores each picture's embedding against the text's, and keeps those that stand out."""
 
     sample_size = 20

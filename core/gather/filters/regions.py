@@ -19,7 +19,7 @@ _HSV_BINS = (12, 4, 4)
 _TEXTURE_WEIGHT = 4
 
 
-class Regions:
+class RegionFilter:
     """Keeps the pictures with a region like the one that recurs in the top results."""
 
     sample_size = TOP_RESULTS

@@ -1,7 +1,7 @@
 """Gatherings that can reach only the servers which a test starts."""
 
 from core.gather.gatherer import gather
-from core.gather.request import Filter, Request, Services, Source
+from core.gather.request import Endpoints, Filter, Request, Source
 from tests.core.gather.web import Commons, picture
 
 
@@ -18,11 +18,11 @@ def from_pages(
 ):
     request = Request(text, options.pop("english", ""), count, pages=pages, filter=filter)
     progress = options.pop("progress", lambda done, total: None)
-    return gather(request, folder, Services(pages[0], pages[0]), encoders, progress, **options)
+    return gather(request, folder, Endpoints(pages[0], pages[0]), encoders, progress, **options)
 
 
 def from_api(folder, api, text="harbour", english="", count=50, contact="ada@example.org", **more):
     source = Source.COMMONS if isinstance(api, Commons) else Source.OPENVERSE
     request = Request(text, english, count, source, filter=Filter.NONE, **more)
-    services = Services(api.api_url, api.api_url, contact)
+    services = Endpoints(api.api_url, api.api_url, contact)
     return gather(request, folder, services, None, lambda done, total: None)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from core.gather.filters import Encoders, make_sieve
-from core.gather.filters.collector import Collector
-from core.gather.filters.model import MOODS, Model
-from core.gather.filters.regions import Regions, chi_squared
-from core.gather.report import Reason
+from core.gather.filters import Encoders, make_filter
+from core.gather.filters.collector import CollectorFilter
+from core.gather.filters.model import MOODS, ModelFilter
+from core.gather.filters.regions import RegionFilter, chi_squared
+from core.gather.report import DropReason
 from core.gather.request import Filter, Request
 from tests.core.gather.runs import from_pages, harbours, visible
 from tests.core.gather.web import picture
@@ -54,13 +54,13 @@ def test_each_filter_drops_the_wrongly_captioned(site, folder, choice):
     kept = {(folder / item.file).read_bytes() for item in report.kept}
     assert not kept & {data for _, data in wrong}
     assert len(kept) >= 20 and kept & {data for _, data in unlabelled}
-    assert [item.reason for item in report.dropped] == [Reason.UNLIKE] * (36 - len(kept))
+    assert [item.reason for item in report.dropped] == [DropReason.UNLIKE] * (36 - len(kept))
     assert len(visible(folder)) == len(kept) + 1
 
 
 def test_the_default_filter_follows_the_engine():
-    assert isinstance(make_sieve(Request("harbour"), ENCODERS), Model)
-    assert isinstance(make_sieve(Request("harbour"), None), Collector)
+    assert isinstance(make_filter(Request("harbour"), ENCODERS), ModelFilter)
+    assert isinstance(make_filter(Request("harbour"), None), CollectorFilter)
 
 
 def test_gathering_goes_on_until_enough_fit(site, folder):
@@ -82,11 +82,11 @@ def test_the_papers_filters_bear_a_handful_of_pictures(site, folder, choice, cou
 def test_the_model_cut_does_not_assume_a_share_of_wrong_pictures(right):
     truth = np.arange(40) < right
     features = [embed(seed, fits) for seed, fits in enumerate(truth)]
-    assert (Model("harbour", ENCODERS).select(features, truth) == truth).all()
+    assert (ModelFilter("harbour", ENCODERS).select(features, truth) == truth).all()
 
 
 def test_the_quadratic_form_credits_similar_bins():
-    describe = Collector().describe
+    describe = CollectorFilter().describe
     red, orange, blue = (describe(Image.new("RGB", (9, 9), c)) for c in ("red", "#f80", "blue"))
     assert 0 < np.linalg.norm(red - orange) < np.linalg.norm(red - blue)
     assert np.linalg.norm(red) == pytest.approx(1)
@@ -96,7 +96,9 @@ def test_small_regions_are_dropped_and_texture_is_measured():
     pixels = np.zeros((96, 96, 3), np.uint8)
     pixels[:, :48], pixels[:, 48:], pixels[4:14, 4:14] = (200, 0, 0), (0, 0, 200), 255
     pixels[::2, 48:] += 2
-    flat, striped = sorted(Regions().describe(Image.fromarray(pixels)), key=lambda row: row[-2])
+    flat, striped = sorted(
+        RegionFilter().describe(Image.fromarray(pixels)), key=lambda row: row[-2]
+    )
     assert flat[0] == 1 and striped[0] == 0
     assert striped[-2] > 0.02 > flat[-2]
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from core.gather.client import Reply
-from core.gather.evidence import Evidence, Keywords
+from core.gather.candidate import Evidence, Keywords
+from core.gather.client import Fetched
 from core.gather.pages import candidates_in
 from core.gather.request import FetchError, is_web_url
 from tests.core.gather.runs import from_pages
@@ -16,7 +16,7 @@ FILLER = f"<p>{'and so on ' * 20}</p>"
 
 def found(html, charset="utf-8", encoding="utf-8"):
     return candidates_in(
-        Reply(PAGE, f"text/html; charset={charset}" if charset else "", html.encode(encoding)),
+        Fetched(PAGE, f"text/html; charset={charset}" if charset else "", html.encode(encoding)),
         KEYWORDS,
     )
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from core.gather.request import GatherError, Request, Services, folder_name, read_page_list
+from core.gather.request import Endpoints, GatherError, Request, folder_name, read_page_list
 from tests.wording import worded
 
 
@@ -29,7 +29,7 @@ def test_bad_requests_are_refused(fields):
 
 def test_a_service_address_is_checked():
     with pytest.raises(GatherError, check=worded("Commons")):
-        Services(commons_url="commons")
+        Endpoints(commons_url="commons")
 
 
 def test_a_page_list_as_notepad_saves_it(tmp_path):

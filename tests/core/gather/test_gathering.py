@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from bot.texts.errors import explain
-from core.gather.report import Reason, draw_report
+from core.gather.report import DropReason, draw_report
 from core.gather.request import Filter, GatherError
 from core.store.credits import Credit, read_credits, write_credits
 from tests.core.gather.runs import from_pages, harbours, visible
@@ -41,9 +41,9 @@ def test_icons_banners_copies_and_broken_files_are_made_up_for(site, folder):
     report = from_pages(folder, site.add_gallery("/a", pictures), count=8)
     assert len(report.kept) == 8
     assert sorted(item.reason for item in report.dropped) == [
-        Reason.BANNER,
-        Reason.DUPLICATE,
-        Reason.ICON,
+        DropReason.BANNER,
+        DropReason.DUPLICATE,
+        DropReason.ICON,
     ]
     assert [(failure.place, failure.count) for failure in report.failures] == [("127.0.0.1", 2)]
 

@@ -1,6 +1,7 @@
 """Downloads candidates and judges them as they come, until enough fit."""
 
 import asyncio
+import io
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -8,17 +9,16 @@ from math import ceil
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from core.gather import wikimedia
-from core.gather.candidate import Candidate
+from core.gather.candidate import Candidate, Evidence
 from core.gather.client import MAX_PICTURE_BYTES, Client, StatusError, host_of
-from core.gather.evidence import Evidence
-from core.gather.filters import Sieve
+from core.gather.filters import RelevanceFilter
 from core.gather.folder import GatheringFolder
-from core.gather.inspection import Look, Originals, inspect
-from core.gather.report import Dropped, Kept, Reason
+from core.gather.report import Dropped, DropReason, Kept
 from core.gather.request import FetchError
-from core.imaging.decoding import PictureError
+from core.imaging.decoding import PictureError, Unreadable, decode, flatten
 from core.store.credits import Credit
 from lexicon.errors import Notice
 from lexicon.mood import Floats
@@ -27,6 +27,59 @@ from lexicon.mood import Floats
 MAX_DOWNLOADS = 3000
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 _MAX_UNDER_WAY = 24
+# Set by judgement: anything smaller is taken for an icon, and anything longer for a banner.
+MIN_SIDE = 100
+MAX_ASPECT = 3.5
+_WORKING_SIDE = 400
+_THUMBNAIL_SIDE = 160
+_FINGERPRINT_SIDE = 16
+_SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif", "AVIF": ".avif"}
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """What a first look at a download shows."""
+
+    suffix: str
+    thumbnail: Image.Image
+    fingerprint: Floats
+    flaw: DropReason | None
+
+
+def inspect(data: bytes) -> tuple[Image.Image, Inspection]:
+    image = flatten(decode(data, _WORKING_SIDE))
+    try:
+        with Image.open(io.BytesIO(data), formats=list(_SUFFIXES)) as original:
+            short, long = sorted(original.size)
+            suffix = _SUFFIXES.get(original.format or "", ".jpg")  # Some JPEGs open as MPO.
+    except (OSError, Image.DecompressionBombError) as error:
+        raise PictureError(Unreadable.NOT_A_PICTURE) from error
+    flaw = (
+        DropReason.BANNER
+        if long > MAX_ASPECT * short
+        else DropReason.ICON
+        if short < MIN_SIDE
+        else None
+    )
+    thumbnail = image.copy()
+    thumbnail.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+    tiny = image.resize((_FINGERPRINT_SIDE, _FINGERPRINT_SIDE), Image.Resampling.BILINEAR)
+    return image, Inspection(suffix, thumbnail, np.asarray(tiny, np.float32).ravel(), flaw)
+
+
+class DuplicateFinder:
+    """Knows a picture again after it has been resized or saved anew."""
+
+    def __init__(self) -> None:
+        self._seen = np.empty((0, 3 * _FINGERPRINT_SIDE**2), np.float32)
+
+    def admit(self, inspection: Inspection) -> bool:
+        # Foggy pictures all look alike at this size, so the tolerance follows the contrast.
+        tolerance = 1.5 + 0.05 * inspection.fingerprint.reshape(-1, 3).std(axis=0).mean()
+        if (np.square(self._seen - inspection.fingerprint).mean(axis=1) < tolerance**2).any():
+            return False
+        self._seen = np.vstack([self._seen, inspection.fingerprint])
+        return True
 
 
 @dataclass(frozen=True)
@@ -35,11 +88,11 @@ class _Picture:
     credit: Credit
     evidence: Evidence
     rank: int
-    look: Look
+    inspection: Inspection
     features: Floats
 
 
-class Harvest:
+class Downloader:
     """Downloads candidates and filters them as they come, until enough fit."""
 
     def __init__(
@@ -47,17 +100,17 @@ class Harvest:
         count: int,
         folder: GatheringFolder,
         client: Client,
-        sieve: Sieve,
+        relevance: RelevanceFilter,
         workers: Executor,
         progress: Callable[[int, int], None],
     ) -> None:
         self._count = count
         self._folder = folder
         self._client = client
-        self._sieve = sieve
+        self._relevance = relevance
         self._workers = workers
         self._progress = progress
-        self._originals = Originals()
+        self._duplicates = DuplicateFinder()
         self._earlier: list[_Picture] = []
         self._pool: list[_Picture] = []
         self._fitting: list[_Picture] = []
@@ -104,7 +157,7 @@ class Harvest:
         added = self._fitting[: max(0, self._count - len(self._earlier))]
         fitting = {picture.file for picture in self._fitting}
         unlike = [
-            Dropped(picture.look.thumbnail, picture.credit, Reason.UNLIKE)
+            Dropped(picture.inspection.thumbnail, picture.credit, DropReason.UNLIKE)
             for picture in self._pool
             if picture.file not in fitting
         ]
@@ -116,7 +169,7 @@ class Harvest:
         if len(self._earlier) >= self._count:
             return 0
         success = (len(self._fitting) + 1) / (self._finished + 1)
-        unseen = self._sieve.sample_size - len(self._earlier) - len(self._pool)
+        unseen = self._relevance.sample_size - len(self._earlier) - len(self._pool)
         return min(_MAX_UNDER_WAY, max(0, unseen, ceil(missing / success)))
 
     def _within_limits(self) -> bool:
@@ -132,18 +185,18 @@ class Harvest:
 
         def reread(path: Path) -> _Picture | None:
             try:
-                image, look = inspect(path.read_bytes())
+                image, inspection = inspect(path.read_bytes())
             except PictureError:
                 return None
             needed = len(kept) < self._count
-            features = self._sieve.describe(image) if needed else np.empty(0, np.float32)
-            return _Picture(path.name, kept[path], Evidence.STRONG, 0, look, features)
+            features = self._relevance.describe(image) if needed else np.empty(0, np.float32)
+            return _Picture(path.name, kept[path], Evidence.STRONG, 0, inspection, features)
 
         loop = asyncio.get_running_loop()
         rereading = [loop.run_in_executor(self._workers, reread, path) for path in kept]
         self._earlier = [picture for picture in await asyncio.gather(*rereading) if picture]
         for picture in self._earlier:
-            self._originals.admit(picture.look)
+            self._duplicates.admit(picture.inspection)
         self._show_progress()
 
     async def _obtain(self, candidate: Candidate, rank: int) -> _Picture | None:
@@ -181,30 +234,30 @@ class Harvest:
 
     def _examine(self, candidate: Candidate, rank: int, download: bytes | None) -> _Picture:
         key = candidate.key
-        image, look = inspect(
+        image, inspection = inspect(
             self._folder.draft(key).read_bytes() if download is None else download
         )
         if download is not None:
             self._folder.save_draft(key, download)
-        features = np.empty(0, np.float32) if look.flaw else self._sieve.describe(image)
-        file = key + look.suffix
-        return _Picture(file, candidate.credit, candidate.evidence, rank, look, features)
+        features = np.empty(0, np.float32) if inspection.flaw else self._relevance.describe(image)
+        file = key + inspection.suffix
+        return _Picture(file, candidate.credit, candidate.evidence, rank, inspection, features)
 
     def _admit(self, results: list[_Picture | None]) -> None:
         self._finished += len(results)
         for picture in sorted(filter(None, results), key=_order):
-            if picture.look.flaw is None and self._originals.admit(picture.look):
+            if picture.inspection.flaw is None and self._duplicates.admit(picture.inspection):
                 self._pool.append(picture)
             else:
-                reason = picture.look.flaw or Reason.DUPLICATE
-                self._flawed.append(Dropped(picture.look.thumbnail, picture.credit, reason))
+                reason = picture.inspection.flaw or DropReason.DUPLICATE
+                self._flawed.append(Dropped(picture.inspection.thumbnail, picture.credit, reason))
 
     async def _judge(self) -> None:
         self._pool.sort(key=_order)
         pictures = self._earlier + self._pool
         features = [picture.features for picture in pictures]
         strong = np.array([picture.evidence == Evidence.STRONG for picture in pictures])
-        fits = await asyncio.to_thread(self._sieve.select, features, strong)
+        fits = await asyncio.to_thread(self._relevance.select, features, strong)
         self._fitting = [self._pool[index] for index in np.flatnonzero(fits[len(self._earlier) :])]
         self._judged = len(self._pool)
         self._show_progress()
@@ -220,4 +273,6 @@ def _order(picture: _Picture) -> tuple[int, int]:
 
 
 def _as_kept(pictures: list[_Picture]) -> list[Kept]:
-    return [Kept(picture.look.thumbnail, picture.credit, picture.file) for picture in pictures]
+    return [
+        Kept(picture.inspection.thumbnail, picture.credit, picture.file) for picture in pictures
+    ]
