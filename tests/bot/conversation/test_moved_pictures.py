@@ -48,7 +48,7 @@ class Home(Bot):
         return {self.app.library.path(row, view.folders).name for row in view.showable(view.rows)}
 
     def back_up(self):
-        back_up(self.library, path := self.settings.home.with_name("backup.db"))
+        back_up(self.services.app.library, path := self.settings.home.with_name("backup.db"))
         return path
 
     def restore(self, path):

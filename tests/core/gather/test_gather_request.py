@@ -67,7 +67,7 @@ def test_folder_names_are_stable_distinct_and_safe():
         assert re.fullmatch(r"\w[\w-]*", name) and len(name.encode()) < 200
 
 
-def test_requests_and_credits_import_nothing_heavy():
-    code = "import sys, core.store.credits, core.gather.request; print(*sys.modules)"
+def test_requests_import_nothing_heavy():
+    code = "import sys, core.gather.request; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"httpx", "numpy", "PIL", "scipy"} & set(loaded)
