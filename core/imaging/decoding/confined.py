@@ -70,7 +70,8 @@ atexit.register(_HELPER.stop)
 
 def decode_untrusted(source: Path | bytes, size: int) -> Image.Image:
     """As `decode`, but refuses a file that takes over MAX_DECODING_BYTES or MAX_SECONDS."""
-    answer = _HELPER.decode(source, size)
+    # The helper keeps the working directory that it started in.
+    answer = _HELPER.decode(source.absolute() if isinstance(source, Path) else source, size)
     if isinstance(answer, Unreadable):
         raise PictureError(answer)
     return answer
