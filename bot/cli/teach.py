@@ -54,7 +54,7 @@ def ratings() -> None:
 def import_file(
     file: Path, scale: str, only: tuple[str, ...], rater: str, skip_unknown: bool, replace: bool
 ) -> None:
-    """Add a CSV file's ratings to the common space.
+    """Add a CSV file's ratings to those that shape everyone's searches.
 
     FILE has a column named file, path or hash, and either pair and value columns, or a column for
     each pair, such as "airy / heavy". A rater column is optional.
@@ -85,7 +85,7 @@ def import_file(
 
 @ratings.command("export")
 def export_file() -> None:
-    """Write the common ratings to standard output, as CSV."""
+    """Write everyone's ratings to standard output, as CSV."""
     from core.learning.emotion.exchange import export_ratings
 
     app = open_services().app
@@ -93,10 +93,10 @@ def export_file() -> None:
 
 
 @ratings.command()
-@click.option("--mine", is_flag=True, help="Your personal space rather than the common one.")
+@click.option("--mine", is_flag=True, help="Your own ratings rather than everyone's.")
 @json_option
 def show(mine: bool, as_json: bool) -> None:
-    """Show each pair's factor loadings and cross-validated fit."""
+    """Show how well each pair is learned, and its weight on each factor."""
     from dataclasses import asdict
 
     from rich.console import Console
@@ -131,6 +131,7 @@ def show(mine: bool, as_json: bool) -> None:
         table.add_row(label, str(line.pictures), r, state, *loadings)
     Console(width=1000, markup=False).print(table)
     if report.factors:
+        click.echo(say("en", "rate.about_r"))
         click.echo(say("en", "rate.factors", count=report.factors, share=f"{report.explained:.0%}"))
 
 

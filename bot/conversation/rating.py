@@ -1,4 +1,4 @@
-"""/rate: a short sitting on one adjective pair. All of its state is in the buttons."""
+"""/rate: a short round on one adjective pair. All of its state is in the buttons."""
 
 from dataclasses import replace
 from functools import partial
@@ -23,13 +23,14 @@ from lexicon.errors import MoodlensError
 SKIP = 0
 MAX_REPORT_LENGTH = 3500
 _REPORT_WORDS = ("fit", "show", "结果")
+_DETAIL_WORDS = ("details", "详情")
 
 
 def rate(turn: Turn, text: str) -> Reply:
     """Starts a round on the set or pair that the text names, or offers the sets."""
     sets = known_pairs(turn).sets()
-    if text.lower() in _REPORT_WORDS:
-        return show_fit(turn, actions.ShowFit())
+    if text.lower() in _REPORT_WORDS + _DETAIL_WORDS:
+        return show_fit(turn, actions.ShowFit(), details=text.lower() in _DETAIL_WORDS)
     for name in sets:
         if text.lower() in (name, turn.say(f"rate.set_{name}").lower()):
             return show_pairs(turn, actions.ShowPairs(name))
@@ -104,12 +105,14 @@ def finish(turn: Turn, action: actions.EndRound) -> Reply:
     return Reply.of(Post(outcome(turn, pair), buttons=(tuple(buttons),), replaces=True))
 
 
-def show_fit(turn: Turn, _: actions.ShowFit) -> Reply:
+def show_fit(turn: Turn, _: actions.ShowFit, *, details: bool = False) -> Reply:
     """Shows how well each rated pair has been learned."""
     posts = []
     for title, report in reports(turn).items():
-        lines = [turn.say(title), *(_report_line(turn, line) for line in report.pairs)]
-        if report.factors:
+        lines = [turn.say(title), *(_report_line(turn, line, details) for line in report.pairs)]
+        if report.factors and not details:
+            lines += [turn.say("rate.about_r"), turn.say("rate.details_hint")]
+        elif report.factors:
             lines.append(
                 turn.say("rate.factors", count=report.factors, share=f"{report.explained:.0%}")
             )
@@ -185,11 +188,13 @@ def _ask(turn: Turn, pair: Pair, step: int, *, replaces: bool) -> Reply:
     return Reply.of(Post(text, Preview(pictures=(picture,)), buttons=buttons, replaces=replaces))
 
 
-def _report_line(turn: Turn, line: PairReport) -> str:
+def _report_line(turn: Turn, line: PairReport, details: bool) -> str:
     parts = [turn.say("rate.picture_count", count=line.pictures), turn.say(f"rate.{line.state}")]
     if line.r is not None:
-        loadings = " ".join(f"{loading:+.2f}" for loading in line.loadings)
-        parts += [f"r = {line.r:.2f}", turn.say("rate.loadings", values=loadings)]
+        parts.append(f"r = {line.r:.2f}")
+    if details and line.loadings:
+        weights = " ".join(f"{loading:+.2f}" for loading in line.loadings)
+        parts.append(turn.say("rate.weights", values=weights))
     return f"{line.pair.label(turn.language)}: {wording.SEPARATOR.join(parts)}"
 
 

@@ -40,7 +40,7 @@ class Rights:
     """None for all of them."""
     owner: bool = False
     editor: bool = False
-    """May change the lexicon and the common emotion space."""
+    """May change the lexicon and everyone's ratings."""
     originals: bool = False
     invited: bool = True
     """False for the public, who are rate-limited."""

@@ -24,7 +24,7 @@ _TONES = {
     (1, 0): "pleasant",
     (1, -1): "peaceful",
     (0, 1): "energetic",
-    (0, -1): "still",
+    (0, -1): "calm",
     (-1, 1): "unsettled",
     (-1, 0): "downbeat",
     (-1, -1): "subdued",

@@ -92,7 +92,7 @@ def _pairs(caller: Caller, _: Form) -> Answer:
         ]
         for name, pairs in caller.app.ratings.pairs.sets().items()
     }
-    return {"sets": sets, "sitting": ROUND_SIZE}
+    return {"sets": sets, "size": ROUND_SIZE}
 
 
 def _add_pair(caller: Caller, form: Form) -> Answer:

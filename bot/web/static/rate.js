@@ -1,4 +1,4 @@
-// Choosing a pair, a sitting on it, and what was learned.
+// Choosing a pair, a round on it, and what was learned.
 
 import { element, say, startPage } from "./page.js";
 import { act, ask, byId, onKey, percent, table } from "./studio.js";
@@ -14,15 +14,15 @@ let question;
 let earlier = [];
 
 async function choose(outcome) {
-  const { sets, sitting } = await ask("pairs");
-  progress.max = sitting;
-  byId("intro").textContent = outcome ?? say("rate.intro", { count: sitting });
+  const { sets, size } = await ask("pairs");
+  progress.max = size;
+  byId("intro").textContent = outcome ?? say("rate.intro", { count: size });
   byId("sets").replaceChildren(...Object.entries(sets).flatMap(drawSet));
   byId("again").hidden = !(outcome && question.picture);
   byId("choosing").hidden = false;
-  byId("sitting").hidden = true;
+  byId("round").hidden = true;
   byId("again").focus();
-  // Fitting may take a moment, and a sitting need not wait for it.
+  // Fitting may take a moment, and a round need not wait for it.
   ask("spaces").then(
     (spaces) => byId("spaces").replaceChildren(...Object.entries(spaces).flatMap(drawSpace)),
     (error) => byId("spaces").replaceChildren(error.message),
@@ -45,20 +45,30 @@ function drawSet([name, pairs]) {
 }
 
 function drawSpace([title, { factors, explained, pairs }]) {
-  const numbers = Array.from({ length: factors }, (_, index) => `F${index + 1}`);
-  const titles = [say("rate.pair"), say("rate.pictures"), say("rate.in_searches"), "r", ...numbers];
+  const titles = [say("rate.pair"), say("rate.pictures"), say("rate.in_searches"), "r"];
   const rows = pairs.map((line) => [
     line.pair,
     String(line.pictures),
     say(`rate.${line.state}`),
     line.r?.toFixed(2),
-    ...numbers.map((_, index) => line.loadings[index]?.toFixed(2)),
   ]);
-  const note = factors ? say("rate.factors", { count: factors, share: percent(explained) }) : "";
+  const summary = [element("h2", {}, say(title)), table(titles, rows)];
+  if (!factors) return summary;
+  const numbers = Array.from({ length: factors }, (_, index) => `F${index + 1}`);
+  const weights = pairs
+    .filter((line) => line.loadings.length)
+    .map((line) => [line.pair, ...line.loadings.map((loading) => loading.toFixed(2))]);
+  const note = say("rate.factors", { count: factors, share: percent(explained) });
   return [
-    element("h2", {}, say(title)),
-    table(titles, rows),
-    element("p", { className: "muted" }, note),
+    ...summary,
+    element("p", { className: "muted" }, say("rate.about_r")),
+    element(
+      "details",
+      {},
+      element("summary", {}, say("rate.details")),
+      table([say("rate.pair"), ...numbers], weights),
+      element("p", { className: "muted" }, note),
+    ),
   ];
 }
 
@@ -69,8 +79,8 @@ async function begin(key) {
   earlier = [];
   await show(first);
   byId("choosing").hidden = true;
-  byId("sitting").hidden = false;
-  byId("sitting").focus();
+  byId("round").hidden = false;
+  byId("round").focus();
 }
 
 async function show(next) {
@@ -123,7 +133,7 @@ byId("adding").onsubmit = (event) => {
   });
 };
 onKey((key) => {
-  if (byId("sitting").hidden) return null;
+  if (byId("round").hidden) return null;
   if (VALUES.includes(Number(key))) return () => answer(Number(key));
   return { s: () => answer(null), backspace: goBack, escape: () => act(finish) }[key];
 });

@@ -25,7 +25,7 @@ def reading(reply):
 def test_a_search_gives_nine_results_and_a_palette(owner):
     reply = owner.say("quiet and a little lonely")
     assert len(set(shown(reply))) == 9 and image_of(reply).format == "JPEG"
-    assert text_of(reply).startswith("Read as: quiet · a little lonely — still\n")
+    assert text_of(reply).startswith("Read as: quiet · a little lonely — calm\n")
     assert reply.posts[1].buttons[0][0].copy == reply.posts[1].text
     assert all(len(row) <= 4 for row in reply.posts[0].buttons)
 

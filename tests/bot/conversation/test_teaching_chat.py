@@ -15,7 +15,7 @@ def asked_about(reply):
     return buttons(reply)["1"].split(":")[2]
 
 
-def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
+def test_a_round_stays_in_one_post_and_teaches_the_next_search(studio):
     reply = studio.press(GUEST, studio.say(GUEST, "/rate"), "Fashion")
     reply = studio.press(GUEST, reply, "weightless / heavy")
     assert "1 = heavy … 5 = weightless" in reply.posts[0].text
@@ -30,7 +30,9 @@ def test_a_sitting_stays_in_one_post_and_teaches_the_next_search(studio):
     assert "now use ratings" in reply.posts[0].text
     assert studio.signals("heavy", GUEST) and not studio.signals("heavy", OWNER)
     (report,) = studio.press(GUEST, reply, "What was learned").posts
-    assert "Your own space" in report.text and "loadings +1.00" in report.text
+    assert "Your own ratings" in report.text and "weights" not in report.text
+    for asked in ("/rate details", "/rate 详情"):
+        assert "weights +1.00" in studio.say(GUEST, asked).posts[0].text
 
 
 def test_a_number_in_reply_to_the_picture_rates_it(studio):
@@ -41,7 +43,7 @@ def test_a_number_in_reply_to_the_picture_rates_it(studio):
     assert rated == [(asked_about(asked), 4)]
 
 
-def test_a_sitting_ends_when_the_pictures_run_out(studio):
+def test_a_round_ends_when_the_pictures_run_out(studio):
     reply = studio.say(GUEST, "/rate romantic")
     while "Skip" in buttons(reply):
         reply = studio.press(GUEST, reply, "Skip")
@@ -160,7 +162,7 @@ def test_a_guest_keeps_a_pair_that_they_have_rated(studio):
     assert "zorbly" in all_of(studio.say(GUEST, "/rate fit"))
 
 
-def test_a_guests_sitting_does_not_show_what_the_owner_rated(studio):
+def test_a_guests_round_does_not_show_what_the_owner_rated(studio):
     studio.teach(OWNER, studio.app.ratings.pairs.find(Pair.parse("romantic")), count=1)
     asked = {asked_about(studio.say(GUEST, "/rate romantic")) for _ in range(8)}
     assert len(asked) > 1

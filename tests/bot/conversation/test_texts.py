@@ -76,7 +76,7 @@ def test_no_key_is_unused():
 @pytest.mark.parametrize(
     ("text", "language", "expected"),
     [
-        ("quiet and a little lonely", "en", "Read as: quiet · a little lonely — still"),
+        ("quiet and a little lonely", "en", "Read as: quiet · a little lonely — calm"),
         ("eerie", "en", "Read as: eerie — unsettled, tense"),
         ("孤独", "zh", "理解为：孤独 — 低落"),
         ("happy and sad", "en", "Read as: happy · sad"),

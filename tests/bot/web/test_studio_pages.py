@@ -27,7 +27,7 @@ def shown(page):
     return page.get_attribute("#picture", "src").rpartition("/")[2]
 
 
-def test_a_sitting_from_the_keyboard(studio, site, visit):
+def test_a_round_from_the_keyboard(studio, site, visit):
     page = visit(f"{site.url}/rate")
     expect(page.get_by_text("Scenery")).to_be_visible()
     page.fill("#pair", "zorbly / murkish")
@@ -40,6 +40,8 @@ def test_a_sitting_from_the_keyboard(studio, site, visit):
         press(page, str(studio.truth_of(shown(page))), *["s"] * (number == 0))
     expect(page.locator("#intro")).to_contain_text("now use ratings")
     expect(page.get_by_role("row", name="zorbly / murkish")).to_contain_text(f"{ROUND_SIZE}used")
+    page.get_by_text("Details").click()
+    expect(page.locator("details").get_by_role("row", name="zorbly")).to_contain_text("1.00")
     assert all(r.value == studio.truth_of(r.hash) for r in studio.app.ratings.common())
 
 

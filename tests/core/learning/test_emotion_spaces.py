@@ -94,7 +94,7 @@ def test_a_space_is_fitted_again_only_when_its_ratings_change(studio):
     assert spaces.space(None) is not first
 
 
-def test_a_sitting_is_varied_and_asks_about_each_picture_once(studio):
+def test_a_round_is_varied_and_asks_about_each_picture_once(studio):
     app, pair, asked = studio.app, studio.pair("airy"), []
     app.library.hide(studio.digest("p0.png"))
     view = app.index.view()
