@@ -1,11 +1,10 @@
-"""The contact sheet: numbered pictures, each over its palette."""
+"""The contact sheet: uncropped pictures in justified rows, each over its number and palette."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from math import ceil
+from math import ceil, sqrt
 
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image
 
 from core.imaging.palette import Palette
 from core.render.lettering import BODY, SMALL, Style, fit, measure, write
@@ -21,13 +20,14 @@ from core.render.page import (
     paint_strip,
     start_page,
 )
+from core.render.rows import contain, justify
 
-CELL_SIZE = (CONTENT_WIDTH - 2 * GAP) // 3
-"""The side of a picture, in pixels, on a full sheet of three columns."""
+CELL_SIZE = 232
+"""The height, in pixels, that rows aim for at three columns. Three 3:2 photos fill such a row."""
 
 _MOOD_BAND_HEIGHT = 60
 _MAX_ROOMY_COLUMNS = 4
-_BADGE_EDGE = (200, 198, 190)
+_MAX_ROW_HEIGHT = 800
 _DIMMED_VEIL = 185
 
 
@@ -43,12 +43,16 @@ class Tile:
 class _Density:
     gap: int
     strip_height: int
-    badge_height: int
-    badge_style: Style
+    label_style: Style
+
+    @property
+    def footer_height(self) -> int:
+        return self.label_style.size + self.gap // 4
 
 
-_ROOMY = _Density(gap=GAP, strip_height=24, badge_height=48, badge_style=BODY)
-_DENSE = _Density(gap=8, strip_height=8, badge_height=24, badge_style=SMALL)
+# A phone shows the sheet at a third of its size, which makes a roomy number 13 points.
+_ROOMY = _Density(gap=16, strip_height=20, label_style=Style(BODY.path, 40))
+_DENSE = _Density(gap=8, strip_height=8, label_style=SMALL)
 
 
 def draw_sheet(
@@ -59,10 +63,11 @@ def draw_sheet(
     mood_palette: Palette = (),
     columns: int = 3,
 ) -> Image.Image:
+    """Draws about `columns` pictures to a row: more if they are upright, fewer if wide."""
     density = _ROOMY if columns <= _MAX_ROOMY_COLUMNS else _DENSE
     band = Box(MARGIN, heading_bottom(title, subtitle), CONTENT_WIDTH, _MOOD_BAND_HEIGHT)
     top = band.bottom + GAP + GAP // 2 if mood_palette else band.top
-    cells = _lay_out(len(tiles), columns, top, density)
+    cells = _lay_out(tiles, columns, top, density)
     page = start_page((cells[-1].bottom if cells else top) + MARGIN, title, subtitle)
     paint_band(page, band, mood_palette)
     for tile, cell in zip(tiles, cells, strict=True):
@@ -70,61 +75,42 @@ def draw_sheet(
     return page
 
 
-def _lay_out(count: int, columns: int, top: int, density: _Density) -> list[Box]:
-    rows = ceil(count / columns)
-    if density is _ROOMY:
-        # The first rows hold fewer, wider pictures, so that the sheet has no hole.
-        row_lengths = [(count + row) // rows for row in range(rows)]
-        across = count if rows == 1 else columns
-    else:
-        row_lengths = [columns] * rows
-        across = columns
-    gap = density.gap
-    side = min((CONTENT_WIDTH + gap) // across - gap, CONTENT_WIDTH * 2 // 3)
-    height = side + density.strip_height
-    cells = []
-    for row, length in enumerate(row_lengths):
-        edges = [MARGIN + (CONTENT_WIDTH + gap) * column // length for column in range(length + 1)]
-        for column in range(length):
-            width = edges[column + 1] - edges[column] - gap
-            cells.append(Box(edges[column], top + row * (height + gap), width, height))
-    return cells[:count]
+def _lay_out(tiles: Sequence[Tile], columns: int, top: int, density: _Density) -> list[Box]:
+    """Each tile's box, its footer included."""
+    # A few results are shown larger.
+    across = min(columns, sqrt(len(tiles) or 1)) if density is _ROOMY else columns
+    height = CELL_SIZE * 3 / across
+    aspects = [tile.image.width / tile.image.height for tile in tiles]
+    tallest = min(2.2 * height, _MAX_ROW_HEIGHT)
+    boxes = []
+    for row in justify(aspects, CONTENT_WIDTH, height, density.gap, max_height=tallest):
+        for cell in row.cells:
+            left, right = round(cell.left), round(cell.left + cell.width)
+            boxes.append(
+                Box(MARGIN + left, top, right - left, round(row.height) + density.footer_height)
+            )
+        top = boxes[-1].bottom + density.gap * 3 // 2
+    return boxes
 
 
 def _paint_tile(page: Image.Image, tile: Tile, cell: Box, density: _Density) -> None:
-    size = (cell.width, cell.height - density.strip_height)
-    # Heads are near the top of an upright picture.
-    centre = (0.5, 0.2 if tile.image.height > tile.image.width else 0.5)
-    cropped = ImageOps.fit(tile.image, size, Image.Resampling.BILINEAR, centering=centre)
-    page.paste(cropped, (cell.left, cell.top))
-    # A thread of paper parts the strip from a picture of the same colours.
-    height = density.strip_height * 5 // 6
-    paint_strip(page, Box(cell.left, cell.bottom - height, cell.width, height), tile.palette)
+    room = cell.height - density.footer_height
+    # Half a pixel of slack keeps rounding from leaving a sliver of the cell bare.
+    whole = contain(tile.image.width / tile.image.height, cell.width + 0.5, room + 0.5)
+    size = (min(cell.width, ceil(whole[0])), min(room, ceil(whole[1])))
+    corner = (cell.left + (cell.width - size[0]) // 2, cell.top + (room - size[1]) // 2)
+    # Reducing by a whole factor first makes a dense sheet nearly twice as quick.
+    page.paste(tile.image.resize(size, Image.Resampling.BILINEAR, reducing_gap=1), corner)
+
+    style = density.label_style
+    label = fit(tile.label, style, cell.width)
+    write(page, (cell.left, cell.bottom - 1), label, style, INK, width=cell.width)
+    indent = ceil(measure(label, style)) + style.size // 4 if label else 0
+    # The strip is level with the middle of the digits.
+    top = cell.bottom - round(style.size * 0.38 + density.strip_height / 2)
+    if cell.width - indent >= density.strip_height:
+        strip = Box(cell.left + indent, top, cell.width - indent, density.strip_height)
+        paint_strip(page, strip, tile.palette)
     if tile.dimmed:
         veil = Image.new("L", (cell.width, cell.height), _DIMMED_VEIL)
         page.paste(PAPER, (cell.left, cell.top), veil)
-    _paint_badge(page, tile.label, cell, density)
-
-
-def _paint_badge(page: Image.Image, label: str, cell: Box, density: _Density) -> None:
-    height, style = density.badge_height, density.badge_style
-    inset = height // 4
-    room = cell.width - 4 * inset
-    text = fit(label, style, room)
-    if not text:
-        return
-    width = max(height, ceil(measure(text, style)) + 2 * inset)
-    left, top = cell.left + inset, cell.top + inset
-    page.paste(_BADGE_EDGE, (left - 1, top - 1), _pill(width + 2, height + 2))
-    page.paste(PAPER, (left, top), _pill(width, height))
-    baseline = top + round(height / 2 + style.size * 0.36)
-    write(page, (left + width // 2, baseline), text, style, INK, width=room, align="centre")
-
-
-@lru_cache(maxsize=64)
-def _pill(width: int, height: int) -> Image.Image:
-    scale = 4
-    mask = Image.new("L", (width * scale, height * scale))
-    corners = (0, 0, mask.width - 1, mask.height - 1)
-    ImageDraw.Draw(mask).rounded_rectangle(corners, mask.height // 2, fill=255)
-    return mask.reduce(scale)

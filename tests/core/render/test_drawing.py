@@ -6,7 +6,6 @@ from PIL import Image
 
 from core.imaging.palette import Swatch
 from core.render import (
-    CELL_SIZE,
     Tile,
     draw_card,
     draw_palettes,
@@ -16,7 +15,7 @@ from core.render import (
     encode_png,
 )
 from core.render.lettering import BODY, drawable, fit, measure
-from core.render.page import BLACK, MARGIN, PAPER, WHITE, ink_on
+from core.render.page import BLACK, INK, MARGIN, PAPER, WHITE, ink_on
 
 RED, GREEN, BLUE = (200, 20, 30), (10, 140, 60), (20, 40, 180)
 PALETTE = (Swatch(RED, 0.75), Swatch(BLUE, 0.25))
@@ -46,17 +45,29 @@ def test_a_sheet_shows_every_picture_in_reading_order(count, columns):
     assert 1080 <= sheet.width <= 1200
 
 
-def test_pictures_fill_their_cells_over_strips_divided_by_share():
-    sheet = draw_sheet("", [Tile(flat(size=(512, 40)), PALETTE)] * 9)
-    assert area(sheet, GREEN) == 9 * CELL_SIZE**2
+@pytest.mark.parametrize("size", [(512, 384), (300, 512), (512, 40), (40, 512), (512, 8)])
+def test_a_sheet_shows_pictures_whole(size):
+    others = [Tile(flat(BLACK), ())] * 4
+    framed = flat(size=size)
+    framed.paste(BLUE, (size[0] // 4, 0, size[0] * 3 // 4, size[1] // 2))
+    sheet = draw_sheet("", [*others, Tile(framed, ()), *others])
+    height, width = (np.ptp(axis) + 1 for axis in where(sheet, GREEN))
+    assert width / height == pytest.approx(size[0] / size[1], rel=0.07)
+    assert area(sheet, BLUE) / (width * height) == pytest.approx(1 / 4, abs=0.05)
+
+
+def test_strips_are_divided_by_share():
+    sheet = draw_sheet("", [Tile(flat(), PALETTE)] * 9)
     assert area(sheet, RED) / area(sheet, BLUE) == pytest.approx(3, rel=0.02)
 
 
-def test_labels_and_dimming_show():
-    def visible(**options):
-        return area(draw_sheet("", [Tile(flat(), PALETTE, **options)] * 9), GREEN)
-
-    assert visible() > visible(label="7") > visible(dimmed=True) == 0
+def test_labels_show_without_covering_the_pictures():
+    plain, labelled, dimmed = (
+        draw_sheet("", [Tile(flat(), PALETTE, **options)] * 9)
+        for options in ({}, {"label": "7"}, {"dimmed": True})
+    )
+    assert area(labelled, INK) > area(plain, INK) == 0
+    assert area(labelled, GREEN) == area(plain, GREEN) > area(dimmed, GREEN) == 0
 
 
 def test_a_sheet_without_pictures_still_shows_the_mood():
