@@ -1,0 +1,84 @@
+"""The intent reader on messages that were written without sight of its training data.
+
+`python -m benchmarks.intents [CASES.csv]`. Asking which intent was meant counts as wrong.
+"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median, quantiles
+from time import process_time
+
+from benchmarks.tables import print_table
+from bot.conversation.intents.features import excerpt
+from bot.conversation.intents.labels import Screen
+from bot.conversation.intents.reader import IntentReader
+from core.models.encoders import MeaningEncoder
+from core.models.store import ModelStore
+from lexicon.script import is_chinese
+from lexicon.spreadsheet import read_rows
+from tools.intents import read_messages
+
+CASES = Path(__file__).with_name("cases") / "intents.csv"
+
+
+@dataclass(frozen=True)
+class Case:
+    screen: Screen
+    message: str
+    intent: str
+
+
+def read_cases(path: Path) -> list[Case]:
+    rows = read_rows(path, ("screen", "message", "intent"))
+    return [Case(Screen(row["screen"]), row["message"], row["intent"]) for row in rows]
+
+
+def answers(reader: IntentReader, cases: Sequence[Case]) -> tuple[list[str], list[float]]:
+    """The intent of each case, and the milliseconds of processor time that it took."""
+    reader.read("预热 warm up", Screen.NONE)
+    intents, times = [], []
+    for case in cases:
+        start = process_time()
+        intents.append(reader.read(case.message, case.screen).name)
+        times.append(1000 * (process_time() - start))
+    return intents, times
+
+
+def main() -> None:
+    cases = read_cases(Path(sys.argv[1]) if len(sys.argv) > 1 else CASES)
+    trained = {excerpt(text) for _, text in read_messages()}
+    parts = {
+        "All": cases,
+        # Short messages such as "undo" are bound to be written twice.
+        "Not also in the training data": [c for c in cases if excerpt(c.message) not in trained],
+        "New searches": [c for c in cases if c.intent == "search"],
+        "Chinese": [c for c in cases if is_chinese(c.message)],
+        "English": [c for c in cases if not is_chinese(c.message)],
+    }
+    for intent in sorted({case.intent for case in cases} - {"search"}):
+        parts[f"`{intent}`"] = [case for case in cases if case.intent == intent]
+
+    engines = {"full": MeaningEncoder(ModelStore()), "colour": None}
+    results = {name: answers(IntentReader(encode), cases) for name, encode in engines.items()}
+    read = [dict(zip(cases, intents, strict=True)) for intents, _ in results.values()]
+    print_table(
+        ["Right", "Messages", *engines],
+        (
+            [name, len(part), *(fmean(got[case] == case.intent for case in part) for got in read)]
+            for name, part in parts.items()
+            if part
+        ),
+    )
+    print_table(
+        ["Engine", "Asked", "Median ms", "95th percentile ms"],
+        (
+            [name, intents.count("ask") / len(cases), median(times), quantiles(times, n=20)[-1]]
+            for name, (intents, times) in results.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()

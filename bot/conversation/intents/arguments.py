@@ -1,0 +1,210 @@
+"""Pulls a handler's arguments out of a message whose label is already known."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.conversation.intents import steering
+from bot.conversation.intents.labels import Label
+from bot.conversation.intents.pointing import (
+    NUMBER,
+    Places,
+    described,
+    mentions,
+    places,
+    value_of,
+    whole,
+)
+from core.ranking.likeness.aspects import Aspect
+from lexicon.script import normalise, tidy
+
+MAX_FOLLOW_UP = 400
+"""Characters searched for arguments. A longer message is a brief, and is passed on whole."""
+
+_POINTING = {
+    *(Label.OPEN, Label.SIMILAR, Label.VOTE_UP, Label.VOTE_DOWN, Label.HIDE, Label.REPLACE),
+    *(Label.KEEP, Label.KEEP_REPLACE, Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE),
+    *(Label.BOARD_REMOVE, Label.BOARD_MOVE, Label.BOARD_NOTE, Label.BOARD_SECTION),
+    *(Label.PALETTE_FROM, Label.PALETTE_CHOOSE, Label.PALETTE_LOCK, Label.PALETTE_SWAP),
+    *(Label.PALETTE_UNLOCK, Label.PALETTE_PICTURES),
+}
+_NAMING = (Label.BOARD_SWITCH, Label.BOARD_RENAME, Label.BOARD_CLEAR, Label.BOARD_SECTION)
+_BRIEFING = (Label.SEARCH, Label.PALETTE, Label.BOARD_MAKE)
+
+_ANY_AMOUNT = re.compile(rf"(?<!第)(?!一[点些下次页共])({NUMBER})")
+_NOT_THE_AMOUNT = re.compile(rf"(?:instead of|rather than|not|别只?给|不要|不是) ?{NUMBER}")
+_PICTURES = re.compile(
+    rf"(?<!第)(?!一)({NUMBER}) ?(?:{whole('pictures|photos|pics|images')}|[张幅])"
+)
+_COLOURS = re.compile(
+    rf"(?<!第)({NUMBER})[ -]?(?P<more>more |extra )?"
+    r"(?:colou?rs?|swatch|shades?|tones?|[个种]?(?:颜色|色))"
+)
+_UP = re.compile(whole("add|more|extra|another") + "|加(?![到至])|多(?!了)")
+_DOWN = re.compile(whole("fewer|less|remove|drop|too many") + "|[少减](?![到至])|去掉|太多")
+_TO_AMOUNT = re.compile(rf"(?:{whole('to|only|just')}|[到至成]|只要) ?{NUMBER}|enough|就[行够好]")
+_FORMATS = {
+    "pdf": "pdf|print(?:able)?",
+    "png": "png|(?:an|one|single)(?: big)? (?:image|picture)",
+    "zip": "zip|archive",
+    "css": "css",
+    "ase": "ase|photoshop|illustrator|adobe|ps",
+    "tokens": "dtcg|tokens?",
+    "json": "json",
+    "gpl": "gpl|gimp|krita",
+    "swatches": "procreate",
+}
+_CHINESE_FORMATS = {"pdf": "打印", "png": "长图|大图|成图片", "zip": "压缩|打个?包"}
+_BOARD = "(?:(?:mood ?)?board|画板|情绪板|灵感板|看板|收藏夹)"
+_BOARD_NAMES = (
+    rf"(?:the|my) (?!other |whole |current |mood )((?:(?!the |my |board)\S+ ){{1,3}}?)"
+    rf"(?:{_BOARD}|section)",
+    rf"(?:切换?到|换到|打开|删[掉除]|去|用|[放移归加存]到)(?!这个|我|另)(.+?)"
+    rf"(?:那个|那一|的)?(?:{_BOARD}|分区|组)",
+)
+_NAMES = (
+    r"[\"“「『](.+?)[\"”」』]",
+    r"(?:名为|叫) ?(.+?)的(?:画板|情绪板|分区)",
+    r": ?(.+)",
+    rf"(?:{whole('called|named|titled')}|名字?(?:改|换)?[为成叫]|改[为成叫]|取名|叫[做它]?) ?(.+)",
+    r"(?:rename|retitle|title|name)\b.*? (?:to|as) (.+)",
+    rf"(?:call|name|title) (?:it|(?:this|the|my) {_BOARD}) (.+)",
+    *_BOARD_NAMES,
+    r"(?:switch to|go to|board to|section for|heading for|under|切换?到) ?+(?!my |the |我)(.+)",
+)
+_NOTE = re.compile(
+    r"[\"“「『](.+?)[\"”」』]|(?::|\bsaying\b|备注说?|批注|写上|标注为|\d,)(?!\D*:) ?(.+)"
+)
+_FRONT = re.compile(whole("front|start|top|beginning|cover") + "|最前|开头|封面")
+_END = re.compile(whole("end|bottom|back") + "|末尾|到最后")
+_STEP = re.compile(f"(?P<up>{whole('up|earlier')}|往前)|{whole('down|later')}|往后")
+_AFTER = re.compile(whole("after|behind|next to") + "|后面|之后|旁边")
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """Each is empty unless the label takes it and the message gives it."""
+
+    places: Places = Places()  # noqa: RUF009 (frozen)
+    """Pictures, or on a palette's screen its palettes or swatches."""
+    described: str = ""
+    """A picture named by what it shows: "tree" in "the one with the tree"."""
+    count: int | None = None
+    """How many pictures or colours."""
+    relative: bool = False
+    """The count is a change in the number of colours, below 0 for fewer."""
+    aspect: Aspect | None = None
+    words: str = ""
+    """What to search for, steer by, name or note."""
+    replaces: bool = False
+    """The words take the place of others: "red instead"."""
+    replaced: str = ""
+    """Those others, where the message names them: "cats" in "dogs instead of cats"."""
+    target: int | None = None
+    """The place that a picture is to move to, negative from the end."""
+    file_format: str = ""
+
+
+def arguments(text: str, label: Label) -> Arguments:
+    if len(text) > MAX_FOLLOW_UP:
+        briefs = (*_BRIEFING, Label.REFINE, Label.SIMILAR, Label.PALETTE_ADJUST, Label.BOARD_NOTE)
+        return Arguments(words=text if label in briefs else "")
+    typed = " ".join(tidy(text).split())
+    plain = normalise(typed)
+    found = Arguments()
+    if label in _POINTING:
+        chosen = places(plain)
+        # In "replace all but 4" the exception is what is kept.
+        if chosen.numbers and label in (Label.KEEP_REPLACE, Label.PALETTE_LOCK):
+            chosen = Places(chosen.numbers, chosen.inverted and plain.startswith("keep"))
+        found = Arguments(chosen, "" if chosen.numbers else described(plain)[0])
+
+    match label:
+        case Label.SEARCH:
+            return Arguments(count=_amount(_PICTURES, plain), words=text.strip())
+        case Label.COUNT:
+            return Arguments(count=_amount(_ANY_AMOUNT, _NOT_THE_AMOUNT.sub("", plain)))
+        case Label.PALETTE | Label.BOARD_MAKE:
+            amount = _COLOURS if label is Label.PALETTE else _PICTURES
+            return Arguments(
+                count=_amount(amount, plain), words=steering.topic(amount.sub(" ", plain))
+            )
+        case Label.PALETTE_FROM:
+            return replace(found, count=_amount(_COLOURS, plain))
+        case Label.PALETTE_SIZE:
+            return _palette_size(plain)
+        case Label.REFINE | Label.PALETTE_ADJUST:
+            return _steered(found, steering.after_contrast(plain))
+        case Label.SIMILAR:
+            rest, aspect = steering.without_comparison(plain)
+            return _steered(replace(found, aspect=aspect), rest)
+        case Label.PALETTE_LOCK | Label.PALETTE_UNLOCK | Label.PALETTE_SWAP:
+            old, new = steering.swatches(plain, swapping=label is Label.PALETTE_SWAP)
+            return Arguments(found.places, old, words=new)
+        case Label.EXPORT:
+            return Arguments(file_format=_file_format(plain))
+        case Label.BOARD_MOVE:
+            return _moved(found, plain)
+        case Label.BOARD_NOTE:
+            return replace(found, words=_as_typed(_NOTE.search(plain), typed))
+        case Label.KEEP:
+            return replace(found, words=_as_typed(_first(_BOARD_NAMES, plain), typed))
+        case _ if label in _NAMING:
+            return replace(found, words=_as_typed(_first(_NAMES, plain), typed))
+    return found
+
+
+def _steered(found: Arguments, text: str) -> Arguments:
+    words, replaced = steering.change(text)
+    return replace(found, words=words, replaces=replaced is not None, replaced=replaced or "")
+
+
+def _amount(pattern: re.Pattern[str], text: str) -> int | None:
+    return value_of(found[1]) if (found := pattern.search(text)) else None
+
+
+def _palette_size(text: str) -> Arguments:
+    amounts = [value_of(number) for number in _ANY_AMOUNT.findall(text)]
+    direction = -1 if _DOWN.search(text) else 1 if _UP.search(text) else 0
+    if not direction or (amounts and _TO_AMOUNT.search(text)):
+        return Arguments(count=amounts[-1] if amounts else None)
+    # "Five is too many" names the size that there is, not the change.
+    step = amounts[0] if amounts and not re.search("too many|太多", text) else 1
+    return Arguments(count=direction * step, relative=True)
+
+
+def _file_format(text: str) -> str:
+    named = (name for name, words in _FORMATS.items() if re.search(whole(words), text))
+    implied = (name for name, words in _CHINESE_FORMATS.items() if re.search(words, text))
+    return next(named, "") or next(implied, "")
+
+
+def _moved(found: Arguments, text: str) -> Arguments:
+    numbers = [number for mention in mentions(text) for number in mention.numbers]
+    moving = () if found.described else tuple(numbers[:1])
+    targets = numbers[len(moving) :]
+    if not targets:
+        target = 1 if _FRONT.search(text) else -1 if _END.search(text) else None
+        if target is None and moving and (step := _STEP.search(text)):
+            target = moving[0] + (-1 if step["up"] else 1) or moving[0]
+    else:
+        target = targets[-1]
+        # Taking a picture out moves those after it forward by one.
+        forward = bool(moving) and 0 < moving[0] < target
+        if _AFTER.search(text) and target > 0:
+            target += not forward
+        elif re.search("before|前面|之前", text):
+            target -= forward
+    return replace(found, places=Places(moving), target=target)
+
+
+def _first(patterns: Sequence[str], text: str) -> re.Match[str] | None:
+    return next(filter(None, (re.search(pattern, text) for pattern in patterns)), None)
+
+
+def _as_typed(match: re.Match[str] | None, typed: str) -> str:
+    """The last group that matched in normalised text, in the person's own case and script."""
+    if match is None or match.lastindex is None:
+        return ""
+    source = typed if len(typed) == len(match.string) else match.string
+    return source[slice(*match.span(match.lastindex))].strip(" ,.!。")

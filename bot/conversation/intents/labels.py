@@ -1,0 +1,187 @@
+"""What a message can ask for, and how the screen changes what its wording means."""
+
+from enum import StrEnum, auto
+
+
+class Screen(StrEnum):
+    """What the person is looking at as they write."""
+
+    NONE = auto()
+    RESULTS = auto()
+    PICTURE = auto()
+    PALETTE = auto()
+    CARD = auto()
+    BOARD = auto()
+    CAPTION = auto()
+    """The message is the caption of a photo."""
+    GROUP = auto()
+    """The message is overheard: a reply to one of our posts that may be meant for others."""
+
+
+class Label(StrEnum):
+    """One for each thing that a handler does."""
+
+    SEARCH = auto()
+    REFINE = auto()
+    MORE = auto()
+    REJECT = auto()
+    COUNT = auto()
+    REPLACE = auto()
+    UNDO = auto()
+    RESTART = auto()
+    OPEN = auto()
+    SIMILAR = auto()
+    VOTE_UP = auto()
+    VOTE_DOWN = auto()
+    HIDE = auto()
+    KEEP = auto()
+    KEEP_REPLACE = auto()
+    WHY = auto()
+    CREDIT = auto()
+    ORIGIN = auto()
+    PROFILE = auto()
+    BOARD_SHOW = auto()
+    BOARD_LIST = auto()
+    BOARD_MAKE = auto()
+    BOARD_MORE = auto()
+    BOARD_SWITCH = auto()
+    BOARD_RENAME = auto()
+    BOARD_REMOVE = auto()
+    BOARD_CLEAR = auto()
+    BOARD_MOVE = auto()
+    BOARD_NOTE = auto()
+    BOARD_SECTION = auto()
+    LIKED = auto()
+    EXPORT = auto()
+    PALETTE = auto()
+    PALETTE_FROM = auto()
+    PALETTE_CHOOSE = auto()
+    PALETTE_ADJUST = auto()
+    PALETTE_LOCK = auto()
+    PALETTE_UNLOCK = auto()
+    PALETTE_SWAP = auto()
+    PALETTE_SIZE = auto()
+    PALETTE_CONTRAST = auto()
+    PALETTE_SHOW = auto()
+    PALETTE_PICTURES = auto()
+    LIBRARY = auto()
+    HELP = auto()
+    THANKS = auto()
+    GREETING = auto()
+    REMARK = auto()
+    CHATTER = auto()
+
+    @property
+    def intent(self) -> str:
+        """The coarser name that `moodlens chat --json` reports; `chatter` gets no answer."""
+        return _INTENTS.get(self) or self.partition("_")[0]
+
+
+_INTENTS = {
+    Label.PALETTE_PICTURES: "search",
+    Label.LIKED: "board",
+    **dict.fromkeys((Label.REJECT, Label.COUNT, Label.REPLACE), "more"),
+    **dict.fromkeys((Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE), "explain"),
+    **dict.fromkeys((Label.THANKS, Label.GREETING, Label.REMARK), "smalltalk"),
+}
+
+# The classifier learns kinds of wording, one for each file in messages/. Most are named after
+# their label; these are the others.
+_USUALLY = {
+    "tone": Label.REFINE,
+    "same_but": Label.REFINE,
+    "dislike": Label.REJECT,
+    "praise": Label.THANKS,
+    "save": Label.KEEP,
+    "never_mind": Label.UNDO,
+    "photo_remark": Label.REMARK,
+    "chatter": Label.REMARK,
+}
+_WITHOUT_A_PALETTE = {
+    "palette_lock": Label.REFINE,
+    "palette_swap": Label.REFINE,
+    "palette_size": Label.PALETTE,
+}
+_ON_SCREEN: dict[Screen, dict[str, Label]] = {
+    Screen.NONE: dict.fromkeys(
+        ("tone", "refine", "same_but", "palette_lock", "palette_swap", "photo_remark"), Label.SEARCH
+    ),
+    Screen.PICTURE: {
+        "same_but": Label.SIMILAR,
+        "praise": Label.VOTE_UP,
+        "dislike": Label.VOTE_DOWN,
+    },
+    Screen.PALETTE: {
+        **dict.fromkeys(("tone", "same_but"), Label.PALETTE_ADJUST),
+        **dict.fromkeys(("open", "vote_up"), Label.PALETTE_CHOOSE),
+        **dict.fromkeys(("keep", "keep_replace", "palette_lock"), Label.PALETTE_LOCK),
+        **dict.fromkeys(("replace", "vote_down", "palette_swap"), Label.PALETTE_SWAP),
+        "palette_size": Label.PALETTE_SIZE,
+    },
+    Screen.CARD: {"same_but": Label.SIMILAR},
+    Screen.BOARD: {
+        "more": Label.BOARD_MORE,
+        "vote_down": Label.BOARD_REMOVE,
+    },
+    Screen.CAPTION: {
+        **dict.fromkeys(
+            ("search", "tone", "refine", "same_but", "similar", "more", "count"), Label.SIMILAR
+        ),
+        **dict.fromkeys(("palette_pictures", "board_make", "board_more"), Label.SIMILAR),
+        **dict.fromkeys(("palette", "palette_from", "palette_size"), Label.PALETTE_FROM),
+        "palette_show": Label.PALETTE_FROM,
+        "photo_aside": Label.SEARCH,
+    },
+    Screen.GROUP: dict.fromkeys(
+        ("chatter", "photo_remark", "thanks", "praise", "dislike", "greeting", "never_mind"),
+        Label.CHATTER,
+    )
+    # "I like 3" is as likely said to a friend, and the buttons are there for voting.
+    | dict.fromkeys(("vote_up", "vote_down"), Label.CHATTER),
+}
+
+RARE, UNLIKELY = 0.03, 0.25
+_NEED_A_PALETTE = (
+    *_WITHOUT_A_PALETTE,
+    "palette_unlock",
+    "palette_contrast",
+    "palette_show",
+    "palette_pictures",
+)
+_NEED_PICTURES = (
+    *("open", "similar", "vote_up", "vote_down", "hide", "keep", "save", "keep_replace"),
+    *("replace", "why", "credit", "origin", "profile", "palette_from"),
+)
+_NEED_A_SEARCH = ("more", "reject", "dislike", "count", "undo", "never_mind")
+_ELSEWHERE = {"search": 1.5, "chatter": RARE, "photo_remark": 0.0, "photo_aside": 0.0}
+_WITH_PICTURES = _ELSEWHERE | dict.fromkeys(_NEED_A_PALETTE, UNLIKELY)
+_ODDS: dict[Screen, dict[str, float]] = {
+    Screen.NONE: _WITH_PICTURES
+    | dict.fromkeys((*_NEED_PICTURES, *_NEED_A_SEARCH), UNLIKELY)
+    | {"praise": RARE},
+    Screen.RESULTS: _WITH_PICTURES,
+    Screen.PICTURE: _WITH_PICTURES,
+    Screen.CARD: _WITH_PICTURES,
+    Screen.BOARD: _WITH_PICTURES,
+    Screen.PALETTE: _ELSEWHERE
+    | dict.fromkeys(("refine", "similar", "hide", "credit", "origin"), UNLIKELY)
+    | dict.fromkeys(_NEED_A_PALETTE, 2.0),
+    Screen.CAPTION: {"search": 0.1, "photo_remark": 2.0, "photo_aside": 2.0},
+    Screen.GROUP: _WITH_PICTURES | {"chatter": 5.0, "photo_remark": UNLIKELY},
+}
+
+
+def label_of(kind: str, screen: Screen) -> Label:
+    """What a kind of wording asks for on a screen."""
+    if special := _ON_SCREEN.get(screen, {}).get(kind):
+        return special
+    if screen is Screen.CAPTION:
+        return Label.PROFILE
+    if kind == "photo_aside":
+        return Label.SEARCH
+    return _USUALLY.get(kind) or _WITHOUT_A_PALETTE.get(kind) or Label(kind)
+
+
+def odds_of(kind: str, screen: Screen) -> float:
+    """How much likelier a kind is on a screen than among all the messages; set by judgement."""
+    return _ODDS[screen].get(kind, 1.0)

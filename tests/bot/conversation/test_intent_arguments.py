@@ -1,0 +1,167 @@
+import random
+
+import pytest
+
+from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
+from bot.conversation.intents.labels import Label
+from bot.conversation.intents.pointing import Places
+from core.ranking.likeness.aspects import Aspect
+
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+DIGITS = "一二三四五六七八九"
+
+
+def in_chinese(number):
+    tens, units = divmod(number, 10)
+    start = (DIGITS[tens - 1] if tens > 1 else "") + ("十" if tens else "")
+    return start + (DIGITS[units - 1] if units else "")
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("keep 1, 4 & 7", (1, 4, 7)),
+        ("keep 2-4 and the last one", (2, 3, 4, 9)),
+        ("keep the first two", (1, 2)),
+        ("keep the last three", (7, 8, 9)),
+        ("keep the second to last", (8,)),
+        ("keep number three", (3,)),
+        ("keep all but 4", (1, 2, 3, 5, 6, 7, 8, 9)),
+        ("keep them all", tuple(range(1, 10))),
+        ("keep this one", ()),
+        ("keep 2 from last summer", (2,)),
+        ("keep 12", None),
+        ("keep 0", None),
+        ("收藏第３張", (3,)),
+        ("前两张", (1, 2)),
+        ("最后两张", (8, 9)),
+        ("倒数第二张", (8,)),
+        ("第二到第四张", (2, 3, 4)),
+        ("除了第一张都要", tuple(range(2, 10))),
+        ("收藏一下这张", ()),
+    ],
+)
+def test_places_on_a_page_of_nine(text, meant):
+    assert arguments(text, Label.KEEP).places.among(9) == meant
+
+
+def test_any_list_of_places_is_read_back():
+    generator = random.Random(3)
+    english = [str, "#{}".format, "number {}".format, lambda n: f"the {ORDINALS[n - 1]} one"]
+    chinese = [str, "第{}张".format, "图{}".format, lambda n: f"第{in_chinese(n)}張"]
+    languages = [
+        (english, [", ", " and ", " & ", ", and "], ["like {}", "Could you save {} please?"]),
+        (chinese, ["、", "和", "，", "跟"], ["像{}", "请把{}收藏一下"]),
+    ]
+    for _ in range(500):
+        forms, joins, frames = generator.choice(languages)
+        numbers = generator.sample(range(1, 10), generator.randint(1, 4))
+        listed = generator.choice(joins).join(generator.choice(forms)(n) for n in numbers)
+        text = generator.choice(frames).format(listed)
+        assert arguments(text, Label.SIMILAR).places == Places(tuple(numbers)), text
+
+
+def test_any_range_and_count_is_read_back():
+    generator = random.Random(4)
+    for _ in range(200):
+        low, high = sorted(generator.sample(range(1, 100), 2))
+        for text in (f"{low}-{high}", f"{low} to {high}", f"第{in_chinese(low)}到{high}张"):
+            assert arguments(text, Label.KEEP).places.numbers == tuple(range(low, high + 1)), text
+        for text in (f"show {high} instead of {low}", f"一次给我{in_chinese(high)}张"):
+            assert arguments(text, Label.COUNT).count == high, text
+
+
+def test_steering_words_survive_any_courtesy_and_comparison():
+    generator = random.Random(6)
+    english = ["darker", "a bit warmer", "more blue", "without people", "at night", "less busy"]
+    chinese = ["更冷一点", "不要人", "再暗一些", "别那么乱", "绿色多一点"]
+    frames = [
+        (Label.REFINE, english, ["{}", "can you make it {} please", "OK, {}!", "same but {}"]),
+        (Label.REFINE, chinese, ["{}", "能不能{}", "麻烦{}吧，谢谢", "一样的，但是{}"]),
+        (Label.SIMILAR, english, ["like 3 but {}", "more like the last one, {}", "like this {}"]),
+        (Label.SIMILAR, chinese, ["像第三张但{}", "像这张，{}", "找类似的，不过{}吧"]),
+    ]
+    for _ in range(400):
+        label, steering, forms = generator.choice(frames)
+        words = generator.choice(steering)
+        text = generator.choice(forms).format(words)
+        assert arguments(text, label).words == words, text
+
+
+THIRD = Places((3,))
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "meant"),
+    [
+        ("the one with the tree", Label.OPEN, Arguments(described="tree")),
+        ("the boat one is great", Label.VOTE_UP, Arguments(described="boat")),
+        ("打开有船的那张", Label.OPEN, Arguments(described="船")),
+        ("like 3 in colour", Label.SIMILAR, Arguments(THIRD, aspect=Aspect.COLOUR)),
+        ("like 3 in blue", Label.SIMILAR, Arguments(THIRD, words="in blue")),
+        ("like 3 but brighter colours", Label.SIMILAR, Arguments(THIRD, words="brighter colours")),
+        ("by texture", Label.SIMILAR, Arguments(aspect=Aspect.TEXTURE)),
+        ("similar in colour", Label.SIMILAR, Arguments(aspect=Aspect.COLOUR)),
+        ("按构图找相似", Label.SIMILAR, Arguments(aspect=Aspect.LAYOUT)),
+        ("找一些同样感觉的图", Label.SIMILAR, Arguments(aspect=Aspect.MOOD)),
+        ("find cats like this", Label.SIMILAR, Arguments(words="cats")),
+        ("snowy mountains", Label.SIMILAR, Arguments(words="snowy mountains")),
+        ("往第三张的方向找", Label.SIMILAR, Arguments(THIRD)),
+        ("red instead", Label.REFINE, Arguments(words="red", replaces=True)),
+        ("换成红色", Label.REFINE, Arguments(words="红色", replaces=True)),
+        ("把猫换成狗", Label.REFINE, Arguments(words="狗", replaces=True, replaced="猫")),
+        ("sea instead of sky", Label.REFINE, Arguments(words="sea", replaces=True, replaced="sky")),
+        ("anything but yellow", Label.REFINE, Arguments(words="anything but yellow")),
+        ("replace all but 3", Label.KEEP_REPLACE, Arguments(THIRD)),
+        ("show twenty-five", Label.COUNT, Arguments(count=25)),
+        ("20 pictures of Dogs", Label.SEARCH, Arguments(count=20, words="20 pictures of Dogs")),
+        ("3 cats", Label.SEARCH, Arguments(words="3 cats")),
+        ("give me the palette", Label.PALETTE, Arguments()),
+        ("three colours for a logo", Label.PALETTE, Arguments(count=3, words="a logo")),
+        ("青花瓷配色", Label.PALETTE, Arguments(words="青花瓷")),
+        ("six colours", Label.PALETTE_SIZE, Arguments(count=6)),
+        ("少一个颜色", Label.PALETTE_SIZE, Arguments(count=-1, relative=True)),
+        ("keep the green", Label.PALETTE_LOCK, Arguments(described="green")),
+        ("swap the third", Label.PALETTE_SWAP, Arguments(THIRD)),
+        ("change the blue to teal", Label.PALETTE_SWAP, Arguments(described="blue", words="teal")),
+        ("make me a board for a spa", Label.BOARD_MAKE, Arguments(words="a spa")),
+        ("new board called Round 2", Label.BOARD_SWITCH, Arguments(words="Round 2")),
+        ("畫板改名叫婚禮", Label.BOARD_RENAME, Arguments(words="婚禮")),
+        ("add 3 to my wedding board", Label.KEEP, Arguments(THIRD, words="wedding")),
+        ("add 3 to the mood board", Label.KEEP, Arguments(THIRD)),
+        ("note on 3: Crop to 4:5", Label.BOARD_NOTE, Arguments(THIRD, words="Crop to 4:5")),
+        ("move 3 to the front", Label.BOARD_MOVE, Arguments(THIRD, target=1)),
+        ("put 3 after 6", Label.BOARD_MOVE, Arguments(THIRD, target=6)),
+        ("把3放到1后面", Label.BOARD_MOVE, Arguments(THIRD, target=2)),
+        ("导出成PDF", Label.EXPORT, Arguments(file_format="pdf")),
+    ],
+)
+def test_arguments(text, label, meant):
+    assert arguments(text, label) == meant
+
+
+def test_a_long_brief_is_passed_on_whole():
+    brief = "Calm and warm, please. " * 30 + "No pink."
+    assert arguments(brief, Label.BOARD_MAKE).words == brief
+
+
+def test_any_text_gives_arguments_for_any_label():
+    pieces = "like the one with but all first last 3 12 0 to and instead of board called twenty"
+    pieces = [*pieces.split(), *"像第张和的那换成十两前后,:#- \n\0²٣(", "\ud83d"]
+    generator = random.Random(5)
+    for _ in range(4000):
+        text = generator.choice(["", " "]).join(
+            generator.choices(pieces, k=generator.randint(0, 7))
+        )
+        found = arguments(text, generator.choice(list(Label)))
+        assert all(1 <= place <= 9 for place in found.places.among(9) or ()), text
+
+
+@pytest.mark.parametrize(
+    "repeat", ["1 ", "1, ", "第一张", "please ", "the ", "more ", "再来", "多"]
+)
+def test_long_repeats_do_not_backtrack(repeat):
+    """Exponential matching would not finish at this length."""
+    text = (repeat * MAX_FOLLOW_UP)[: MAX_FOLLOW_UP - 3] + " zq"
+    for label in Label:
+        assert len(arguments(text, label).words) <= len(text)
