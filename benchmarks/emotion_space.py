@@ -13,7 +13,7 @@ from benchmarks.libraries import file_names, indexed
 from benchmarks.tables import print_table
 from core.app import App
 from core.learning.emotion.exchange import Options, Scale, import_ratings
-from core.learning.emotion.saved import FILE_NAME
+from core.learning.emotion.models import SPACE_FILE
 from core.learning.emotion.space import features_of
 from lexicon.spreadsheet import format_rows
 
@@ -60,7 +60,7 @@ def measure(app: App, rated: list[Label], unseen: list[Label]) -> dict[tuple[str
     finally:
         for added in app.ratings.pairs.own():
             app.ratings.pairs.remove(added, with_ratings=True)
-        (app.ratings.home / FILE_NAME).unlink(missing_ok=True)
+        (app.ratings.home / SPACE_FILE).unlink(missing_ok=True)
 
 
 def main(data: Path) -> None:

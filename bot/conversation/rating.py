@@ -8,7 +8,7 @@ from bot.conversation.messages import Button, Post, Preview, Reply, in_rows
 from bot.conversation.turn import Caller, Turn
 from bot.texts import wording
 from core.gallery import Picture
-from core.learning.emotion.models import PairReport, Report
+from core.learning.emotion.models import FitReport, PairReport
 from core.learning.emotion.pairs import (
     MAX_OWN_PAIRS,
     AmbiguousPair,
@@ -120,7 +120,7 @@ def show_fit(turn: Turn, _: actions.ShowFit, *, details: bool = False) -> Reply:
     return Reply.of(*posts) if posts else turn.line("rate.nothing_yet")
 
 
-def reports(caller: Caller) -> dict[str, Report]:
+def reports(caller: Caller) -> dict[str, FitReport]:
     """The fits that a person may see, by the key of their title."""
     own = caller.app.rating_models.report(caller.person)
     if not caller.rights.editor:

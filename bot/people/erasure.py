@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from core.learning.emotion import saved
+from core.learning.emotion.models import SPACE_FILE
 from core.store.backup import BEFORE_RESTORE
 from core.store.database import SET_ASIDE, Database
 from core.store.schema import TABLES
@@ -25,7 +25,7 @@ class PersonalData:
             database.execute("DELETE FROM removals WHERE kind = 'person' AND subject = ?", person)
             database.execute("INSERT INTO removals VALUES ('person', ?, julianday())", person)
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-        for path in (*home.glob(f"*{saved.FILE_NAME}"), *home.glob(f"{SET_ASIDE}-*")):
+        for path in (*home.glob(f"*{SPACE_FILE}"), *home.glob(f"{SET_ASIDE}-*")):
             path.unlink(missing_ok=True)
         for backup in map(Database, home.glob(f"{BEFORE_RESTORE}-*.db")):
             _delete(backup, person)

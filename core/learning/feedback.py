@@ -9,7 +9,7 @@ import numpy as np
 
 from core.index.features import FeatureIndex, View
 from core.learning.taste import TasteSpace
-from core.learning.votes import Vote, Votes
+from core.learning.votes import StoredVote, Votes
 from core.learning.words import STEP_SEPARATOR, Words
 from core.models.directions import Directions, unit
 from core.ranking.signal import Signal
@@ -105,7 +105,9 @@ class Feedback:
         return _Topic(unit(np.sum(moods, axis=0)) if moods else None, things)
 
 
-def _opinions(votes: Sequence[Vote], similarity: dict[str, float]) -> dict[int, dict[str, float]]:
+def _opinions(
+    votes: Sequence[StoredVote], similarity: dict[str, float]
+) -> dict[int, dict[str, float]]:
     """Each person's strongest vote on each picture, so that repeats under synonyms add nothing."""
     opinions: dict[int, dict[str, float]] = defaultdict(dict)
     for vote in votes:

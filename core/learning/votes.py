@@ -33,7 +33,7 @@ _CHECKPOINTS = 4096
 
 
 @dataclass(frozen=True)
-class Vote:
+class StoredVote:
     """One person's verdict on a picture for a query."""
 
     person: int
@@ -91,7 +91,7 @@ class Votes:
             GROUP BY query ORDER BY max(rowid) DESC LIMIT ?"""
         return _within_budget(self._database.column(sql, person, CHARACTERS_READ))
 
-    def own(self, person: int, queries: Collection[str]) -> list[Vote]:
+    def own(self, person: int, queries: Collection[str]) -> list[StoredVote]:
         """The person's latest votes on these queries, newest first."""
         rows = self._database.execute(
             """SELECT person, hash, query, value FROM votes
@@ -101,13 +101,13 @@ class Votes:
             json.dumps(list(queries)),
             VOTES_A_PERSON,
         )
-        return [Vote(*row) for row in rows]
+        return [StoredVote(*row) for row in rows]
 
     def shared_queries(self) -> list[str]:
         """Each recent voter's latest, taken in turns, so that a busy voter crowds nobody out."""
         return self._latest.queries()
 
-    def of_others(self, person: int, queries: Collection[str]) -> list[Vote]:
+    def of_others(self, person: int, queries: Collection[str]) -> list[StoredVote]:
         """The latest on these queries by the latest voters on them, each one's newest first."""
         wanted = set(queries)
         rows = self._database.execute(
@@ -116,7 +116,9 @@ class Votes:
             json.dumps(self._latest.rows(wanted, person)),
         )
         # A row may have been deleted and its number given to another vote.
-        return [vote for row in rows if (vote := Vote(*row)).query in wanted and row[0] != person]
+        return [
+            vote for row in rows if (vote := StoredVote(*row)).query in wanted and row[0] != person
+        ]
 
     def standing(self, person: int, query: str) -> dict[str, float]:
         """The person's votes on this query, by picture."""

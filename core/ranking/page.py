@@ -16,6 +16,8 @@ _BATCH = 48
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """One picture found, with its score and the reasons for it."""
+
     id: int
     hash: str
     score: float
@@ -26,6 +28,8 @@ class Result:
 
 @dataclass(frozen=True)
 class Page:
+    """The results to show at once."""
+
     results: tuple[Result, ...]
     weak: bool
     has_more: bool

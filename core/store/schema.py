@@ -18,7 +18,7 @@ class OnRestore(Enum):
 
 
 @dataclass(frozen=True)
-class Table:
+class TablePolicy:
     """What backups, erasure and pruning must know of a table."""
 
     name: str
@@ -33,23 +33,23 @@ class Table:
 
 
 TABLES = (
-    Table("votes", OnRestore.REPLACE, person="person", keeps_picture=True),
-    Table("ratings", OnRestore.REPLACE, person="rater", keeps_picture=True),
-    Table("adjective_pairs", OnRestore.REPLACE),
-    Table("annotations", OnRestore.REPLACE, person="person"),
-    Table("missing_words", OnRestore.REPLACE, person="person"),
-    Table("preferences", OnRestore.REPLACE, person="person"),
-    Table("searches", person="person", chat="chat"),
-    Table("current_searches", person="person", chat="chat"),
-    Table("hidden", OnRestore.ADD, keeps_picture=True),
-    Table("withheld", OnRestore.ADD),
-    Table("exclusions", OnRestore.ADD),
-    Table("excluded_files", OnRestore.ADD),
-    Table("boundaries", OnRestore.ADD),
-    Table("folders", OnRestore.GUARD),
-    Table("placements", OnRestore.GUARD),
-    Table("removals", OnRestore.GUARD),
-    Table("members", OnRestore.GUARD, chat="id"),
-    Table("shares", OnRestore.GUARD, chat="member"),
-    Table("telegram_storage", OnRestore.GUARD, chat="chat"),
+    TablePolicy("votes", OnRestore.REPLACE, person="person", keeps_picture=True),
+    TablePolicy("ratings", OnRestore.REPLACE, person="rater", keeps_picture=True),
+    TablePolicy("adjective_pairs", OnRestore.REPLACE),
+    TablePolicy("annotations", OnRestore.REPLACE, person="person"),
+    TablePolicy("missing_words", OnRestore.REPLACE, person="person"),
+    TablePolicy("preferences", OnRestore.REPLACE, person="person"),
+    TablePolicy("searches", person="person", chat="chat"),
+    TablePolicy("current_searches", person="person", chat="chat"),
+    TablePolicy("hidden", OnRestore.ADD, keeps_picture=True),
+    TablePolicy("withheld", OnRestore.ADD),
+    TablePolicy("exclusions", OnRestore.ADD),
+    TablePolicy("excluded_files", OnRestore.ADD),
+    TablePolicy("boundaries", OnRestore.ADD),
+    TablePolicy("folders", OnRestore.GUARD),
+    TablePolicy("placements", OnRestore.GUARD),
+    TablePolicy("removals", OnRestore.GUARD),
+    TablePolicy("members", OnRestore.GUARD, chat="id"),
+    TablePolicy("shares", OnRestore.GUARD, chat="member"),
+    TablePolicy("telegram_storage", OnRestore.GUARD, chat="chat"),
 )

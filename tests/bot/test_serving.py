@@ -10,7 +10,7 @@ from core.store.backup import back_up, restore
 from tests.bot.processes import SLOWLY, Process, failure
 from tests.bot.telegram.hosting import until
 from tests.bot_api import BotApiServer
-from tests.core.store.shelf import Shelf, put
+from tests.core.store.small_home import SmallHome, put
 
 HEADER = "word,attention,pleasure,arousal,nervousness,certainty,dominance,determination\n"
 
@@ -22,8 +22,8 @@ def ask(client, text):
 
 def test_a_first_day(gallery, tmp_path):
     """Samples, then a folder added beside the server, then a backup and a restore under it."""
-    shelf = Shelf(tmp_path / "home")
-    shutil.copytree(gallery, shelf.folders.samples)
+    small_home = SmallHome(tmp_path / "home")
+    shutil.copytree(gallery, small_home.folders.samples)
     with Process("serve") as server, server.client() as client:
         health = {"status": "ok", "indexing": False, "telegram": "off"}
         assert client.get("/health").json() == health
@@ -34,16 +34,16 @@ def test_a_first_day(gallery, tmp_path):
             assert beside.end() == 0
         assert "sample" not in ask(client, "cheerful")
         put(photos, "b.jpg", seed=1)
-        until(lambda: shelf.names() == ["a.jpg", "b.jpg"])
+        until(lambda: small_home.names() == ["a.jpg", "b.jpg"])
 
-        words, votes = shelf.home / "words.csv", Votes(shelf.database)
+        words, votes = small_home.home / "words.csv", Votes(small_home.database)
         words.write_text(f"{HEADER}zorbly,1,1,1,1,1,1,1")
-        votes.toggle(0, shelf.library.hash_of(shelf.ids()["a.jpg"]), "calm", 1, 1)
-        back_up(shelf.library, tmp_path / "backup.db")
-        votes.toggle(0, shelf.library.hash_of(shelf.ids()["b.jpg"]), "calm", 1, 1)
+        votes.toggle(0, small_home.library.hash_of(small_home.ids()["a.jpg"]), "calm", 1, 1)
+        back_up(small_home.library, tmp_path / "backup.db")
+        votes.toggle(0, small_home.library.hash_of(small_home.ids()["b.jpg"]), "calm", 1, 1)
         words.unlink()
         assert "Read as: zorbly" not in ask(client, "zorbly")
-        restore(shelf.library, tmp_path / "backup.db")
+        restore(small_home.library, tmp_path / "backup.db")
         assert "Read as: zorbly" in ask(client, "zorbly") and votes.tally().yes == 1
 
         words.write_text(f"{HEADER}zorbly,a typo,1,1,1,1,1,1")
@@ -54,15 +54,15 @@ def test_a_first_day(gallery, tmp_path):
 
 def test_it_answers_while_indexing_and_stops_without_loss(tmp_path):
     put(tmp_path / "many", *(f"{n}.jpg" for n in range(100)))
-    shelf = Shelf(tmp_path / "home")
+    small_home = SmallHome(tmp_path / "home")
     with Process("serve", "many", first=SLOWLY) as server, server.client() as client:
-        done = len(until(shelf.names))
+        done = len(until(small_home.names))
         assert "Still indexing" in ask(client, "calm") and client.get("/health").json()["indexing"]
         with Process("index") as beside:
             beside.await_output("Waiting for another moodlens")
             assert server.end(signal.SIGTERM) == 0 and beside.end() == 0
             assert "analysed" in beside.output and "unchanged" in beside.output
-    assert done < len(shelf.names()) == 100
+    assert done < len(small_home.names()) == 100
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,16 @@
-"""The common space and the personal ones, kept fitted, and their part in a search."""
+"""The emotion spaces of everyone's ratings (the common one) and of each person's, in a search."""
 
+import logging
+import os
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from hashlib import sha256
+from pathlib import Path
 from typing import Literal
+from zipfile import BadZipFile
 
+import numpy as np
 from cachetools import FIFOCache
 
 from core.analysis.pictures import Pictures
@@ -13,8 +18,16 @@ from core.index.features import FeatureIndex, View
 from core.learning.emotion.adjectives import is_among
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.ratings import Ratings
-from core.learning.emotion.saved import load_space, save_space
-from core.learning.emotion.space import MIN_PICTURES, REVISION, Space, features_of, learn_space
+from core.learning.emotion.space import (
+    MIN_PICTURES,
+    REVISION,
+    FactorRegression,
+    Factors,
+    Fit,
+    Space,
+    features_of,
+    learn_space,
+)
 from core.learning.words import Words
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
@@ -29,6 +42,10 @@ WEIGHT_BESIDE_OTHER_WORDS = 0.8
 _CACHED_SPACES = 64
 _DIRECTION_SAMPLE = 300
 
+logger = logging.getLogger(__name__)
+
+SPACE_FILE = "emotion-space.npz"
+
 
 @dataclass(frozen=True)
 class PairReport:
@@ -42,7 +59,7 @@ class PairReport:
 
 
 @dataclass(frozen=True)
-class Report:
+class FitReport:
     """A summary of one fitted space."""
 
     factors: int
@@ -94,7 +111,7 @@ class RatingModels:
                 return space
         return None
 
-    def report(self, person: int | None) -> Report:
+    def report(self, person: int | None) -> FitReport:
         """Reports on every pair that has a rating."""
         space, counts = self.space(person), self._ratings.counts(person)
         loadings = (
@@ -113,9 +130,9 @@ class RatingModels:
                     PairReport(pair, count, "too_few" if count < _needed(person) else "no_spread")
                 )
         if space is None or not any(line.loadings for line in lines):
-            return Report(0, 0, lines)
+            return FitReport(0, 0, lines)
         factors = space.mapping.factors
-        return Report(factors.loadings.shape[1], round(factors.explained, 3), lines)
+        return FitReport(factors.loadings.shape[1], round(factors.explained, 3), lines)
 
     def space(self, person: int | None) -> Space | None:
         """A person's space, or the common one for None; refitted only if its inputs changed."""
@@ -136,12 +153,12 @@ class RatingModels:
         learned_from.update(values.tobytes() + features_of(pictures).tobytes())
         inputs, home = learned_from.hexdigest(), self._ratings.home
         known = (fitted.space for fitted in self._fitted.values() if fitted.inputs == inputs)
-        space = next(known, None) or load_space(home, inputs)
+        space = next(known, None) or _load_space(home, inputs)
         if space is None:
             space = learn_space(pictures, means.pairs, values)
             # A personal space stays in memory, so that /forget leaves nothing of it behind.
             if space and person is None:
-                save_space(home, inputs, space)
+                _save_space(home, inputs, space)
         return _Fitted(version, inputs, space)
 
 
@@ -162,3 +179,38 @@ def _signal(term: Term, space: Space, pair: Pair, pole: int, view: View) -> Sign
         return Signal(reason, score, weight, rough=score)
     direction = sign * space.direction(view.pictures[sample], pair.name)
     return Signal(reason, score, weight, direction=direction)
+
+
+def _save_space(home: Path, inputs: str, space: Space) -> None:
+    """Saves the common space, which spares a new process the fitting and its slow imports."""
+    partial = home / f".{os.getpid()}-{SPACE_FILE}"
+    try:
+        np.savez(
+            partial,
+            inputs=inputs,
+            pairs=list(space.fits),
+            fits=[astuple(fit) for fit in space.fits.values()],
+            slopes=space.mapping.slopes,
+            offsets=space.mapping.offsets,
+            **asdict(space.mapping.factors),
+        )
+        partial.replace(home / SPACE_FILE)
+    except OSError as error:
+        logger.warning("The emotion space could not be saved: %s", error)
+
+
+def _load_space(home: Path, inputs: str) -> Space | None:
+    """Loads the saved space, if the file is sound and was learned from the same inputs."""
+    try:
+        with (home / SPACE_FILE).open("rb") as file, np.load(file) as archive:
+            if archive["inputs"] != inputs:
+                return None
+            saved = dict(archive)
+    except (OSError, EOFError, ValueError, KeyError, BadZipFile):
+        return None
+    factors = Factors(
+        saved["loadings"], saved["scores"], saved["evidence"], float(saved["explained"])
+    )
+    fits = [Fit(int(pictures), r, spread) for pictures, r, spread in saved["fits"].tolist()]
+    mapping = FactorRegression(factors, saved["slopes"], saved["offsets"])
+    return Space(mapping, dict(zip(saved["pairs"].tolist(), fits, strict=True)))

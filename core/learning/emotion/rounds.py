@@ -11,7 +11,7 @@ from core.learning.emotion.space import features_of
 from core.store.library import Library
 
 ROUND_SIZE = MIN_PERSONAL_PICTURES
-"""Pictures in one sitting, which is thus enough for a first personal space."""
+"""Pictures in one round, which is thus enough for a first personal space."""
 # The least familiar of a few is varied; that of a whole library is an oddity.
 _CANDIDATES = 24
 _COMPARED = 300

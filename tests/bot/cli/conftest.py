@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from bot.cli import main
-from tests.core.store.shelf import put
+from tests.core.store.small_home import put
 
 
 @dataclass

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.core.store.shelf import put
+from tests.core.store.small_home import put
 
 
 @pytest.fixture

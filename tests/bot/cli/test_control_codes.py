@@ -2,7 +2,7 @@ import json
 import sys
 
 from bot.cli import terminal
-from tests.core.store.shelf import put
+from tests.core.store.small_home import put
 
 NAME = "trip\x1b]0;title\x07\x9b2J\u202e"
 SHOWN = r"trip\x1b]0;title\x07\x9b2J\u202e"

@@ -7,7 +7,7 @@ import pytest
 
 from core.models.store import MINILM, SIGLIP, ModelStore
 from tests.bot.processes import AS_A_USER, Process
-from tests.core.store.shelf import Shelf, put
+from tests.core.store.small_home import SmallHome, put
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +38,7 @@ def test_a_sound_set_up_passes_even_while_its_port_is_in_use(moodlens, photos, m
         (lambda: Path(".env").write_text("MOODLENS_PUBLIC=typo"), "MOODLENS_PUBLIC"),
         (lambda: Path(".env.txt").touch(), "Name it .env"),
         (lambda: Path("home/words.csv").write_text("word,pleasure\nzorbly,9"), "words.csv"),
-        (lambda: Shelf("home").database.execute("PRAGMA user_version = 999"), "Upgrade"),
+        (lambda: SmallHome("home").database.execute("PRAGMA user_version = 999"), "Upgrade"),
     ],
 )
 def test_each_problem_comes_with_its_fix(moodlens, photos, spoil, fix):

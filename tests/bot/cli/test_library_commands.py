@@ -10,7 +10,7 @@ from PIL import Image
 from bot.cli import cli
 from tests.bot.processes import AS_A_USER, INTERRUPTIBLY, SLOWLY, Process, failure
 from tests.bot.telegram.hosting import until
-from tests.core.store.shelf import Shelf, put
+from tests.core.store.small_home import SmallHome, put
 
 
 def commands(group):
@@ -55,12 +55,12 @@ def test_an_empty_path_is_not_the_working_directory(moodlens, photos, monkeypatc
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_indexing_resumes(moodlens, tmp_path, number, status):
     put(tmp_path / "many", *(f"{n}.jpg" for n in range(100)))
-    shelf = Shelf(tmp_path / "home")
+    small_home = SmallHome(tmp_path / "home")
     with Process("index", "many", first=SLOWLY + INTERRUPTIBLY) as process:
-        until(shelf.names, 60)
-        assert shelf.indexer.is_busy(shelf.folders.own()[0])
+        until(small_home.names, 60)
+        assert small_home.indexer.is_busy(small_home.folders.own()[0])
         assert process.end(number) == status
-    done = len(shelf.names())
+    done = len(small_home.names())
     assert f"{100 - done} analysed, {done} unchanged." in moodlens("index").err
 
 
@@ -83,7 +83,7 @@ def test_a_full_disk_is_one_line_and_loses_nothing(moodlens, photos):
 
 
 def test_a_read_only_home_is_one_line(tmp_path):
-    Shelf(tmp_path / "home").database.connection.close()
+    SmallHome(tmp_path / "home").database.connection.close()
     for path in (*(tmp_path / "home").iterdir(), tmp_path / "home"):
         path.chmod(0o500)
     put(tmp_path / "photos", "a.jpg")

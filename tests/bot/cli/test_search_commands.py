@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from lexicon.mood import DIMENSIONS
-from tests.core.store.shelf import NOT_UTF8, put, snapshot
+from tests.core.store.small_home import NOT_UTF8, put, snapshot
 
 
 def check_mood(mood):

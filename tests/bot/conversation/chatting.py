@@ -92,7 +92,7 @@ class Person:
     def _send(self, **fields):
         message = Message(self.sender, self.sender.id, **fields)
         if self.group:
-            message = replace(message, chat=self.group, group_name="Studio")
+            message = replace(message, chat=self.group, group_name="RatedHome")
         reply = illustrated(self.bot.conversation.respond(message), self.bot.app.gallery)
         self._check(reply)
         return reply

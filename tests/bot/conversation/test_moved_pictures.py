@@ -14,7 +14,7 @@ from core.indexing.indexer import content_hash
 from core.store.backup import back_up, restore
 from tests.bot.conversation.chatting import GROUP, GUEST, OTHER, Bot, labels, says, text_of
 from tests.conftest import OWNER
-from tests.core.store.shelf import put, snapshot
+from tests.core.store.small_home import put, snapshot
 from tests.core.store.test_database import FORMAT_1, write
 
 OPEN = {"a.jpg", "b.jpg"}
@@ -209,7 +209,7 @@ def test_a_private_file_that_overwrites_a_shared_one_is_not_opened_in_its_place(
 def test_a_restore_widens_no_access_and_undoes_no_erasure(home, photos):
     home.guest(OTHER, folders="photos medical")
     home.services.access.grant(OTHER, "originals", True)
-    home.services.access.accept(home.invitation("photos"), GROUP, "Studio")
+    home.services.access.accept(home.invitation("photos"), GROUP, "RatedHome")
     for person in map(home.person, (GUEST, OTHER)):
         person.vote(person.say("calm"), 1)
     backup, guest = home.back_up(), home.person(GUEST)

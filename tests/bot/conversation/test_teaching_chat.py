@@ -3,81 +3,85 @@ import pytest
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.meanings import Meanings
-from tests.studio import EDITOR, GUEST, OWNER, Studio, buttons
+from tests.rated_home import EDITOR, GUEST, OWNER, RatedHome, buttons
 
 
 @pytest.fixture
-def studio(tmp_path):
-    return Studio(tmp_path)
+def rated_home(tmp_path):
+    return RatedHome(tmp_path)
 
 
 def asked_about(reply):
     return buttons(reply)["1"].split(":")[2]
 
 
-def test_a_round_stays_in_one_post_and_teaches_the_next_search(studio):
-    reply = studio.press(GUEST, studio.say(GUEST, "/rate"), "Fashion")
-    reply = studio.press(GUEST, reply, "weightless / heavy")
+def test_a_round_stays_in_one_post_and_teaches_the_next_search(rated_home):
+    reply = rated_home.press(GUEST, rated_home.say(GUEST, "/rate"), "Fashion")
+    reply = rated_home.press(GUEST, reply, "weightless / heavy")
     assert "1 = heavy … 5 = weightless" in reply.posts[0].text
-    reply = studio.press(GUEST, reply, "Skip")
-    shared = studio.app.index.view([studio.app.library.folders.find(studio.root / "shared").id])
+    reply = rated_home.press(GUEST, reply, "Skip")
+    shared = rated_home.app.index.view(
+        [rated_home.app.library.folders.find(rated_home.root / "shared").id]
+    )
     for _ in range(ROUND_SIZE):
         assert all(len(data.encode()) <= 64 for data in buttons(reply).values())
         digest = asked_about(reply)
-        assert shared.shows(studio.app.library.ids([digest])[digest])
-        reply = studio.press(GUEST, reply, str(studio.truth_of(digest)))
+        assert shared.shows(rated_home.app.library.ids([digest])[digest])
+        reply = rated_home.press(GUEST, reply, str(rated_home.truth_of(digest)))
         assert reply.posts[0].replaces
     assert "now use ratings" in reply.posts[0].text
-    assert studio.signals("heavy", GUEST) and not studio.signals("heavy", OWNER)
-    (report,) = studio.press(GUEST, reply, "What was learned").posts
+    assert rated_home.signals("heavy", GUEST) and not rated_home.signals("heavy", OWNER)
+    (report,) = rated_home.press(GUEST, reply, "What was learned").posts
     assert "Your own ratings" in report.text and "weights" not in report.text
     for asked in ("/rate details", "/rate 详情"):
-        assert "weights +1.00" in studio.say(GUEST, asked).posts[0].text
+        assert "weights +1.00" in rated_home.say(GUEST, asked).posts[0].text
 
 
-def test_a_number_in_reply_to_the_picture_rates_it(studio):
-    asked = studio.say(GUEST, "/rate romantic")
-    reply = studio.say(GUEST, "4", replied=tuple(buttons(asked).values()))
+def test_a_number_in_reply_to_the_picture_rates_it(rated_home):
+    asked = rated_home.say(GUEST, "/rate romantic")
+    reply = rated_home.say(GUEST, "4", replied=tuple(buttons(asked).values()))
     assert "Picture 2 of" in reply.posts[0].text
-    rated = studio.app.library.database.execute("SELECT hash, value FROM ratings").fetchall()
+    rated = rated_home.app.library.database.execute("SELECT hash, value FROM ratings").fetchall()
     assert rated == [(asked_about(asked), 4)]
 
 
-def test_a_round_ends_when_the_pictures_run_out(studio):
-    reply = studio.say(GUEST, "/rate romantic")
+def test_a_round_ends_when_the_pictures_run_out(rated_home):
+    reply = rated_home.say(GUEST, "/rate romantic")
     while "Skip" in buttons(reply):
-        reply = studio.press(GUEST, reply, "Skip")
+        reply = rated_home.press(GUEST, reply, "Skip")
     assert "Rate more" not in buttons(reply)
-    assert "no more pictures" in studio.say(GUEST, "/rate romantic").posts[0].text
+    assert "no more pictures" in rated_home.say(GUEST, "/rate romantic").posts[0].text
 
 
-def test_stale_and_forged_buttons_store_nothing(studio):
-    _, key, digest, _, _ = buttons(studio.say(GUEST, "/rate romantic"))["1"].split(":")
-    private = studio.digest("p30.png")
+def test_stale_and_forged_buttons_store_nothing(rated_home):
+    _, key, digest, _, _ = buttons(rated_home.say(GUEST, "/rate romantic"))["1"].split(":")
+    private = rated_home.digest("p30.png")
     for rest in (
         f"{key}:{private}:3:0",
         f"{key}:{digest}:6:0",
         f"{key}:{digest}:3:x",
         f"0:{digest}:3:0",
     ):
-        reply = studio.say(GUEST, button=f"rated:{rest}")
+        reply = rated_home.say(GUEST, button=f"rated:{rest}")
         assert "available" in reply.toast and not reply.posts
-    assert not studio.app.ratings.exist()
+    assert not rated_home.app.ratings.exist()
 
 
 @pytest.mark.parametrize("text", ["/rate", "/annotate"])
-def test_teaching_is_private(studio, text):
-    access = studio.services.access
-    access.accept(access.invite(studio.app.library.folders.all()), -5, "Team")
-    assert "private chat" in studio.say(OWNER, text, group_name="Team").posts[0].text
+def test_teaching_is_private(rated_home, text):
+    access = rated_home.services.access
+    access.accept(access.invite(rated_home.app.library.folders.all()), -5, "Team")
+    assert "private chat" in rated_home.say(OWNER, text, group_name="Team").posts[0].text
 
 
-def test_only_editors_add_pairs(studio):
-    assert "only editors" in studio.say(GUEST, "/rate airy / leaden").posts[0].text
-    assert "slash" in studio.say(EDITOR, "/rate a / b / c").posts[0].text
-    assert not studio.app.ratings.pairs.own()
-    assert "5 = airy" in studio.say(EDITOR, "/rate airy / leaden").posts[0].text
-    assert "airy / leaden" in buttons(studio.press(OWNER, studio.say(OWNER, "/rate"), "Our own"))
+def test_only_editors_add_pairs(rated_home):
+    assert "only editors" in rated_home.say(GUEST, "/rate airy / leaden").posts[0].text
+    assert "slash" in rated_home.say(EDITOR, "/rate a / b / c").posts[0].text
+    assert not rated_home.app.ratings.pairs.own()
+    assert "5 = airy" in rated_home.say(EDITOR, "/rate airy / leaden").posts[0].text
+    assert "airy / leaden" in buttons(
+        rated_home.press(OWNER, rated_home.say(OWNER, "/rate"), "Our own")
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,35 +92,35 @@ def test_only_editors_add_pairs(studio):
         ("浪漫－1，2，0，0，0，0，1", "浪漫"),
     ],
 )
-def test_an_editor_annotates_from_the_chat(studio, text, word):
-    saved, offered = studio.say(EDITOR, f"/annotate {text}").posts
+def test_an_editor_annotates_from_the_chat(rated_home, text, word):
+    saved, offered = rated_home.say(EDITOR, f"/annotate {text}").posts
     assert f"{word} is -1 2 0 0 0 0 1" in saved.text and "/annotate" in offered.text
-    assert studio.app.words.read(word).mood.tolist() == [-1, 2, 0, 0, 0, 0, 1]
+    assert rated_home.app.words.read(word).mood.tolist() == [-1, 2, 0, 0, 0, 0, 1]
 
 
-def test_guests_and_bad_numbers_change_no_word(studio):
-    assert "Only the owner" in studio.say(GUEST, "/annotate calm 0 0 0 0 0 0 0").posts[0].text
+def test_guests_and_bad_numbers_change_no_word(rated_home):
+    assert "Only the owner" in rated_home.say(GUEST, "/annotate calm 0 0 0 0 0 0 0").posts[0].text
     for text in ("calm 1 2", "calm 3 0 0 0 0 0 0", "calm 0.5 0 0 0 0 0", "0 0 0 0 0 0 0"):
-        assert "seven whole numbers" in studio.say(OWNER, f"/annotate {text}").posts[0].text
-    assert not studio.app.annotations.answers()
+        assert "seven whole numbers" in rated_home.say(OWNER, f"/annotate {text}").posts[0].text
+    assert not rated_home.app.annotations.answers()
 
 
-def test_a_word_that_several_searched_for_is_offered_and_can_be_skipped(studio):
-    access = studio.services.access
-    access.accept(access.invite(studio.app.library.folders.all()), 4, "person 4")
+def test_a_word_that_several_searched_for_is_offered_and_can_be_skipped(rated_home):
+    access = rated_home.services.access
+    access.accept(access.invite(rated_home.app.library.folders.all()), 4, "person 4")
     for person in (OWNER, GUEST, 4):
-        studio.say(person, "gloomful")
-    offer = studio.say(EDITOR, "/annotate")
+        rated_home.say(person, "gloomful")
+    offer = rated_home.say(EDITOR, "/annotate")
     assert offer.posts[0].text.startswith("gloomful\nNot in the lexicon")
-    assert "gloomful" not in studio.press(EDITOR, offer, "Skip").posts[0].text
+    assert "gloomful" not in rated_home.press(EDITOR, offer, "Skip").posts[0].text
 
 
-def test_agreement_is_shown(studio):
-    studio.say(OWNER, "/annotate calm 0 2 0 0 0 0 0")
-    reply = studio.say(EDITOR, "/annotate calm 0 1 0 0 0 0 0")
+def test_agreement_is_shown(rated_home):
+    rated_home.say(OWNER, "/annotate calm 0 2 0 0 0 0 0")
+    reply = rated_home.say(EDITOR, "/annotate calm 0 1 0 0 0 0 0")
     assert (
         "Pleasure: same 0%, within one 100%"
-        in studio.press(EDITOR, reply, "Agreement").posts[0].text
+        in rated_home.press(EDITOR, reply, "Agreement").posts[0].text
     )
 
 
@@ -126,54 +130,56 @@ def all_of(reply):
 
 
 @pytest.mark.parametrize(("searcher", "editor"), [(OWNER, EDITOR), (GUEST, OWNER)])
-def test_a_search_word_is_not_offered_to_anyone_else(studio, searcher, editor):
+def test_a_search_word_is_not_offered_to_anyone_else(rated_home, searcher, editor):
     def seen():
-        return [all_of(studio.say(editor, text)) for text in ("/annotate", "/annotate gloomful")]
+        return [
+            all_of(rated_home.say(editor, text)) for text in ("/annotate", "/annotate gloomful")
+        ]
 
     before = seen()
-    studio.say(searcher, "gloomful")
+    rated_home.say(searcher, "gloomful")
     assert seen() == before
-    studio.say(editor, "gloomful")
+    rated_home.say(editor, "gloomful")
     assert all("Searches for it: 1." in text for text in seen())
 
 
-def test_own_pairs_and_the_common_ratings_are_for_editors(studio):
+def test_own_pairs_and_the_common_ratings_are_for_editors(rated_home):
     pair = Pair.parse("zorbly / murkish")
 
     def seen():
         texts = ("/rate", "/rate own", "/rate fit", "/rate zorbly", "/rate zorbly / murkish")
         presses = ("rateset:own", "rateset:fashion", f"ratepair:{pair.key}", f"rateend:{pair.key}")
         return [
-            *(all_of(studio.say(GUEST, text)) for text in texts),
-            *(all_of(studio.say(GUEST, button=data)) for data in presses),
+            *(all_of(rated_home.say(GUEST, text)) for text in texts),
+            *(all_of(rated_home.say(GUEST, button=data)) for data in presses),
         ]
 
     before = seen()
-    studio.teach(OWNER, studio.pair(pair.in_full))
-    studio.teach(OWNER, studio.pair("weightless, zephyrine / heavy"))
+    rated_home.teach(OWNER, rated_home.pair(pair.in_full))
+    rated_home.teach(OWNER, rated_home.pair("weightless, zephyrine / heavy"))
     assert seen() == before
-    assert "zorbly" in all_of(studio.say(EDITOR, "/rate fit"))
-    assert "5 = weightless" in all_of(studio.say(GUEST, "/rate heavy"))
+    assert "zorbly" in all_of(rated_home.say(EDITOR, "/rate fit"))
+    assert "5 = weightless" in all_of(rated_home.say(GUEST, "/rate heavy"))
 
 
-def test_a_guest_keeps_a_pair_that_they_have_rated(studio):
-    studio.teach(GUEST, studio.pair("zorbly / murkish"), count=2)
-    assert "zorbly" in all_of(studio.say(GUEST, "/rate own"))
-    assert "zorbly" in all_of(studio.say(GUEST, "/rate fit"))
+def test_a_guest_keeps_a_pair_that_they_have_rated(rated_home):
+    rated_home.teach(GUEST, rated_home.pair("zorbly / murkish"), count=2)
+    assert "zorbly" in all_of(rated_home.say(GUEST, "/rate own"))
+    assert "zorbly" in all_of(rated_home.say(GUEST, "/rate fit"))
 
 
-def test_a_guests_round_does_not_show_what_the_owner_rated(studio):
-    studio.teach(OWNER, studio.app.ratings.pairs.find(Pair.parse("romantic")), count=1)
-    asked = {asked_about(studio.say(GUEST, "/rate romantic")) for _ in range(8)}
+def test_a_guests_round_does_not_show_what_the_owner_rated(rated_home):
+    rated_home.teach(OWNER, rated_home.app.ratings.pairs.find(Pair.parse("romantic")), count=1)
+    asked = {asked_about(rated_home.say(GUEST, "/rate romantic")) for _ in range(8)}
     assert len(asked) > 1
-    assert asked_about(studio.say(EDITOR, "/rate romantic")) == studio.digest("p0.png")
+    assert asked_about(rated_home.say(EDITOR, "/rate romantic")) == rated_home.digest("p0.png")
 
 
-def test_own_words_are_understood_but_never_volunteered(studio):
-    studio.pair("zorbly / murkish")
-    studio.say(OWNER, "/annotate 雾蒙 0 -1 -1 0 0 0 0")
-    words = studio.app.words
-    assert "zorbly" not in all_of(studio.say(GUEST, "zorbxqzzkv"))
+def test_own_words_are_understood_but_never_volunteered(rated_home):
+    rated_home.pair("zorbly / murkish")
+    rated_home.say(OWNER, "/annotate 雾蒙 0 -1 -1 0 0 0 0")
+    words = rated_home.app.words
+    assert "zorbly" not in all_of(rated_home.say(GUEST, "zorbxqzzkv"))
     assert not words.lexicon.complete("zor", 5) and "雾蒙" not in words.lexicon.complete("雾", 99)
     mood = words.read("雾蒙").mood
     assert "雾蒙" not in [

@@ -3,17 +3,17 @@ import pytest
 from playwright.sync_api import expect
 
 from core.learning.emotion.rounds import ROUND_SIZE
-from tests.studio import EDITOR, OWNER, Studio
+from tests.rated_home import EDITOR, OWNER, RatedHome
 
 
 @pytest.fixture
-def studio(tmp_path):
-    return Studio(tmp_path)
+def rated_home(tmp_path):
+    return RatedHome(tmp_path)
 
 
 @pytest.fixture
-def services(studio):
-    return studio.services
+def services(rated_home):
+    return rated_home.services
 
 
 def press(page, *keys):
@@ -27,7 +27,7 @@ def shown(page):
     return page.get_attribute("#picture", "src").rpartition("/")[2]
 
 
-def test_a_round_from_the_keyboard(studio, site, visit):
+def test_a_round_from_the_keyboard(rated_home, site, visit):
     page = visit(f"{site.url}/rate")
     expect(page.get_by_text("Scenery")).to_be_visible()
     page.fill("#pair", "zorbly / murkish")
@@ -37,23 +37,23 @@ def test_a_round_from_the_keyboard(studio, site, visit):
     press(page, "3", "Backspace")
     assert shown(page) == first
     for number in range(ROUND_SIZE):
-        press(page, str(studio.truth_of(shown(page))), *["s"] * (number == 0))
+        press(page, str(rated_home.truth_of(shown(page))), *["s"] * (number == 0))
     expect(page.locator("#intro")).to_contain_text("now use ratings")
     expect(page.get_by_role("row", name="zorbly / murkish")).to_contain_text(f"{ROUND_SIZE}used")
     page.get_by_text("Details").click()
     expect(page.locator("details").get_by_role("row", name="zorbly")).to_contain_text("1.00")
-    assert all(r.value == studio.truth_of(r.hash) for r in studio.app.ratings.common())
+    assert all(r.value == rated_home.truth_of(r.hash) for r in rated_home.app.ratings.common())
 
 
-def test_a_word_from_the_keyboard(studio, site, visit):
-    studio.say(EDITOR, "/annotate zorbly 0 0 0 0 0 0 0")
+def test_a_word_from_the_keyboard(rated_home, site, visit):
+    rated_home.say(EDITOR, "/annotate zorbly 0 0 0 0 0 0 0")
     page = visit(f"{site.url}/annotate")
     expect(page.locator("#word")).to_have_text("zorbly")
     press(page, *"123", "Enter")
-    assert len(studio.app.annotations.answers()["zorbly"]) == 1
+    assert len(rated_home.app.annotations.answers()["zorbly"]) == 1
     press(page, *"44", "ArrowUp", *"533", "Enter")
     expect(page.locator("#word")).to_have_text("浪漫")
-    assert [-2, -1, 0, 1, 2, 0, 0] in studio.app.annotations.answers()["zorbly"]
+    assert [-2, -1, 0, 1, 2, 0, 0] in rated_home.app.annotations.answers()["zorbly"]
     expect(page.get_by_role("row", name="Pleasure")).to_contain_text("0%100%")
     with page.expect_download() as download:
         page.get_by_text("Download as words.csv").click()
@@ -61,15 +61,15 @@ def test_a_word_from_the_keyboard(studio, site, visit):
 
 
 @pytest.mark.parametrize(("path", "text"), [("rate", "浪漫 / 不浪漫"), ("annotate", "富有诗意")])
-def test_the_pages_fit_a_phone_in_chinese(studio, site, visit, path, text):
-    studio.teach(OWNER, studio.pair("airy"))
+def test_the_pages_fit_a_phone_in_chinese(rated_home, site, visit, path, text):
+    rated_home.teach(OWNER, rated_home.pair("airy"))
     page = visit(f"{site.url}/{path}", locale="zh-CN", viewport={"width": 340, "height": 700})
     expect(page.get_by_text(text)).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
 
 
-def test_bad_requests_store_nothing(studio, site):
-    key, digest = studio.pair("airy").key, studio.digest("p1.png")
+def test_bad_requests_store_nothing(rated_home, site):
+    key, digest = rated_home.pair("airy").key, rated_home.digest("p1.png")
     for action, fields in (
         ("rate", {"pair": key, "picture": digest, "value": 6}),
         ("rate", {"pair": key, "picture": "nothing", "value": 3}),
@@ -80,4 +80,4 @@ def test_bad_requests_store_nothing(studio, site):
     ):
         response = httpx.post(f"{site.url}/studio/en/{action}", json=fields, trust_env=False)
         assert response.status_code == 400 and response.json()["error"]
-    assert not studio.app.ratings.exist() and not studio.app.annotations.answers()
+    assert not rated_home.app.ratings.exist() and not rated_home.app.annotations.answers()

@@ -7,14 +7,14 @@ from core.learning.annotations import Annotations, agreement_of, most_frequent
 from core.store.database import Database
 from lexicon.entries import read_entries
 from lexicon.errors import MoodlensError
-from tests.studio import EDITOR, GUEST, OWNER, Studio
+from tests.rated_home import EDITOR, GUEST, OWNER, RatedHome
 
 SAD = [0, -2, -1, 0, 0, -1, 0]
 
 
 @pytest.fixture
-def studio(tmp_path):
-    return Studio(tmp_path)
+def rated_home(tmp_path):
+    return RatedHome(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -48,8 +48,8 @@ def test_agreement_matches_a_worked_example():
     assert agreement_of([[1, 1]]).alpha is None
 
 
-def test_an_answer_from_another_process_counts_in_the_next_reading(studio):
-    words, database = studio.app.words, Database.open(studio.settings.home)
+def test_an_answer_from_another_process_counts_in_the_next_reading(rated_home):
+    words, database = rated_home.app.words, Database.open(rated_home.settings.home)
     built_in = words.read("浪漫").mood.tolist()
     Annotations(database).annotate(OWNER, "浪漫", SAD, owner=True)
     assert words.read("浪漫").mood.tolist() == SAD
@@ -57,15 +57,15 @@ def test_an_answer_from_another_process_counts_in_the_next_reading(studio):
     assert words.read("浪漫").mood.tolist() == built_in
 
 
-def test_an_editors_answers_count_while_they_are_one(studio):
-    studio.app.annotations.annotate(EDITOR, "Zorbly", SAD, owner=False)
-    assert studio.app.words.read("zorbly").mood.tolist() == SAD
-    studio.services.access.remove(EDITOR)
-    assert "zorbly" not in studio.app.words.lexicon
+def test_an_editors_answers_count_while_they_are_one(rated_home):
+    rated_home.app.annotations.annotate(EDITOR, "Zorbly", SAD, owner=False)
+    assert rated_home.app.words.read("zorbly").mood.tolist() == SAD
+    rated_home.services.access.remove(EDITOR)
+    assert "zorbly" not in rated_home.app.words.lexicon
 
 
-def test_missing_words_are_offered_first_and_subjects_are_not(studio):
-    annotations, words = studio.app.annotations, studio.app.words
+def test_missing_words_are_offered_first_and_subjects_are_not(rated_home):
+    annotations, words = rated_home.app.annotations, rated_home.app.words
     searches = [(OWNER, "gloomful"), *((person, "very gloomful") for person in (GUEST, 4, 5))]
     searches += [(EDITOR, "uncheerful")] * 5
     for person, text in (*searches, (EDITOR, "calm dog"), (EDITOR, "lighthouse"), (EDITOR, "the")):
@@ -78,8 +78,8 @@ def test_missing_words_are_offered_first_and_subjects_are_not(studio):
     assert annotations.next_word(EDITOR, words.lexicon) == "gloomful"
 
 
-def test_the_export_is_a_words_file(studio, tmp_path):
-    app = studio.app
+def test_the_export_is_a_words_file(rated_home, tmp_path):
+    app = rated_home.app
     for word in ("浪漫", "zorbly"):
         app.annotations.annotate(OWNER, word, SAD, owner=True)
     (tmp_path / "words.csv").write_text(app.annotations.export(app.words.lexicon), "utf-8")
@@ -89,7 +89,7 @@ def test_the_export_is_a_words_file(studio, tmp_path):
 
 
 @pytest.mark.parametrize(("word", "mood"), [("calm", [0] * 6), ("calm", [3] * 7), ("=a()", SAD)])
-def test_a_bad_answer_is_refused(studio, word, mood):
+def test_a_bad_answer_is_refused(rated_home, word, mood):
     with pytest.raises(MoodlensError):
-        studio.app.annotations.annotate(OWNER, word, mood, owner=True)
-    assert not studio.app.annotations.answers()
+        rated_home.app.annotations.annotate(OWNER, word, mood, owner=True)
+    assert not rated_home.app.annotations.answers()

@@ -6,18 +6,18 @@ from bot.people.erasure import PersonalData
 from core.learning.emotion.exchange import Scale, export_ratings
 from core.learning.emotion.raters import ORIGINS_FILE
 from lexicon.errors import MoodlensError
-from tests.studio import GUEST, OWNER, Studio
+from tests.rated_home import GUEST, OWNER, RatedHome
 from tests.wording import worded
 
 
 @pytest.fixture
-def studio(tmp_path):
-    return Studio(tmp_path)
+def rated_home(tmp_path):
+    return RatedHome(tmp_path)
 
 
-def stored(studio):
-    names = {studio.digest(name): name for name in studio.ids}
-    return {(names[r.hash], r.pair): r.value for r in studio.app.ratings.common()}
+def stored(rated_home):
+    names = {rated_home.digest(name): name for name in rated_home.ids}
+    return {(names[r.hash], r.pair): r.value for r in rated_home.app.ratings.common()}
 
 
 @pytest.mark.parametrize(
@@ -31,17 +31,17 @@ def stored(studio):
         "hash,file,pair,value\n{p1},,airy/leaden,4.5\n,{root}/shared/p2.png,leaden-airy,5\n",
     ],
 )
-def test_long_and_wide_files_give_the_same_ratings(studio, text):
-    studio.load(text.format(p1=studio.digest("p1.png"), root=studio.root))
-    assert stored(studio) == {("p1.png", "airy/leaden"): 4.5, ("p2.png", "airy/leaden"): 1}
+def test_long_and_wide_files_give_the_same_ratings(rated_home, text):
+    rated_home.load(text.format(p1=rated_home.digest("p1.png"), root=rated_home.root))
+    assert stored(rated_home) == {("p1.png", "airy/leaden"): 4.5, ("p2.png", "airy/leaden"): 1}
 
 
 @pytest.mark.parametrize(
     ("scale", "value"), [("1-7", 5.5), ("-2..2", 1), ("5-1", 2), ("0 to 100", 75)]
 )
-def test_another_scale_becomes_five_points(studio, scale, value):
-    studio.load(f"file,airy\np1.png,{value}\n", scale=Scale.parse(scale))
-    assert stored(studio) == {("p1.png", "airy"): 4}
+def test_another_scale_becomes_five_points(rated_home, scale, value):
+    rated_home.load(f"file,airy\np1.png,{value}\n", scale=Scale.parse(scale))
+    assert stored(rated_home) == {("p1.png", "airy"): 4}
 
 
 @pytest.mark.parametrize(
@@ -56,10 +56,10 @@ def test_another_scale_becomes_five_points(studio, scale, value):
         (",2", "line 3, column file: the picture is missing"),
     ],
 )
-def test_one_bad_cell_stops_the_whole_import(studio, last, message):
+def test_one_bad_cell_stops_the_whole_import(rated_home, last, message):
     with pytest.raises(MoodlensError, check=worded(message)):
-        studio.load(f"file,airy\np1.png,4\n{last}\n")
-    assert not studio.app.ratings.exist() and not studio.app.ratings.pairs.own()
+        rated_home.load(f"file,airy\np1.png,4\n{last}\n")
+    assert not rated_home.app.ratings.exist() and not rated_home.app.ratings.pairs.own()
 
 
 @pytest.mark.parametrize(
@@ -71,50 +71,50 @@ def test_one_bad_cell_stops_the_whole_import(studio, last, message):
         ("file,cool\np1.png,3", "could be gentle/cool or cool/warm"),
     ],
 )
-def test_a_file_that_does_not_say_enough_is_refused(studio, text, message):
+def test_a_file_that_does_not_say_enough_is_refused(rated_home, text, message):
     with pytest.raises(MoodlensError, check=worded(message)):
-        studio.load(text)
+        rated_home.load(text)
 
 
-def test_namesakes_need_more_of_their_path(studio):
-    shutil.copy(studio.root / "private/p30.png", studio.root / "private/p1.png")
-    studio.index(studio.root / "private")
+def test_namesakes_need_more_of_their_path(rated_home):
+    shutil.copy(rated_home.root / "private/p30.png", rated_home.root / "private/p1.png")
+    rated_home.index(rated_home.root / "private")
     with pytest.raises(MoodlensError, check=worded("2 pictures are called")):
-        studio.load("file,airy\np1.png,4\n")
-    studio.load("file,airy\nprivate/p1.png,4\np30.png,5\n")
-    assert stored(studio) == {("p30.png", "airy"): 4.5}
+        rated_home.load("file,airy\np1.png,4\n")
+    rated_home.load("file,airy\nprivate/p1.png,4\np30.png,5\n")
+    assert stored(rated_home) == {("p30.png", "airy"): 4.5}
 
 
-def test_columns_can_be_chosen_and_unknown_pictures_skipped(studio):
-    done = studio.load(
+def test_columns_can_be_chosen_and_unknown_pictures_skipped(rated_home):
+    done = rated_home.load(
         "file,Airy,width\np1.png,4,640\nx.png,2,640\n", only=("AIRY",), skip_unknown=True
     )
     assert (done.ratings, done.ignored_columns, done.unknown_pictures) == (1, ["width"], 1)
 
 
-def test_raters_are_averaged_and_never_taken_for_people(studio):
+def test_raters_are_averaged_and_never_taken_for_people(rated_home):
     for _ in range(2):
-        studio.load(f"rater,file,airy\n{GUEST},p1.png,4\nAda,p1.png,1\n")
-    PersonalData(studio.app.library.database).erase(GUEST)
-    assert studio.app.ratings.means(None).values.tolist() == [[2.5]]
+        rated_home.load(f"rater,file,airy\n{GUEST},p1.png,4\nAda,p1.png,1\n")
+    PersonalData(rated_home.app.library.database).erase(GUEST)
+    assert rated_home.app.ratings.means(None).values.tolist() == [[2.5]]
 
 
-def test_an_export_moves_the_common_ratings_and_counts_nobody_twice(studio, tmp_path_factory):
-    pair = studio.pair("airy, 通透 / leaden")
-    studio.teach(OWNER, pair, count=3)
-    studio.teach(GUEST, pair)
-    studio.load("rater,file,elegant\n=cmd,p1.png,4.25\n")
-    exported = export_ratings(studio.app.library, studio.app.ratings)
+def test_an_export_moves_the_common_ratings_and_counts_nobody_twice(rated_home, tmp_path_factory):
+    pair = rated_home.pair("airy, 通透 / leaden")
+    rated_home.teach(OWNER, pair, count=3)
+    rated_home.teach(GUEST, pair)
+    rated_home.load("rater,file,elegant\n=cmd,p1.png,4.25\n")
+    exported = export_ratings(rated_home.app.library, rated_home.app.ratings)
     assert "\n'=cmd," in exported and exported.count("\n") == 5
-    for home in (studio, Studio(tmp_path_factory.mktemp("other"))):
-        before = studio.app.ratings.common()
+    for home in (rated_home, RatedHome(tmp_path_factory.mktemp("other"))):
+        before = rated_home.app.ratings.common()
         home.load(exported)
         assert home.app.ratings.common() == before
         assert home.app.ratings.pairs.own() == [pair]
 
 
-def raters(studio):
-    return {rating.rater: rating.value for rating in studio.app.ratings.common()}
+def raters(rated_home):
+    return {rating.rater: rating.value for rating in rated_home.app.ratings.common()}
 
 
 @pytest.mark.parametrize(
@@ -126,30 +126,30 @@ def raters(studio):
         ("rater,file,airy\nperson 0,p1.png,{}\n", "person 0", "person 0 (ratings)"),
     ],
 )
-def test_two_files_never_replace_each_others_nameless_raters(studio, form, ada, lin):
-    studio.load(form.format(1), "ada/ratings.csv")
-    assert studio.load(form.format(5), "lin/ratings.csv").renamed == {ada: lin}
-    assert raters(studio) == {ada: 1, lin: 5}
-    assert studio.load(form.format(4), "lin/ratings.csv").replaced == 1
-    studio.load(form.format(2), "ada/ratings.csv")
-    studio.load(form.format(2), "copy/ratings.csv")
-    studio.load(export_ratings(studio.app.library, studio.app.ratings), "export.csv")
-    assert raters(studio) == {ada: 2, lin: 4}
+def test_two_files_never_replace_each_others_nameless_raters(rated_home, form, ada, lin):
+    rated_home.load(form.format(1), "ada/ratings.csv")
+    assert rated_home.load(form.format(5), "lin/ratings.csv").renamed == {ada: lin}
+    assert raters(rated_home) == {ada: 1, lin: 5}
+    assert rated_home.load(form.format(4), "lin/ratings.csv").replaced == 1
+    rated_home.load(form.format(2), "ada/ratings.csv")
+    rated_home.load(form.format(2), "copy/ratings.csv")
+    rated_home.load(export_ratings(rated_home.app.library, rated_home.app.ratings), "export.csv")
+    assert raters(rated_home) == {ada: 2, lin: 4}
 
 
 @pytest.mark.parametrize("lost", ["ada/ratings.csv", f"home/{ORIGINS_FILE}"])
-def test_a_file_that_may_be_either_rater_is_refused(studio, lost):
-    studio.load("file,airy\np1.png,1\n", "ada/ratings.csv")
-    (studio.root / lost).unlink()
+def test_a_file_that_may_be_either_rater_is_refused(rated_home, lost):
+    rated_home.load("file,airy\np1.png,1\n", "ada/ratings.csv")
+    (rated_home.root / lost).unlink()
     text, name = "file,airy\np1.png,5\n", "lin/ratings.csv"
     with pytest.raises(MoodlensError, check=worded(r"--replace.*--rater")):
-        studio.load(text, name)
-    studio.load(text, name, rater="Lin")
-    assert raters(studio) == {"ratings": 1, "Lin": 5}
-    assert studio.load(text, name, replace=True).replaced == 1
+        rated_home.load(text, name)
+    rated_home.load(text, name, rater="Lin")
+    assert raters(rated_home) == {"ratings": 1, "Lin": 5}
+    assert rated_home.load(text, name, replace=True).replaced == 1
 
 
-def test_a_named_rater_is_the_same_in_every_file(studio):
-    studio.load("rater,file,airy\nAda,p1.png,1\nAda,p2.png,2\n", "may.csv")
-    assert studio.load("rater,file,airy\nAda,p1.png,3\n", "june.csv").replaced == 1
-    assert stored(studio) == {("p1.png", "airy"): 3, ("p2.png", "airy"): 2}
+def test_a_named_rater_is_the_same_in_every_file(rated_home):
+    rated_home.load("rater,file,airy\nAda,p1.png,1\nAda,p2.png,2\n", "may.csv")
+    assert rated_home.load("rater,file,airy\nAda,p1.png,3\n", "june.csv").replaced == 1
+    assert stored(rated_home) == {("p1.png", "airy"): 3, ("p2.png", "airy"): 2}

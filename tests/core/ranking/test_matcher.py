@@ -50,7 +50,7 @@ def drawn(colour, texture, glow, side=192):
     return Image.fromarray((light[..., np.newaxis] + COLOURS[colour]).clip(0, 255).astype("u1"))
 
 
-class Shelf:
+class SmallHome:
     def __init__(self, home, analyser=None):
         self.analyser = analyser or Analyser(None)
         self.library = Library(Database.open(home))
@@ -87,10 +87,10 @@ def photos(tmp_path_factory):
 
 
 @pytest.fixture
-def shelf(tmp_path, photos):
-    shelf = Shelf(tmp_path / "home")
-    shelf.add(photos)
-    return shelf
+def small_home(tmp_path, photos):
+    small_home = SmallHome(tmp_path / "home")
+    small_home.add(photos)
+    return small_home
 
 
 def folder_of(path, images):
@@ -100,25 +100,27 @@ def folder_of(path, images):
     return path
 
 
-def test_examples_of_one_colour_find_that_colour(shelf):
-    chosen = shelf.examples("green-upright", "green-dotted", "green-plain")
-    likeness = shelf.matcher.match(chosen, shelf.index.view(), None)
+def test_examples_of_one_colour_find_that_colour(small_home):
+    chosen = small_home.examples("green-upright", "green-dotted", "green-plain")
+    likeness = small_home.matcher.match(chosen, small_home.index.view(), None)
     assert likeness.aspects[0] is Aspect.COLOUR
-    assert shelf.best(likeness, 3) == {"green-level", "green-slanted", "green-wide"}
+    assert small_home.best(likeness, 3) == {"green-level", "green-slanted", "green-wide"}
 
 
-def test_examples_of_one_texture_find_that_texture(shelf):
-    chosen = shelf.examples("red-slanted", "blue-slanted", "grey-slanted")
-    likeness = shelf.matcher.match(chosen, shelf.index.view(), None)
+def test_examples_of_one_texture_find_that_texture(small_home):
+    chosen = small_home.examples("red-slanted", "blue-slanted", "grey-slanted")
+    likeness = small_home.matcher.match(chosen, small_home.index.view(), None)
     assert likeness.aspects[0] is Aspect.TEXTURE
-    assert shelf.best(likeness, 3) == {"green-slanted", "yellow-slanted", "purple-slanted"}
+    assert small_home.best(likeness, 3) == {"green-slanted", "yellow-slanted", "purple-slanted"}
 
 
 @pytest.mark.parametrize(("aspect", "part"), [(Aspect.COLOUR, "blue"), (Aspect.TEXTURE, "dotted")])
-def test_the_aspect_asked_for_decides(shelf, aspect, part):
-    likeness = shelf.matcher.match(shelf.examples("blue-dotted"), shelf.index.view(), aspect)
+def test_the_aspect_asked_for_decides(small_home, aspect, part):
+    likeness = small_home.matcher.match(
+        small_home.examples("blue-dotted"), small_home.index.view(), aspect
+    )
     assert likeness.aspects == (aspect,)
-    assert all(part in name for name in shelf.best(likeness, 5))
+    assert all(part in name for name in small_home.best(likeness, 5))
 
 
 def test_layout_finds_light_in_the_same_place(tmp_path):
@@ -127,34 +129,39 @@ def test_layout_finds_light_in_the_same_place(tmp_path):
         f"{colour}-{place}": drawn(colour, "plain", places[place])
         for colour, place in product(("red", "green", "blue", "grey"), places)
     }
-    shelf = Shelf(tmp_path / "home")
-    shelf.add(folder_of(tmp_path / "lights", images))
-    likeness = shelf.matcher.match(shelf.examples("red-top"), shelf.index.view(), Aspect.LAYOUT)
-    assert shelf.best(likeness, 3) == {"green-top", "blue-top", "grey-top"}
+    small_home = SmallHome(tmp_path / "home")
+    small_home.add(folder_of(tmp_path / "lights", images))
+    likeness = small_home.matcher.match(
+        small_home.examples("red-top"), small_home.index.view(), Aspect.LAYOUT
+    )
+    assert small_home.best(likeness, 3) == {"green-top", "blue-top", "grey-top"}
 
 
-def test_scores_are_on_the_common_scale(shelf):
-    view = shelf.index.view()
-    likeness = shelf.matcher.match(shelf.examples("red-wide"), view, Aspect.COLOUR)
+def test_scores_are_on_the_common_scale(small_home):
+    view = small_home.index.view()
+    likeness = small_home.matcher.match(small_home.examples("red-wide"), view, Aspect.COLOUR)
     scores = likeness.signal.score(view.pictures[view.rows])
-    red = np.array(["red" in shelf.library.path(row).stem for row in view.rows])
+    red = np.array(["red" in small_home.library.path(row).stem for row in view.rows])
     assert scores[red].min() > 1.5 > scores[~red].max()
     assert abs(scores.mean()) < 0.5
 
 
-def test_one_picture_or_its_copies_ask_for_the_same_feeling(shelf):
-    image, view = drawn("red", "plain", (0.5, 0.5)), shelf.index.view()
+def test_one_picture_or_its_copies_ask_for_the_same_feeling(small_home):
+    image, view = drawn("red", "plain", (0.5, 0.5)), small_home.index.view()
     for images in ([image], [image, image]):
-        likeness = shelf.matcher.match(shelf.matcher.of_images(images), view, None)
+        likeness = small_home.matcher.match(small_home.matcher.of_images(images), view, None)
         assert likeness.aspects == (Aspect.MOOD,)
         assert likeness.among is None and likeness.signal.rough
-    assert shelf.described() == 0
+    assert small_home.described() == 0
 
 
 def test_a_large_upload_is_described_like_its_preview(tmp_path):
-    shelf, image = Shelf(tmp_path / "home"), drawn("blue", "dotted", (0.3, 0.6), side=1280)
-    shelf.add(folder_of(tmp_path / "large", {"large": image}))
-    stored, sent = shelf.examples("large"), shelf.matcher.of_images([image.convert("RGBA")])
+    small_home, image = SmallHome(tmp_path / "home"), drawn("blue", "dotted", (0.3, 0.6), side=1280)
+    small_home.add(folder_of(tmp_path / "large", {"large": image}))
+    stored, sent = (
+        small_home.examples("large"),
+        small_home.matcher.of_images([image.convert("RGBA")]),
+    )
     for metric in METRICS:
         points = [metric.points(each.pictures, each.descriptors) for each in (stored, sent)]
         assert np.linalg.norm(points[0] - points[1]) < metric.usual_distance / 3
@@ -163,34 +170,40 @@ def test_a_large_upload_is_described_like_its_preview(tmp_path):
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (3000, 2)])
 @pytest.mark.parametrize("aspect", [None, *CHOOSABLE])
 def test_odd_pictures_in_a_library_of_one_or_none_get_finite_scores(tmp_path, size, aspect):
-    shelf, file = Shelf(tmp_path / "home"), io.BytesIO()
+    small_home, file = SmallHome(tmp_path / "home"), io.BytesIO()
     Image.new("RGBA", size, (9, 9, 9, 0)).save(file, "PNG")
-    sent = shelf.matcher.of_images([decode(file.getvalue(), 1280), drawn("red", "wide", (0, 0))])
-    assert shelf.matcher.match(sent, shelf.index.view(), aspect).aspects
-    shelf.add(folder_of(tmp_path / "one", {"one": Image.new("RGB", size)}))
-    view = shelf.index.view()
-    scores = shelf.matcher.match(sent, view, aspect).signal.score(view.pictures[view.rows])
+    sent = small_home.matcher.of_images(
+        [decode(file.getvalue(), 1280), drawn("red", "wide", (0, 0))]
+    )
+    assert small_home.matcher.match(sent, small_home.index.view(), aspect).aspects
+    small_home.add(folder_of(tmp_path / "one", {"one": Image.new("RGB", size)}))
+    view = small_home.index.view()
+    scores = small_home.matcher.match(sent, view, aspect).signal.score(view.pictures[view.rows])
     assert np.isfinite(scores).all() and len(scores) == 1
 
 
-def test_the_colour_engine_refuses_content(shelf):
+def test_the_colour_engine_refuses_content(small_home):
     with pytest.raises(MoodlensError, check=worded("colour engine")):
-        shelf.matcher.match(shelf.examples("red-wide"), shelf.index.view(), Aspect.CONTENT)
+        small_home.matcher.match(
+            small_home.examples("red-wide"), small_home.index.view(), Aspect.CONTENT
+        )
 
 
-def test_examples_that_share_only_a_subject_find_it(shelf, monkeypatch):
+def test_examples_that_share_only_a_subject_find_it(small_home, monkeypatch):
     monkeypatch.setattr(candidates, "SHORTLIST", 6)
     monkeypatch.setattr(matcher, "DESCRIBED_ON_DEMAND", 6)
-    plain, random = shelf.index.view(), np.random.default_rng(0)
+    plain, random = small_home.index.view(), np.random.default_rng(0)
     names = ["red-level", "blue-plain", "grey-wide", "green-dotted", "yellow-upright"]
-    subject = shelf.examples(*names).pictures.ids
+    subject = small_home.examples(*names).pictures.ids
     vectors = random.standard_normal((len(plain.pictures), 64))
     vectors[subject] += 2 * random.standard_normal(64)
     embeddings = quantised(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
     plain.pictures.features["mood"] = random.normal(0, 0.5, (len(vectors), 7))
     pictures = Pictures(plain.pictures.ids, plain.pictures.features, embeddings)
     view = replace(plain, pictures=pictures)
-    likeness = shelf.matcher.match(shelf.matcher.of_library(pictures[subject[:3]]), view, None)
+    likeness = small_home.matcher.match(
+        small_home.matcher.of_library(pictures[subject[:3]]), view, None
+    )
     assert likeness.aspects == (Aspect.CONTENT,)
     best = view.rows[np.argsort(-likeness.signal.score(pictures[view.rows]))[:5]]
     assert set(best) == set(subject)
@@ -200,13 +213,13 @@ def test_examples_that_share_only_a_subject_find_it(shelf, monkeypatch):
         assert set(subject) <= set(likeness.among)
 
 
-def test_pictures_outside_the_view_change_nothing(tmp_path, shelf):
-    chosen, before = shelf.examples("red-wide", "red-level"), shelf.index.view()
+def test_pictures_outside_the_view_change_nothing(tmp_path, small_home):
+    chosen, before = small_home.examples("red-wide", "red-level"), small_home.index.view()
     secrets = {str(n): drawn("red", "wide", (n / 9, 0.5)) for n in range(9)}
-    shelf.add(folder_of(tmp_path / "private", secrets))
-    after = shelf.index.view(before.folders)
+    small_home.add(folder_of(tmp_path / "private", secrets))
+    after = small_home.index.view(before.folders)
     scores = [
-        shelf.matcher.match(chosen, view, None).signal.score(view.pictures[view.rows]).tolist()
+        small_home.matcher.match(chosen, view, None).signal.score(view.pictures[view.rows]).tolist()
         for view in (before, after)
     ]
     assert scores[0] == scores[1]
@@ -220,46 +233,46 @@ def small_limits(monkeypatch):
         monkeypatch.setattr(module, "DESCRIBED_ON_DEMAND", 8)
 
 
-def test_a_large_library_describes_only_a_shortlist_and_only_once(shelf, small_limits):
-    chosen, view = shelf.examples("blue-wide"), shelf.index.view()
-    likeness = shelf.matcher.match(chosen, view, Aspect.COLOUR)
-    assert all("blue" in name for name in shelf.best(likeness, 5))
-    described = shelf.described()
+def test_a_large_library_describes_only_a_shortlist_and_only_once(small_home, small_limits):
+    chosen, view = small_home.examples("blue-wide"), small_home.index.view()
+    likeness = small_home.matcher.match(chosen, view, Aspect.COLOUR)
+    assert all("blue" in name for name in small_home.best(likeness, 5))
+    described = small_home.described()
     assert described <= 16
-    shelf.matcher = Matcher(shelf.library, shelf.analyser)
-    shelf.best(shelf.matcher.match(chosen, view, Aspect.COLOUR), 5)
-    assert shelf.described() == described
+    small_home.matcher = Matcher(small_home.library, small_home.analyser)
+    small_home.best(small_home.matcher.match(chosen, view, Aspect.COLOUR), 5)
+    assert small_home.described() == described
 
 
-def test_stored_descriptors_find_textures_in_a_large_library(shelf, small_limits):
-    chosen, view = shelf.examples("blue-level"), shelf.index.view()
-    shelf.matcher.match(chosen, view, Aspect.TEXTURE)
-    shelf.matcher.describe_missing(GOING, 100)
-    likeness = shelf.matcher.match(chosen, view, Aspect.TEXTURE)
+def test_stored_descriptors_find_textures_in_a_large_library(small_home, small_limits):
+    chosen, view = small_home.examples("blue-level"), small_home.index.view()
+    small_home.matcher.match(chosen, view, Aspect.TEXTURE)
+    small_home.matcher.describe_missing(GOING, 100)
+    likeness = small_home.matcher.match(chosen, view, Aspect.TEXTURE)
     assert len(likeness.among) == 8
-    assert all("level" in name for name in shelf.best(likeness, 5))
+    assert all("level" in name for name in small_home.best(likeness, 5))
 
 
-def test_background_work_keeps_to_its_limit_and_takes_up_new_pictures(tmp_path, shelf):
+def test_background_work_keeps_to_its_limit_and_takes_up_new_pictures(tmp_path, small_home):
     stopped = threading.Event()
     stopped.set()
-    assert shelf.matcher.describe_missing(stopped, 20) == 0
-    assert [shelf.matcher.describe_missing(GOING, 20) for _ in range(3)] == [20, 16, 0]
-    shelf.add(folder_of(tmp_path / "new", {"new": drawn("red", "plain", (1, 1))}))
-    assert shelf.matcher.describe_missing(GOING, 20) == 1
-    assert Matcher(shelf.library, shelf.analyser).describe_missing(GOING, 20) == 0
+    assert small_home.matcher.describe_missing(stopped, 20) == 0
+    assert [small_home.matcher.describe_missing(GOING, 20) for _ in range(3)] == [20, 16, 0]
+    small_home.add(folder_of(tmp_path / "new", {"new": drawn("red", "plain", (1, 1))}))
+    assert small_home.matcher.describe_missing(GOING, 20) == 1
+    assert Matcher(small_home.library, small_home.analyser).describe_missing(GOING, 20) == 0
 
 
-def test_descriptors_of_an_older_version_are_made_again(shelf, monkeypatch):
-    shelf.matcher.describe_missing(GOING, 100)
+def test_descriptors_of_an_older_version_are_made_again(small_home, monkeypatch):
+    small_home.matcher.describe_missing(GOING, 100)
     monkeypatch.setattr(store, "VERSION", store.VERSION + 1)
-    assert Matcher(shelf.library, shelf.analyser).describe_missing(GOING, 100) == 36
-    assert shelf.described() == 36
+    assert Matcher(small_home.library, small_home.analyser).describe_missing(GOING, 100) == 36
+    assert small_home.described() == 36
 
 
 @pytest.mark.parametrize("width", [0, 768])
-def test_examples_survive_storage(shelf, width):
-    plain = shelf.examples("red-wide", "grey-level")
+def test_examples_survive_storage(small_home, width):
+    plain = small_home.examples("red-wide", "grey-level")
     embeddings = np.random.default_rng(0).integers(-127, 128, (2, width), np.int8)
     pictures = Pictures(plain.pictures.ids, plain.pictures.features, embeddings)
     data = Examples(pictures, plain.descriptors).to_bytes("model")
@@ -270,8 +283,8 @@ def test_examples_survive_storage(shelf, width):
     assert np.array_equal(restored.descriptors, plain.descriptors)
 
 
-def test_examples_outlive_a_revision_of_their_model(shelf):
-    sent = shelf.examples("red-wide")
+def test_examples_outlive_a_revision_of_their_model(small_home):
+    sent = small_home.examples("red-wide")
     data = sent.to_bytes("maker/model@1")
     assert data.startswith(b'["maker/model@1", ')  # As in the buttons already posted.
     restored = Examples.from_bytes(data, "maker/model@2")
@@ -279,20 +292,22 @@ def test_examples_outlive_a_revision_of_their_model(shelf):
     assert Examples.from_bytes(data, "maker/other@1") is None
 
 
-def test_examples_from_another_model_or_version_are_refused(shelf, monkeypatch):
-    data = shelf.examples("red-wide").to_bytes("model")
+def test_examples_from_another_model_or_version_are_refused(small_home, monkeypatch):
+    data = small_home.examples("red-wide").to_bytes("model")
     assert Examples.from_bytes(data, "") is None
     assert all(Examples.from_bytes(data[:end], "model") is None for end in range(len(data)))
     monkeypatch.setattr(examples, "VERSION", examples.VERSION + 1)
     assert Examples.from_bytes(data, "model") is None
 
 
-def test_an_example_in_the_library_scores_others_as_its_upload_would(tmp_path, shelf):
-    before = shelf.index.view()
-    shelf.add(folder_of(tmp_path / "own", {"own": drawn("red", "dotted", (0.9, 0.1))}))
-    chosen, after = shelf.examples("own"), shelf.index.view()
+def test_an_example_in_the_library_scores_others_as_its_upload_would(tmp_path, small_home):
+    before = small_home.index.view()
+    small_home.add(folder_of(tmp_path / "own", {"own": drawn("red", "dotted", (0.9, 0.1))}))
+    chosen, after = small_home.examples("own"), small_home.index.view()
     scores = [
-        shelf.matcher.match(chosen, view, Aspect.TEXTURE).signal.score(before.pictures[before.rows])
+        small_home.matcher.match(chosen, view, Aspect.TEXTURE).signal.score(
+            before.pictures[before.rows]
+        )
         for view in (before, after)
     ]
     assert scores[0] == pytest.approx(scores[1])

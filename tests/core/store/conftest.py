@@ -1,11 +1,11 @@
 import pytest
 
-from tests.core.store.shelf import Shelf, put
+from tests.core.store.small_home import SmallHome, put
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path / "home")
+def small_home(tmp_path):
+    return SmallHome(tmp_path / "home")
 
 
 @pytest.fixture

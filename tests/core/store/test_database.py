@@ -14,7 +14,7 @@ from core.store import database, migrations
 from core.store.backup import restore
 from core.store.database import FILE_NAME, Database, checked_version
 from lexicon.errors import MoodlensError
-from tests.core.store.shelf import Shelf
+from tests.core.store.small_home import SmallHome
 from tests.wording import worded
 
 ROOT = Path(__file__).parents[3]
@@ -34,11 +34,11 @@ def structure(database):
 
 
 def test_format_1_still_opens_with_all_that_it_held(tmp_path):
-    old = Shelf(write(tmp_path / "old" / FILE_NAME, FORMAT_1).parent)
+    old = SmallHome(write(tmp_path / "old" / FILE_NAME, FORMAT_1).parent)
     old.library.refresh_moods()
     assert checked_version(old.database.path) == migrations.VERSION
     assert structure(old.database) == structure(Database.open(tmp_path / "new"))
-    assert all(old.precious().values()) and old.folders.exclusions() == [Path("/photos/private")]
+    assert all(old.user_data().values()) and old.folders.exclusions() == [Path("/photos/private")]
     (picture,) = old.ids().values()
     assert old.library.path(picture) == Path("/photos/sea.jpg")
     assert [swatch.hex for swatch in old.features("sea.jpg").palette(0)] == ["#336699", "#ffffff"]
@@ -46,10 +46,10 @@ def test_format_1_still_opens_with_all_that_it_held(tmp_path):
     assert old.database.column("SELECT hash FROM votes") == [old.library.hash_of(picture)]
 
 
-def test_a_backup_of_format_1_is_restored(shelf, tmp_path):
+def test_a_backup_of_format_1_is_restored(small_home, tmp_path):
     sql = f"{FORMAT_1} CREATE TABLE backup (words BLOB); INSERT INTO backup VALUES (NULL)"
-    restore(shelf.library, write(tmp_path / "backup.db", sql))
-    assert all(shelf.precious().values())
+    restore(small_home.library, write(tmp_path / "backup.db", sql))
+    assert all(small_home.user_data().values())
 
 
 def open_with_steps(home, folder, steps):
@@ -70,15 +70,15 @@ def dump(path):
         return checked_version(path), list(connection.iterdump())
 
 
-def test_steps_added_apart_are_each_applied_once(shelf, photos, tmp_path):
-    shelf.index(photos)
+def test_steps_added_apart_are_each_applied_once(small_home, photos, tmp_path):
+    small_home.index(photos)
     first = {"90_tags.sql": "CREATE TABLE tags (name); INSERT INTO tags VALUES ('a');"}
     rebuild = "def migrate(db): db['folders'].transform(defaults={'offline': 1})"
-    assert open_with_steps(shelf.home, tmp_path / "a", first) == 0
-    assert open_with_steps(shelf.home, tmp_path / "b", first | {"90_a.py": rebuild}) == 0
-    assert shelf.database.column("SELECT name FROM tags") == ["a"]
-    assert shelf.database.connection["folders"].default_values["offline"] == 1
-    assert len(shelf.names()) == 3
+    assert open_with_steps(small_home.home, tmp_path / "a", first) == 0
+    assert open_with_steps(small_home.home, tmp_path / "b", first | {"90_a.py": rebuild}) == 0
+    assert small_home.database.column("SELECT name FROM tags") == ["a"]
+    assert small_home.database.connection["folders"].default_values["offline"] == 1
+    assert len(small_home.names()) == 3
 
 
 @pytest.mark.parametrize(
@@ -94,15 +94,15 @@ def migrate(db):
     {ending}"""
     assert open_with_steps(path.parent, tmp_path, {"90_cut.py": step}) == status
     assert dump(path) == before and before[0] == 1
-    assert all(Shelf(path.parent).precious().values())
+    assert all(SmallHome(path.parent).user_data().values())
 
 
 @pytest.mark.parametrize("crashed", [False, True])
-def test_a_newer_database_is_refused_untouched(shelf, tmp_path, crashed):
-    shelf.database.execute(f"PRAGMA user_version = {migrations.VERSION + 1}")
+def test_a_newer_database_is_refused_untouched(small_home, tmp_path, crashed):
+    small_home.database.execute(f"PRAGMA user_version = {migrations.VERSION + 1}")
     if not crashed:
-        shelf.database.connection.close()
-    home = shutil.copytree(shelf.home, tmp_path / "newer")
+        small_home.database.connection.close()
+    home = shutil.copytree(small_home.home, tmp_path / "newer")
 
     def contents():
         return {p.name: p.read_bytes() for p in home.iterdir() if not p.name.endswith("-shm")}
@@ -121,20 +121,20 @@ def test_first_runs_may_start_together(tmp_path):
     assert opened[0].path.stat().st_mode & 0o077 == 0
 
 
-def test_an_emptied_database_is_reported_and_not_replaced(shelf):
-    shelf.database.connection.close()
-    shelf.database.path.write_bytes(b"")
+def test_an_emptied_database_is_reported_and_not_replaced(small_home):
+    small_home.database.connection.close()
+    small_home.database.path.write_bytes(b"")
     with pytest.raises(MoodlensError, check=worded("empty or damaged")):
-        Database.open(shelf.home)
-    assert not shelf.database.path.read_bytes()
+        Database.open(small_home.home)
+    assert not small_home.database.path.read_bytes()
 
 
-def test_a_log_left_by_a_killed_run_does_not_block_a_new_database(shelf, photos, tmp_path):
-    shelf.index(photos)
-    home = shutil.copytree(shelf.home, tmp_path / "killed")
+def test_a_log_left_by_a_killed_run_does_not_block_a_new_database(small_home, photos, tmp_path):
+    small_home.index(photos)
+    home = shutil.copytree(small_home.home, tmp_path / "killed")
     log = (home / f"{FILE_NAME}-wal").read_bytes()
     (home / FILE_NAME).unlink()
-    assert not Shelf(home).folders.all()
+    assert not SmallHome(home).folders.all()
     assert (home / f"{database.SET_ASIDE}-wal").read_bytes() == log
 
 

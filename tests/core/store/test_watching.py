@@ -6,19 +6,19 @@ import pytest
 from bot.texts.errors import explain
 from core.indexing import watcher as watching
 from tests.bot.telegram.hosting import until
-from tests.core.store.shelf import NOT_UTF8, Shelf, put
+from tests.core.store.small_home import NOT_UTF8, SmallHome, put
 
 
 class Watched:
-    def __init__(self, shelf):
-        self.shelf, self.ticks = shelf, 0
-        self.watcher = watching.Watcher(shelf.library, shelf.indexer, self._tick)
+    def __init__(self, small_home):
+        self.small_home, self.ticks = small_home, 0
+        self.watcher = watching.Watcher(small_home.library, small_home.indexer, self._tick)
 
     def _tick(self, *_):
         self.ticks += 1
 
     def shows(self, *names):
-        until(lambda: self.shelf.names() == sorted(f"{name}.jpg" for name in names))
+        until(lambda: self.small_home.names() == sorted(f"{name}.jpg" for name in names))
         self.settle()
 
     def settle(self):
@@ -27,13 +27,13 @@ class Watched:
 
 
 @pytest.fixture
-def watched(shelf, photos, monkeypatch):
+def watched(small_home, photos, monkeypatch):
     monkeypatch.setattr(watching, "TICK_SECONDS", 0.05)
     monkeypatch.setattr(watching, "RETRY_SECONDS", 0.05)
     (photos / "alias").symlink_to("trip")
     (photos / "zlias").symlink_to("trip")
-    shelf.index(photos)
-    watched = Watched(shelf)
+    small_home.index(photos)
+    watched = Watched(small_home)
     thread = threading.Thread(target=watched.watcher.run)
     thread.start()
     try:
@@ -44,43 +44,49 @@ def watched(shelf, photos, monkeypatch):
         thread.join()
 
 
-def test_added_changed_moved_and_deleted_files(watched, shelf, photos):
+def test_added_changed_moved_and_deleted_files(watched, small_home, photos):
     put(photos, "trip/d.jpg", seed=3)
     watched.shows(*"abcd")
-    old = shelf.ids()["a.jpg"]
+    old = small_home.ids()["a.jpg"]
     put(photos, "a.jpg", seed=4)
-    until(lambda: shelf.ids().get("a.jpg", old) != old)
+    until(lambda: small_home.ids().get("a.jpg", old) != old)
     (photos / "b.jpg").rename(photos / "trip/e.jpg")
     watched.shows(*"acde")
     (photos / "trip").rename(photos / "holiday")
-    until(lambda: shelf.library.path(shelf.ids().get("c.jpg", 0)) == photos / "holiday/c.jpg")
+    until(
+        lambda: (
+            small_home.library.path(small_home.ids().get("c.jpg", 0)) == photos / "holiday/c.jpg"
+        )
+    )
     put(photos, "holiday/deep/er/f.jpg", seed=5)
     watched.shows(*"acdef")
     shutil.rmtree(photos / "holiday")
     watched.shows("a")
-    assert shelf.analysed == 6
+    assert small_home.analysed == 6
 
 
-def test_folders_changed_by_another_process_are_followed(watched, shelf, photos, tmp_path):
-    other, more = Shelf(shelf.home), put(tmp_path / "more", "d.jpg", seed=3)
+def test_folders_changed_by_another_process_are_followed(watched, small_home, photos, tmp_path):
+    other, more = SmallHome(small_home.home), put(tmp_path / "more", "d.jpg", seed=3)
     other.index(more)
     other.folders.exclude(photos / "trip")
     watched.shows(*"abd")
     put(photos, "trip/private.jpg", seed=4)
     put(more, "e.jpg", seed=5)
     watched.shows(*"abde")
-    assert shelf.analysed + other.analysed == 5
+    assert small_home.analysed + other.analysed == 5
 
 
 @pytest.mark.parametrize("leaves_mount_point", [False, True])
-def test_a_drive_goes_and_returns(watched, shelf, photos, tmp_path, caplog, leaves_mount_point):
+def test_a_drive_goes_and_returns(
+    watched, small_home, photos, tmp_path, caplog, leaves_mount_point
+):
     away = photos.rename(tmp_path / "away")
     if leaves_mount_point:
         photos.mkdir()
     watched.shows()
     away.replace(photos)
     watched.shows(*"abc")
-    assert (caplog.text.count("Nothing was deleted"), shelf.analysed) == (1, 3)
+    assert (caplog.text.count("Nothing was deleted"), small_home.analysed) == (1, 3)
     put(photos, "d.jpg", seed=3)
     watched.shows(*"abcd")
 
@@ -94,61 +100,61 @@ def test_a_root_swapped_for_another_is_watched_anew(watched, photos, tmp_path):
     watched.shows(*"de")
 
 
-def test_names_that_are_not_utf8_do_not_blind_it(watched, shelf, photos, tmp_path, caplog):
+def test_names_that_are_not_utf8_do_not_blind_it(watched, small_home, photos, tmp_path, caplog):
     put(photos, f"{NOT_UTF8}.jpg", seed=3)
     watched.shows(*"abc", NOT_UTF8)
-    shelf.folders.add(put(tmp_path / NOT_UTF8, "d.jpg", seed=4))
+    small_home.folders.add(put(tmp_path / NOT_UTF8, "d.jpg", seed=4))
     watched.shows(*"abcd", NOT_UTF8)
     put(photos, "e.jpg", seed=5)
     watched.shows(*"abcde", NOT_UTF8)
     assert caplog.text.count("its name is not UTF-8") == 1
 
 
-def test_other_files_cause_no_scan(watched, shelf, photos, monkeypatch):
+def test_other_files_cause_no_scan(watched, small_home, photos, monkeypatch):
     scans = []
-    monkeypatch.setattr(shelf.indexer, "index", lambda *scan: scans.append(scan))
+    monkeypatch.setattr(small_home.indexer, "index", lambda *scan: scans.append(scan))
     put(photos, "notes.txt", ".DS_Store", ".git/a.jpg")
     watched.settle()
     assert not scans
 
 
-def test_a_failure_is_logged_once_and_outlived(watched, shelf, photos, caplog):
+def test_a_failure_is_logged_once_and_outlived(watched, small_home, photos, caplog):
     attempts = []
 
     def fail():
         attempts.append(1)
         raise OSError(28, "No space left on device")
 
-    shelf.analyser.before = fail
+    small_home.analyser.before = fail
     put(photos, "d.jpg", seed=3)
     until(lambda: len(attempts) > 2)
     assert "No space" in explain(watched.watcher.problem)
-    shelf.analyser.before = lambda: None
+    small_home.analyser.before = lambda: None
     watched.shows(*"abcd")
     assert watched.watcher.problem is None
     assert caplog.text.count("No space") == 1 and "Traceback" not in caplog.text
 
 
 def test_a_deleted_file_goes_while_another_folder_is_being_indexed(
-    watched, shelf, photos, tmp_path
+    watched, small_home, photos, tmp_path
 ):
     started, may_go_on = threading.Event(), threading.Event()
-    shelf.analyser.before = lambda: started.set() or may_go_on.wait(60)
+    small_home.analyser.before = lambda: started.set() or may_go_on.wait(60)
     try:
-        shelf.folders.add(put(tmp_path / "large", "d.jpg", seed=3))
+        small_home.folders.add(put(tmp_path / "large", "d.jpg", seed=3))
         until(started.is_set)
         (photos / "a.jpg").unlink()
-        until(lambda: shelf.names() == ["b.jpg", "c.jpg"])
+        until(lambda: small_home.names() == ["b.jpg", "c.jpg"])
     finally:
         may_go_on.set()
     watched.shows(*"bcd")
 
 
-def test_a_file_put_into_an_exclusion_is_known_when_it_leaves(watched, shelf, photos, caplog):
-    shelf.folders.exclude(photos / "trip")
+def test_a_file_put_into_an_exclusion_is_known_when_it_leaves(watched, small_home, photos, caplog):
+    small_home.folders.exclude(photos / "trip")
     watched.shows(*"ab")
     put(photos, "trip/d.jpg", seed=3)
-    until(lambda: len(shelf.folders.excluded_files.sizes(photos / "trip")) == 2)
+    until(lambda: len(small_home.folders.excluded_files.sizes(photos / "trip")) == 2)
     (photos / "trip/d.jpg").rename(photos / "d.jpg")
     (photos / "trip").rename(photos / "secret")
     until(lambda: "still excluded" in caplog.text and "excluded too" in caplog.text)

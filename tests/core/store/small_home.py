@@ -47,7 +47,7 @@ class CountingAnalyser(Analyser):
         return super().__call__(image)
 
 
-class Shelf:
+class SmallHome:
     def __init__(self, home, model=None):
         self.home = Path(home)
         self.database = Database.open(self.home)
@@ -76,13 +76,13 @@ class Shelf:
     def features(self, name):
         return self.feature_index.view().pictures[[self.ids()[name]]]
 
-    def precious(self):
+    def user_data(self):
         sql = "SELECT * FROM {} ORDER BY 1, 2"
         tables = ["hidden", "votes", "adjective_pairs", "ratings", "annotations", "missing_words"]
         tables += ["members", "shares", "preferences", "telegram_storage"]
         return {table: self.database.execute(sql.format(table)).fetchall() for table in tables}
 
-    def add_precious(self, voted, rated, hidden):
+    def add_user_data(self, voted, rated, hidden):
         """A row in each table of what people did."""
         voted, rated, hidden = (self.library.hash_of(self.ids()[n]) for n in (voted, rated, hidden))
         rows = {
@@ -100,5 +100,5 @@ class Shelf:
         }
         for table, row in rows.items():
             self.database.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", *row)
-        assert all(self.precious().values())
-        return self.precious()
+        assert all(self.user_data().values())
+        return self.user_data()

@@ -18,7 +18,7 @@ OWNER, EDITOR, GUEST = 1, 2, 3
 PICTURES, SHARED = 36, 24
 
 
-class Studio:
+class RatedHome:
     def __init__(self, root):
         self.root = root
         self.settings = Settings(home=root / "home", engine="colour", owners=(OWNER,))
