@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from core.learning.emotion.ratings import Rating
-from core.store.paths import printable
+from core.store.paths import printable, write_whole
 from lexicon.errors import Problem
 
 ORIGINS_FILE = "rater-files.json"
@@ -59,9 +59,7 @@ class RaterFiles:
         return name
 
     def save(self) -> None:
-        partial = self._path.with_suffix(".partial")
-        partial.write_text(json.dumps(self._files, indent=1), "ascii")
-        partial.replace(self._path)
+        write_whole(self._path, json.dumps(self._files, indent=1).encode())
 
     def _is_same(self, rater: str, values: Values, file: Path) -> bool:
         """Whether the file is a copy, or a later version, of the one that the rater came from."""
