@@ -66,7 +66,7 @@ def test_it_answers_while_indexing_and_stops_without_loss(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stage", "number"), [(r"\| +numpy\n", signal.SIGINT), ("sample pictures", signal.SIGTERM)]
+    ("stage", "number"), [(r"\| +numpy\.", signal.SIGINT), ("sample pictures", signal.SIGTERM)]
 )
 def test_a_signal_during_start_up_ends_it_cleanly(stage, number):
     with Process("serve", PYTHONPROFILEIMPORTTIME="1") as server:
