@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.analysis.analyser import Analyser
+from core.boards.store import MEMBER_LIMITS, Boards, Limits
 from core.gallery import Gallery
 from core.gather.filters import Encoders
 from core.gather.gatherings import Gatherings
@@ -70,6 +71,10 @@ class App:
         library = Library(Database.open(home), public)
         library.refresh_moods()
         return cls(library, models)
+
+    def boards(self, holder: int, limits: Limits = MEMBER_LIMITS) -> Boards:
+        """The boards of a person or a group."""
+        return Boards(self.library.database, holder, limits)
 
     def gatherings(self, endpoints: Endpoints) -> Gatherings:
         picture, text = self.picture_encoder, self.text_encoder

@@ -1,12 +1,13 @@
 """The library's pictures, as one person may see them."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from core.imaging.decoding import PictureError, clean_copy, decode
@@ -55,6 +56,12 @@ class Gallery:
             raise PictureGone
         return id
 
+    def shown(self, digests: Sequence[str], view: View) -> dict[str, int]:
+        """Those of the hashes that the view shows, in order, each with its picture's id."""
+        ids = self._library.ids(digests)
+        visible = set(view.showable(np.array(list(ids.values()), np.intp)).tolist())
+        return {digest: ids[digest] for digest in digests if ids.get(digest) in visible}
+
     def picture(self, digest: str, view: View) -> Picture:
         """The picture with this hash. Raises PictureGone unless the view shows it."""
         return self.pictures([self.id_of(digest, view)], view)[0]
@@ -83,11 +90,11 @@ class Gallery:
         """The stored 512 px JPEG."""
         return self._library.preview_jpeg(picture.id)
 
-    def large(self, picture: Result, view: View) -> Image.Image:
-        """The original at LARGE_SIZE if it can be read within the budget, else the preview."""
+    def large(self, picture: Result, view: View, size: int = LARGE_SIZE) -> Image.Image:
+        """The original at that size if it can be read within the budget, else the preview."""
         if path := self._library.original(picture.id, view.folders):
             with suppress(PictureError):
-                return decode(path, LARGE_SIZE, within_budget=True)
+                return decode(path, size, within_budget=True)
         return self._library.preview(picture.id)
 
     def full_size(self, picture: Result, view: View) -> tuple[bytes, str]:

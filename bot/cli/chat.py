@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +17,7 @@ from bot.conversation.router import Conversation
 from bot.conversation.services import Services
 from bot.people.access import Sender
 from bot.texts import say
+from core.boards.contents import Contents
 from lexicon.query import Language
 
 TERMINAL_CHAT = (1 << 60) + 1
@@ -73,11 +75,15 @@ class TerminalChat:
             "filters": [],
             "results": [reports.picture_record(each, self._language) for each in reply.pictures],
             "palettes": list(map(reports.palette_record, reply.palettes)),
-            "board": [],
+            "board": [str(picture.path) for picture in self._board().pictures],
             "buttons": {f":{key}": button.label for key, button in self._buttons.items()},
             "files": list(map(str, files)),
         }
         print_json(record)
+
+    def _board(self) -> Contents:
+        app = self._services.app
+        return Contents(app.boards(self._sender.id).get(), app.gallery.view(), app.searcher)
 
     def _print(self, reply: Reply, files: list[Path]) -> None:
         if reply.toast:
@@ -129,5 +135,5 @@ def _save(file: Attachment) -> Path:
     names = (first if n == 1 else first.with_stem(f"{first.stem}-{n}") for n in count(1))
     path = next(name for name in names if not name.exists())
     with path.open("xb") as saved:
-        saved.write(file.data)
+        shutil.copyfileobj(file.open(), saved)
     return path

@@ -16,6 +16,7 @@ from core.learning.emotion.rounds import ROUND_SIZE
 
 MAX_DATA_BYTES = 64
 """Telegram's limit."""
+BOARD_FORMATS = ("pdf", "png", "zip")
 
 Id: TypeAlias = Annotated[int, Field(gt=-(2**63), lt=2**63)]
 Tone: TypeAlias = Literal["warmer", "cooler", "brighter", "darker"]
@@ -132,6 +133,64 @@ class ExportSwatches(Action, wire="swatches"):
     """Holds the palette itself, as red, green, blue and share, since a sent photo is not kept."""
 
     packed: Annotated[str, Field(pattern="^([0-9a-f]{8})+$")]
+    format: str
+
+
+class Keep(Action, wire="keep"):
+    """Adds a picture to the current board."""
+
+    digest: str
+
+
+class KeepAll(OnSearch, wire="keepall"): ...
+
+
+class MakeBoard(OnSearch, wire="makeboard"): ...
+
+
+class ShowLiked(Action, wire="liked"):
+    start: Annotated[int, Field(ge=0)] = 0
+
+
+class ListBoards(Action, wire="boards"):
+    start: Annotated[int, Field(ge=0)] = 0
+
+
+class NewBoard(Action, wire="newboard"): ...
+
+
+class UndoBoard(Action, wire="unboard"): ...
+
+
+class OnBoard(Action):
+    """Acts on the board with this id or, if that is empty, on the current one."""
+
+    board: str
+
+
+class ShowBoard(OnBoard, wire="board"): ...
+
+
+class MoreForBoard(OnBoard, wire="boardmore"): ...
+
+
+class ClearBoard(OnBoard, wire="boardclear"): ...
+
+
+class DeleteBoard(OnBoard, wire="boarddelete"): ...
+
+
+class RemoveFromBoard(OnBoard, wire="unkeep"):
+    digest: str
+
+
+class MoveOnBoard(OnBoard, wire="move"):
+    digest: str
+    place: int
+    """From 1, or from the end if negative."""
+
+
+class ExportBoard(OnBoard, wire="boardfile"):
     format: str
 
 

@@ -8,16 +8,20 @@ from PIL import Image
 from bot.conversation import messages
 from bot.conversation.messages import Attachment, Figure, Reply
 from bot.texts import wording
+from bot.texts.boards import document
 from core import render
+from core.boards.documents import Detail
 from core.gallery import Gallery
 from core.gather.report import draw_report
 from core.imaging.decoding import flatten
+from core.render.board_poster import draw_board_preview
 
 MAX_TILES = 120
 _NAMES = {
     messages.Swatches: "palette.png",
     messages.Card: "profile.jpg",
     messages.Enlargement: "picture.jpg",
+    messages.BoardSheet: "board.jpg",
     messages.Harvest: "gathered.jpg",
 }
 
@@ -54,6 +58,8 @@ def draw(figure: Figure, gallery: Gallery) -> Image.Image:
             return render.draw_card(
                 image, palettes[0], profile.mood, words=profile.words, axes=axes
             )
+        case messages.BoardSheet(contents=contents, language=language):
+            return draw_board_preview(document(contents, language, Detail.PREVIEW))
         case messages.Harvest(report=report):
             return draw_report(report, title, figure.subtitle)
     tiles = [

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from io import BytesIO
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from PIL import Image
 
 from bot.conversation.actions import Action
 from bot.people.access import Sender
+from core.boards.contents import Contents
 from core.gallery import Picture
 from core.gather.report import Report
 from core.imaging.palette import Palette
@@ -37,6 +39,8 @@ class Message:
     """None in a private chat."""
     overheard: bool = False
     """A plain reply to one of our posts in a group, which may be meant for the other members."""
+    max_file_bytes: int | None = None
+    """The largest file that the channel can send back, if it has a limit."""
 
     @property
     def group(self) -> int | None:
@@ -55,6 +59,8 @@ class Intent(StrEnum):
     SIMILAR = auto()
     VOTE = auto()
     HIDE = auto()
+    KEEP = auto()
+    BOARD = auto()
     EXPLAIN = auto()
     EXPORT = auto()
     PALETTE = auto()
@@ -126,6 +132,14 @@ class Card(Figure):
 
 
 @dataclass(frozen=True)
+class BoardSheet(Figure):
+    """A board's numbered pictures in their sections, with its palette."""
+
+    contents: Contents
+    language: Language
+
+
+@dataclass(frozen=True)
 class Harvest(Figure):
     """What a gathering kept and dropped."""
 
@@ -136,9 +150,20 @@ class Harvest(Figure):
 class Attachment:
     """A file: one to save as it is, or a figure that an adapter has drawn."""
 
-    data: bytes
+    content: bytes | IO[bytes]
+    """An export stays on disk until it is sent, since it may be very large."""
     name: str
     download: bool = True
+
+    def open(self) -> IO[bytes]:
+        """A stream at the start of the file. Do not close it."""
+        stream = BytesIO(self.content) if isinstance(self.content, bytes) else self.content
+        stream.seek(0)
+        return stream
+
+    @property
+    def data(self) -> bytes:
+        return self.open().read()
 
 
 @dataclass(frozen=True)
@@ -150,7 +175,7 @@ class Post:
     figure: Figure | None = None
     attachment: Attachment | None = None
     choices: tuple[ButtonRow, ...] = ()
-    """For each numbered result: open, like and dislike. The adapter lays them out."""
+    """For each numbered picture: open, like, dislike and keep; on a board, open and remove."""
     buttons: tuple[ButtonRow, ...] = ()
     replaces: bool = False
     """Takes the place of the post whose button was pressed."""

@@ -17,14 +17,21 @@ MAX_SEEN = 50 * PAGE_SIZE
 
 def show(turn: Turn, search: Search) -> Reply:
     """Answers with the search's next page, and makes it the current search."""
-    searcher = turn.app.searcher
     if turn.view.is_empty:
         raise nothing_to_search(turn)
-    found = searcher.search(search, turn.view, turn.person)
+    found = turn.app.searcher.search(search, turn.view, turn.person)
     if not found.pictures or len(search.seen) >= MAX_SEEN:
         raise turn.refusal("search.no_more" if search.seen else "search.no_match")
+    return present(turn, search, found)
+
+
+def present(turn: Turn, search: Search, found: SearchResult) -> Reply:
+    """Answers with a page that has been found, and makes it the current search."""
+    searcher = turn.app.searcher
     search = replace(
         search,
+        board="",
+        kept=0,
         page=tuple(picture.hash for picture in found.pictures),
         opened="",
         implied=searcher.example_word(search, turn.view, turn.language),

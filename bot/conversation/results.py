@@ -21,13 +21,14 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
         lines.append("\n" + wording.credit_line(picture.credit))
 
     similar = turn.button("result.more_like", actions.Similar(token, digest))
+    keep = turn.button("board.keep", actions.Keep(digest))
     extras = [palettes.copy_button(turn, profile.palette)]
     if turn.rights.originals:
         extras.append(turn.button("result.original", actions.FullSize(token, digest)))
     if turn.rights.owner:
         extras.append(turn.button("result.hide", actions.Hide(digest)))
     buttons = (
-        (*voting.buttons(turn, search, [digest])[0], similar),
+        (*voting.buttons(turn, search, [digest])[0], keep, similar),
         palettes.own_export_buttons(profile.palette),
         tuple(extras),
     )

@@ -9,6 +9,10 @@ from bot.conversation import (
     actions,
     annotating,
     basics,
+    boards,
+    boards_export,
+    boards_finding,
+    boards_typed,
     gathering,
     hiding,
     palettes,
@@ -68,6 +72,10 @@ def button(
     return Route(kind, handler, audience, intent)
 
 
+def _board(kind: type[A], handler: Callable[[Turn, A], Reply]) -> Route:
+    return button(kind, handler, intent=Intent.BOARD)
+
+
 _OWNER = Audience.OWNER | Audience.PRIVATE
 _EDITOR = Audience.EDITOR | Audience.PRIVATE
 _TELEGRAM = _OWNER | Audience.TELEGRAM
@@ -77,6 +85,8 @@ _TABLE = (
     command("mood", searching.new_search, intent=Intent.SEARCH),
     command("analyse", photos.analyse, intent=Intent.EXPLAIN),
     command("palette", palettes.for_text, intent=Intent.PALETTE),
+    command("board", boards_typed.board_command, intent=Intent.BOARD),
+    command("export", boards_typed.export_command, intent=Intent.EXPORT),
     command("random", searching.surprise, intent=Intent.SEARCH),
     command("rate", rating.rate, Audience.PRIVATE),
     command("annotate", annotating.annotate, _EDITOR),
@@ -105,6 +115,24 @@ _TABLE = (
     button(actions.ShowPalettes, palettes.show_several, intent=Intent.PALETTE),
     button(actions.ExportPalettes, palettes.export_of_search, intent=Intent.EXPORT),
     button(actions.ExportSwatches, palettes.export_own, intent=Intent.EXPORT),
+    button(actions.Keep, lambda t, a: boards.keep(t, [a.digest]), intent=Intent.KEEP),
+    button(actions.KeepAll, boards.keep_all, intent=Intent.KEEP),
+    _board(actions.MakeBoard, lambda t, a: boards_finding.make(t, token=a.token)),
+    _board(actions.ShowLiked, lambda t, a: boards_finding.liked(t, a.start)),
+    _board(actions.MoreForBoard, lambda t, a: boards_finding.more(t, a.board)),
+    _board(actions.ListBoards, lambda t, a: boards.list_all(t, a.start)),
+    _board(actions.NewBoard, lambda t, _: boards.start(t)),
+    _board(actions.ShowBoard, lambda t, a: boards.show(t, a.board)),
+    _board(actions.ClearBoard, lambda t, a: boards.clear(t, a.board)),
+    _board(actions.DeleteBoard, lambda t, a: boards.delete(t, a.board)),
+    _board(actions.RemoveFromBoard, lambda t, a: boards.remove(t, [a.digest], a.board)),
+    _board(actions.MoveOnBoard, lambda t, a: boards.move(t, a.digest, a.place, a.board)),
+    button(actions.UndoBoard, lambda t, _: boards.undo(t), intent=Intent.UNDO),
+    button(
+        actions.ExportBoard,
+        lambda t, a: boards_export.export(t, a.format, a.board),
+        intent=Intent.EXPORT,
+    ),
     button(actions.SetLanguage, lambda turn, action: basics.set_language(turn, action.name)),
     button(actions.Erase, basics.erase, Audience.STRANGERS_TOO),
     button(actions.ShowPairs, rating.show_pairs, Audience.PRIVATE),

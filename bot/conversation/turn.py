@@ -10,6 +10,9 @@ from bot.people.access import Rights, Sender
 from bot.people.history import Search
 from bot.texts import say
 from core.app import App
+from core.boards.board import Board
+from core.boards.contents import Contents
+from core.boards.store import MEMBER_LIMITS, VISITOR_LIMITS, Boards
 from core.gallery import Picture
 from core.index.features import View
 from lexicon.errors import MoodlensError
@@ -45,6 +48,10 @@ class Caller:
         """A picture that may be shown here and now. Raises PictureGone for any other."""
         return self.app.gallery.picture(digest, self.view)
 
+    def contents(self, board: Board) -> Contents:
+        """What may be shown of a board here and now."""
+        return Contents(board, self.view, self.app.searcher)
+
     def say(self, key: str, /, **values: object) -> str:
         return say(self.language, key, **values)
 
@@ -66,6 +73,12 @@ class Turn(Caller):
     @property
     def in_group(self) -> bool:
         return self.message.group_name is not None
+
+    @property
+    def boards(self) -> Boards:
+        """The person's boards or, in a group, the group's."""
+        limits = MEMBER_LIMITS if self.rights.invited else VISITOR_LIMITS
+        return self.app.boards(self.message.chat if self.in_group else self.person, limits)
 
     def line(self, key: str, /, **values: object) -> Reply:
         return Reply.of(Post(self.say(key, **values)))

@@ -34,13 +34,16 @@ def buttons(turn: Turn, search: Search, digests: Sequence[str]) -> list[ButtonRo
 
 
 def numbered_buttons(turn: Turn, search: Search, digests: Sequence[str]) -> tuple[ButtonRow, ...]:
-    """The same, each after a button that opens the picture, if it is on the search's page."""
+    """The same and keep, after a button that opens the picture if it is on the search's page."""
     openers = {
         digest: (Button(str(number), actions.Open(search.token, digest)),)
         for number, digest in enumerate(search.page, 1)
     }
     pairs = zip(digests, buttons(turn, search, digests), strict=True)
-    return tuple(openers.get(digest, ()) + pair for digest, pair in pairs)
+    return tuple(
+        (*openers.get(digest, ()), *pair, Button("📌", actions.Keep(digest)))
+        for digest, pair in pairs
+    )
 
 
 def pressed(turn: Turn, vote: actions.Vote) -> Reply:

@@ -49,4 +49,6 @@ class PersonalData:
 def _delete(database: Database, person: int) -> None:
     with database.transaction():
         for table, column in _PERSONAL:
-            database.execute(f"DELETE FROM {table} WHERE {column} = ?", person)
+            # A backup in an older format lacks some tables.
+            if database.connection.table(table).exists():
+                database.execute(f"DELETE FROM {table} WHERE {column} = ?", person)

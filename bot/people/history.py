@@ -28,6 +28,10 @@ class Search(SearchRequest):
     page: tuple[str, ...] = ()
     opened: str = ""
     """The hash of the picture that was last opened, which is what "like this" points to."""
+    board: str = ""
+    """The id of the board whose pictures the page is, if it is one."""
+    kept: int = 0
+    """How many changes to boards were made while this page was on the screen."""
     previous: str | None = None
     token: str = ""
 
@@ -94,6 +98,16 @@ class History:
             """UPDATE searches SET state = json_set(state, '$.opened', ?) WHERE token =
             (SELECT token FROM current_searches WHERE person = ? AND chat = ?)""",
             digest,
+            person,
+            chat,
+        )
+
+    def note_kept(self, person: int, chat: int, change: int) -> None:
+        self._database.execute(
+            """UPDATE searches SET state =
+            json_set(state, '$.kept', coalesce(json_extract(state, '$.kept'), 0) + ?) WHERE token =
+            (SELECT token FROM current_searches WHERE person = ? AND chat = ?)""",
+            change,
             person,
             chat,
         )

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import telegram
 from cachetools import LRUCache
 from telegram import CallbackQuery
-from telegram.constants import ChatAction
+from telegram.constants import ChatAction, FileSizeLimit
 from telegram.error import BadRequest
 
 from bot.conversation.actions import Action, Vote, parse
@@ -213,7 +213,7 @@ class Chats:
     async def _respond(
         self, message: Message, place: Place, step_aside: Callable[[], None]
     ) -> Reply:
-        message = self._now(message)
+        message = replace(self._now(message), max_file_bytes=FileSizeLimit.FILESIZE_UPLOAD)
         progress, loop = Progress(self._poster, place, step_aside), asyncio.get_running_loop()
         work = loop.run_in_executor(self._threads, self._drawn_reply, message, progress.notify)
         typing = loop.call_later(TYPING_AFTER_SECONDS, self._show_typing, message, place)

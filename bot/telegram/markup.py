@@ -34,10 +34,11 @@ def as_html(text: str, limit: int) -> str:
 def keyboard(
     buttons: Sequence[ButtonRow], choices: Sequence[ButtonRow] = ()
 ) -> InlineKeyboardMarkup | None:
-    pairs = [sum(choices[first : first + 2], ()) for first in range(0, len(choices), 2)]
+    abreast = max(1, ROW_LIMIT // max(map(len, choices), default=1))
+    packed = [sum(choices[n : n + abreast], ()) for n in range(0, len(choices), abreast)]
     rows = [
         [_button(button) for button in row[first : first + ROW_LIMIT]]
-        for row in (*pairs, *buttons)
+        for row in (*packed, *buttons)
         for first in range(0, len(row), ROW_LIMIT)
     ]
     return InlineKeyboardMarkup(rows) if rows else None

@@ -157,7 +157,9 @@ def _reply_line(reply: Reply) -> str:
 
 def _post(post: Post) -> dict[str, object]:
     file = post.attachment
-    attachment = file and vars(file) | {
+    attachment = file and {
+        "name": file.name,
+        "download": file.download,
         "data": base64.b64encode(file.data).decode(),
         "type": mimetypes.guess_type(file.name)[0],
     }

@@ -81,6 +81,12 @@ class Votes:
         """How many votes of a person stand."""
         return int(self._database.value("SELECT count(*) FROM votes WHERE person = ?", person))
 
+    def liked(self, person: int) -> list[str]:
+        """The hashes of the pictures that the person liked, the latest first."""
+        sql = """SELECT hash FROM votes WHERE person = ? AND value = 1
+            GROUP BY hash ORDER BY max(time) DESC"""
+        return self._database.column(sql, person)
+
     def note_choice(self, person: int, digest: str, query: str) -> None:
         sql = "INSERT OR IGNORE INTO votes VALUES (?, ?, ?, ?, NULL, ?)"
         self._database.execute(sql, person, digest, query.casefold(), CHOICE, time.time())

@@ -18,7 +18,7 @@ from core.render.board_pages import finish_pages, lay_out_pages
 from core.render.board_poster import draw_board_poster
 from core.render.encoding import encode_jpeg
 from core.store.credits import CREDITS_FILE, Credit, write_credits
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the steps done and the steps in all. They are equal once the files exist."""
@@ -38,11 +38,11 @@ _LONGEST_STEM = 60
 _NO_CREDIT = Credit("", "", "", "")
 
 
-class ExportTooLargeError(MoodlensError):
+class ExportTooLargeError(Problem):
     """Even the smallest part of an export is over the limit."""
 
     def __init__(self, max_bytes: float) -> None:
-        super().__init__(f"This board cannot be exported in files of {max_bytes:,.0f} bytes")
+        super().__init__("board_too_large", megabytes=max_bytes / 1e6)
 
 
 def export_board(
@@ -59,9 +59,9 @@ def export_board(
     """
     suffix, limit = path.suffix.lower(), inf if max_bytes is None else max_bytes
     if suffix not in (".pdf", ".png", ".zip"):
-        raise MoodlensError(f"{path.name}: a board is exported as .pdf, .png or .zip")
+        raise Problem("board_format", name=path.name)
     if not path.parent.is_dir():
-        raise MoodlensError(f"{path.parent} is not a folder")
+        raise Problem("not_a_folder", path=path.parent)
     report, done, total = progress or (lambda *_: None), count(1), len(board.pictures) + 1
 
     def step() -> None:

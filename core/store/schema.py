@@ -12,7 +12,7 @@ class OnRestore(Enum):
 
     REPLACE = auto()
     ADD = auto()
-    """Going back must not bring out what was put away since."""
+    """Going back must not bring out what was put away since, nor lose a board made since."""
     GUARD = auto()
     """It decides who sees what, so `backup` has a rule of its own for it."""
 
@@ -41,6 +41,9 @@ TABLES = (
     TablePolicy("preferences", OnRestore.REPLACE, person="person"),
     TablePolicy("searches", person="person", chat="chat"),
     TablePolicy("current_searches", person="person", chat="chat"),
+    TablePolicy("boards", OnRestore.ADD, person="holder", chat="holder"),
+    TablePolicy("board_pictures", OnRestore.ADD, keeps_picture=True),
+    TablePolicy("board_changes", person="holder", chat="holder"),
     TablePolicy("hidden", OnRestore.ADD, keeps_picture=True),
     TablePolicy("withheld", OnRestore.ADD),
     TablePolicy("exclusions", OnRestore.ADD),

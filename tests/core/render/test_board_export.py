@@ -191,7 +191,9 @@ class TestEveryFormat:
         assert export_board(document, tmp_path / name)[0].stat().st_size > 1000
 
 
-@pytest.mark.parametrize(("name", "cause"), [("b.docx", r"\.pdf"), ("missing/b.pdf", "folder")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("b.docx", "board_format"), ("missing/b.pdf", "folder")]
+)
 def test_a_wrong_destination_is_refused(tmp_path, name, cause):
     with pytest.raises(MoodlensError, match=cause):
         export_board(board([flat()]), tmp_path / name)

@@ -1,0 +1,95 @@
+"""Exports boards as files, one export at a time."""
+
+import re
+import shutil
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+
+from bot.conversation import boards
+from bot.conversation.actions import BOARD_FORMATS
+from bot.conversation.messages import Attachment, Post, Reply
+from bot.conversation.turn import Turn
+from bot.texts.boards import title_of, write_board
+from core.boards.documents import Detail
+from core.palettes import export as palette_files
+
+_EXPORTING = threading.Lock()
+"""Exports lie outside the decoding budget, and a large one takes about 200 MB."""
+_MAX_WAITING = 2
+"""So that exports leave threads for searches."""
+_QUEUE = threading.BoundedSemaphore(1 + _MAX_WAITING)
+_STEPS_SHOWN = 20
+
+
+def export(turn: Turn, format: str = "pdf", board: str = "") -> Reply:
+    """Sends a board as a PDF, a PNG or a ZIP, or its palette in one of the palette formats."""
+    contents, format = turn.contents(turn.boards.get(board)), format or "pdf"
+    if format not in (*BOARD_FORMATS, *palette_files.FORMATS):
+        raise turn.refusal("board.which_format")
+    if not contents.hashes:
+        return boards.present(turn, contents.board)
+    title = title_of(contents.board, turn.language)
+    if format not in BOARD_FORMATS:
+        data = palette_files.export([contents.palette], format, title)
+        return Reply.of(
+            Post(attachment=Attachment(data, f"palette{palette_files.SUFFIXES[format]}"))
+        )
+
+    def progress(done: int, total: int) -> None:
+        if done < total and (done - 1) % max(1, total // _STEPS_SHOWN) == 0:
+            turn.notify(turn.say("board.exporting", done=done, total=total - 1))
+
+    # In the home, since the system's temporary folder may be in memory.
+    home = turn.app.library.folders.home
+    with _turn_to_export(turn), TemporaryDirectory(dir=home, prefix=".export-") as scratch:
+        path, limit = Path(scratch, f"{_file_stem(title)}.{format}"), turn.message.max_file_bytes
+        parts = write_board(contents, turn.language, path, _detail(turn), limit, progress)
+        files = [_attached(part, home) for part in parts]
+    captions = [
+        turn.say("board.part", name=title, number=number, count=len(files))
+        for number in range(1, len(files) + 1)
+    ]
+    if len(files) == 1:
+        captions = [boards.summary(turn, contents.board)]
+    return Reply.of(*(Post(text, attachment=f) for text, f in zip(captions, files, strict=True)))
+
+
+def _detail(turn: Turn) -> Detail:
+    if not turn.rights.originals:
+        return Detail.LARGE
+    # File names never go to Telegram, which is the channel that limits files.
+    is_local = turn.rights.folders is None and turn.message.max_file_bytes is None
+    return Detail.NAMED if is_local else Detail.FULL
+
+
+@contextmanager
+def _turn_to_export(turn: Turn) -> Iterator[None]:
+    """Members wait their turn. A visitor gets one only when nobody else is exporting."""
+    if (not turn.rights.invited and _EXPORTING.locked()) or not _QUEUE.acquire(blocking=False):
+        raise turn.refusal("board.export_busy")
+    try:
+        if _EXPORTING.locked():
+            turn.notify(turn.say("board.export_waiting"))
+        with _EXPORTING:
+            yield
+    finally:
+        _QUEUE.release()
+
+
+def _attached(path: Path, folder: Path) -> Attachment:
+    """Moves a file into a nameless one, which lasts as long as the attachment."""
+    held = TemporaryFile(dir=folder)  # noqa: SIM115
+    attachment = Attachment(held, path.name)
+    weakref.finalize(attachment, held.close)
+    with path.open("rb") as source:
+        shutil.copyfileobj(source, held)
+    path.unlink()
+    return attachment
+
+
+def _file_stem(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title))[:50].strip("-") or "board"

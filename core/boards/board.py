@@ -1,0 +1,87 @@
+"""A board as a value. Each edit returns a new one."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A picture on a board."""
+
+    hash: str
+    section: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Board:
+    """All that is stored of a board, whether or not its pictures may be seen now."""
+
+    id: str
+    name: str = ""
+    note: str = ""
+    brief: str = ""
+    """The words that it was made from."""
+    section: str = ""
+    """Where new pictures go."""
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def hashes(self) -> list[str]:
+        return [entry.hash for entry in self.entries]
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Board":
+        """Keeps each section together. Pictures in none come first, where no heading is needed."""
+        sections: dict[str, list[Entry]] = {"": []}
+        for entry in entries:
+            sections.setdefault(entry.section, []).append(entry)
+        return replace(self, entries=tuple(entry for run in sections.values() for entry in run))
+
+    def adding(self, digests: Iterable[str]) -> "Board":
+        held = set(self.hashes)
+        fresh = (Entry(each, self.section) for each in dict.fromkeys(digests) if each not in held)
+        return self.with_entries([*self.entries, *fresh])
+
+    def removing(self, digests: Collection[str]) -> "Board":
+        return self.with_entries(entry for entry in self.entries if entry.hash not in digests)
+
+    def emptied(self) -> "Board":
+        return replace(self, entries=(), section="", brief="")
+
+    def moving(self, digest: str, onto: str) -> "Board":
+        """Gives a picture the place, and so the section, that another has."""
+        hashes, entries = self.hashes, list(self.entries)
+        if digest not in hashes or onto not in hashes:
+            return self
+        place = hashes.index(onto)
+        section = entries[place].section
+        entries.insert(place, replace(entries.pop(hashes.index(digest)), section=section))
+        return self.with_entries(entries)
+
+    def renamed(self, name: str) -> "Board":
+        return replace(self, name=one_line(name))
+
+    def noting(self, digests: Collection[str], note: str) -> "Board":
+        """Sets the note of those pictures or, given none, of the board. An empty one removes it."""
+        note = one_line(note)
+        if not digests:
+            return replace(self, note=note)
+        return self.with_entries(
+            replace(entry, note=note) if entry.hash in digests else entry for entry in self.entries
+        )
+
+    def grouping(self, digests: Sequence[str], section: str) -> "Board":
+        """Puts pictures at the end of a section or, given none, sends new pictures there."""
+        known = {entry.section.casefold(): entry.section for entry in self.entries}
+        section = known.get(one_line(section).casefold(), one_line(section))
+        if not digests:
+            return replace(self, section=section)
+        held = {entry.hash: entry for entry in self.entries}
+        moved = [replace(held.pop(each), section=section) for each in digests if each in held]
+        return self.with_entries([*held.values(), *moved])
+
+
+def one_line(text: str) -> str:
+    """Collapses white space, and drops the control codes and stray surrogates in a text."""
+    kept = (c for c in text.encode(errors="ignore").decode() if c >= " " or c.isspace())
+    return " ".join("".join(kept).split())

@@ -1,0 +1,73 @@
+"""What one person may see of a board now, with the palette and mood of those pictures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from math import ceil, sqrt
+
+from PIL import Image
+
+from core.boards.board import Board, Entry
+from core.gallery import Gallery, Picture
+from core.imaging.palette import SAMPLE_SIDE, Palette, design_palette
+from core.index.features import View
+from core.search import Searcher
+from lexicon.query import Language
+
+MAX_EXAMPLES = 10
+"""As many as an album of photos, which is what look-alike search is measured with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """A board seen through a view. Pictures are numbered from 1, in the order of `pictures`."""
+
+    board: Board
+    view: View
+    searcher: Searcher
+
+    @property
+    def gallery(self) -> Gallery:
+        return self.searcher.gallery
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return self.gallery.shown(self.board.hashes, self.view)
+
+    @property
+    def hashes(self) -> tuple[str, ...]:
+        return tuple(self._ids)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in self.board.entries if entry.hash in self._ids]
+
+    @cached_property
+    def pictures(self) -> tuple[Picture, ...]:
+        return self.gallery.pictures(self._ids.values(), self.view)
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        """A few pictures from all over the board, to stand for it in a search."""
+        return self.hashes[:: max(1, ceil(len(self._ids) / MAX_EXAMPLES))]
+
+    def mood_words(self, language: Language) -> list[str]:
+        pictures = self.view.pictures[list(self._ids.values())]
+        return self.searcher.mood_words(pictures, language) if len(pictures) else []
+
+    @cached_property
+    def palette(self) -> Palette:
+        """The colours of the pictures taken together, each counting the same."""
+        if not self._ids:
+            return ()
+        columns = ceil(sqrt(len(self._ids)))
+        side = ceil(2 * SAMPLE_SIDE / columns)
+        mosaic = Image.new("RGBA", (columns * side, ceil(len(self._ids) / columns) * side))
+        # In the order of their hashes, so that moving a picture does not change the palette.
+        for place, picture in enumerate(sorted(self.pictures, key=lambda each: each.hash)):
+            preview = Image.open(BytesIO(self.gallery.preview(picture)))
+            preview.draft("RGB", (side, side))
+            row, column = divmod(place, columns)
+            tile = preview.resize((side, side), Image.Resampling.NEAREST)
+            mosaic.paste(tile, (column * side, row * side))
+        return design_palette(mosaic)
