@@ -11,7 +11,7 @@ import numpy as np
 import pylopdf_fonts_zh_cn
 from PIL import Image, ImageFilter
 
-from tests.bot.web.chromium import find_or_install
+from  import find_or_install
 
 FONT = Path(pylopdf_fonts_zh_cn.__file__).with_name("NotoSansSC-Regular.otf")
 ENGLISH = (

@@ -21,6 +21,8 @@ from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
 
+from lexicon.script import is_chinese
+
 COUNTRY, REGION, COUNTY, TOWN = range(4)
 """Levels. A place's key has one part for each, down to its own: "CN/Hainan/Sanya Shi/Sanya"."""
 
@@ -34,33 +36,35 @@ CREATE TABLE towns (
     PRIMARY KEY (band, longitude, latitude, place)
 ) WITHOUT ROWID;
 """
-# Everyday names, the first of them for display, where the package has a formal or a former one.
+# Everyday names, the first for display, where the packages have a formal or a former one.
 _COUNTRIES = {
-    "AE": "United Arab Emirates|UAE",
+    "AE": "United Arab Emirates|UAE|阿联酋",
     "BA": "Bosnia and Herzegovina|Bosnia",
     "BL": "Saint Barthélemy",
     "BN": "Brunei",
-    "CD": "Democratic Republic of the Congo|Democratic Republic of Congo|Congo",
-    "CI": "Côte d'Ivoire|Ivory Coast",
+    "CD": "Democratic Republic of the Congo|Democratic Republic of Congo|Congo|刚果(金)",
+    "CG": "Republic of the Congo|刚果(布)|刚果",
+    "CI": "Côte d'Ivoire|Ivory Coast|科特迪瓦",
     "CZ": "Czechia",
     "FK": "Falkland Islands",
     "FM": "Micronesia",
-    "GB": "United Kingdom|UK|Britain|Great Britain",
+    "GB": "United Kingdom|UK|Britain|Great Britain|英国",
     "IR": "Iran",
     "KP": "North Korea",
     "KR": "South Korea|Korea",
+    "KZ": "Kazakhstan|哈萨克斯坦",
     "LA": "Laos",
     "LY": "Libya",
     "MD": "Moldova",
     "MK": "North Macedonia",
-    "MM": "Myanmar|Burma",
+    "MM": "Myanmar|Burma|缅甸",
     "MO": "Macau",
     "NL": "Netherlands|Holland",
     "PS": "Palestine",
     "RU": "Russia",
     "SJ": "Svalbard",
     "SY": "Syria",
-    "SZ": "Eswatini",
+    "SZ": "Eswatini|斯威士兰",
     "TL": "Timor-Leste|East Timor",
     "TR": "Türkiye",
     "TZ": "Tanzania",
@@ -92,7 +96,7 @@ _OTHER_NAMES = {
     "Rio de Janeiro": "Rio",
     "San Francisco": "SF",
     "Sevilla": "Seville",
-    "District of Columbia": "Washington DC|DC",
+    "District of Columbia": "Washington DC|DC|华盛顿",
 }
 _TITLE = re.compile(
     r"^(?:greater|(?:city|state|province|provincia|canton) (?:of|di|de)|kota|kabupaten) "
@@ -103,6 +107,7 @@ _TITLE = re.compile(
 _GLOSS_NAME = re.compile(
     r"(?:the )?((?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*(?: (?:(?:and|of|of the|de|del|da|am) )?(?=[A-ZÀ-Þ]))?)+)(.*)"
 )
+_UNACCENTED = str.maketrans("øłđıð", "oldid")
 _GEOGRAPHY = re.compile(
     r"\b(?:city|town|capital|county|district|province|prefecture|state|region|municipality"
     r"|islands?|country|republic|nation|resort|port|territory)\b",
@@ -115,9 +120,6 @@ def fold(name: str) -> str:
     name = re.sub(r"^the |\bs(?:ain)?t\b", lambda m: "" if m[0] == "the " else "st", name.casefold())
     plain = unicodedata.normalize("NFKD", name).translate(_UNACCENTED)
     return "".join(filter(str.isalnum, plain))
-
-
-_UNACCENTED = str.maketrans("øłđıð", "oldid")
 
 
 def lineage(key: str) -> list[str]:
@@ -152,6 +154,7 @@ def build(path: Path) -> None:
             if "/" in key:
                 every.add(_TITLE.sub("", names[0]))
             places[key] = _Place(len(places), key, names[0], set(map(fold, every)) - {""})
+            places[key].chinese = next(filter(is_chinese, names), "")
         return places[key]
 
     # Importing the package would load SciPy.
@@ -227,7 +230,7 @@ def _meant(
 
     best = max(candidates, key=lambda p: (support(p), "/" not in p.key, p.population))
     if not support(best):
-        bare = not re.sub(r"[^A-Za-z]|\[.*?]|\((?:Tw|abbr).*", "", rest)
+        bare = not re.sub(r"\((?:Tw|abbr|or ).*|\[.*?]|[^A-Za-z]", "", rest)
         if "/" not in best.key:
             return [best] if bare or _GEOGRAPHY.search(rest) or rest[0] == "," else []
         elsewhere = any(p.key.count("/") <= REGION for n in mentioned for p in named.get(n, ()))

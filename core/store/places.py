@@ -32,6 +32,8 @@ _COUNTRY_KM = 300
 _DENSITY = 5000
 """People a square kilometre. New York then reaches 24 km, to the Bronx, and Paris 12 km."""
 _CHINESE_TITLE = re.compile("(?<=..)(?:特别行政区|自治[区州]|地区|[省市县州区府都岛])$")
+_WELL_KNOWN = 100_000
+_CITY_STATES = {"HK", "MO", "SG", "MC", "VA"}
 _COLUMNS = "key, name, chinese, population"
 
 
@@ -57,8 +59,8 @@ class Location:
 
     def name(self, language: Language) -> str:
         """Gives "Sanya, Hainan, China" or 中国 海南 三亚."""
-        places = filter(None, (self.city, self.region, self.country))
-        names = list(dict.fromkeys(place.name(language) for place in places))
+        places = {p.english: p for p in (self.city, self.region, self.country) if p}
+        names = list(dict.fromkeys(place.name(language) for place in places.values()))
         return " ".join(reversed(names)) if language == "zh" else ", ".join(names)
 
 
@@ -89,7 +91,7 @@ class Gazetteer:
         parts = key.split("/")
         keys = {outer for outer in lineage(key) if outer != key} | {other for _, other in cities}
         return Location(
-            self._place(max(cities)[1]) if cities else None,
+            self._place(max(cities)[1]) if cities and parts[COUNTRY] not in _CITY_STATES else None,
             self._place("/".join(parts[: REGION + 1])) if parts[REGION] else None,
             self._place(parts[COUNTRY]),
             frozenset(keys),
@@ -114,6 +116,11 @@ class Gazetteer:
             if found := [p for p in self._named(inner) if around & set(lineage(p.key)[:-1])]:
                 return found
         return []
+
+    def knows(self, name: str) -> bool:
+        """Whether the words name a place. In lower case, "rain" and "home" are no small towns."""
+        least = _WELL_KNOWN if name.islower() else 0
+        return any(place.population >= least for place in self.find(name))
 
     def _named(self, name: str) -> list[Place]:
         query = (
