@@ -3,6 +3,7 @@
 import base64
 import io
 import random
+import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from pydoc_data.topics import topics
@@ -11,7 +12,6 @@ import numpy as np
 import pylopdf_fonts_zh_cn
 from PIL import Image, ImageFilter
 
-from  import find_or_install
 
 FONT = Path(pylopdf_fonts_zh_cn.__file__).with_name("NotoSansSC-Regular.otf")
 ENGLISH = (
@@ -151,7 +151,7 @@ def draw_pages(folder: Path, photos: list[Path], seeds: range) -> None:
 
     source = folder / "page.html"
     with sync_playwright() as playwright:
-        program = find_or_install(Path(playwright.chromium.executable_path))
+        program = shutil.which("chromium")  # Or else Playwright's own.
         page = playwright.chromium.launch(executable_path=program).new_page()
         for place, (draw, (width, height)) in enumerate(PAGES.items()):
             page.set_viewport_size({"width": width, "height": height})

@@ -241,6 +241,9 @@ class _Reader:
             return _Point(self._latest(part, self.today, begun=True), part, Certainty.PASSING)
         return _Point(self._latest(part, self.today), part)
 
+    def part_before_last(self, match: re.Match[str]) -> _Point:
+        return _Point(self._latest(_part(match["part"]), self.today, back=1))
+
     def seasons_ago(self, match: re.Match[str]) -> _Point:
         return _Point(self._latest(_part(match[2]), self.today, back=_number(match[1]) - 1))
 
@@ -327,6 +330,7 @@ def _rules() -> list[tuple[re.Pattern[str], Callable[[_Reader, re.Match[str]], _
         rf"(?<!the )(?<!our )(?<!my )(?P<which>last |this past |this |[上这]个){part}": (
             _Reader.last_part
         ),
+        rf"the {part} before last": _Reader.part_before_last,
         rf"({_COUNT}) (spring|summer|autumn|winter|christmas)e?s ago": _Reader.seasons_ago,
         r"((?:19|20)\d\d)[-/.](0?[1-9]|1[0-2])(?:[-/.](\d\d?))?": _Reader.numeric,
         r"(\d\d?)[-/.](\d\d?)[-/.]((?:19|20)\d\d)": _Reader.numeric_year_last,

@@ -35,7 +35,7 @@ _QUOTED = r"""["“「『《](?P<quoted>[^"”」』》]{1,80})["”」』》]|'
 _WORD = r"[^\s,;!?。、\"“]{1,80}"
 _VALUE = rf"(?:{_QUOTED}|(?P<plain>{_WORD}(?: (?!(?:{_LINKS}|{PICTURES})\b){_WORD}){{0,3}}))"
 _HAN_VALUE = rf"(?:{_QUOTED}|(?P<plain>[^\s,;!?。、的]{{1,40}}?)(?=的|$|[\s,;!?。、]))"
-_HAN_NAME = r"[^\s,;!?。、的在从:]{1,20}?"
+_HAN_NAME = r"[^\s,;!?。、的在从看找:]{1,20}?"
 _RATIOS = (
     "1:1|2:1|1:2|3:1|3:2|2:3|4:3|3:4|5:4|4:5|7:5|5:7|16:9|9:16|16:10|21:9|32:9|9:19.5|2.35:1|2.39:1"
 )
@@ -45,8 +45,10 @@ _ONLY = r"(?:only|just|只要|只看|只找|仅限?|换成) ?"
 _NOT = (
     r"(?:no|not|non|without|except(?: for)?|excluding|exclude|skip|hide|leave out|nothing|no more"
     r"|(?:don't|do not) (?:want|show|include)(?: me)?|get rid of|remove|minus|rather than|instead of"
+    r"|(?:any(?:where|thing|time)|every(?:where|thing)|all) (?:but|except)|other than|apart from"
     r"|不要|不是|不看|不含|不包括|别给我|别要|除了|排除|去掉|不在|非)"
 )
+NEGATION_AFTER = re.compile(r" ?(?:[就都也]?(?:算了|不要了?|不用了|去掉|除外)|excluded)(?=$|[\s,.;。吧])")
 NEGATION = re.compile(rf"{START}{_NOT}[ -]?(?:(?:the|any|those|all) )*(?:{PICTURES} )?$")
 
 Make: TypeAlias = Callable[[re.Match[str], str], Filter]
@@ -77,7 +79,7 @@ def _always(found: Filter) -> Make:
 @cache
 def phrases() -> list[tuple[re.Pattern[str], Make]]:
     """Lists them in the order to try, as the first to match some words takes them."""
-    ratios = _RATIOS.replace(".", r"\.").replace(":", " ?[:比] ?")
+    ratios = _RATIOS.replace(".", r"\.").replace(":", " ?[:比x×] ?")
     holds = r"(?: (?:contain(?:s|ing)?|includ(?:es|ing)|has|with|is|says?|mentions?|starts with))?"
     han_holds = r"[里中]?(?:包含|含有|带有?|[是为叫含有]|写着|提到|:) ?"
     rules: dict[str, Make] = {
@@ -119,7 +121,7 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         rf"{_WORD} ){{1,4}}?)) ?(?:(?:sub)?folder|directory|album(?! (?:covers?|art)))": (
             lambda m, t: InFolder(_value(m, t))
         ),
-        rf"(?:[在从]|只看|只要|不要|看看|打开|(?<![^\s,;。、的]))(?<!不要)(?!不要|只看|只要|看看) ?"
+        rf"(?:[在从看找]|只要|打开|(?<![^\s,;。、的])(?!不要|只要)|(?<=不要))(?:一?下)? ?"
         rf"(?:{_QUOTED}|(?!哪|这个|那个|所有|任何)(?P<plain>{_HAN_NAME})) ?(?:这个|那个)?"
         r"(?:文件夹|目录(?=[里下中])|相册(?!封面))(?:[里下中内]面?)?": (
             lambda m, t: InFolder(_value(m, t))
@@ -128,10 +130,10 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         r"|[a-z0-9_-]{1,80}\.(?:jpe?g|png|heic|webp|tiff?|avif|gif|dng|cr[23]|nef|arw)))"
         r"(?<![\"”」』》'])": lambda m, t: HasText("name", _value(m, t)),
         r"(?:(?:the )?rest of (?:that|the same|this)|(?:more|others?|else) (?:from|on) that"
-        r"|from that|(?:from |on )?(?:the|that) same|same) day"
+        r"|from that|(?:what )?else (?:\w+ ){1,3}(?:on )?that|(?:from |on )?(?:the|that) same|same) day"
         r"(?: as (?:number |no\.? ?|#)?(?P<number>\d\d?))?"
         r"|(?:[和跟与]?第(?P<nth>\d\d?|[一二三四五六七八九])张)?"
-        r"(?:同一天|(?:那|当)一?天(?=拍|的?其[他它余]|还拍|的照片|的$))(?:还?拍的?)?的?(?:其[他它余]的?)?": (
+        r"(?:同一天|(?:那|当)一?天(?=拍|的?其[他它余]|还拍|的照片|的$))(?:还?拍[的了]?)?的?(?:其[他它余]的?)?": (
             lambda m, t: SameDay(
                 int(n) if (n := m["number"] or m["nth"] or "").isdecimal()
                 else "一二三四五六七八九".index(n) + 1 if n else None
@@ -145,7 +147,8 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         r"(?: aspect ratio| ratio| format| ?的?比例)?": _ratio,
         rf"(?:vertical|upright)(?:{_AS_SHAPE}|(?! (?:lines?|stripes?|gardens?|cliffs?|walls?|bars?"
         rf"|blinds|forest|piano|bass|rhythm)\b))|tall{_AS_SHAPE}|portrait{_FORMAT}"
-        rf"|portrait(?= (?:ones|only)\b)|(?:in|(?<=only )|(?<=just )) ?portrait{STOP}"
+        rf"|portrait(?= (?:ones|only)\b)|(?:in |(?<=only )|(?<=just ))portrait{STOP}"
+        rf"|{_CLAUSE_START}portrait(?= (?:please|pls|instead))"
         r"|[竖直](?:版|幅|屏|构图)(?:图(?!片))?|竖图片?|竖向|竖着?(?:拍)?的|纵向(?:构图|的)": (
             _always(Shape("vertical"))
         ),
@@ -160,8 +163,8 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         r"|正方形$|方构图|方的$": _always(Shape("square")),
         rf"panoramas|panos|panoramic(?= {PICTURES})|全景(?:图片?|照片?)": _always(Shape("panorama")),
         r"(?:(?:large|big|sharp|good) enough|suitable|high[- ]res(?:olution)?(?: enough)?) "
-        r"(?:to (?:be )?|for )print(?:ing|ed)?|printable|print[- ](?:quality|ready|size)"
-        r"|high[- ]?res(?:olution)?|hi[- ]?res|(?:够大)?(?:能够?|可以|适合|够|可)(?:用来|拿去)?(?:打印|印刷|冲印)"
+        r"(?:to (?:be )?|for (?:an? )?(?:\w+ )?)print(?:s|ing|ed)?|printable|print[- ](?:quality|ready|size)"
+        r"|high[- ]?res(?:olution)?|hi[- ]?res|(?:(?:清晰度|分辨率|像素|尺寸)?够?[大高]?)(?:能够?|可以|适合|够|可)(?:用来|拿去)?(?:打印|印刷|冲印)"
         r"|高分辨率|高清大图|高清|分辨率高|像素高": _always(MinSize(*PRINT_SIDES)),
         rf"(?:{_AT_LEAST}|in |(?={_CLAUSE_START})|(?=4k ?(?:wallpaper|壁纸|以上|only|or|{PICTURES})))"
         r"4k(?: or (?:more|larger|higher)|以上)?": _always(MinSize(2160, 3840)),
@@ -178,7 +181,8 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         ),
         rf"(?P<keep>(?<=oil )|(?<=ink )|(?<=cave )|(?<=watercolour )|(?<=watercolor ))?"
         rf"(?:{_PAINTINGS})|(?:(?<=only )|(?<=not a )|(?<=no )|(?<=not ))(?:painting|art|artwork){STOP}"
-        r"|(?:(?<=只要)|(?<=不要)|(?<=只看)|(?<=不是))(?:绘画|插画|画)(?=$|[\s,;。、])": (
+        r"|(?:(?<=只要)|(?<=不要)|(?<=只看)|(?<=不是))(?:绘画|插画|画)(?=$|[\s,;。、])"
+        r"|(?:(?<=只要)|(?<=只看))(?P<keep_han>油画|水彩画?|国画|水墨画?|版画)": (
             _always(OfKind("painting"))
         ),
         rf"{_ONLY}(?:{_PHOTOS}){STOP}|{_CLAUSE_START}(?:{_PHOTOS}) only"
@@ -205,22 +209,25 @@ def removals() -> list[tuple[re.Pattern[str], frozenset[Facet]]]:
         "kinds?|types?|类型|种类": {Facet.KIND},
     }
     lift = r"(?:remove|drop|clear|forget(?: about)?|ignore|lose|reset|never ?mind|without|no)"
+    indifferent = "(?:(?:it )?(?:doesn't|does not) matter|(?:i )?don't (?:care|mind)|no matter)"
     han_lift = "(?:去掉|取消|清除|清空|去除|移除|不要|不用)"
     rules = {
         rf"(?:from |in |of )?(?:any|all|every|whatever) ?(?:{noun})(?: is fine| will do| works)?"
         rf"(?: ?again)?{STOP}|{lift} (?:the |that )?(?:{noun}) (?:filter|limit|restriction)s?"
         rf"|{lift} (?:the|that) (?:{noun}){STOP}|(?:the )?(?:{noun}) (?:doesn't|does not) matter"
-        rf"|(?:don't care about|regardless of) (?:the )?(?:{noun})"
+        rf"|(?:{indifferent} (?:about|which|what)|regardless of) (?:the )?(?:{noun})"
         rf"|(?:不限制?|不管|不论|任何|任意|所有|全部)(?:{noun})(?:拍?的)?(?:都行|都可以)?(?=$|[\s,;。、了吧])"
         rf"|(?:{noun})(?:拍?的)?(?:不限|无所谓|随便|都行|都可以|都要|不重要)"
         rf"|{han_lift}(?:{noun})(?:的?(?:筛选|限制|条件|过滤)+|$)"
         rf"|把(?:{noun})的?(?:筛选|限制|条件)*{han_lift}": facets
         for noun, facets in nouns.items()
     } | {
-        rf"{_CLAUSE_START}(?:from )?whenever{STOP}": WHEN,
+        rf"{_CLAUSE_START}(?:from )?whenever{STOP}|{indifferent} when{STOP}": WHEN,
+        rf"{indifferent} where{STOP}": {Facet.PLACE},
         rf"(?:{_CLAUSE_START}|from )(?:anywhere|everywhere|wherever){STOP}": {Facet.PLACE},
         r"(?:in |search )?(?:the|my) (?:whole|entire) library|整个图库": {Facet.FOLDER},
         rf"{lift} (?:all )?(?:the |my )?filters|(?:remove|clear|drop) (?:the|that) filter"
-        rf"|{han_lift}(?:所有|全部)?的?(?:筛选|过滤)(?:条件)?": set(Facet),
+        rf"|{han_lift}(?:所有|全部)?的?(?:筛选|过滤)(?:条件)?"
+        rf"|把?(?:所有|全部)?的?(?:筛选|过滤)(?:条件)?[都全]*{han_lift}": set(Facet),
     }
     return [(re.compile(f"{START}(?:{r}){END}"), frozenset(facets)) for r, facets in rules.items()]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 
 from lexicon.parse.calendar import months
 from lexicon.parse.dates import END, START, Certainty, Mention, find_dates
-from lexicon.parse.filter_phrases import NEGATION, PICTURES, phrases, removals
+from lexicon.parse.filter_phrases import NEGATION, NEGATION_AFTER, PICTURES, phrases, removals
 from lexicon.parse.filter_types import (
     WHEN,
     Facet,
@@ -33,10 +33,10 @@ _TAKEN = "\0"
 _LEAD = re.compile(
     rf"{START}(?:(?:that |which )?(?:were |was |(?:i|we) )?(?P<verb>taken|shot|took(?! the)|photographed"
     r"|captured|dated) )?(?:(?:back|sometime) )?(?P<link>from |in |on |during |between |around |at "
-    r"|over |within |of (?=\d))?(?:the )?(?:year )?$|(?P<han>拍摄?于|摄于|[在从去]) ?$"
+    r"|over |within |of (?=\d))?(?:around )?(?:the )?(?:year )?$|(?P<han>拍摄?于|摄于|[在从去]) ?$"
 )
 _TRAIL = re.compile(
-    r"(?:'s\b)? ?(?:之间|期间|那会儿?|的时候|时|那年|那天|那边)?(?P<verb>(?:拍摄?|照)(?:的|过的?|了)|拍摄?$)?"
+    r"(?:'s\b)? ?(?:之间|期间|那会儿?|的时候|时|那年|那天|那边|[里中]面?(?![国秋午]))?(?P<verb>(?:拍摄?|照)(?:的|过的?|了)|拍摄?$)?"
 )
 _PICTURES_BEFORE = re.compile(rf"{START}{PICTURES}(?: of(?: [a-z']+){{1,4}})?,? $")
 _PICTURES_AFTER = re.compile(rf" ?(?:在[{HAN}\0]{{2,6}}?拍|[\0{HAN}]{{0,8}}?的)?{PICTURES}{END}")
@@ -44,7 +44,7 @@ _NOT_TAKEN_BEFORE = re.compile(
     rf"{START}(?:for|by|due|next|like|about|class of|style of|inspired by|reminds? me of|miss"
     r"|(?<!what )(?<!how )about|像|仿佛|截止到?|明年|怀念|想念) ?(?:the |in )?$"
 )
-_FOLLOW_UP = re.compile(r"\b(?:what|how) about (?:the |in )?$")
+_FOLLOW_UP = re.compile(r"\b(?:(?:what|how) about|(?:same|again|now|but)(?: thing)? for) (?:the |in )?$")
 _NOT_TAKEN_AFTER = re.compile(
     r"[ -]?(?:style|vibes?|aesthetics?|look|feel|inspired|themed?|posters?|fashion|trends?|era"
     r"|palettes?|colou?rs|calendar|ish|esque)\b|的?(?:风格|风(?![景光])|感觉|氛围|流行|海报|配色|式|一样|般)"
@@ -62,7 +62,7 @@ _STORY = re.compile(
 _REQUEST = re.compile(
     r"\b(?:photo(?:graph)?s?|pictures?|pics?|images?|shots|screenshots?|folder|show|find|search"
     r"|looking for|i (?:want|need|meant?)|(?:are|is) there|do (?:you|i|we) have|is fine|please)\b"
-    r"|[照相图]片|合[影照]|[截竖横配的]图|文件夹|拍的|[帮给]我|我[想要]|找[找一些]|看看|有没有|^找"
+    r"|[照相图]片|合[影照]|[截竖横配的]图|文件夹|拍[的了]|[帮给]我|我[想要]|找[找一些]|看看|有没有|^找"
 )
 _FILLER = re.compile(
     rf"{START}(?:{PICTURES}|show|find|give|get|see|me|my|our|us|all|any|some|the|those|these|them"
@@ -70,8 +70,12 @@ _FILLER = re.compile(
     r"|(?:what|how) about|(?:can|could) (?:you|i)|do (?:you|i|we) have|(?:are|is) there|i want"
     r"|i meant?|i need|what did (?:i|we) (?:shoot|take)|make (?:it|that)|try|same|switch to|change"
     r"|to|it|that|of|from|in|no|sorry|wait|browse|list|with|are|a|one|let's|look|at|for|got"
+    r"|i|we|you|u|hey|hi|nah|yes|yeah|hmm+|um+|oh|can|could|would|like|want|need|pull up|bring up"
+    r"|where(?:'s| is| are)?|what(?:ever)?(?:'s| is| else)?|did|do|have|is|there|photograph|take"
+    r"|took|taken|shot|again|thing|go|back|maybe|fine|first|lemme|gimme|let|open|search|keep"
     r"|有没有|有什么|有哪些|给我|帮我|我想|我要|我们|看看|看一?下|找一?[下找些]|一些|只要|只看|换成|改成|换到|改为"
-    r"|所有|全部|那些|还是|还有|就行|就好|什么|来点|来几张|[我找看要有的呢吧吗啊了那再也和或请只都里])"
+    r"|所有|全部|那些|还是|还有|就行|就好|什么|来点|几张|那种|一下|翻翻|可以|麻烦|谢谢|不对|试试"
+    r"|[我找看要有的呢吧吗啊啦呀哦嗯了那再也和或请只都里想来搜是拍])"
     rf"{END}|[\W_]"
 )
 _WORDS = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['.-][^\W{HAN}]+)*")
@@ -200,7 +204,9 @@ class _Scan:
                 if (facets and found.facet not in facets) or _TAKEN in self.text[start:end]:
                     continue
                 if self._is_meant(found, start, end):
-                    self._take(start, end, found, keep=match.groupdict().get("keep") is not None)
+                    # "Oil paintings" says more than the filter does, so its words stay.
+                    keep = any(match.groupdict().get(g) is not None for g in ("keep", "keep_han"))
+                    self._take(start, end, found, keep)
 
     def _is_meant(self, found: Filter, start: int, end: int) -> bool:
         if found.facet in (Facet.SHAPE, Facet.SIZE):
@@ -264,7 +270,7 @@ class _Scan:
             if said_taken or from_there or (capital and (linked or name_start or dated)):
                 ordinary = False
             as_folder = linked == "from " or capital or said_taken
-            as_folder |= (dated or alone or bool(linked)) and is_chinese(name)
+            as_folder |= (dated or alone or bool(linked) or "里" in self.text[name_end:end]) and is_chinese(name)
             if not ordinary and self.names.has_place(name):
                 self._take(start, end, InPlace(name))
             elif as_folder and self.names.has_folder(name):
@@ -328,11 +334,17 @@ class _Scan:
             negation = re.compile("不").match(self.text, start - 1)
         negated = bool(negation)
         start = negation.start() if negation else start
+        if not negation and (after := NEGATION_AFTER.match(self.text, end)):
+            negated, end = True, after.end()
         if link := re.search(r"\0 ?(?:or|nor|and|和|或者?|、) ?$", self.text[:start]):
             # "No screenshots or paintings".
             _, previous = max((p for p in self.found if p[0] < start), default=(0, found), key=_at)
             negated |= previous.negated and previous.facet == found.facet
             self._blank(link.start(), start)
+        if negated and isinstance(found, Period) and not (found.first and found.last):
+            # "Nothing older than 2020".
+            first = found.last and found.last + timedelta(1)
+            found, negated = Period(first, found.first and found.first - timedelta(1)), False
         phrase = self.typed[start:end].strip()
         self.found.append((start, replace(found, phrase=phrase, negated=negated)))
         if not keep:
@@ -353,7 +365,7 @@ class _Scan:
         if _is_filler(self.text):
             return ""
         trimmed = (_LOOSE_ENDS.sub("", part.strip()) for part in parts)
-        return " ".join(filter(None, trimmed)).strip(" ,;、")
+        return re.sub(r"[ ,]+([,.?!])", r"\1", " ".join(filter(None, trimmed))).strip(" ,;、")
 
 
 _LOOSE_ENDS = re.compile(
