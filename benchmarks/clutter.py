@@ -22,7 +22,7 @@ from core.imaging.metadata import read_metadata
 from core.models.encoders import PictureEncoder
 from core.models.store import ModelStore
 
-SEEDS = range(100, 110)
+SEEDS = range(200, 210)
 """The thresholds were set on others."""
 
 

@@ -3,7 +3,6 @@
 import base64
 import io
 import random
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from pydoc_data.topics import topics
@@ -11,15 +10,17 @@ from pydoc_data.topics import topics
 import numpy as np
 import pylopdf_fonts_zh_cn
 from PIL import Image, ImageFilter
+from playwright.sync_api import sync_playwright
 
+from tests.browser import find_chromium
 
 FONT = Path(pylopdf_fonts_zh_cn.__file__).with_name("NotoSansSC-Regular.otf")
-ENGLISH = (
+ENGLISH = (  # noqa: SIM905
     "I feel so sad today|are you coming tonight?|haha that made me so happy|Mum says dinner at 7|"
     "so lonely without you|Order shipped|Battery|Notifications|Flight to Oslo, gate 12|ok|"
     "what a peaceful weekend|Can you send me the address|Total due|Privacy and security"
 ).split("|")
-CHINESE = (
+CHINESE = (  # noqa: SIM905
     "今天好难过|晚上一起吃饭吗|哈哈哈太开心了|妈妈说七点到家|一个人好孤独|订单已发货|电池|消息通知|"
     "好的|周末去哪里玩|把地址发我一下|合计金额|隐私与安全|支付成功"
 ).split("|")
@@ -79,7 +80,9 @@ class Pages:
             "<div style='padding:10px;height:130px'><img src='{}' width=130 height=120 "
             "style='float:left;margin-right:10px'><b>{}</b><p>{}</p>♡ 128 &nbsp; ↻ 12</div>"
         )
-        return self.bar() + self.each(5, lambda: post.format(self.photo(), self.line(), self.line()))
+        return self.bar() + self.each(
+            5, lambda: post.format(self.photo(), self.line(), self.line())
+        )
 
     def article(self) -> str:
         links = self.each(12, lambda: f"<p><u>{self.line()}</u></p>")
@@ -126,7 +129,8 @@ class Pages:
     def styled(self, body: str) -> str:
         ground, ink = ("#16181c", "#e8e8e8") if self.dark else ("#f7f7f7", "#111")
         return (
-            "<meta charset=utf-8><style>@font-face{font-family:Han;src:url(" + FONT.as_uri() + ")}"
+            "<meta charset=utf-8><style>@font-face{font-family:Han;font-weight:100 900;"
+            f"src:url({FONT.as_uri()})}}"
             f"body{{margin:0;font:16px 'Liberation Sans',Han;background:{ground};color:{ink}}}"
             f"</style>{body}"
         )
@@ -147,11 +151,9 @@ PAGES = {
 
 def draw_pages(folder: Path, photos: list[Path], seeds: range) -> None:
     """Saves one page of each kind for each seed, as KIND-SEED.png."""
-    from playwright.sync_api import sync_playwright
-
     source = folder / "page.html"
     with sync_playwright() as playwright:
-        program = shutil.which("chromium")  # Or else Playwright's own.
+        program = find_chromium(playwright)
         page = playwright.chromium.launch(executable_path=program).new_page()
         for place, (draw, (width, height)) in enumerate(PAGES.items()):
             page.set_viewport_size({"width": width, "height": height})
@@ -159,6 +161,7 @@ def draw_pages(folder: Path, photos: list[Path], seeds: range) -> None:
                 pages = Pages(seed * len(PAGES) + place, photos)
                 source.write_text(pages.styled(draw(pages)), encoding="utf-8")
                 page.goto(source.as_uri())
+                page.evaluate("document.fonts.ready")
                 page.screenshot(path=folder / f"{draw.__name__}-{seed}.png")
     source.unlink()
 

@@ -76,7 +76,9 @@ def _part(part: str, language: Language) -> str:
     if not part[0].isdecimal():
         return say(language, f"filter.{part}")
     month = _month(int(part[:2]), language)
-    return say(language, "filter.day_of_year", month=month, day=int(part[3:])) if part[3:] else month
+    return (
+        say(language, "filter.day_of_year", month=month, day=int(part[3:])) if part[3:] else month
+    )
 
 
 def _month(number: int, language: Language) -> str:
@@ -88,7 +90,9 @@ def _size(size: MinSize, language: Language) -> str:
     if (size.short, size.long) == PRINT_SIDES:
         return tell("filter.printable")
     if size.pixels:
-        return tell("filter.min_pixels", millions=size.pixels / 1e6, ten_thousands=size.pixels / 1e4)
+        return tell(
+            "filter.min_pixels", millions=size.pixels / 1e6, ten_thousands=size.pixels / 1e4
+        )
     first, second = size.width or size.long, size.height or size.short
     if first and second:
         return tell("filter.min_size", first=first, second=second)

@@ -77,11 +77,11 @@ CLUTTER = Kind.SCREENSHOT, Kind.BLANK
 """Left out of mood searches unless asked for."""
 
 # Leads of one group of prompts over its rivals. Each lies between what the pictures of the five
-# benchmark libraries score and what the clutter of benchmarks.clutter does, on seeds 0 to 7.
+# benchmark libraries score and what the clutter of benchmarks.clutter does, on other seeds.
 _SCREENSHOT_LEAD = 0.025
 _SCREENSHOT_LIKENESS = 0.1
 _PICTURE_LEAD = 0.01  # A picture that was saved by taking a screenshot is still a picture.
-_PAINTING_LEAD = 0.005
+_PAINTING_LEAD_IF_CAMERA = 0.02
 _BLANK_LEAD = 0.015
 # Levels from 0 to 255, and CIELAB lightness; set likewise.
 _DARK, _BRIGHT = 48, 235
@@ -106,8 +106,10 @@ def classify(pictures: Pictures, metadata: Sequence[Metadata] | None = None) -> 
         lead = like["screenshot"] - picture
         looks = (lead > _SCREENSHOT_LEAD) & (like["screenshot"] > _SCREENSHOT_LIKENESS)
         screenshot = np.where(seen, looks | (named & (lead > -_PICTURE_LEAD)), screenshot)
-        blank &= ~seen | (like["blank"] - np.maximum(picture, like["faint"]) > _BLANK_LEAD)
-        painted = like["painting"] - like["photo"] > _PAINTING_LEAD
+        # Stars are too small for the sketch and the palette, but the model sees them.
+        empty = like["blank"] - np.maximum(picture, like["faint"]) > _BLANK_LEAD
+        blank &= ~seen | empty | (pictures.features["rgb"][:, 0, 0] > _BRIGHT)
+        painted = like["painting"] - like["photo"] > camera * _PAINTING_LEAD_IF_CAMERA
         kinds = np.where(seen, np.where(painted, Kind.PAINTING, Kind.PHOTO), kinds)
     return np.select([blank, screenshot], [Kind.BLANK, Kind.SCREENSHOT], kinds).astype(np.uint8)
 
@@ -132,7 +134,9 @@ def _is_phone_page(pictures: Pictures, facts: Sequence[Metadata]) -> Mask:
 def _likeness(pictures: Pictures) -> dict[str, Floats]:
     """Gives each group's best cosine with each picture."""
     starts = range(0, len(pictures) or 1, _ROWS_AT_ONCE)
-    cosines = np.vstack([pictures.embeddings[at : at + _ROWS_AT_ONCE] @ _table().T for at in starts])
+    cosines = np.vstack(
+        [pictures.embeddings[at : at + _ROWS_AT_ONCE] @ _table().T for at in starts]
+    )
     ends = np.cumsum([len(group) for group in PROMPTS.values()])
     groups = np.split(cosines, ends[:-1], axis=1)
     return {name: group.max(axis=1) for name, group in zip(PROMPTS, groups, strict=True)}

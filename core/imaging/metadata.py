@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped]
 from PIL.ExifTags import GPS, Base
 
 from core.imaging.headers import MAX_BLOCK_BYTES, Headers, read_headers
@@ -24,17 +24,23 @@ MAX_CAPTION = 2000
 MAX_KEYWORDS = 200
 _FIRST_YEAR = 1826
 _UNSET_CLOCKS = {datetime(year, 1, 1) for year in (1904, 1970, 1980, 2000)}
-_STAMP = re.compile(r"(\d{4})(?:[-:/.]?(\d\d)(?:[-:/.]?(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?)?)?")
+_STAMP = re.compile(
+    r"(\d{4})(?:[-:/.]?(\d\d)(?:[-:/.]?(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?)?)?"
+)
 _NAME_DATE = re.compile(
     r"(?<!\d)((?:19|20)\d\d)(?:(\d\d)(\d\d)|[-_. 年](\d\d?)[-_. 月](\d\d?)日?)"
-    r"(?:(?:[-_ t]| at |_at_)?\s?([ap]m|[上下]午)?(\d\d|\d(?=\.))[-_.:h]?(\d\d)[-_.:m]?(\d\d)\d{0,6}"
+    r"(?:(?:[-_ t]| at |_at_)?\s?([ap]m|[上下]午)?(\d\d"
+    r"|\d(?=\.))[-_.:h]?(\d\d)[-_.:m]?(\d\d)\d{0,6}"
     r"(?:\s?([ap]m))?)?(?!\d)"
 )
 # WeChat and Facebook name a saved picture after the Unix time in milliseconds.
-_NAME_CLOCK = re.compile(r"(?:mmexport|wx_camera_|microMsg\.|fb_img_|^)(1\d{9})\d{3}(?![\da-z])", re.I)
+_NAME_CLOCK = re.compile(
+    r"(?:mmexport|wx_camera_|microMsg\.|fb_img_|^)(1\d{9})\d{3}(?![\da-z])", re.I
+)
 _HASH = re.compile(r"(?=\d*[a-f])[\da-f]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 _SCREENSHOT = re.compile(
-    r"screen[ _-]?(?:shot|cap)|截[屏图圖]|屏幕快照|螢幕擷取|スクリーンショット|스크린샷|bildschirmfoto"
+    r"screen[ _-]?(?:shot|cap)|截[屏图圖]|屏幕快照|螢幕擷取|スクリーンショット|스크린샷"
+    r"|bildschirmfoto"
     r"|capture d.[ée]cran|captura de (?:pantalla|tela)|snipaste|cleanshot|greenshot",
     re.IGNORECASE,
 )

@@ -105,7 +105,8 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _GLOSS_NAME = re.compile(
-    r"(?:the )?((?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*(?: (?:(?:and|of|of the|de|del|da|am) )?(?=[A-ZÀ-Þ]))?)+)(.*)"
+    r"(?:the )?((?:[A-ZÀ-ÞĀ-Ž][\w'’.-]*(?: (?:(?:and|of|of the|de|del|da"
+    r"|am) )?(?=[A-ZÀ-Þ]))?)+)(.*)"
 )
 _UNACCENTED = str.maketrans("øłđıð", "oldid")
 _GEOGRAPHY = re.compile(
@@ -117,7 +118,9 @@ _GEOGRAPHY = re.compile(
 
 def fold(name: str) -> str:
     """Drops case, accents, spaces and punctuation, so that Xi'an is xian."""
-    name = re.sub(r"^the |\bs(?:ain)?t\b", lambda m: "" if m[0] == "the " else "st", name.casefold())
+    name = re.sub(
+        r"^the |\bs(?:ain)?t\b", lambda m: "" if m[0] == "the " else "st", name.casefold()
+    )
     plain = unicodedata.normalize("NFKD", name).translate(_UNACCENTED)
     return "".join(filter(str.isalnum, plain))
 
@@ -218,7 +221,7 @@ def _chinese_names(
 def _meant(
     candidates: list[_Place], rest: str, named: dict[str, list[_Place]], places: dict[str, _Place]
 ) -> list[_Place]:
-    """Picks among places of one name by the countries and regions that the gloss goes on to name."""
+    """Picks among places of one name by the countries and regions in the rest of a gloss."""
     if not candidates:
         return []
     runs = re.findall(r"[A-ZÀ-Þ][\w'’-]*(?: [A-Z][\w'’-]*)*", rest)

@@ -15,7 +15,7 @@ START, END = r"(?:(?<![a-z0-9_#$'])|(?![a-z0-9]))", r"(?:(?![a-z0-9_])|(?<![a-z0
 _DIGITAL_AGE = 1990
 """An earlier year, as in "1969 festival poster", more often names a look."""
 
-_MONTHS = (
+_MONTHS = (  # noqa: SIM905
     "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? "
     "sep(?:tember|t)? oct(?:ober)? nov(?:ember)? dec(?:ember)?"
 ).split()
@@ -48,12 +48,9 @@ _NAMED_PARTS = {
     "autumn": "autumn|fall|秋[天季]|(?<=年)秋",
     "winter": "winter|冬[天季]|(?<=年)冬",
 }
-_COUNTS = {"a": 1, "an": 1, "a couple of": 2, "couple of": 2, "a few": 3, "few": 3, "几": 3} | {
-    word: number
-    for number, word in enumerate(
-        ("one two three four five six seven eight nine ten eleven twelve").split(), 1
-    )
-}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = {"a": 1, "an": 1, "a couple of": 2, "couple of": 2, "a few": 3, "few": 3, "几": 3}
+_COUNTS |= {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 _HAN_DIGITS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 _YEARS_BACK = {
     "the year before last": 2, "last year": 1, "this year": 0,
@@ -80,14 +77,17 @@ _YEAR = (
     rf"|{_COUNT} ?(?:years? ago|年前))"
 )
 _UNIT = "day|week|month|year|天|周|星期|礼拜|月|年"
-_TO = re.compile(r" ?(?:[-–—~到至]|to |until |till |through |thru |(?P<and>and |or |和|或者?|、|&)) ?")
+_TO = re.compile(
+    r" ?(?:[-–—~到至]|to |until |till |through |thru |(?P<and>and |or |和|或者?|、|&)) ?"
+)
 _EDGE_BEFORE = re.compile(
     rf"{START}(?:(before|prior to|earlier than|older than|pre)|(after|later than|newer than|post)"
     r"|(since)|(until|up to))[ -](?:the )?$|(自从)$"
 )
 _EDGE_AFTER = re.compile(
     r" ?(?:([之以]前|(?<=年)前)|([之以]后|(?<=年)后)"
-    r"|(以来|至今|到现在|(?:onwards?|(?:or|and) (?:later|newer|after)|(?:to|until) (?:now|today))\b)"
+    r"|(以来|至今|到现在|(?:onwards?|(?:or|and) (?:later|newer|after)|(?:to|until) (?:now"
+    r"|today))\b)"
     r"|((?:or|and) (?:earlier|older|before)\b))"
 )
 
@@ -197,7 +197,7 @@ class _Reader:
         if words in _YEARS_BACK:
             return self.today.year - _YEARS_BACK[words]
         if ago := re.match(r"(.+?) ?(?:years? ago|年前)", words):
-            return self.today.year - _number(ago[1])
+            return self.today.year - read_number(ago[1])
         year = int(words.translate(_HAN_DIGITS).strip("' 年"))
         return year if year > 99 else self.today.year - (self.today.year - year) % 100
 
@@ -213,7 +213,7 @@ class _Reader:
         return _Point(months(first, 1, 12 * (last - first + 1)))
 
     def decade(self, match: re.Match[str]) -> _Point:
-        first = self._year(match[1]) if match[1].isdecimal() else 1900 + _number(match[1])
+        first = self._year(match[1]) if match[1].isdecimal() else 1900 + read_number(match[1])
         return _Point(months(first, 1, 120), "", Certainty.THEME)
 
     def part_of_year(self, match: re.Match[str]) -> _Point:
@@ -221,7 +221,7 @@ class _Reader:
         year = self._year(words)
         days = days_of(part, year)
         if part == "winter" and days and words in _YEARS_BACK:
-            # Before spring, this year's winter is the one under way, and last year's the one before.
+            # Until spring, this year's winter is the one that began last year.
             early = self.today.month < SEASONS["spring"]
             if early or (days[0] > self.today and self.today.month < SEASONS["autumn"]):
                 days = days_of(part, year - 1)
@@ -245,7 +245,7 @@ class _Reader:
         return _Point(self._latest(_part(match["part"]), self.today, back=1))
 
     def seasons_ago(self, match: re.Match[str]) -> _Point:
-        return _Point(self._latest(_part(match[2]), self.today, back=_number(match[1]) - 1))
+        return _Point(self._latest(_part(match[2]), self.today, back=read_number(match[1]) - 1))
 
     def numeric(self, match: re.Match[str]) -> _Point:
         part = "-".join(f"{int(number):02}" for number in match.group(2, 3) if number)
@@ -278,15 +278,17 @@ class _Reader:
     def last_unit(self, match: re.Match[str]) -> _Point:
         back = {"last ": 1, "上": 1, "上上": 2}.get(match[1], 0)
         plain = back and match[0] != "上月"  # Also the moon above something.
-        return _Point(self._unit(match[2], back), "", Certainty.DATE if plain else Certainty.PASSING)
+        return _Point(
+            self._unit(match[2], back), "", Certainty.DATE if plain else Certainty.PASSING
+        )
 
     def units_ago(self, match: re.Match[str]) -> _Point:
-        return _Point(self._unit(match[2], _number(match[1])), "", Certainty.PASSING)
+        return _Point(self._unit(match[2], read_number(match[1])), "", Certainty.PASSING)
 
     def past_units(self, match: re.Match[str]) -> _Point:
         count, unit = match[1] or "1", _UNITS.get(match[2], match[2])
         days = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}[unit]
-        back = timedelta(round(days * (0.5 if count == "半" else _number(count))))
+        back = timedelta(round(days * (0.5 if count == "半" else read_number(count))))
         return _Point((self.today - back, self.today))
 
     def _unit(self, unit: str, back: int) -> Days:
@@ -352,7 +354,8 @@ def _rules() -> list[tuple[re.Pattern[str], Callable[[_Reader, re.Match[str]], _
         rf"last ({'|'.join(_WEEKDAYS)})": _Reader.weekday,
         r"上个?(?:周|星期|礼拜)([一二三四五六日天])": _Reader.weekday,
         "|".join(_DAYS_BACK): _Reader.day,
-        rf"(?<!\d[.:,]){_YEAR}(?![.:,]\d| ?(?:[x×*%元块张个]|px|pixels|像素)(?![a-z]))": _Reader.year,
+        rf"(?<!\d[.:,]){_YEAR}(?![.:,]\d| ?(?:[x×*%元块张个]|px|pixels"
+        rf"|像素)(?![a-z]))": _Reader.year,
         _PART: _Reader.part,
     }
     return [(re.compile(f"{START}(?:{rule}){END}"), read) for rule, read in rules.items()]
@@ -364,7 +367,7 @@ def _part(words: str) -> str:
             return name
     if short := dict(zip("春夏秋冬", SEASONS, strict=True)).get(words[0]):
         return short
-    numbers = [_number(number) for number in re.findall(rf"\d+|{_HAN_NUMBER}", words)]
+    numbers = [read_number(number) for number in re.findall(rf"\d+|{_HAN_NUMBER}", words)]
     named = [n for n, month in enumerate(_MONTHS, 1) if re.search(rf"\b{month}\b", words)]
     part = "-".join(f"{number:02}" for number in named + numbers)
     if len(part) > 5 or not days_of(part, 2000):  # A leap year.
@@ -372,7 +375,8 @@ def _part(words: str) -> str:
     return part
 
 
-def _number(words: str) -> int:
+def read_number(words: str) -> int:
+    """Reads 12, "twelve" or 十二."""
     if words in _COUNTS:
         return _COUNTS[words]
     tens, ten, ones = words.translate(_HAN_DIGITS).partition("十")

@@ -18,6 +18,7 @@ from lexicon.parse.filter_types import (
     OfKind,
     Period,
     Ratio,
+    Recent,
     Shape,
 )
 from lexicon.script import HAN, is_chinese, normalise, tidy
@@ -31,38 +32,52 @@ _TAKEN = "\0"
 """Stands in for the characters that a filter has used. `tidy` lets none through."""
 
 _LEAD = re.compile(
-    rf"{START}(?:(?:that |which )?(?:were |was |(?:i|we) )?(?P<verb>taken|shot|took(?! the)|photographed"
+    rf"{START}(?:(?:that |which )?(?:were |was |(?:i|we) )?(?P<verb>taken|shot|took(?! the)"
+    rf"|photographed"
     r"|captured|dated) )?(?:(?:back|sometime) )?(?P<link>from |in |on |during |between |around |at "
     r"|over |within |of (?=\d))?(?:around )?(?:the )?(?:year )?$|(?P<han>拍摄?于|摄于|[在从去]) ?$"
 )
 _TRAIL = re.compile(
-    r"(?:'s\b)? ?(?:之间|期间|那会儿?|的时候|时|那年|那天|那边|[里中]面?(?![国秋午]))?(?P<verb>(?:拍摄?|照)(?:的|过的?|了)|拍摄?$)?"
+    r"(?:'s\b)? ?(?:之间|期间|那会儿?|的时候|时|那年|那天|那边"
+    r"|[里中]面?(?![国秋午]))?(?P<verb>(?:拍摄?|照)(?:的|过的?|了)|拍摄?$)?"
 )
 _PICTURES_BEFORE = re.compile(rf"{START}{PICTURES}(?: of(?: [a-z']+){{1,4}})?,? $")
 _PICTURES_AFTER = re.compile(rf" ?(?:在[{HAN}\0]{{2,6}}?拍|[\0{HAN}]{{0,8}}?的)?{PICTURES}{END}")
 _NOT_TAKEN_BEFORE = re.compile(
     rf"{START}(?:for|by|due|next|like|about|class of|style of|inspired by|reminds? me of|miss"
-    r"|(?<!what )(?<!how )about|像|仿佛|截止到?|明年|怀念|想念) ?(?:the |in )?$"
+    r"|(?<!what )(?<!how )about|像|仿佛|(?<![古不])老|旧|截止到?|明年|怀念|想念) ?(?:the |in )?$"
 )
-_FOLLOW_UP = re.compile(r"\b(?:(?:what|how) about|(?:same|again|now|but)(?: thing)? for) (?:the |in )?$")
+_FOLLOW_UP = re.compile(
+    r"\b(?:(?:what|how) about|(?:same|again|now|but)(?: thing)? for) (?:the |in )?$"
+)
 _NOT_TAKEN_AFTER = re.compile(
     r"[ -]?(?:style|vibes?|aesthetics?|look|feel|inspired|themed?|posters?|fashion|trends?|era"
-    r"|palettes?|colou?rs|calendar|ish|esque)\b|的?(?:风格|风(?![景光])|感觉|氛围|流行|海报|配色|式|一样|般)"
+    r"|palettes?|colou?rs|calendar|ish|esque)\b|的?(?:风格|风(?![景光])|感觉|氛围|流行|海报"
+    r"|配色|式|一样|般)"
 )
 _BRIEF = re.compile(
     r"\b(?:deadline|due|clients?|campaign|launch(?:es|ing)?|brief|brand(?:ing)?|rebrand|deliver\w*"
     r"|collection|audience|pitch|deck|mood ?board|opens|opening|needs? (?:it|them|this)|invit\w+"
-    r"|getting married|planning|designing|flyer|brochure)\b"
-    r"|截止|交稿|交付|客户|甲方|品牌|上线|发布|上市|开业|受众|提案|方案|策划|举办|主视觉|邀请函|要用|要交"
+    r"|annual report|event (?:is )?on|getting married|planning|designing|flyer|brochure)\b"
+    r"|截止|交稿|交付|客户|甲方|品牌|上线|发布|上市|开业|受众|提案|方案|策划|举办|主视觉"
+    r"|邀请函|要用|要交"
 )
 _STORY = re.compile(
-    r"\b(?:i|i'm|i've|he|she|they|it's|was|were|is|are|am|had|has|got|went|will|died|felt|feel(?:ing)?"
+    r"\b(?:i|i'm|i've|he|she|they|it's|was|were|is|are|am|had|has|got|went|will|died|felt"
+    r"|feel(?:ing)?"
     r"|we|[a-z]{3,}ed (?:up|my|our|the|into|so|away|me|out|to|a))\b|[我他她你了很太]|心情"
 )
+_GREETING = re.compile("happy new year|merry (?:christmas|xmas)")
+_ORIGIN = re.compile(r"from|taken|shot|took|photographed|captured|[拍摄照]")
+_EVENT = re.compile(
+    r"\b(?:my|he|she|they)\b.* (?:[a-z]{3,}ed|left|lost)(?: away)? $|\b(?:is|are|will be) $"
+)
+"""Ends where a date says when something happened, and not when a picture was taken."""
 _REQUEST = re.compile(
     r"\b(?:photo(?:graph)?s?|pictures?|pics?|images?|shots|screenshots?|folder|show|find|search"
     r"|looking for|i (?:want|need|meant?)|(?:are|is) there|do (?:you|i|we) have|is fine|please)\b"
-    r"|[照相图]片|合[影照]|[截竖横配的]图|文件夹|拍[的了]|[帮给]我|我[想要]|找[找一些]|看看|有没有|^找"
+    r"|[照相图]片|合[影照]|[截竖横配的]图|文件夹|拍[的了]|[帮给]我|我[想要]|找[找一些]|看看"
+    r"|有没有|^找"
 )
 _FILLER = re.compile(
     rf"{START}(?:{PICTURES}|show|find|give|get|see|me|my|our|us|all|any|some|the|those|these|them"
@@ -72,18 +87,21 @@ _FILLER = re.compile(
     r"|to|it|that|of|from|in|no|sorry|wait|browse|list|with|are|a|one|let's|look|at|for|got"
     r"|i|we|you|u|hey|hi|nah|yes|yeah|hmm+|um+|oh|can|could|would|like|want|need|pull up|bring up"
     r"|where(?:'s| is| are)?|what(?:ever)?(?:'s| is| else)?|did|do|have|is|there|photograph|take"
-    r"|took|taken|shot|again|thing|go|back|maybe|fine|first|lemme|gimme|let|open|search|keep"
-    r"|有没有|有什么|有哪些|给我|帮我|我想|我要|我们|看看|看一?下|找一?[下找些]|一些|只要|只看|换成|改成|换到|改为"
+    r"|took|taken|shot|either|somewhere|make|again|thing|go|back|maybe|fine|first|lemme"
+    r"|gimme|let|open|search|keep"
+    r"|有没有|有什么|有哪些|给我|帮我|我想|我要|我们|看看|看一?下|找一?[下找些]|一些|只要"
+    r"|只看|换成|改成|换到|改为"
     r"|所有|全部|那些|还是|还有|就行|就好|什么|来点|几张|那种|一下|翻翻|可以|麻烦|谢谢|不对|试试"
     r"|[我找看要有的呢吧吗啊啦呀哦嗯了那再也和或请只都里想来搜是拍])"
     rf"{END}|[\W_]"
 )
 _WORDS = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['.-][^\W{HAN}]+)*")
 _HOMONYMS = frozenset(
-    "nice reading bath split mobile turkey china chad jordan us la rio states victoria phoenix "
+    "nice reading bath split mobile turkey china chad jordan us la rio states victoria phoenix "  # noqa: SIM905
     "buffalo sunrise sunset paradise hope independence liberty union mountain beach lake river "
     "forest garden park north south east west central centre center northern southern eastern "
-    "western coast bay city valley man best spring summer christmas 朝阳 日照 长春 大同 东方 白云".split()
+    "western coast bay city valley man best spring summer christmas "
+    "朝阳 日照 长春 大同 东方 白云".split()
 )
 """Places that are more often ordinary words."""
 
@@ -141,7 +159,8 @@ def extract_filters(
     scan = _Scan(typed, names or Names())
     scan.removals()
     scan.steps(current)
-    mentions = list(find_dates(scan.masked_names(), today))
+    scan.names_of_files()
+    mentions = list(find_dates(scan.text, today))
     scan.dates(mentions)
     scan.phrases()
     scan.places()
@@ -181,8 +200,10 @@ class _Scan:
     def steps(self, current: Sequence[Filter]) -> None:
         """Reads "the year before" and "the next year" from the period now in force."""
         step = re.search(
-            r"(?:the|a) year (?:before|earlier)(?! last)(?: that)?|(?:the )?previous year|[前上]一年"
-            r"|(?P<on>(?:the|a) year (?:after|later)(?: that)?|the (?:next|following) year|[后下]一年)",
+            r"(?:the|a) year (?:before|earlier)(?! last)(?: that)?|(?:the )?previous year"
+            r"|[前上]一年"
+            r"|(?P<on>(?:the|a) year (?:after|later)(?: that)?|the (?:next|following) year"
+            r"|[后下]一年)",
             self.text,
         )
         for old in current if step and self.is_search else ():
@@ -191,10 +212,9 @@ class _Scan:
                 self._take(*step.span(), Period(first, last))
                 return
 
-    def masked_names(self) -> str:
+    def names_of_files(self) -> None:
         """Takes folders, file names and tags first, since they may hold dates."""
         self.phrases({Facet.FOLDER, Facet.TEXT})
-        return self.text
 
     def phrases(self, facets: set[Facet] | None = None) -> None:
         for pattern, make in phrases():
@@ -222,15 +242,19 @@ class _Scan:
     def dates(self, mentions: list[Mention]) -> None:
         for mention in mentions:
             start, end, said_taken, linked = self._context(mention.start, mention.end)
-            if start < 0:
+            if start < 0 or _GREETING.search(self.text[max(0, start - 6) : end]):
                 continue
             before = _PICTURES_BEFORE.search(self.text, 0, start)
-            after = _PICTURES_AFTER.match(self.text, end)
-            edge = isinstance(mention.when, Period) and not (mention.when.first and mention.when.last)
+            after = _PICTURES_AFTER.match(self.text, end) or "year's" in self.text[start:end]
+            edge = isinstance(mention.when, Period) and not (
+                mention.when.first and mention.when.last
+            )
             from_then = bool(before and linked == "from ")
+            own = re.split("[,.;!?。]| and | but | so ", self.text[:start])[-1]
+            told = _EVENT.search(own) and not _REQUEST.search(own)
             match mention.certainty:
                 case Certainty.DATE:
-                    meant = self.is_search or from_then
+                    meant = (self.is_search and not told) or from_then
                 case Certainty.PASSING:
                     beside = (before and (linked or edge)) or after or linked == "from "
                     meant = bool(self.is_search and beside)
@@ -241,16 +265,18 @@ class _Scan:
 
     def lone_dates(self, mentions: list[Mention]) -> None:
         """Takes "July" or "yesterday" where the message has nothing else but filters."""
-        for mention in mentions:
+        for mention in mentions if self.is_search else ():
             start, end, _, linked = self._context(mention.start, mention.end)
             if start >= 0 and (mention.certainty > Certainty.THEME or linked == "from "):
                 others = self.text[:start] + self.text[end:]
-                if _is_filler(others) or (linked and self.found and self.is_search):
+                if _is_filler(others) or (linked and self.found):
                     self._take(start, end, mention.when)
 
     def places(self) -> None:
         """Takes the names of places and folders, the longest first."""
         dated = any(found.facet in WHEN for _, found in self.found)
+        if not (self.is_search or _ORIGIN.search(self.text)):
+            return
         for name_start, name_end in self._names():
             start, end, said_taken, linked = self._context(name_start, name_end)
             if start < 0:
@@ -266,11 +292,13 @@ class _Scan:
                 continue
             if is_chinese(name) and not (linked or said_taken or self._ends_name(name_end)):
                 continue
-            alone = _is_filler(self.text[:start] + self.text[end:])
+            alone = self.is_search and _is_filler(self.text[:start] + self.text[end:])
             if said_taken or from_there or (capital and (linked or name_start or dated)):
                 ordinary = False
             as_folder = linked == "from " or capital or said_taken
-            as_folder |= (dated or alone or bool(linked) or "里" in self.text[name_end:end]) and is_chinese(name)
+            as_folder |= (
+                dated or alone or bool(linked) or "里" in self.text[name_end:end]
+            ) and is_chinese(name)
             if not ordinary and self.names.has_place(name):
                 self._take(start, end, InPlace(name))
             elif as_folder and self.names.has_folder(name):
@@ -313,7 +341,10 @@ class _Scan:
         lead, trail = _LEAD.search(self.text, near, start), _TRAIL.match(self.text, end)
         assert trail
         first = lead.start() if lead else start
-        verb = bool((lead and ((lead["verb"] and lead["link"] != "of ") or "于" in (lead["han"] or ""))) or trail["verb"])
+        verb = bool(
+            (lead and ((lead["verb"] and lead["link"] != "of ") or "于" in (lead["han"] or "")))
+            or trail["verb"]
+        )
         not_taken = _NOT_TAKEN_AFTER.match(self.text, end) or (
             _NOT_TAKEN_BEFORE.search(self.text, near, first)
             and not _FOLLOW_UP.search(self.text, near, first)
@@ -357,6 +388,8 @@ class _Scan:
         found = [found for _, found in sorted(self.found, key=_at)]
         if any(isinstance(one, Ratio) for one in found):  # "3:4 vertical" is one shape, not two.
             found = [one for one in found if not isinstance(one, Shape) or one.negated]
+        if any(isinstance(one, Period) for one in found):  # "The latest from 2019" is 2019.
+            found = [one for one in found if not isinstance(one, Recent)]
         return tuple({(_condition(one), one.negated): one for one in found}.values())
 
     def rest(self) -> str:
