@@ -90,9 +90,7 @@ def _size(size: MinSize, language: Language) -> str:
     if (size.short, size.long) == PRINT_SIDES:
         return tell("filter.printable")
     if size.pixels:
-        return tell(
-            "filter.min_pixels", millions=size.pixels / 1e6, ten_thousands=size.pixels / 1e4
-        )
+        return tell("filter.min_pixels", millions=size.pixels / 1e6)
     first, second = size.width or size.long, size.height or size.short
     if first and second:
         return tell("filter.min_size", first=first, second=second)
