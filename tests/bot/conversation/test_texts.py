@@ -14,6 +14,8 @@ from core.learning.emotion.pairs import OWN, presets
 from core.ranking.likeness.aspects import Aspect
 from core.ranking.signal import Reason
 from lexicon.mood import DIMENSIONS
+from lexicon.parse.calendar import FESTIVALS, SEASONS
+from lexicon.parse.filter_types import KindName, ShapeName, TextField
 from lexicon.query import Via
 from lexicon.reader import Reader
 from lexicon.script import is_chinese
@@ -28,6 +30,10 @@ SECTIONS = "|".join({key.partition(".")[0] for key in catalogue()})
 NAMED = set(re.findall(rf"""["'`]((?:{SECTIONS})\.[a-z_\d]+)["'`]""", SOURCE))
 # The keys that the source puts together from a prefix and a name.
 COMPUTED = {
+    *(f"filter.{name}" for name in (*SEASONS, *FESTIVALS, "day", "month", "year")),
+    *(f"filter.{name}" for names in (ShapeName, KindName, TextField) for name in get_args(names)),
+    *(f"filter.{name}" for name in ("recent", "same_day", "place", "folder")),
+    *(f"filter.min_{side}" for side in ("width", "height", "long")),
     *(f"menu.{name}" for name in COMMANDS if name != "start"),
     *(f"rate.set_{name}" for name in (*presets(), OWN)),
     *(f"photo.{reason}" for reason in Unreadable),
