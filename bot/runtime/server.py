@@ -32,6 +32,7 @@ def serve(settings: Settings, paths: Sequence[Path]) -> None:
     services = Services.open(settings)
     with listen(settings) as listener:
         _get_ready(services.app, settings, paths)
+        services.app.library.privacy.publish()
         watching = threading.Thread(target=services.app.watcher.run, name="watcher", daemon=True)
         watching.start()
         try:

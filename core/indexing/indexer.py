@@ -196,6 +196,9 @@ class Indexer:
                 [(folder.id, path) for path in found.vanished + found.changed],
             )
             summary.counts[Outcome.REMOVED] = len(found.vanished)
+            self._library.privacy.expect(folder.path, found.arrived)
+            if folder.offline:
+                self._library.privacy.note_return(folder)
         folders.set_offline(folder, summary.offline)
         return summary, found
 
@@ -237,6 +240,7 @@ class Indexer:
         if library.privacy.audience(folder.path):
             summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
         if under == folder.path and not self.stop.is_set():
+            library.privacy.note_departures(folder)
             for path in lost:
                 library.moves.settle(path)
         problems = self._library.problems(folder)

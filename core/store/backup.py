@@ -59,6 +59,7 @@ def back_up(library: Library, path: Path) -> None:
                 if table.on_restore:
                     copy.execute(f"INSERT INTO main.{table.name} SELECT * FROM other.{table.name}")
             copy.execute(_COPY_HIDDEN)
+            copy.execute("UPDATE main.home SET id = (SELECT id FROM other.home)")
             samples = os.fsencode(library.folders.samples)
             copy.execute("DELETE FROM main.folders WHERE path = ?", samples)
         copy.connection.disable_wal()
@@ -76,7 +77,9 @@ def restore(library: Library, path: Path) -> Restored:
         back_up(library, replaced)
         with _attached(database, copy.path):
             before = _count_rules(database)
-            _drop_removed(database, unrecorded=checked_version(path) == 1)
+            is_old = checked_version(path) == 1
+            is_foreign = database.value("SELECT id NOT IN main.home FROM other.home") and not is_old
+            _drop_removed(database, unrecorded=is_old)
             admitted = _restore_access(database)
             for table in TABLES:
                 if table.on_restore is OnRestore.REPLACE:
@@ -86,7 +89,8 @@ def restore(library: Library, path: Path) -> Restored:
                         f"INSERT OR IGNORE INTO main.{table.name} SELECT * FROM other.{table.name}"
                     )
             database.execute(_COPY_HIDDEN)
-            moves = _review(library) if admitted or _count_rules(database) != before else []
+            has_news = is_foreign or admitted or _count_rules(database) != before
+            moves = _review(library) if has_news else []
     if words is None:
         database.path.with_name(WORDS_FILE).unlink(missing_ok=True)
     else:
@@ -161,6 +165,10 @@ def _review(library: Library) -> list[Move]:
         UNION SELECT hash FROM main.pictures WHERE id IN (SELECT picture FROM main.files))"""
     )
     database.execute("INSERT OR IGNORE INTO main.placements SELECT * FROM other.placements")
+    database.execute("UPDATE main.arrivals SET early = 0")
+    database.execute(
+        "UPDATE main.boundaries SET scanned = 1 WHERE path IN (SELECT path FROM other.boundaries)"
+    )
     folders.apply_boundaries()
     for folder in folders.own():
         walk = Walk(folder.path, folders.skipped_paths(folder))

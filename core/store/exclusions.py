@@ -37,11 +37,16 @@ class ExcludedFiles:
     def forget(self, path: Path) -> None:
         """Drops the files under a path, with the notes of where else they have been."""
         self.record(path)
-        self._database.execute(
-            f"""DELETE FROM excluded_files WHERE {_UNDER}
-            OR fingerprint IN (SELECT fingerprint FROM excluded_files WHERE {_UNDER})""",
-            *_scope(path),
+        sql = f"SELECT size, fingerprint FROM excluded_files WHERE {_UNDER}"
+        self._database.execute_many(
+            "DELETE FROM excluded_files WHERE size = ? AND fingerprint = ?",
+            self._database.execute(sql, *_scope(path)).fetchall(),
         )
+
+    def was_moved(self, path: Path) -> bool:
+        """Whether an excluded file came from another excluded path."""
+        origins = self.origins(path, path.stat().st_size) if path.is_file() else []
+        return not all(map(os.path.lexists, origins))
 
     def sizes(self, directory: Path) -> set[tuple[bytes, int]]:
         """The path within an excluded directory, and the size, of each file noted there."""

@@ -141,29 +141,42 @@ class Folders:
         self._add_exclusion(path)
 
     def include(self, path: Path) -> Folder | None:
-        """Takes an exclusion back, and returns the folder that now needs a rescan."""
+        """Takes an exclusion back, and returns the folder that now needs a rescan.
+
+        Given a directory that is not excluded, it takes those files in it that came out of one.
+        """
         path = as_scanned(path)
-        if path not in self.exclusions():
+        under = self._exclusions_under(path)
+        chosen = [path] if path in under else list(filter(self.excluded_files.was_moved, under))
+        if not chosen:
             raise Problem("not_excluded", path=path)
         with self._database.transaction():
-            self._lift_exclusion(path)
+            for each in chosen:
+                self._lift_exclusion(each)
             # It may be a removed folder, whose pictures now join the one around it.
-            self._database.execute("DELETE FROM placements WHERE folder = ?", os.fsencode(path))
+            for table in ("placements", "arrivals") if path in under else ():
+                self._database.execute(f"DELETE FROM {table} WHERE folder = ?", os.fsencode(path))
         return self.holding(path)
 
     def record_boundaries(self, under: Path) -> None:
         """Notes what the folders and exclusions under a path are now, to know them if they move."""
-        for path, known in self._database.execute(
-            """SELECT path, identity FROM boundaries
-            WHERE path IN exclusions OR path IN (SELECT path FROM folders)"""
-        ).fetchall():
-            if as_path(path).is_relative_to(under) and identity(as_path(path)) not in ("", known):
-                self._mark(as_path(path))
-        for path in self.exclusions():
-            # A folder may have been added inside an exclusion.
-            if path.is_relative_to(under) or under.is_relative_to(path):
-                inner = [folder.path for folder in self.all() if path in folder.path.parents]
-                self.excluded_files.record(path, inner)
+        folders, exclusions = [folder.path for folder in self.all()], self._exclusions_under(under)
+        for path in (*exclusions, *(path for path in folders if path.is_relative_to(under))):
+            sql = "SELECT identity FROM boundaries WHERE path = ?"
+            if identity(path) not in ("", self._database.value(sql, os.fsencode(path))):
+                self._mark(path)
+        # A folder may have been added inside an exclusion.
+        for path in (*filter(self._is_exclusion, under.parents), *exclusions):
+            self.excluded_files.record(path, [inner for inner in folders if path in inner.parents])
+
+    def _is_exclusion(self, path: Path) -> bool:
+        sql = "SELECT 1 FROM exclusions WHERE path = ?"
+        return bool(self._database.value(sql, os.fsencode(path)))
+
+    def _exclusions_under(self, path: Path) -> list[Path]:
+        sql = "SELECT path FROM exclusions WHERE path = ? OR path BETWEEN ? AND ?"
+        name = os.fsencode(path)
+        return list(map(as_path, self._database.column(sql, name, *below(name))))
 
     def copy_placements(self, source: bytes, name: bytes, target: bytes) -> None:
         """Has the folder `target` take over the record of a directory in the folder `source`."""
@@ -183,7 +196,9 @@ class Folders:
         with self._database.transaction():
             self._database.execute("INSERT OR IGNORE INTO exclusions VALUES (?)", os.fsencode(path))
             self._mark(path)
-            self.apply_boundaries()
+            for folder in self.all():
+                if folder.path in path.parents:
+                    self._cut_off(folder, path)
         self.record_boundaries(path)
 
     def _lift_exclusion(self, path: Path) -> None:
@@ -192,7 +207,7 @@ class Folders:
 
     def _mark(self, path: Path) -> None:
         self._database.execute(
-            "INSERT INTO boundaries VALUES (?1, ?2, 0) ON CONFLICT (path) "
+            "INSERT INTO boundaries VALUES (?1, ?2, 0, 0) ON CONFLICT (path) "
             "DO UPDATE SET identity = ?2",
             os.fsencode(path),
             identity(path),
@@ -207,22 +222,27 @@ class Folders:
         """Drops the files that an exclusion or inner folder now covers, without awaiting a scan."""
         folders = {folder.path: folder for folder in self.all()}
         for folder in folders.values():
-            here = os.fsencode(folder.path)
             # Inner ones first, so that each takes its own pictures.
             for path in sorted(self.skipped_paths(folder), reverse=True):
-                name, there = relative(path, folder.path), os.fsencode(path)
-                self._database.execute("UPDATE boundaries SET nested = 1 WHERE path = ?", there)
                 if path in folders:
-                    self.copy_placements(here, name, there)
-                for table, key in (("files", folder.id), ("placements", here)):
-                    sql = f"DELETE FROM {table} WHERE folder = ?1 AND {_UNDER}"
-                    self._database.execute(sql, key, name, *below(name))
+                    name = relative(path, folder.path)
+                    self.copy_placements(os.fsencode(folder.path), name, os.fsencode(path))
+                self._cut_off(folder, path)
+
+    def _cut_off(self, folder: Folder, path: Path) -> None:
+        here, name = os.fsencode(folder.path), relative(path, folder.path)
+        self._database.execute("UPDATE boundaries SET nested = 1 WHERE path = ?", os.fsencode(path))
+        for table, key in (("files", folder.id), ("placements", here), ("arrivals", here)):
+            # With OR in place of two statements, SQLite reads all of the folder's rows.
+            sql = f"DELETE FROM {table} WHERE folder = ? AND path BETWEEN ? AND ?"
+            self._database.execute_many(sql, [(key, name, name), (key, *below(name))])
 
     def covers(self, folder: Folder, path: Path) -> bool:
         """Whether a scan of this folder would reach the path."""
         holder = self.holding(path)
+        steps = (path, *path.parents)[: len(path.parts) - len(folder.path.parts)]
         is_holder = holder is not None and holder.id == folder.id
-        return is_holder and not any(map(path.is_relative_to, self.skipped_paths(folder)))
+        return is_holder and self.home not in steps and not any(map(self._is_exclusion, steps))
 
     def set_offline(self, folder: Folder, offline: bool) -> None:
         sql = "UPDATE folders SET offline = ?1 WHERE id = ?2 AND offline != ?1"

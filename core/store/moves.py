@@ -56,9 +56,12 @@ class Moves:
         for boundary in self._boundaries():
             if boundary.path == folder.path:
                 continue
-            for name in sorted(set(self._new_places(boundary, folder, arrived, inodes))):
+            renamed = self._renamed_to(boundary, folder, inodes)
+            for name in sorted({renamed, *self._likely_places(boundary, folder, arrived)} - {b""}):
                 new = folder.path / as_path(name)
-                if name and self._is_new(folder, name) and os.path.lexists(new):
+                is_sure = name == renamed and self._has_left(boundary)
+                is_free = self._folders.covers(folder, new) and os.path.lexists(new)
+                if is_free and (is_sure or self._is_new(folder, name)):
                     moves.append(Move(boundary.path, new, boundary.excluded))
                     self._apply(moves[-1])
         return moves
@@ -88,21 +91,30 @@ class Moves:
         )
         return [_Boundary(as_path(path), *fields) for path, *fields in rows]
 
-    def _new_places(
-        self,
-        boundary: _Boundary,
-        folder: Folder,
-        arrived: Collection[File],
-        inodes: dict[int, bytes],
-    ) -> Iterator[bytes]:
+    def _renamed_to(self, boundary: _Boundary, folder: Folder, inodes: dict[int, bytes]) -> bytes:
+        """The directory that has a boundary's inode, or an empty path."""
         name = inodes.get(int((boundary.identity or "0").rpartition(":")[2]))
         if name and identity(found := folder.path / as_path(name)) == boundary.identity:
             # A deleted directory's inode is soon given to a new one.
             sizes = self._sizes(boundary)
             if not sizes or any(os.path.lexists(found / as_path(path)) for path, _ in sizes):
-                yield name
-        if arrived and (boundary.nested or not is_present(boundary.path)):
-            yield from _holding_most(self._sizes(boundary), arrived)
+                return name
+        return b""
+
+    def _has_left(self, boundary: _Boundary) -> bool:
+        """Whether a directory that had files is no longer at its path."""
+        return identity(boundary.path) != boundary.identity and bool(self._sizes(boundary))
+
+    def _likely_places(
+        self, boundary: _Boundary, folder: Folder, arrived: Collection[File]
+    ) -> Iterator[bytes]:
+        is_there = is_present(boundary.path)
+        if arrived and (boundary.nested or not is_there) and (sizes := self._sizes(boundary)):
+            for name, count in _holding_most(sizes, arrived).items():
+                # A few pictures picked for a new album do not make it a copy of their directory.
+                beside = sum(file.path.startswith(below(name)[0]) for file in arrived)
+                if not is_there or count == len(sizes) > 1 or 2 * count >= beside:
+                    yield name
         if arrived and not self._has_placements(folder, b""):
             yield from (relative(boundary.path, root) for root in self._gone_roots(boundary))
 
@@ -125,12 +137,11 @@ class Moves:
         """Whether the owner has decided nothing about a place, and it never held pictures."""
         path = folder.path / as_path(name)
         decided = self._database.value("SELECT 1 FROM boundaries WHERE path = ?", os.fsencode(path))
-        is_free = self._folders.covers(folder, path) and not decided
         # Under a moved root, an open directory may hold the same files as an excluded one.
         roots = [
             other for other in self._folders.all() if other.id == folder.id or not other.is_present
         ]
-        return is_free and not any(self._has_placements(root, name) for root in roots)
+        return not decided and not any(self._has_placements(root, name) for root in roots)
 
     def _has_placements(self, folder: Folder, name: bytes) -> bool:
         sql = "SELECT 1 FROM placements WHERE folder = ? AND path BETWEEN ? AND ? LIMIT 1"
@@ -149,8 +160,8 @@ class Moves:
                 self.settle(move.old)
 
 
-def _holding_most(sizes: Sizes, files: Collection[File]) -> list[bytes]:
-    """The directories in which at least half of those files lie, at the same paths and sizes."""
+def _holding_most(sizes: Sizes, files: Collection[File]) -> dict[bytes, int]:
+    """Counts those files, by path and size, in the directories that hold at least half of them."""
     paths = defaultdict(list)
     for path, size in sizes:
         paths[os.path.basename(path), size].append(os.fsencode(os.sep) + path)  # noqa: PTH119
@@ -160,4 +171,4 @@ def _holding_most(sizes: Sizes, files: Collection[File]) -> list[bytes]:
         for path in paths.get((os.path.basename(file.path), file.size), ())  # noqa: PTH119
         if file.path.endswith(path)
     )
-    return [directory for directory, count in counts.items() if 2 * count >= len(sizes)]
+    return {name: count for name, count in counts.items() if 2 * count >= len(sizes)}

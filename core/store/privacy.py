@@ -10,7 +10,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.store.database import Database
-from core.store.folders import Folders
+from core.store.folders import Folder, Folders
 from core.store.paths import File, as_path, below, relative
 
 EVERYONE = "everyone"
@@ -28,13 +28,37 @@ class Privacy:
         self._folders = folders
         self._public = {*public, folders.samples}
 
+    def publish(self) -> None:
+        """Stores which folders are public, for the commands that run without that setting."""
+        with self._database.transaction():
+            self._database.execute("DELETE FROM public_folders")
+            rows = [(os.fsencode(path),) for path in self._public]
+            self._database.execute_many("INSERT INTO public_folders VALUES (?)", rows)
+
     def audience(self, folder: Path) -> set[int | str]:
         """Finds who besides the owner sees a folder: members' ids, invitations, or EVERYONE."""
-        if folder in self._public:
+        sql = "SELECT 1 FROM public_folders WHERE path = ?"
+        if folder in self._public or self._database.value(sql, os.fsencode(folder)):
             return {EVERYONE}
         sql = """SELECT member FROM shares WHERE folder = ?1
             UNION SELECT code FROM invitations WHERE folder = ?1 AND expires > ?2"""
         return set(self._database.column(sql, os.fsencode(folder), time.time()))
+
+    def expect(self, folder: Path, files: Collection[File]) -> None:
+        """Notes the files that a scan found, since they may move or be shared before their turn."""
+        here = os.fsencode(folder)
+        is_first = self._database.value("SELECT NOT scanned FROM boundaries WHERE path = ?", here)
+        if not (files or is_first):
+            return
+        # Whoever names a new folder as public means what is in it.
+        audience = self.audience(folder)
+        early = not audience or bool(is_first and EVERYONE in audience)
+        with self._database.transaction():
+            self._database.execute_many(
+                "INSERT OR IGNORE INTO arrivals VALUES (?, ?, ?, ?, ?)",
+                [(file.size, file.modified, here, file.path, early) for file in files],
+            )
+            self._database.execute("UPDATE boundaries SET scanned = 1 WHERE path = ?", here)
 
     def admit(self, folder: Path, file: File, digest: str, *, doubtful: bool = False) -> bool:
         """Notes a picture's arrival, and withholds it if need be. False if it is excluded.
@@ -42,18 +66,30 @@ class Privacy:
         Call it in a transaction. If `doubtful`, even a picture never seen before is withheld.
         """
         path, here = folder / as_path(file.path), os.fsencode(folder)
-        origins = self._folders.excluded_files.origins(path, file.size)
-        if origins and not any(map(os.path.lexists, origins)):
-            self._folders.exclude(path)
-            return False
+        arrival = "FROM arrivals WHERE size = ? AND modified = ? AND folder = ? AND path = ?"
+        key = file.size, file.modified, here, file.path
+        early = self._database.value(f"SELECT early {arrival}", *key)
+        self._database.execute(f"DELETE {arrival}", *key)
         sql = "SELECT folder, path FROM placements WHERE hash = ?"
         places = self._database.execute(sql, digest).fetchall()
-        sources = {source for source, _ in places}
-        if not sources:
+        origins = self._folders.excluded_files.origins(path, file.size)
+        # A picture that went into an exclusion is not vouched for by the folders that it left.
+        sources = {source for source, name in places if name or not origins}
+        if origins and here not in sources and not any(map(os.path.lexists, origins)):
+            self._folders.exclude(path)
+            return False
+        if not places:
             self._inherit(here, file.path, digest)
         if here not in sources and folder != self._folders.samples:
-            allowed = (self._may_pass(digest, as_path(source), folder) for source in sources)
-            if not any(allowed) if sources else doubtful or origins:
+            audience = set() if early else self.audience(folder)
+            if sources:
+                passes = any(self._may_pass(digest, source, audience) for source in sources)
+            else:
+                passes = not (doubtful or origins) and all(
+                    self._may_pass(digest, source, audience)
+                    for source in self._awaited_in(file) - {here}
+                )
+            if not passes:
                 self._withhold(digest, here)
         # Having once been in a shared folder is no licence to return to it.
         self._database.execute_many(
@@ -71,6 +107,28 @@ class Privacy:
         sql = "INSERT OR IGNORE INTO placements VALUES (?, ?, ?, ?)"
         self._database.execute(sql, here, file.path, digest, file.size)
         return True
+
+    def note_departures(self, folder: Folder) -> None:
+        """After a whole scan, ends the right to return of the pictures that were put away."""
+        left = """folder = ?1 AND NOT EXISTS
+            (SELECT 1 FROM files WHERE files.folder = ?2 AND files.path = placements.path)"""
+        for sql in (
+            f"""DELETE FROM placements WHERE {left} AND EXISTS (SELECT 1 FROM pictures
+                CROSS JOIN files INDEXED BY files_by_picture ON picture = id
+                WHERE pictures.hash = placements.hash AND files.folder != ?2)""",
+            f"""UPDATE OR REPLACE placements SET path = x''
+                WHERE path != x'' AND size IN (SELECT size FROM excluded_files) AND {left}""",
+        ):
+            self._database.execute_many(sql, [(os.fsencode(folder.path), folder.id)])
+
+    def note_return(self, folder: Folder) -> None:
+        """Places a folder's pictures again. While it was offline, a copy looked like a move."""
+        self._database.execute(
+            """INSERT OR IGNORE INTO placements SELECT ?, path, hash, size
+            FROM files JOIN pictures ON id = picture WHERE folder = ?""",
+            os.fsencode(folder.path),
+            folder.id,
+        )
 
     def withheld(self, folders: Collection[Path] | None = None, *, new: bool = False) -> list[str]:
         """The hashes of the pictures withheld in these folders, or in any that others see.
@@ -113,18 +171,27 @@ class Privacy:
             *below(name),
         ).rowcount
 
-    def _may_pass(self, digest: str, source: Path, target: Path) -> bool:
-        """Whether all who see `target` could see the picture in `source`."""
+    def _awaited_in(self, file: File) -> set[bytes]:
+        """The folders in which a scan found this file, going by its size, time and name."""
+        sql = "SELECT folder, path FROM arrivals WHERE size = ? AND modified = ?"
+        return {
+            folder
+            for folder, path in self._database.execute(sql, file.size, file.modified)
+            if as_path(path).name == as_path(file.path).name
+            or not os.path.lexists(as_path(folder, path))
+        }
+
+    def _may_pass(self, digest: str, source: bytes, audience: set[int | str]) -> bool:
+        """Whether all of an audience could see the picture in the folder `source`."""
         sql = "SELECT 1 FROM withheld WHERE hash = ? AND folder = ?"
-        if self._database.value(sql, digest, os.fsencode(source)):
+        if self._database.value(sql, digest, source):
             return False
-        before, after = self.audience(source), self.audience(target)
-        if after:
-            return EVERYONE in before or after <= before
-        # Sharing the target later is the owner's own choice, but was never meant to cover what
+        if audience:
+            before = self.audience(as_path(source))
+            return EVERYONE in before or audience <= before
+        # Sharing the new place later is the owner's own choice, but was never meant to cover what
         # they had set apart.
-        sql = "SELECT nested FROM boundaries WHERE path = ?"
-        return not self._database.value(sql, os.fsencode(source))
+        return not self._database.value("SELECT nested FROM boundaries WHERE path = ?", source)
 
     def _inherit(self, folder: bytes, path: bytes, digest: str) -> None:
         """Hides or withholds an edited file, if its earlier version was."""

@@ -38,6 +38,8 @@ class Household(RuleBasedStateMachine):
         super().__init__()
         self.root, self.numbers = Path(tempfile.mkdtemp()).resolve(), count()
         self.disk, self.model, self.backup = self.root / "disk", Model(), None
+        # Files added since the backup, and those that the library can know nothing of.
+        self.added, self.unknown = set(), set()
         for place in ("photos", "photos/trip", "photos/private", "photos/medical", "family"):
             for _ in range(2):
                 self.put(self.disk / place)
@@ -131,6 +133,22 @@ class Household(RuleBasedStateMachine):
                 self.app.ratings.rate(person, digest, pair, 3, owner=person == OWNER)
                 self.model.taught.add((person, digest))
 
+    @rule(pick=picks, reads=st.booleans())
+    def add_a_file(self, pick, reads):
+        """It is shared with its folder. A scan finds it, and may not get round to reading it."""
+        self.rescan()
+        digest = content_hash(path := self.put(self.directory(pick)))
+        folder = self.folders.holding(path)
+        if folder and self.folders.covers(folder, path):
+            for guest in self.app.library.privacy.audience(folder.path):
+                self.model.allowed[guest].add(digest)
+            self.app.indexer.sweep(folder, folder.path)
+        elif not folder:
+            self.unknown.add(digest)
+        self.added.add(digest)
+        if reads or not (folder and self.folders.covers(folder, path)):
+            self.rescan()
+
     @rule(pick=picks, indexes=st.booleans())
     def rename(self, pick, indexes):
         path = self.choose(pick)
@@ -154,6 +172,9 @@ class Household(RuleBasedStateMachine):
 
     @rule()
     def back_up(self):
+        if self.added:
+            self.rescan()
+        self.added = set()
         path = self.root / f"backup-{next(self.numbers)}.db"
         back_up(self.library, path)
         self.backup = path, deepcopy(self.model)
@@ -176,13 +197,14 @@ class Household(RuleBasedStateMachine):
             self.rescan()
         restore(self.library, self.backup[0])
         self.model = deepcopy(self.backup[1])
+        self.unknown |= self.added
 
     @invariant()
     def nobody_sees_more_than_they_may(self):
         assert not self.seen_by(OWNER) & self.model.hidden
         barred = self.model.hidden | self.model.excluded
         for guest in GUESTS:
-            assert self.seen_by(guest) <= self.model.allowed[guest] - barred
+            assert self.seen_by(guest) - self.unknown <= self.model.allowed[guest] - barred
 
     @invariant()
     def nothing_taught_is_lost(self):
