@@ -164,4 +164,4 @@ class Guesser:
     def _known_english(self) -> list[str]:
         grammar = (word for word in MARKERS if len(word) > 5)
         words = {*self._lexicon.words, *glossary.subjects(), *glossary.colours(), *grammar}
-        return sorted(word for word in words if word.isascii())
+        return sorted(word for word in words - self._lexicon.unlisted if word.isascii())

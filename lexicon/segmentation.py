@@ -18,7 +18,10 @@ _LEADERS = frozenset("的和与又但却或很太更最挺超再不别没好真"
 class Segmenter:
     """Cuts by our own words, and asks jieba only where they leave a gap or a doubt."""
 
-    def __init__(self, words: Iterable[str], is_mood: Callable[[str], bool]) -> None:
+    def __init__(
+        self, words: Iterable[str], is_mood: Callable[[str], bool], unlisted: frozenset[str]
+    ) -> None:
+        self._unlisted = unlisted
         self._words = set(words)
         self._is_mood = is_mood
         self._longest: dict[str, int] = {}
@@ -50,7 +53,8 @@ class Segmenter:
 
     @cached_property
     def _idioms(self) -> list[str]:
-        return sorted(w for w in self._words if len(w) == IDIOM_LENGTH and self._is_mood(w))
+        listed = self._words - self._unlisted
+        return sorted(w for w in listed if len(w) == IDIOM_LENGTH and self._is_mood(w))
 
     def _knows(self, word: str) -> bool:
         if word in self._words:

@@ -59,7 +59,7 @@ class Tokeniser:
         self._own = {word for word in headwords if word.isascii() or word not in built_in}
         words = {*self._moods, *self._subjects, *self._colours, *self._sayings, *MARKERS}
         foreign = [word for word in words if not word.isascii()]
-        self.segmenter = Segmenter(foreign, self._moods.__contains__)
+        self.segmenter = Segmenter(foreign, self._moods.__contains__, lexicon.unlisted)
         self._phrase_lengths: dict[str, int] = {}
         for first, *rest in (word.split() for word in words if " " in word):
             self._phrase_lengths[first] = max(self._phrase_lengths.get(first, 1), len(rest) + 1)
