@@ -33,10 +33,13 @@ def test_a_gathering_is_the_owners_alone_and_can_be_undone(bot, owner, commons):
     invited = bot.guest(4004, str(folder.id))
     assert "Grace" in text_of(invited.say("calm"))
 
-    assert says(owner.press(report, "Undo"), "gather.deleted", count=5) and not folder.path.exists()
+    assert (
+        says(owner.press(report, "Remove these"), "gather.deleted", count=5)
+        and not folder.path.exists()
+    )
     assert not gathered & set(owner.everything())
     assert says(invited.say("calm"), "search.nothing_shared")
-    assert says(owner.press(report, "Undo"), "chat.expired")
+    assert says(owner.press(report, "Remove these"), "chat.expired")
 
 
 def test_a_gathering_that_finds_nothing_leaves_nothing(bot, owner, commons, caplog):
@@ -76,7 +79,7 @@ def test_a_later_run_stays_out_of_a_folder_that_others_see(bot, owner, commons, 
     assert bot.pictures_in(second[0].parent) <= set(owner.everything())
     again, third = gathered(bot, owner, 5)
     assert not third and not labels(again) and "only you see" not in text_of(again)
-    owner.press(reply, "Undo")
+    owner.press(reply, "Remove these")
     assert bot.services.gatherings.all() == [folder] and not second[0].parent.exists()
     assert all(path.exists() for path in first) and len(guest.everything()) == 2
 
@@ -98,7 +101,7 @@ def test_undo_takes_its_own_run_and_nothing_of_the_users(bot, owner, commons):
     (folder / CREDITS_FILE).write_text("\n".join(lines), "utf-8")
     reply, (edited, *others) = gathered(bot, owner, 5)
     edited.write_bytes(photo(2))
-    answer = text_of(owner.press(reply, "Undo"))
+    answer = text_of(owner.press(reply, "Remove these"))
     assert "deleted: 2" in answer and "changed them: 1" in answer
     left = {*first, edited, folder / "mine.jpg"}
     assert set(folder.glob("*.jpg")) == left and len(bot.pictures_in(folder)) == 4
