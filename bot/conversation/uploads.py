@@ -3,19 +3,15 @@
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from bot.conversation.actions import Action, FullSize
-from core.imaging.budget import Budget
-from core.imaging.decoding.limits import MAX_COPY_BYTES
+from core.imaging.decoding.limits import MAX_COPY_BYTES, MAX_TRANSIT_BYTES, TRANSIT
 
-MAX_HELD_BYTES = 200_000_000
-"""A full album of the largest files that Telegram hands to bots."""
 MESSAGES_AT_ONCE = 4
 """So that those who wait to be decoded leave threads for searches."""
-_HELD = Budget(MAX_HELD_BYTES)
 
 
 def room_for(length: int) -> AbstractAsyncContextManager[None]:
     """Enter it before fetching a message's files, and leave it once they are dropped."""
-    return _HELD.awaited(max(length, MAX_HELD_BYTES // MESSAGES_AT_ONCE))
+    return TRANSIT.awaited(max(length, MAX_TRANSIT_BYTES // MESSAGES_AT_ONCE))
 
 
 def room_for_answer(action: Action) -> AbstractAsyncContextManager[None]:

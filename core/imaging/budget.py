@@ -5,7 +5,7 @@ import ctypes
 import platform
 import threading
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import asynccontextmanager, contextmanager
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -16,14 +16,15 @@ class Budget:
     """Grants bytes in order of arrival. Whoever needs more than the whole has it alone."""
 
     def __init__(self, total: int) -> None:
-        self._total = total
+        self.total = total
         self._lock = threading.Lock()
         self._claims: dict[Future[None], int] = {}
 
     @contextmanager
-    def reserved(self, amount: int) -> Iterator[None]:
+    def reserved(self, amount: int, patience: float | None = None) -> Iterator[None]:
+        """Waits for the bytes, or goes ahead without them after `patience` seconds."""
         with self._claim(amount) as granted:
-            granted.result()
+            wait([granted], patience)
             yield
 
     @asynccontextmanager
@@ -38,7 +39,7 @@ class Budget:
         claim.set_running_or_notify_cancel()  # So that a cancelled task cannot cancel it.
         try:
             with self._lock:
-                self._claims[claim] = min(amount, self._total)
+                self._claims[claim] = min(amount, self.total)
                 self._grant()
             yield claim
         finally:
@@ -47,7 +48,7 @@ class Budget:
                 self._grant()
 
     def _grant(self) -> None:
-        left = self._total
+        left = self.total
         for claim, amount in self._claims.items():
             if (left := left - amount) < 0:
                 return

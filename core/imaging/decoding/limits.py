@@ -21,6 +21,10 @@ MAX_DECODING_BYTES = 420_000_000
 """For one picture that is not the owner's. A phone's 48 MP HEIC just fits."""
 MEMORY = Budget(MAX_DECODING_BYTES + 40_000_000)
 """For all decoding at once. The extra lets ordinary photos be indexed beside an upload."""
+MAX_TRANSIT_BYTES = 200_000_000
+"""A full album of the largest files that Telegram hands to bots."""
+TRANSIT = Budget(MAX_TRANSIT_BYTES)
+"""For files on their way in or out. Take it before MEMORY, never after."""
 
 
 class Unreadable(StrEnum):

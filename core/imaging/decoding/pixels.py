@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -31,6 +31,7 @@ _NEAR_ENOUGH = 0.75
 _STRIP_RATIO = 4
 _SAMPLES_A_SIDE = 2  # Of each pixel that is made from a deep picture; converting all is slow.
 _PIXELS_AT_ONCE = 1 << 19
+_PATIENCE_SECONDS = 300  # A guess. An upload that has stalled must not stop indexing for good.
 
 return_freed_memory()
 
@@ -45,12 +46,18 @@ def decode_here(source: Path | bytes, size: int, *, within_budget: bool) -> Imag
         needed += _jpeg_bytes(original) + 8 * min(_pixels(original), 2 * fitted[0] * fitted[1])
         if within_budget and needed > limits.MAX_DECODING_BYTES:
             raise PictureError(Unreadable.TOO_COSTLY)
-        with limits.MEMORY.reserved(needed), closing(original):
+        with _borrowed(needed), limits.MEMORY.reserved(needed), closing(original):
             image = _deep(original, stream, fitted) or in_srgb(
                 _shrunk(original, fitted), original.info
             )
             image = _finished(image, original)
             return image.copy() if image is original else image
+
+
+def _borrowed(needed: int) -> AbstractContextManager[None]:
+    """What the decoding budget lacks is taken from uploads, which wait meanwhile."""
+    excess = needed - limits.MEMORY.total
+    return limits.TRANSIT.reserved(excess, _PATIENCE_SECONDS) if excess > 0 else nullcontext()
 
 
 def flatten(image: Image.Image) -> Image.Image:

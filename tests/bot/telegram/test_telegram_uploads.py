@@ -11,7 +11,7 @@ from tests.bot.web.serving import Site
 def test_files_are_fetched_only_when_there_is_room_and_words_never_wait(
     server, bot, owner, monkeypatch
 ):
-    monkeypatch.setattr(uploads, "_HELD", Budget(1))
+    monkeypatch.setattr(uploads, "TRANSIT", Budget(1))
     guest = server.user(2002)
     bot.share(guest)
     begun, release = bot.hold("first")
@@ -33,11 +33,11 @@ def test_files_are_fetched_only_when_there_is_room_and_words_never_wait(
 
 
 def test_a_full_size_copy_waits_for_room_too(server, bot, owner, monkeypatch):
-    monkeypatch.setattr(uploads, "_HELD", Budget(1))
+    monkeypatch.setattr(uploads, "TRANSIT", Budget(1))
     owner.press(search(owner), "1")
     opened = owner.next_message()
     data = [button.get("callback_data", "") for button in opened.buttons]
-    with uploads._HELD.reserved(1):
+    with uploads.TRANSIT.reserved(1):
         owner.press(opened, data=next(each for each in data if each.startswith("original:")))
         assert not owner.unread()
     assert owner.next_message() and server.calls_to("sendDocument")
