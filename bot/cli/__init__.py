@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from bot.cli import gather, library, search, serve, teach
+from bot.cli import board, gather, library, search, serve, teach
 from bot.texts.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
 
@@ -26,6 +26,8 @@ for _command in (
     search.analyse,
     search.explain,
     search.palette,
+    board.board,
+    board.mcp,
     gather.gather,
     library.index,
     library.folders,

@@ -6,18 +6,28 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from string import ascii_lowercase
 
 from bot.cli import reports
 from bot.cli.terminal import note, print_json, print_line, texts
-from bot.conversation.messages import Attachment, Button, Card, Message, Post, Reply, Sheet
+from bot.conversation.messages import (
+    Attachment,
+    BoardSheet,
+    Button,
+    Card,
+    Message,
+    Post,
+    Reply,
+    Sheet,
+)
 from bot.conversation.router import Conversation
 from bot.conversation.services import Services
 from bot.people.access import Sender
 from bot.texts import say
 from core.boards.contents import Contents
+from core.store.paths import unused_path
 from lexicon.query import Language
 
 TERMINAL_CHAT = (1 << 60) + 1
@@ -103,7 +113,9 @@ def _print_post(post: Post) -> None:
     text = post.text.partition("\n\n")[0] if isinstance(figure, Sheet) else post.text
     for line in text.splitlines():
         reports.print_with_swatches(line)
-    if figure:
+    if isinstance(figure, BoardSheet):
+        reports.print_board(figure.contents, notes=False)
+    elif figure:
         reports.print_pictures(figure.pictures, credits=isinstance(figure, Sheet))
     if isinstance(figure, Card):
         reports.print_mood(figure.profile.mood, figure.language)
@@ -131,9 +143,7 @@ def _without_photos(line: str) -> tuple[str, tuple[Path, ...]]:
 
 def _save(file: Attachment) -> Path:
     """Writes a file to the working directory, under a name that is not taken."""
-    first = Path(file.name).absolute()
-    names = (first if n == 1 else first.with_stem(f"{first.stem}-{n}") for n in count(1))
-    path = next(name for name in names if not name.exists())
+    path = unused_path(Path(file.name).absolute())
     with path.open("xb") as saved:
         shutil.copyfileobj(file.open(), saved)
     return path

@@ -9,6 +9,7 @@ from PIL import Image
 from core.imaging.decoding import PictureError
 from core.indexing.indexer import content_hash
 from core.store.library import Library
+from core.store.paths import has_picture_suffix
 from lexicon.errors import MoodlensError
 
 
@@ -43,14 +44,19 @@ class Drawings:
             return
         if any(other.exists() and path.samefile(other) for other in self._inputs):
             raise MoodlensError(f"{path} is one of the pictures given. Choose another name.")
-        if self._is_original(path.resolve()):
-            raise MoodlensError(f"{path} is a picture in the library. Choose another name.")
+        require_replaceable(path, self._library)
 
-    def _is_original(self, path: Path) -> bool:
-        folders = self._library.folders
-        if folders.holding(path) and path.parent != folders.home:
-            return True
-        # The library may reach it through a link.
-        with suppress(PictureError):
-            return bool(self._library.ids([content_hash(path)]))
-        return False
+
+def require_replaceable(path: Path, library: Library) -> None:
+    """Refuses the name of one of the library's pictures."""
+    if path.is_file() and has_picture_suffix(bytes(path)) and _is_original(path.resolve(), library):
+        raise MoodlensError(f"{path} is a picture in the library. Choose another name.")
+
+
+def _is_original(path: Path, library: Library) -> bool:
+    if library.folders.holding(path) and path.parent != library.folders.home:
+        return True
+    # The library may reach it through a link.
+    with suppress(PictureError):
+        return bool(library.ids([content_hash(path)]))
+    return False

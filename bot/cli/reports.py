@@ -15,6 +15,7 @@ from bot.texts import say, wording
 from bot.texts.control_codes import escape_control_codes
 from bot.texts.errors import explain
 from core.app import App
+from core.boards.contents import Contents
 from core.gallery import Picture
 from core.imaging.palette import Palette
 from core.index.features import View
@@ -151,6 +152,20 @@ def print_pictures(pictures: Sequence[Picture], *, credits: bool = True) -> None
         print_with_swatches(f"{number:>2}  {picture.score:z5.2f}  {colours:23}  {path}")
         if credits and picture.credit:
             print_line(f"{'':36}{wording.credit_line(picture.credit)}", dim=True)
+
+
+def print_board(contents: Contents, *, notes: bool = True) -> None:
+    """Prints each picture's number, colours and path, under its section's heading."""
+    section = ""
+    for number, (picture, entry) in enumerate(
+        zip(contents.pictures, contents.entries, strict=True), 1
+    ):
+        if entry.section != section:
+            print_line(section := entry.section)
+        colours = " ".join(swatch.hex for swatch in picture.palette)
+        print_with_swatches(f"{number:>2}  {colours:23}  {printable(picture.path or '')}")
+        if notes and entry.note:
+            print_line(f"{'':29}{entry.note}", dim=True)
 
 
 def print_with_swatches(line: str) -> None:

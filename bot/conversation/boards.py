@@ -8,10 +8,12 @@ from bot.conversation.messages import BoardSheet, Button, ButtonRow, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import wording
-from bot.texts.boards import counted, title_of
+from bot.texts.boards import heading, summary, title_of
 from core.boards.board import Board
 from core.boards.choosing import request_for
 from core.boards.contents import Contents
+from core.boards.store import MAX_NAME
+from lexicon.errors import Problem
 
 NUMBERED_BUTTONS = 24
 """A Telegram post takes 100 buttons. The other pictures are reached by typing their numbers."""
@@ -62,10 +64,9 @@ def present(turn: Turn, board: Board, opening: str = "") -> Reply:
         previous=last.token if last else None,
     )
     token = turn.remember(search)
-    heading = [title, counted(len(contents.hashes), language), wording.listed(words, language)]
     text = _lines(
         opening,
-        wording.SEPARATOR.join(heading),
+        heading(contents, language),
         palettes.hex_codes(contents.palette),
         _notes(contents),
     )
@@ -98,7 +99,7 @@ def list_all(turn: Turn, start: int = 0) -> Reply:
     if not boards:
         return turn.line("board.none")
     buttons = [
-        Button(summary(turn, board), actions.ShowBoard(board.id))
+        Button(_summary(turn, board), actions.ShowBoard(board.id))
         for board in boards[start : start + LISTED_AT_ONCE]
     ]
     last = [turn.button("board.new", actions.NewBoard())]
@@ -108,9 +109,8 @@ def list_all(turn: Turn, start: int = 0) -> Reply:
     return Reply.of(Post(text, buttons=(*in_rows(buttons, 1), tuple(last))))
 
 
-def summary(turn: Turn, board: Board) -> str:
-    size = counted(len(turn.contents(board).hashes), turn.language)
-    return wording.SEPARATOR.join([title_of(board, turn.language), size])
+def _summary(turn: Turn, board: Board) -> str:
+    return summary(turn.contents(board), turn.language)
 
 
 def keep(turn: Turn, digests: Sequence[str], *, board: str = "", name: str = "") -> Reply:
@@ -125,7 +125,7 @@ def keep(turn: Turn, digests: Sequence[str], *, board: str = "", name: str = "")
         earlier, now = turn.boards.get(board), turn.boards.edit(board, lambda b: b.adding(digests))
     if now != earlier:
         turn.services.history.note_kept(turn.person, turn.message.chat, 1)
-    line = turn.say("board.kept" if now != earlier else "board.had", board=summary(turn, now))
+    line = turn.say("board.kept" if now != earlier else "board.had", board=_summary(turn, now))
     if turn.message.action:
         return Reply(toast=line)
     buttons = [turn.button("board.show", actions.ShowBoard(now.id))]
@@ -180,14 +180,14 @@ def note(turn: Turn, digests: Sequence[str], text: str, board: str = "") -> Repl
     return _edit(turn, board, lambda b: b.noting(digests, text), key)
 
 
-def section(turn: Turn, digests: Sequence[str], heading: str, board: str = "") -> Reply:
+def section(turn: Turn, digests: Sequence[str], name: str, board: str = "") -> Reply:
     """Puts pictures under a heading or, given none, the pictures that are kept from now on."""
     if digests:
         _require(turn, digests, board)
-        return _edit(turn, board, lambda b: b.grouping(digests, heading), "board.grouped")
-    if not heading:
+        return _edit(turn, board, lambda b: b.grouping(digests, name), "board.grouped")
+    if not name:
         raise turn.refusal("board.needs_heading")
-    now = turn.boards.edit(board, lambda b: b.grouping((), heading))
+    now = turn.boards.edit(board, lambda b: b.grouping((), name))
     turn.services.history.note_kept(turn.person, turn.message.chat, 1)
     return turn.line("board.section_started", heading=now.section)
 
@@ -195,7 +195,7 @@ def section(turn: Turn, digests: Sequence[str], heading: str, board: str = "") -
 def offer_to_clear(turn: Turn, name: str = "") -> Reply:
     """Asks whether to empty or delete the current board, or the one of that name."""
     if name and not _id_of(turn, name):
-        raise turn.refusal("board.no_such_name", name=wording.shortened(name, 80))
+        raise Problem("no_such_board", name=wording.shortened(name, MAX_NAME))
     board = turn.boards.get(_id_of(turn, name))
     if not board.id:
         return turn.line("board.none")
@@ -203,7 +203,7 @@ def offer_to_clear(turn: Turn, name: str = "") -> Reply:
         turn.button("board.clear", actions.ClearBoard(board.id)),
         turn.button("board.delete", actions.DeleteBoard(board.id)),
     )
-    question = turn.say("board.clear_question", board=summary(turn, board))
+    question = turn.say("board.clear_question", board=_summary(turn, board))
     return Reply.of(Post(question, buttons=(buttons,)))
 
 
@@ -222,7 +222,7 @@ def undo(turn: Turn) -> Reply:
     board, search = turn.boards.undo(), turn.last_search()
     if search and search.kept and not search.board:
         turn.services.history.note_kept(turn.person, turn.message.chat, -1)
-        line = _lines(turn.say("board.undone"), summary(turn, board))
+        line = _lines(turn.say("board.undone"), _summary(turn, board))
         button = turn.button("board.show", actions.ShowBoard(board.id))
         return Reply.of(Post(line, buttons=((button,),)))
     return present(turn, board, turn.say("board.undone"))

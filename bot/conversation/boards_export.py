@@ -1,6 +1,5 @@
 """Exports boards as files, one export at a time."""
 
-import re
 import shutil
 import threading
 import weakref
@@ -13,11 +12,11 @@ from bot.conversation import boards
 from bot.conversation.actions import BOARD_FORMATS
 from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
-from bot.texts.boards import title_of, write_board
+from bot.texts.boards import file_stem, summary, title_of, write_board
 from core.boards.documents import Detail
 from core.palettes import export as palette_files
 
-_EXPORTING = threading.Lock()
+EXPORTING = threading.Lock()
 """Exports lie outside the decoding budget, and a large one takes about 200 MB."""
 _MAX_WAITING = 2
 """So that exports leave threads for searches."""
@@ -46,7 +45,7 @@ def export(turn: Turn, format: str = "pdf", board: str = "") -> Reply:
     # In the home, since the system's temporary folder may be in memory.
     home = turn.app.library.folders.home
     with _turn_to_export(turn), TemporaryDirectory(dir=home, prefix=".export-") as scratch:
-        path, limit = Path(scratch, f"{_file_stem(title)}.{format}"), turn.message.max_file_bytes
+        path, limit = Path(scratch, f"{file_stem(title)}.{format}"), turn.message.max_file_bytes
         parts = write_board(contents, turn.language, path, _detail(turn), limit, progress)
         files = [_attached(part, home) for part in parts]
     captions = [
@@ -54,7 +53,7 @@ def export(turn: Turn, format: str = "pdf", board: str = "") -> Reply:
         for number in range(1, len(files) + 1)
     ]
     if len(files) == 1:
-        captions = [boards.summary(turn, contents.board)]
+        captions = [summary(contents, turn.language)]
     return Reply.of(*(Post(text, attachment=f) for text, f in zip(captions, files, strict=True)))
 
 
@@ -69,12 +68,12 @@ def _detail(turn: Turn) -> Detail:
 @contextmanager
 def _turn_to_export(turn: Turn) -> Iterator[None]:
     """Members wait their turn. A visitor gets one only when nobody else is exporting."""
-    if (not turn.rights.invited and _EXPORTING.locked()) or not _QUEUE.acquire(blocking=False):
+    if (not turn.rights.invited and EXPORTING.locked()) or not _QUEUE.acquire(blocking=False):
         raise turn.refusal("board.export_busy")
     try:
-        if _EXPORTING.locked():
+        if EXPORTING.locked():
             turn.notify(turn.say("board.export_waiting"))
-        with _EXPORTING:
+        with EXPORTING:
             yield
     finally:
         _QUEUE.release()
@@ -89,7 +88,3 @@ def _attached(path: Path, folder: Path) -> Attachment:
         shutil.copyfileobj(source, held)
     path.unlink()
     return attachment
-
-
-def _file_stem(title: str) -> str:
-    return "-".join(re.findall(r"\w+", title))[:50].strip("-") or "board"

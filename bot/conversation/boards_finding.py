@@ -1,6 +1,5 @@
 """Finds pictures for boards: from a brief, more for a board, and those that the person liked."""
 
-import re
 from dataclasses import replace
 
 from bot.conversation import actions, boards, pages, voting
@@ -8,15 +7,11 @@ from bot.conversation.messages import Post, Reply, Sheet
 from bot.conversation.turn import Turn
 from bot.people.history import Search, step
 from bot.texts import wording
-from core.boards import choosing
-from core.boards.board import Board, one_line
+from core.boards import briefs, choosing
 from core.boards.contents import MAX_EXAMPLES
 
-MAX_FROM_BRIEF = 60
 LIKED_AT_ONCE = 20
 """With four buttons each, they fit one Telegram post."""
-_TITLE_LENGTH = 60
-_FIRST_CLAUSE = re.compile(r".+?(?=[.,;:!?](?:\s|$)|[。，；：！？\n]|$)")
 
 
 def make(turn: Turn, brief: str = "", count: int | None = None, token: str = "") -> Reply:
@@ -29,28 +24,14 @@ def make(turn: Turn, brief: str = "", count: int | None = None, token: str = "")
         raise turn.refusal("board.needs_brief")
     if turn.view.is_empty:
         raise pages.nothing_to_search(turn)
-    limit = min(MAX_FROM_BRIEF, turn.boards.limits.pictures)
-    if not 0 < (count := count or choosing.BOARD_SIZE) <= limit:
-        raise turn.refusal("board.too_many_at_once", limit=limit)
-    request = replace(search, seen=())
-    found = choosing.for_brief(turn.app.searcher, request, turn.view, turn.person, count)
-    if not found.pictures:
-        raise turn.refusal("search.no_match")
-    name = turn.boards.free_name(name_for(search.text) or turn.say("board.new"))
-
-    def filled(board: Board) -> Board:
-        named = replace(board.renamed(name), brief="\n".join(search.steps))
-        return named.adding(picture.hash for picture in found.pictures)
-
-    opening = "\n".join(wording.about_page(found, turn.language))
-    return replace(boards.present(turn, turn.boards.create(filled), opening), query=found.query)
-
-
-def name_for(brief: str) -> str:
-    """A brief's first clause, which usually says what the job is."""
-    clause = _FIRST_CLAUSE.match(brief.strip())
-    name = wording.shortened(one_line(clause[0]) if clause else "", _TITLE_LENGTH)
-    return name[:1].upper() + name[1:]
+    name = briefs.name_for(search.text) or turn.say("board.new")
+    searcher, size = turn.app.searcher, count or briefs.BOARD_SIZE
+    board, results = briefs.make_board(
+        turn.boards, searcher, search, turn.view, turn.person, name, size
+    )
+    lines = wording.about_page(results[0], turn.language) if len(results) == 1 else []
+    opening = "\n".join(lines) or turn.say("board.started")
+    return replace(boards.present(turn, board, opening), query=searcher.read(search))
 
 
 def more(turn: Turn, board: str = "") -> Reply:

@@ -25,6 +25,9 @@ PUBLIC_QUERIES_A_MINUTE = 90
 PALETTE_ID = "palette"
 COMPLETIONS = 4
 MAX_HINT_LENGTH = 60
+MAX_SHARED_WORDS = 128
+"""Characters. Telegram cuts an inline query at 256 UTF-16 units."""
+_REFERENCE = re.compile(r"\[[A-Za-z0-9_-]{11}\]")
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,10 @@ class InlineSearch:
             return InlineAnswer(caller.say("chat.slow_down"))
         typed = bool(text.strip())
         text, hint = _completed(caller, " ".join(text.split()))
-        search = Search((text,))
-        if not searcher.can_rank(searcher.read(search)):
+        search = self._referred_to(caller, text) if _REFERENCE.fullmatch(text) else Search((text,))
+        if search is None:
+            return InlineAnswer(caller.say("inline.expired"))
+        if not (search.has_examples or searcher.can_rank(searcher.read(search))):
             words = caller.app.words.reader.suggest(text, caller.language)[:COMPLETIONS]
             return InlineAnswer(_try(caller, words))
 
@@ -79,7 +84,7 @@ class InlineSearch:
         found = searcher.search(search, caller.view, sender.id, count)
         search = replace(search, page=tuple(picture.hash for picture in found.pictures))
         token = self._services.history.add(search, sender.id, INLINE_CHAT)
-        title = wording.headline(found.query, caller.language)
+        title = wording.title(found, caller.language)
         offers = [_for_picture(caller, token, title, each) for each in found.pictures[offset:]]
         if typed and not offset:
             offers[1:1] = [
@@ -88,12 +93,23 @@ class InlineSearch:
         if typed and found.weak:
             hint = caller.say("inline.weak")
         more = typed and found.has_more and offset < MAX_OFFSET
-        hint = hint or wording.reading(found.query, caller.language)
+        hint = hint or (
+            wording.reading(found.query, caller.language) if found.query.terms else title
+        )
         return InlineAnswer(
             wording.shortened(hint, MAX_HINT_LENGTH),
             tuple(offers),
             offset + PAGE_SIZE if more else None,
         )
+
+    def _referred_to(self, caller: Caller, reference: str) -> Search | None:
+        """The search behind a Share button, from its first page."""
+        search = self._services.history.shared(reference[1:-1])
+        if search is None or len(caller.app.gallery.shown(search.liked, caller.view)) < len(
+            search.liked
+        ):
+            return None
+        return replace(search, seen=(), previous=None)
 
     def permitted(self, sender: Sender, offers: Sequence[InlineResult]) -> tuple[InlineResult, ...]:
         """For an answer that had to wait: the results not hidden or unshared in the meantime."""
@@ -118,6 +134,13 @@ class InlineSearch:
             InlineResult(digest, digest, "", (), partial(_enlarged, gallery, digest, view))
             for digest in gallery.hashes(view)
         ]
+
+
+def query_for(caller: Caller, search: Search) -> str:
+    """The inline query for a search: its words if they are all of it, or else a reference."""
+    text = search.text
+    is_plain = len(search.steps) == 1 and not search.has_examples and len(text) <= MAX_SHARED_WORDS
+    return text if is_plain and _completed(caller, text)[0] == text else f"[{search.token}]"
 
 
 def _completed(caller: Caller, text: str) -> tuple[str, str]:

@@ -71,12 +71,13 @@ class Intent(StrEnum):
 
 @dataclass(frozen=True)
 class Button:
-    """A label, and one of an action, text for the clipboard and a link."""
+    """A label, and one of an action, text for the clipboard, a link and an inline query."""
 
     label: str
     action: Action | None = None
     copy: str = ""
     url: str = ""
+    inline: str = ""
     pressed: bool = False
     """On like or dislike: the person's vote stands, so a press takes it back."""
     ballot: str = ""

@@ -84,6 +84,11 @@ class History:
             return Search(**fields, sent=sent, token=token)
         return None
 
+    def shared(self, token: str) -> Search | None:
+        """A search from any chat, for someone whom its Share button has handed the token."""
+        chat = self._database.value("SELECT chat FROM searches WHERE token = ?", token)
+        return None if chat is None else self.get(token, chat)
+
     def current(self, person: int, chat: int) -> Search | None:
         sql = "SELECT token FROM current_searches WHERE person = ? AND chat = ?"
         token = self._database.value(sql, person, chat)

@@ -16,7 +16,7 @@ from bot.conversation.router import Conversation
 from bot.settings import Settings
 from bot.telegram.chats import Chats
 from bot.telegram.client import BotApplication, Work, make_bot
-from bot.telegram.commands import StorageCommands, publish_menus
+from bot.telegram.commands import StorageCommands, publish_descriptions, publish_menus
 from bot.telegram.errors import on_error
 from bot.telegram.inline import InlineMode
 from bot.telegram.members import Members
@@ -81,6 +81,7 @@ class TelegramBot:
 
         def on_ready() -> None:
             app.create_task(publish_menus(bot, self._conversation))
+            app.create_task(publish_descriptions(bot))
             self._announce(bot)
             self._connection.state = "running"
 

@@ -26,12 +26,14 @@ from bot.telegram.commands import StorageCommands, publish_owner_menu
 from bot.telegram.downloads import download
 from bot.telegram.errors import Refusal
 from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
+from bot.telegram.inline import with_share_buttons
 from bot.telegram.markup import TOAST_LIMIT, after_vote, clipped
 from bot.telegram.members import Members
 from bot.telegram.posting import Place, Poster, Progress
 from bot.telegram.stores import SupergroupIds
 from bot.texts import say
 
+MAX_FILE_BYTES = FileSizeLimit.FILESIZE_UPLOAD
 SPIN_SECONDS = 0.5
 REMEMBERED_KEYBOARDS = 200
 TYPING_AFTER_SECONDS = 0.7
@@ -213,7 +215,7 @@ class Chats:
     async def _respond(
         self, message: Message, place: Place, step_aside: Callable[[], None]
     ) -> Reply:
-        message = replace(self._now(message), max_file_bytes=FileSizeLimit.FILESIZE_UPLOAD)
+        message = replace(self._now(message), max_file_bytes=MAX_FILE_BYTES)
         progress, loop = Progress(self._poster, place, step_aside), asyncio.get_running_loop()
         work = loop.run_in_executor(self._threads, self._drawn_reply, message, progress.notify)
         typing = loop.call_later(TYPING_AFTER_SECONDS, self._show_typing, message, place)
@@ -226,6 +228,8 @@ class Chats:
 
     def _drawn_reply(self, message: Message, notify: Notify) -> Reply:
         reply = self._conversation.respond(message, notify)
+        if self._app.bot.supports_inline_queries:
+            reply = with_share_buttons(reply, message, self._conversation)
         return illustrated(reply, self._conversation.services.app.gallery)
 
     def _show_typing(self, message: Message, place: Place) -> None:

@@ -1,4 +1,4 @@
-"""The commands that only Telegram has, /storage and /upload, and the command menu."""
+"""What only Telegram has: /storage, /upload, the command menu and the bot's description."""
 
 import asyncio
 import logging
@@ -26,7 +26,8 @@ from bot.people.access import Sender
 from bot.telegram.incoming import sender_of
 from bot.telegram.posting import Place, Poster
 from bot.telegram.uploader import InlineUploader
-from bot.texts import LANGUAGES
+from bot.texts import LANGUAGES, say
+from lexicon.query import Language
 
 logger = logging.getLogger(__name__)
 
@@ -186,6 +187,28 @@ async def publish_menus(bot: Bot, conversation: Conversation) -> None:
         await publish_owner_menu(bot, conversation, owner)
 
 
+async def publish_descriptions(bot: Bot) -> None:
+    """Describes the bot in each language, unless its owner has done so in BotFather."""
+
+    async def long(code: str | None) -> str:
+        return (await bot.get_my_description(code)).description
+
+    async def short(code: str | None) -> str:
+        return (await bot.get_my_short_description(code)).short_description
+
+    for key, read, write in (
+        ("telegram.description", long, bot.set_my_description),
+        ("telegram.short_description", short, bot.set_my_short_description),
+    ):
+        for language in LANGUAGES:
+            code, text = _language_code(language), say(language, key)
+            current = await read(code)
+            if current not in ("", text, say("en", key)):
+                break
+            if current != text:
+                await write(text, code)
+
+
 async def publish_owner_menu(bot: Bot, conversation: Conversation, owner: int) -> None:
     try:
         await _publish(bot, conversation, BotCommandScopeChat(owner), owner=True)
@@ -198,6 +221,9 @@ async def _publish(
 ) -> None:
     for language in LANGUAGES:
         menu = conversation.menu(language, owner=owner, telegram=True)
-        # English also serves every language that has no menu of its own.
-        code = None if language == "en" else language
-        await bot.set_my_commands(list(menu.items()), scope, code)
+        await bot.set_my_commands(list(menu.items()), scope, _language_code(language))
+
+
+def _language_code(language: Language) -> str | None:
+    """English also serves every language that has no text of its own."""
+    return None if language == "en" else language

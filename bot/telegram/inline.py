@@ -13,10 +13,12 @@ from telegram import (
     InlineQueryResultCachedPhoto,
     InlineQueryResultsButton,
 )
-from telegram.constants import ParseMode
+from telegram.constants import InlineKeyboardMarkupLimit, ParseMode
 from telegram.error import BadRequest
 
-from bot.conversation.inline import InlineAnswer, InlineResult, InlineSearch
+from bot.conversation.actions import Restart
+from bot.conversation.inline import InlineAnswer, InlineResult, InlineSearch, query_for
+from bot.conversation.messages import Button, Message, Post, Reply
 from bot.conversation.router import Conversation
 from bot.people.access import Sender
 from bot.telegram.errors import Refusal
@@ -119,6 +121,26 @@ class InlineMode:
         probes = await asyncio.gather(*map(bot.get_file, ids.values()), return_exceptions=True)
         bad = [key for key, probe in zip(ids, probes, strict=True) if isinstance(probe, BadRequest)]
         await asyncio.to_thread(self._store.forget, bad or ids)
+
+
+def with_share_buttons(reply: Reply, message: Message, conversation: Conversation) -> Reply:
+    """Adds to each page of results a button that hands its search to inline mode."""
+
+    def shareable(post: Post) -> Post:
+        buttons = [button for row in (*post.choices, *post.buttons) for button in row]
+        # Only a search's page can be started over.
+        token = next((b.action.token for b in buttons if isinstance(b.action, Restart)), "")
+        if not token or len(buttons) >= InlineKeyboardMarkupLimit.TOTAL_BUTTON_NUMBER:
+            return post
+        search = conversation.services.history.get(token, message.chat)
+        caller = conversation.caller(message.sender, message.group)
+        if not (search and caller):
+            return post
+        share = Button(caller.say("telegram.share"), inline=query_for(caller, search))
+        *rows, last = post.buttons
+        return replace(post, buttons=(*rows, (*last, share)))
+
+    return replace(reply, posts=tuple(map(shareable, reply.posts)))
 
 
 def _result(offer: InlineResult, file_id: str) -> InlineQueryResultCachedPhoto:

@@ -61,6 +61,8 @@ def _button(button: Button) -> InlineKeyboardButton:
     label = clipped(button.label, TOAST_LIMIT) + (PRESSED if button.pressed else "")
     if button.copy:
         return InlineKeyboardButton(label, copy_text=CopyTextButton(button.copy[:COPY_LIMIT]))
+    if button.inline:
+        return InlineKeyboardButton(label, switch_inline_query=button.inline)
     if button.url:
         return InlineKeyboardButton(label, url=button.url)
     return InlineKeyboardButton(label, callback_data=button.data)

@@ -1,14 +1,17 @@
 """Adds the words to a board's pictures, for the chat, the command line and assistants alike."""
 
+import re
 from pathlib import Path
 
-from bot.texts import say
+from bot.texts import LANGUAGES, say, wording
 from core.boards.board import Board
 from core.boards.contents import Contents
 from core.boards.documents import Detail, sections
+from core.boards.store import MAX_NAME, Boards
 from core.palettes.export import FORMATS, SUFFIXES, export
 from core.render.board import BoardDocument
 from core.render.board_export import Progress, export_board
+from lexicon.errors import Problem
 from lexicon.query import Language
 
 
@@ -18,6 +21,35 @@ def title_of(board: Board, language: Language) -> str:
 
 def counted(pictures: int, language: Language) -> str:
     return say(language, "board.one_picture" if pictures == 1 else "board.pictures", count=pictures)
+
+
+def summary(contents: Contents, language: Language) -> str:
+    size = counted(len(contents.hashes), language)
+    return wording.SEPARATOR.join([title_of(contents.board, language), size])
+
+
+def heading(contents: Contents, language: Language) -> str:
+    """The summary, and the board's mood words."""
+    words = wording.listed(contents.mood_words(language), language)
+    return wording.SEPARATOR.join(filter(None, [summary(contents, language), words]))
+
+
+def board_named(boards: Boards, name: str) -> Board:
+    """The board that is shown under this title or, given none, the current one."""
+    if not name.strip():
+        return boards.get()
+    untitled = name.strip().casefold() in {
+        say(each, "board.untitled").casefold() for each in LANGUAGES
+    }
+    found = boards.named(name) or next((b for b in boards.all() if untitled and not b.name), None)
+    if found is None:
+        raise Problem("no_such_board", name=wording.shortened(name, MAX_NAME))
+    return found
+
+
+def file_stem(title: str) -> str:
+    """A title as a file name that any system takes."""
+    return "-".join(re.findall(r"\w+", title))[:50].strip("-") or "board"
 
 
 def document(contents: Contents, language: Language, detail: Detail) -> BoardDocument:

@@ -58,6 +58,13 @@ class Board:
         entries.insert(place, replace(entries.pop(hashes.index(digest)), section=section))
         return self.with_entries(entries)
 
+    def led_by(self, digests: Sequence[str]) -> "Board":
+        """Puts those pictures first, in that order."""
+        places = {digest: place for place, digest in enumerate(digests)}
+        return self.with_entries(
+            sorted(self.entries, key=lambda e: places.get(e.hash, len(digests)))
+        )
+
     def renamed(self, name: str) -> "Board":
         return replace(self, name=one_line(name))
 

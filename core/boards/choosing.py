@@ -11,7 +11,6 @@ from core.ranking.page import PAGE_SIZE
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.mood import Floats
 
-BOARD_SIZE = 12
 # Chosen by eye. `benchmarks.boards` measures what they gain and cost.
 CANDIDATES_A_PLACE = 4
 COHERENCE = 0.8
@@ -21,7 +20,7 @@ _REPEATS_ABOVE = 1.0
 
 
 def for_brief(
-    searcher: Searcher, request: SearchRequest, view: View, person: int, count: int = BOARD_SIZE
+    searcher: Searcher, request: SearchRequest, view: View, person: int, count: int
 ) -> SearchResult:
     """The pictures for a new board, the best match first."""
     found = searcher.search(request, view, person, CANDIDATES_A_PLACE * count)

@@ -12,6 +12,7 @@ from core.gallery import Gallery, Picture
 from core.imaging.palette import SAMPLE_SIDE, Palette, design_palette
 from core.index.features import View
 from core.search import Searcher
+from lexicon.errors import Problem
 from lexicon.query import Language
 
 MAX_EXAMPLES = 10
@@ -50,6 +51,12 @@ class Contents:
     def examples(self) -> tuple[str, ...]:
         """A few pictures from all over the board, to stand for it in a search."""
         return self.hashes[:: max(1, ceil(len(self._ids) / MAX_EXAMPLES))]
+
+    def required(self) -> "Contents":
+        """Itself, unless it shows no picture."""
+        if not self._ids:
+            raise Problem("board_empty")
+        return self
 
     def mood_words(self, language: Language) -> list[str]:
         pictures = self.view.pictures[list(self._ids.values())]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from core.imaging.decoding import EXTENSIONS
@@ -52,6 +53,12 @@ def write_whole(path: Path, data: bytes) -> None:
     partial = path.with_name(f".{path.name.lstrip('.')}.partial")
     partial.write_bytes(data)
     partial.replace(path)
+
+
+def unused_path(first: Path) -> Path:
+    """The path or, if that is taken, the first free one of NAME-2, NAME-3 and so on."""
+    names = (first if n == 1 else first.with_stem(f"{first.stem}-{n}") for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def as_path(*stored: bytes) -> Path:

@@ -72,6 +72,7 @@ def checked_keyboard(markup):
             require(1 <= len(button["callback_data"].encode()) <= 64, "BUTTON_DATA_INVALID")
         if "copy_text" in button:
             require(1 <= len(button["copy_text"]["text"]) <= 256, "BUTTON_COPY_TEXT_INVALID")
+        require(len(button.get("switch_inline_query", "")) <= 256, "BUTTON_TYPE_INVALID")
         if "url" in button:
             require(re.match(r"(https?|tg)://\S+$", button["url"]), "BUTTON_URL_INVALID")
     return rows

@@ -55,14 +55,25 @@ class Methods:
         return {"url": "", "has_custom_certificate": False, "pending_update_count": pending} | hook
 
     def set_my_commands(self, p):
-        language = p.get("language_code", "")
-        require(re.fullmatch("([a-z]{2})?", language), "invalid language code specified")
+        language = self._language(p)
         require(len(p["commands"]) <= 100, "BOT_COMMANDS_TOO_MUCH")
         menu = {entry["command"]: entry["description"] for entry in p["commands"]}
         for name, description in menu.items():
             require(re.fullmatch("[a-z0-9_]{1,32}", name), "BOT_COMMAND_INVALID")
             require(1 <= len(description) <= 256, "BOT_COMMAND_DESCRIPTION_INVALID")
         self._world.commands[p.get("scope", {}).get("type", "default"), language] = menu
+
+    def set_my_description(self, p):
+        self._describe(p, "description", 512, "BOT_DESC_INVALID")
+
+    def set_my_short_description(self, p):
+        self._describe(p, "short_description", 120, "BOT_SHARETEXT_INVALID")
+
+    def get_my_description(self, p):
+        return self._description(p, "description")
+
+    def get_my_short_description(self, p):
+        return self._description(p, "short_description")
 
     def send_message(self, p):
         return self._send(p, [self._compose(p)])[0]
@@ -179,6 +190,18 @@ class Methods:
         chat = self._chat(p)
         require(chat.type != "private", "chat member status can't be changed in private chats")
         chat.set_bot_status("left", self._world.me)
+
+    def _language(self, p):
+        language = p.get("language_code", "")
+        require(re.fullmatch("([a-z]{2})?", language), "invalid language code specified")
+        return language
+
+    def _describe(self, p, field, limit, problem):
+        require(len(p.get(field, "")) <= limit, problem)
+        self._world.descriptions[field, self._language(p)] = p.get(field, "")
+
+    def _description(self, p, field):
+        return {field: self._world.descriptions.get((field, self._language(p)), "")}
 
     def _chat(self, p):
         if new_id := self._world.migrated.get(p["chat_id"]):

@@ -48,6 +48,7 @@ class World:
     def __post_init__(self):
         self.changed = threading.Condition()  # guards all state
         self.chats, self.migrated, self.files, self.commands = {}, {}, {}, {}
+        self.descriptions = {}  # by field and language code
         self.queries, self.inline_messages, self.inline_cache = {}, {}, {}
         self.updates, self.allowed_updates, self.webhook = [], [], {}
         self.flood, self.ids = Flood(), itertools.count(1)
