@@ -1,5 +1,6 @@
 """A picture's colours: the three-colour signature and a five-colour palette for designers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -15,9 +16,19 @@ DESIGN_COLOURS = 5
 
 _ENOUGH_BINS = 150
 _MAX_ROUNDS = 20
-_CANDIDATES = 20
 _SAME_COLOUR = 3.0  # CIELAB distance
 _MAX_INKS = 12
+
+# Set on a third of the gallery, for the best accents at which copies still agree nine times in
+# ten (benchmarks/palettes.py). Widths are CIELAB distances.
+_AVERAGED_SIDE = 64
+_DENSITY_WIDTH, _PICK_WIDTH, _SHIFT_WIDTH, _BORDER_WIDTH = 10, 25, 14, 5
+_SHIFTS = 5
+_SPECK = 0.001
+"""A colour with less of the picture than this is noise."""
+_HUE_STRETCH = np.array([1, 1.5, 1.5], dtype=np.float32)
+"""A new hue adds more to a palette than another shade of the same one."""
+_POOLED_BIN = 8
 
 Floats = NDArray[np.float32]
 
@@ -46,41 +57,94 @@ class _Histogram:
 
 def signature(image: Image.Image) -> Palette:
     """The paper's three colours, by k-means in CIELAB; fewer if the picture has fewer."""
-    histogram = _histogram(image)
+    histogram = _histogram(_sampled(image))
     centres = _k_means(histogram.lab, histogram.shares, SIGNATURE_COLOURS, starts=5)
     return _palette(centres, histogram)
 
 
-def design_palette(image: Image.Image) -> Palette:
-    """Up to five colours that are really in the picture, small vivid accents included.
+def design_palette(image: Image.Image, size: int = DESIGN_COLOURS) -> Palette:
+    """Up to `size` colours that are really in the picture, small vivid accents included."""
+    return shared_palette([image], size)
 
-    Means of five large clusters would be muddy, so this picks among many small ones.
+
+def shared_palette(images: Sequence[Image.Image], size: int = DESIGN_COLOURS) -> Palette:
+    """Up to `size` colours of several pictures, each of which has an equal say."""
+    parts = [_histogram(_averaged(image)) for image in images]
+    histogram = _Histogram(
+        np.concatenate([part.lab for part in parts]),
+        np.concatenate([part.shares for part in parts]) / len(parts),
+        np.concatenate([part.inks for part in parts]),
+    )
+    if len(parts) > 1:
+        histogram = _pooled(histogram)
+    return _palette(_peaks(histogram, size), histogram)
+
+
+def _peaks(histogram: _Histogram, count: int) -> Floats:
+    """Picks dense, vivid and mutually distant places in the histogram.
+
+    Nothing is random and each pick is an average, so a copy of a picture gives the same colours.
     """
-    histogram = _histogram(image)
-    vividness = 1 + np.hypot(histogram.lab[:, 1], histogram.lab[:, 2]) / 20
-    weights = (histogram.shares * vividness).astype(np.float32)
-    candidates = _k_means(histogram.lab, weights, _CANDIDATES, starts=2)
-    shares = _shares(candidates, histogram)
-    # A new hue adds more to a palette than another shade of the same one.
-    stretched = candidates * np.array([1, 1.6, 1.6], dtype=np.float32)
-    gaps = np.sqrt(_squared_distances(stretched, stretched))
-    appeal = shares**0.35 * (1 + np.hypot(candidates[:, 1], candidates[:, 2]) / 60)
-    appeal[shares < 0.003] = 0
+    points, shares = histogram.lab * _HUE_STRETCH, histogram.shares
+    lengths = np.square(points).sum(axis=1)
+    distances = np.maximum(lengths[:, None] + lengths - 2 * points @ points.T, 0)
+    density = _bell(distances, _DENSITY_WIDTH) @ shares
+    vividness = 1 + np.hypot(histogram.lab[:, 1], histogram.lab[:, 2]) / 60
+    appeal = vividness * density**1.25 / (density + _SPECK)
 
-    chosen = [int(np.argmax((gaps < 12) @ shares * appeal))]
-    while len(chosen) < DESIGN_COLOURS:
-        scores = appeal * gaps[chosen].min(axis=0) ** 1.3
-        if not scores.any():
-            break
-        chosen.append(int(scores.argmax()))
-    return _palette(candidates[chosen], histogram)
+    centres = np.empty((0, 3), dtype=np.float32)
+    scores = density * vividness
+    while len(centres) < count and scores.max() > 0:
+        best = scores.argmax()
+        weights = (scores / scores[best]) ** 7 * shares / density
+        weights *= _bell(distances[best], _PICK_WIDTH)
+        centres = np.vstack([centres, weights @ points / weights.sum()])
+        gaps = np.sqrt(_squared_distances(centres, points).min(axis=0))
+        scores = appeal * np.maximum(gaps - 1, 0) ** 1.3
+
+    # Mean shift. Rare and vivid colours weigh more, or accents would drift into their ground.
+    weights = shares * vividness**2 / (density + _SPECK) ** 0.8
+    for _ in range(_SHIFTS):
+        distances = _squared_distances(centres, points)
+        claims = _bell(distances - distances.min(axis=0), _BORDER_WIDTH)
+        claims *= weights * _bell(distances, _SHIFT_WIDTH) / claims.sum(axis=0)
+        centres = claims @ points / claims.sum(axis=1, keepdims=True)
+    return np.asarray(centres / _HUE_STRETCH, dtype=np.float32)
 
 
-def _histogram(image: Image.Image) -> _Histogram:
-    if image.mode not in ("RGB", "RGBA"):
-        image = image.convert("RGBA")
-    # Averaging four points for each pixel is several times quicker than averaging them all.
-    sample = image.resize((2 * SAMPLE_SIDE,) * 2, Image.Resampling.NEAREST).reduce(2)
+def _bell(squared_distances: Floats, width: float) -> Floats:
+    # The floor keeps clear of denormal numbers, which are slow, and of sums of zero.
+    return np.asarray(np.exp(np.maximum(squared_distances * np.float32(-0.5 / width**2), -30)))
+
+
+def _pooled(histogram: _Histogram) -> _Histogram:
+    """Merges the bins that several pictures share."""
+    _, cells = np.unique(np.rint(histogram.lab / _POOLED_BIN), axis=0, return_inverse=True)
+    sums = np.zeros((cells.max() + 1, 4), dtype=np.float32)
+    moments = np.column_stack([histogram.lab * histogram.shares[:, None], histogram.shares])
+    np.add.at(sums, cells.ravel(), moments)
+    lab = np.asarray(sums[:, :3] / sums[:, 3:], dtype=np.float32)
+    return _Histogram(lab, sums[:, 3], histogram.inks)
+
+
+def _sampled(image: Image.Image) -> Image.Image:
+    """Averaging four points for each pixel is several times quicker than averaging them all."""
+    return _in_colour(image).resize((2 * SAMPLE_SIDE,) * 2, Image.Resampling.NEAREST).reduce(2)
+
+
+def _averaged(image: Image.Image) -> Image.Image:
+    """Averages enough points for each pixel that the picture's size makes no difference."""
+    image = _in_colour(image)
+    if max(image.size) > 8 * _AVERAGED_SIDE:
+        image = image.resize((6 * _AVERAGED_SIDE,) * 2, Image.Resampling.NEAREST)
+    return image.resize((_AVERAGED_SIDE,) * 2, Image.Resampling.BOX, reducing_gap=2)
+
+
+def _in_colour(image: Image.Image) -> Image.Image:
+    return image if image.mode in ("RGB", "RGBA") else image.convert("RGBA")
+
+
+def _histogram(sample: Image.Image) -> _Histogram:
     grid = np.asarray(sample.convert("RGBA"))
     alpha = grid[..., 3]
     if not alpha.any():

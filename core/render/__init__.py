@@ -2,13 +2,14 @@
 
 from core.render.card import draw_card, draw_picture
 from core.render.encoding import encode_jpeg, encode_png
-from core.render.palettes import draw_palettes
+from core.render.palettes import draw_palette_card, draw_palettes
 from core.render.sheet import CELL_SIZE, Tile, draw_sheet
 
 __all__ = [
     "CELL_SIZE",
     "Tile",
     "draw_card",
+    "draw_palette_card",
     "draw_palettes",
     "draw_picture",
     "draw_sheet",

@@ -86,7 +86,9 @@ def paint_strip(canvas: Image.Image, box: Box, palette: Palette) -> None:
 
 def paint_band(canvas: Image.Image, box: Box, palette: Palette) -> None:
     """Paints a strip with hex codes, in which even the rarest colour has room for its code."""
-    parts = _divide(box, palette, minimum=_CODE_WIDTH + 2 * _CODE_INSET)
+    parts = _divide(
+        box, palette, min(_CODE_WIDTH + 2 * _CODE_INSET, box.width // max(1, len(palette)))
+    )
     for swatch, part in zip(palette, parts, strict=True):
         _paint_colour(canvas, part, swatch.rgb)
         origin = (part.left + _CODE_INSET, part.bottom - _CODE_INSET - 2)

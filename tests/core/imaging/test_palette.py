@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 from core.imaging.colour import to_lab
 from core.imaging.decoding import decode
-from core.imaging.palette import design_palette, signature
+from core.imaging.palette import design_palette, shared_palette, signature
 
 both = pytest.mark.parametrize("extract", [signature, design_palette])
 
@@ -106,3 +106,24 @@ def test_the_signature_fits_as_well_as_scikit_learns_k_means(seed):
     centres = to_lab([swatch.rgb for swatch in signature(image)])
     inertia = np.square(pixels[:, None] - centres).sum(axis=2).min(axis=1).sum()
     assert inertia < 1.05 * KMeans(3, n_init=5, random_state=0).fit(pixels).inertia_
+
+
+def test_smaller_and_saved_copies_keep_their_colours():
+    kept = []
+    for seed in range(30):
+        image = scene(seed, low=seed * 4)
+        copy = saved(image.resize((230, 172), Image.Resampling.LANCZOS), "JPEG")
+        first, second = (to_lab([s.rgb for s in design_palette(one)]) for one in (image, copy))
+        kept.append(np.linalg.norm(first[:, None] - second, axis=2).min(axis=1).max() <= 10)
+    assert np.mean(kept) >= 0.8
+
+
+def test_each_of_several_pictures_has_an_equal_say():
+    sizes = {"#c81e28": (900, 900), "#1e50c8": (20, 20), "#f0e6d2": (300, 40)}
+    palette = shared_palette([Image.new("RGB", size, colour) for colour, size in sizes.items()])
+    assert {s.hex: s.share for s in palette} == pytest.approx(dict.fromkeys(sizes, 1 / 3))
+
+
+@pytest.mark.parametrize("size", [2, 8])
+def test_a_picture_gives_as_many_colours_as_are_asked_for(size):
+    assert len(design_palette(scene(3), size)) == size

@@ -1,11 +1,16 @@
+import io
 import json
 import re
 import struct
+from colorsys import hsv_to_rgb
+from zipfile import ZipFile
 
 import pytest
+from coloraide import Color
+from PIL.GimpPaletteFile import GimpPaletteFile
 
 from core.imaging.palette import Swatch
-from core.palettes.export import FORMATS, SUFFIXES, export
+from core.palettes.export import FORMATS, SUFFIXES, distinct_name, export, file_name
 from lexicon.errors import MoodlensError
 from tests.wording import worded
 
@@ -32,7 +37,12 @@ def test_any_name_leaves_css_as_distinct_variables(name):
 def test_json_keeps_the_name_and_shares():
     document = json.loads(export(PALETTES, "json", AWKWARD))
     assert document["name"] == AWKWARD
-    assert document["palettes"][0][0] == {"hex": "#ff0033", "share": 0.75}
+    assert document["palettes"][0][0] == {
+        "hex": "#ff0033",
+        "share": 0.75,
+        "name": "red",
+        "role": "text",
+    }
 
 
 def test_ase_counts_its_name_in_utf16_units():
@@ -50,3 +60,55 @@ def test_every_format_has_a_suffix_and_others_are_refused():
     assert set(SUFFIXES) == set(FORMATS)
     with pytest.raises(MoodlensError, check=worded("hex, css, json, ase")):
         export(PALETTES, "pdf", "calm")
+
+
+@pytest.mark.parametrize("name", [AWKWARD, "$a.b{c}", ""])
+def test_design_tokens_have_legal_names_and_agree_with_their_hex(name):
+    groups = json.loads(export(PALETTES, "tokens", name))
+    assert len(groups) == 2
+    assert not any(re.search(r"^\$|[.{}]", title) for title in groups)
+    first = next(iter(groups.values()))
+    assert first.pop("$type") == "color"
+    assert set(first) == {"background", "text"}
+    for value in (token["$value"] for token in first.values()):
+        assert Color(value["colorSpace"], value["components"]).to_string(hex=True) == value["hex"]
+
+
+def test_pillow_reads_the_gimp_palette():
+    data = export(PALETTES, "gpl", "two\n1 2 3 lines", "zh")
+    assert GimpPaletteFile(io.BytesIO(data)).getpalette()[0] == bytes.fromhex("ff0033000000010203")
+    assert "黑色" in data.decode()
+
+
+def test_procreate_swatches_come_back_as_the_same_colours():
+    with ZipFile(io.BytesIO(export(PALETTES, "swatches", AWKWARD))) as archive:
+        (document,) = json.loads(archive.read("Swatches.json"))
+    colours = [hsv_to_rgb(s["hue"], s["saturation"], s["brightness"]) for s in document["swatches"]]
+    assert [round(255 * level) for rgb in colours for level in rgb] == [
+        255,
+        0,
+        51,
+        0,
+        0,
+        0,
+        1,
+        2,
+        3,
+    ]
+    assert document["name"] == AWKWARD
+
+
+def test_more_colours_than_procreate_holds_are_refused():
+    with pytest.raises(MoodlensError, match="holds 30 colours, and these are 33"):
+        export(PALETTES * 11, "swatches", "calm")
+
+
+@pytest.mark.parametrize("words", ["", "picture", "../" + "x" * 500])
+def test_different_palettes_get_different_file_and_variable_names(words):
+    names = [distinct_name([palette], words) for palette in PALETTES]
+    files = {file_name(name, "css") for name in names}
+    assert len(files) == 2
+    assert all(re.fullmatch(r"[\w-]{7,60}\.css", file) for file in files)
+    sheets = (export([one], "css", name) for one, name in zip(PALETTES, names, strict=True))
+    first, second = (set(re.findall(r"--[\w-]+", sheet.decode())) for sheet in sheets)
+    assert not first & second

@@ -1,0 +1,36 @@
+"""Ranks pictures by how well their colours match a whole palette."""
+
+import numpy as np
+
+from core.analysis.pictures import Pictures
+from core.imaging.colour import to_lab
+from core.imaging.palette import Palette
+from core.palettes.compose import colours_of
+from core.ranking.colours import WEIGHT
+from core.ranking.signal import Reason, Signal
+from lexicon.mood import Floats
+
+# Set on the gallery, so that scores have the scale that `Signal` asks for.
+_UNRELATED, _UNRELATED_PER_CHROMA, _SPREAD = 18.0, 0.5, 8.0
+_AXES = np.array([0.7, 1.2, 1.2], dtype=np.float32)
+"""A photograph of a colour is often darker than the colour, but seldom of another hue."""
+
+
+def palette_signal(palette: Palette) -> Signal:
+    """A good match has all of the palette's colours, and few others."""
+    lab = to_lab(colours_of(palette))
+    # Nearly every picture has something like black and white, so vivid colours say more.
+    chroma = np.hypot(lab[:, 1], lab[:, 2])
+    weights = np.sqrt([swatch.share for swatch in palette]) * (15 + chroma)
+    weights = (weights / weights.sum()).astype(np.float32)
+    unrelated = _UNRELATED + _UNRELATED_PER_CHROMA * (weights @ chroma)
+    targets = lab * _AXES
+
+    def score(pictures: Pictures) -> Floats:
+        own = np.ascontiguousarray((pictures.lab * _AXES).T)
+        gaps = np.array([np.linalg.norm(own - one[:, None, None], axis=0) for one in targets])
+        missing = weights @ gaps.min(axis=1)
+        foreign = (gaps.min(axis=0) * pictures.shares.T).sum(axis=0)
+        return np.asarray((unrelated - 0.6 * missing - 0.4 * foreign) / _SPREAD)
+
+    return Signal(Reason("colour"), score, WEIGHT, required=True, rough=score)
