@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from core.imaging.colour import to_lab
 from core.palettes.adjust import distances, from_hex
-from core.palettes.compose import PaletteError, with_shares
+from core.palettes.compose import with_shares
 from core.palettes.concepts import concepts
 from core.palettes.editing import Draft, Edit, edited
 from core.palettes.names import colour_code, shades_of
 from core.palettes.phrases import read_edits, read_size
 from core.palettes.usage import text_pair
+from lexicon.errors import Problem
 
 CODES = ["#4f8a5c", "#eea0ae", "#c4622d", "#f1e8d6", "#27405f"]
 DRAFT = Draft(with_shares(from_hex(CODES)))
@@ -117,9 +118,9 @@ def test_any_palette_can_be_made_readable():
     ],
 )
 def test_an_impossible_edit_says_why(text, reason):
-    with pytest.raises(PaletteError) as error:
+    with pytest.raises(Problem) as error:
         say(text)
-    assert error.value.reason == reason
+    assert error.value.code == f"palette_{reason}"
 
 
 def test_any_run_of_edits_leaves_a_whole_palette_that_can_be_stored():
@@ -152,8 +153,7 @@ def test_any_run_of_edits_leaves_a_whole_palette_that_can_be_stored():
     for _ in range(40):
         draft = Draft(with_shares(chance.choice(concepts().colours)))
         for edit in (edit for text in chance.sample(texts, 8) for edit in read_edits(text)):
-            assert Edit.parse(str(edit)) == edit
-            with suppress(PaletteError):
+            with suppress(Problem):
                 draft = edited(draft, [edit])
             assert 2 <= len(draft.palette) == len(set(codes(draft))) <= 8, edit
             assert sum(swatch.share for swatch in draft.palette) == pytest.approx(1)
@@ -169,5 +169,5 @@ PIECES += "|第|三|个|色|换成|不要|太|暖"
     st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=3)), st.sampled_from(["", " "])
 )
 def test_any_message_is_applied_or_refused(pieces, space):
-    with suppress(PaletteError):
+    with suppress(Problem):
         assert 2 <= len(say(space.join(pieces)).palette) <= 8

@@ -13,12 +13,13 @@ from core.imaging.colour import to_lab
 from core.models.encoders import TextEncoder
 from core.models.store import ModelStore
 from core.palettes.adjust import distances, from_hex
-from core.palettes.compose import PaletteError, colours_of
+from core.palettes.compose import colours_of
 from core.palettes.concepts import TABLE_FILE, concepts, fingerprint, names_in
 from core.palettes.editing import Draft, Edit, edited
 from core.palettes.names import colour_code
 from core.palettes.suggest import page_palette, suggest_palettes, variations
 from core.palettes.wishes import read_wishes
+from lexicon.errors import Problem
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
 
@@ -147,9 +148,9 @@ def test_only_a_text_without_a_word_gets_nothing(suggest):
 
 
 def test_sizes_out_of_range_are_refused(suggest):
-    with pytest.raises(PaletteError, match="2 to 8 colours, not 9"):
+    with pytest.raises(Problem, match="palette_size.*9"):
         suggest("calm", size=9)
-    with pytest.raises(PaletteError, match="2 to 8 colours, not 9"):
+    with pytest.raises(Problem, match="palette_size.*9"):
         suggest(" ".join(f"#{level}0a0b0" for level in range(9)))
 
 
