@@ -19,8 +19,8 @@ from PIL import Image
 
 from benchmarks.photos import NOISE, write_photos
 from benchmarks.tables import print_table
-from core.imaging.decoding import decode
 from core.imaging.colour import to_lab
+from core.imaging.decoding import decode
 from core.imaging.palette import DESIGN_COLOURS, design_palette
 from core.models.encoders import MeaningEncoder, TextEncoder
 from core.models.store import ModelStore

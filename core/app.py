@@ -63,7 +63,13 @@ class App:
         self.ranker = Ranker(library, sources, has_vision_model=models is not None)
         self.gallery = Gallery(library, self.index)
         self.searcher = Searcher(
-            self.words, self.gallery, self.index, self.ranker, self.matcher, self.analyser.model
+            self.words,
+            self.gallery,
+            self.index,
+            self.ranker,
+            self.matcher,
+            self.analyser.model,
+            self.text_encoder,
         )
 
     @classmethod
@@ -91,7 +97,8 @@ class App:
         reader = self.words.reader
         self.load_models()
         reader.warm()
-        self.searcher.search(SearchRequest(("calm sea, no people",)), self.gallery.view(), 0, 1)
+        request = SearchRequest(("calm sea, no people",))
+        self.searcher.page_palette(self.searcher.search(request, self.gallery.view(), 0, 1))
 
     def add_samples(self) -> Folder:
         from core.render.samples import draw_samples

@@ -12,11 +12,14 @@ from core.analysis.mood import nearest_words
 from core.analysis.pictures import Pictures
 from core.gallery import LARGE_SIZE, Gallery, Picture
 from core.imaging.decoding import PictureError, decode, decode_untrusted
-from core.imaging.palette import Palette, design_palette
+from core.imaging.palette import DESIGN_COLOURS, Palette, design_palette, shared_palette, unpacked
 from core.index.features import FeatureIndex, View
 from core.indexing.indexer import content_hash
 from core.learning.words import Words
-from core.palettes.suggest import suggest_palettes
+from core.palettes.compose import check_size
+from core.palettes.editing import Draft
+from core.palettes.signal import palette_likeness
+from core.palettes.suggest import page_palette, restyled, suggest_palettes
 from core.ranking.likeness.aspects import Aspect
 from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.matcher import Likeness, Matcher
@@ -24,10 +27,13 @@ from core.ranking.page import PAGE_SIZE
 from core.ranking.ranker import Ranker
 from core.render.collage import COLLAGE_HEIGHT, draw_collage
 from lexicon.errors import Problem
+from lexicon.meanings import Encode
 from lexicon.mood import Mood
 from lexicon.query import Language, Query
 
 MOOD_WORDS = 3
+THUMBNAIL_SIDE = 32
+"""Enough for a picture's main colours, and a JPEG decodes to it many times faster."""
 # Bounds the decoded albums in memory: one is analysed while the next is decoded.
 _PROFILING = threading.Semaphore(2)
 
@@ -64,6 +70,8 @@ class SearchRequest:
     sent: bytes | None = None
     """`Profile.features` of photos that serve as examples; never the photos."""
     aspect: str | None = None
+    colours: str = ""
+    """A packed palette that pictures should be in."""
     seen: tuple[str, ...] = ()
     """Hashes of the pictures on earlier pages."""
 
@@ -86,6 +94,8 @@ class SearchResult:
     """How the pictures resemble the examples, if there are any."""
     inferred: bool = False
     """Whether `aspects` came from comparing the examples with each other."""
+    colours: Palette = ()
+    """The palette that was searched by."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +124,7 @@ class Searcher:
     _ranker: Ranker
     _matcher: Matcher
     _model: str
+    _encode: Encode | None
 
     def read(self, request: SearchRequest) -> Query:
         """What the request's words ask for."""
@@ -134,6 +145,8 @@ class Searcher:
         page = self._ranker.page(query, view, person, count, likeness, seen)
         pictures = self.gallery.located(page.results, view)
         result = SearchResult(query, pictures, page.has_more, page.weak, page.subjects_ignored)
+        if request.colours:
+            return replace(result, colours=unpacked(request.colours))
         if likeness:
             return replace(result, aspects=likeness.aspects, inferred=likeness.inferred)
         return result
@@ -144,14 +157,37 @@ class Searcher:
         reasons = self._ranker.reasons(self.read(request), view, person, picture.id, likeness)
         return replace(picture, reasons=reasons)
 
-    def palettes(self, query: Query, count: int, view: View | None = None) -> list[Palette]:
-        """Palettes for the words. Given a view, a bare subject takes its best pictures' colours."""
-        suggested = suggest_palettes(query, self.words.lexicon, count)
-        if suggested or not (view and self._model and any(t.weight > 0 for t in query.terms)):
-            return suggested
-        page = self._ranker.page(query, view, 0, count)
-        previews = map(self.gallery.preview, () if page.weak else page.results)
-        return [design_palette(Image.open(BytesIO(jpeg))) for jpeg in previews]
+    def palettes(
+        self, query: Query, count: int, size: int = DESIGN_COLOURS, skip: int = 0
+    ) -> list[Palette]:
+        """Different palettes for the words, best first, after the first `skip`."""
+        lexicon = self.words.lexicon
+        return suggest_palettes(query, lexicon, count, encode=self._encode, size=size, skip=skip)
+
+    def restyled(self, draft: Draft, query: Query) -> Draft:
+        """A palette in the mood of the words, as for "more playful"."""
+        return restyled(draft, query, self.words.lexicon)
+
+    def page_palette(self, found: SearchResult) -> Palette:
+        """The palette that belongs beside a page of results."""
+        if found.colours:
+            return found.colours
+        images = self._previews(found.pictures[:PAGE_SIZE], THUMBNAIL_SIDE)
+        return page_palette(found.query, self.words.lexicon, images, encode=self._encode)
+
+    def palette_of(self, digests: Sequence[str], view: View, size: int = DESIGN_COLOURS) -> Palette:
+        """The colours of some pictures, all of which the view must show."""
+        pictures = [self.gallery.picture(digest, view) for digest in digests]
+        # One picture must get the palette that it has when opened.
+        if len(pictures) == 1:
+            return design_palette(self.gallery.large(pictures[0], view), check_size(size))
+        return shared_palette(self._previews(pictures, 2 * THUMBNAIL_SIDE), check_size(size))
+
+    def _previews(self, pictures: Sequence[Picture], side: int) -> list[Image.Image]:
+        images = [Image.open(BytesIO(self.gallery.preview(picture))) for picture in pictures]
+        for image in images:
+            image.draft("RGB", (side, side))
+        return list(images)
 
     def profile(
         self, photos: Sequence[bytes | Path], language: Language, *, trusted: bool = False
@@ -226,6 +262,8 @@ class Searcher:
         return self._matcher.of_library(view.pictures[ids]) if ids else None
 
     def _likeness(self, request: SearchRequest, view: View) -> Likeness | None:
+        if request.colours:
+            return palette_likeness(unpacked(request.colours), view)
         examples = self._examples(request, view)
         aspect = Aspect(request.aspect) if request.aspect else None
         return self._matcher.match(examples, view, aspect) if examples else None

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from bot.cli import board, gather, library, search, serve, teach
+from bot.cli import board, gather, library, palette, search, serve, teach
 from bot.texts.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
 
@@ -25,7 +25,7 @@ for _command in (
     search.chat,
     search.analyse,
     search.explain,
-    search.palette,
+    palette.palette,
     board.board,
     board.mcp,
     gather.gather,

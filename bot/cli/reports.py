@@ -71,12 +71,6 @@ def profile(app: App, paths: Sequence[Path], language: Language = "en") -> Profi
     return found
 
 
-def palettes_of(app: App, path: Path) -> list[Palette]:
-    """A picture's five colours and its three-colour signature, for which no model is needed."""
-    found = profile(App(app.library, None), [path])
-    return [found.palette, found.signature]
-
-
 def catch_up(app: App, chosen: Collection[int] = ()) -> None:
     """Does any indexing without which a search of these folders, or of all, misses pictures."""
     folders = app.library.folders
@@ -184,7 +178,7 @@ def sheet_of(app: App, found: SearchResult) -> Sheet:
         title=wording.title(found, language),
         subtitle=wording.tone(found.query, language),
         pictures=found.pictures,
-        palettes=tuple(app.searcher.palettes(found.query, 1)),
+        palettes=(app.searcher.page_palette(found),),
     )
 
 

@@ -1,4 +1,4 @@
-"""search, chat, analyse, explain and palette."""
+"""search, chat, analyse and explain."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.terminal import PATH, joined, json_option, note, open_services, texts
+from bot.cli.terminal import PATH, json_option, note, open_services, texts
 from lexicon.errors import MoodlensError
 
 if TYPE_CHECKING:
@@ -150,57 +150,3 @@ def explain(text: tuple[str, ...], as_json: bool) -> None:
             query = reports.read_text(app, line)
             reports.require_understood(app, query)
             reports.print_reading(query, as_json)
-
-
-@click.command()
-@click.argument("text", nargs=-1)
-@click.option(
-    "--of",
-    "image",
-    type=PATH,
-    metavar="IMAGE",
-    help="A picture's five colours and its three-colour signature.",
-)
-@click.option(
-    "-n",
-    "count",
-    type=click.IntRange(1, 6),
-    default=5,
-    show_default=True,
-    help="How many palettes for TEXT.",
-)
-@click.option(
-    "--format",
-    type=click.Choice(["hex", "css", "json", "ase"]),
-    default="hex",
-    show_default=True,
-    help="What to write to standard output.",
-)
-@click.option("--sheet", type=PATH, metavar="OUT.png", help="Also draw the palettes.")
-def palette(
-    text: tuple[str, ...], image: Path | None, count: int, format: str, sheet: Path | None
-) -> None:
-    """Write palettes that suit TEXT, or those of a picture."""
-    from bot.cli import reports
-    from bot.cli.drawings import Drawings
-    from core.palettes.export import export
-    from core.render import draw_palettes
-
-    if bool(text) == bool(image):
-        raise MoodlensError("Give either a mood or --of IMAGE.")
-    if format == "ase" and sys.stdout.isatty():
-        raise MoodlensError("ASE is not text. Send it to a file by adding: > palette.ase")
-    app = open_services().app
-    sheets = Drawings(sheet, app.library, [image] if image else []) if sheet else None
-    if image:
-        name, palettes = joined([image.stem]), reports.palettes_of(app, image)
-    else:
-        name = joined(text)
-        palettes = app.searcher.palettes(reports.read_text(app, name), count, app.gallery.view())
-    if not palettes:
-        raise MoodlensError(
-            'That names no mood or colour. Try: moodlens palette "calm and elegant"'
-        )
-    click.echo(export(palettes, format, name), nl=False)
-    if sheets:
-        sheets.save(draw_palettes(name, palettes))

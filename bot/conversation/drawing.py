@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.conversation import messages
 from bot.conversation.messages import Attachment, Figure, Reply
-from bot.texts import wording
+from bot.texts import say, wording
 from bot.texts.boards import document
 from core import render
 from core.boards.documents import Detail
@@ -15,10 +15,12 @@ from core.gallery import Gallery
 from core.gather.report import draw_report
 from core.imaging.decoding import flatten
 from core.render.board_poster import draw_board_preview
+from core.render.palettes import CARD_WORDS, draw_palette_card
 
 MAX_TILES = 120
 _NAMES = {
     messages.Swatches: "palette.png",
+    messages.PaletteCard: "palette.png",
     messages.Card: "profile.jpg",
     messages.Enlargement: "picture.jpg",
     messages.BoardSheet: "board.jpg",
@@ -51,6 +53,9 @@ def draw(figure: Figure, gallery: Gallery) -> Image.Image:
         case messages.Swatches():
             labels = [str(number + 1) for number in range(len(palettes)) if len(palettes) > 1]
             return render.draw_palettes(title, palettes, labels=labels)
+        case messages.PaletteCard(language=language, locked=locked):
+            words = {word: say(language, f"palette.card_{word}") for word in CARD_WORDS}
+            return draw_palette_card(title, palettes[0], language, words, locked)
         case messages.Enlargement(image=image):
             return render.draw_picture(flatten(image), palettes[0])
         case messages.Card(profile=profile, language=language):

@@ -118,6 +118,15 @@ class Swatches(Figure):
 
 
 @dataclass(frozen=True)
+class PaletteCard(Figure):
+    """One palette with its names, roles and readable pairs, in use and as others see it."""
+
+    language: Language
+    locked: tuple[str, ...] = ()
+    """The hex codes that edits leave alone."""
+
+
+@dataclass(frozen=True)
 class Enlargement(Figure):
     """One picture, large, over its palette."""
 

@@ -85,7 +85,7 @@ def _exported(turn: Turn, palettes: Sequence[Palette], format: str, name: str) -
 
 def _of_search(turn: Turn, search: Search) -> tuple[Query, list[Palette]]:
     query = turn.app.words.read_steps(search.steps or (search.implied,))
-    palettes = turn.app.searcher.palettes(query, SEVERAL, turn.view)
+    palettes = turn.app.searcher.palettes(query, SEVERAL)
     if not palettes:
         raise turn.refusal("palette.needs_mood")
     return query, palettes

@@ -1,5 +1,6 @@
 """A picture's colours: the three-colour signature and a five-colour palette for designers."""
 
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -53,6 +54,20 @@ class _Histogram:
     shares: Floats
     inks: Floats
     """The exact colours of flat artwork, in CIELAB. A photograph has none."""
+
+
+def packed(palette: Palette) -> str:
+    """Red, green, blue and share as eight hex digits a colour: short enough for a button."""
+    return b"".join(bytes([*swatch.rgb, round(swatch.share * 255)]) for swatch in palette).hex()
+
+
+def unpacked(text: str) -> Palette:
+    rows = list(struct.iter_unpack("4B", bytes.fromhex(text)))
+    total = sum(row[3] for row in rows)
+    return tuple(
+        Swatch((red, green, blue), share / total if total else 1 / len(rows))
+        for red, green, blue, share in rows
+    )
 
 
 def signature(image: Image.Image) -> Palette:

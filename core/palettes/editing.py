@@ -1,8 +1,7 @@
 """Edits of a palette, as pure functions on a value that can be stored."""
 
-import json
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import product
 from typing import Literal, TypeAlias
@@ -10,7 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from core.imaging.colour import parse_hex, to_lab, to_rgb
+from core.imaging.colour import to_lab, to_rgb
 from core.imaging.palette import Palette, Swatch
 from core.palettes import adjust
 from core.palettes.adjust import Colours, at_lightness, distances, from_hex, to_hex, to_oklch
@@ -73,7 +72,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Draft:
-    """A palette that is being edited. To undo, keep the one before."""
+    """A palette that is being edited, with what it must have and must not have."""
 
     palette: Palette
     wishes: Wishes = field(default_factory=Wishes)
@@ -83,19 +82,6 @@ class Draft:
     @classmethod
     def of(cls, palette: Palette, query: Query) -> "Draft":
         return cls(palette, read_wishes(query)[0])
-
-    def dumps(self) -> str:
-        swatches = [(swatch.hex, swatch.share) for swatch in self.palette]
-        return json.dumps([swatches, astuple(self.wishes), self.swapped_out])
-
-    @classmethod
-    def loads(cls, text: str) -> "Draft":
-        swatches, (exact, named, avoided, greyscale), swapped_out = json.loads(text)
-        return cls(
-            tuple(Swatch(parse_hex(code), share) for code, share in swatches),
-            Wishes(tuple(exact), tuple(named), tuple(avoided), greyscale),
-            tuple(swapped_out),
-        )
 
     @property
     def colours(self) -> Colours:
@@ -146,7 +132,7 @@ def _toned(draft: Draft, edit: Edit) -> Draft:
             bar = np.minimum(gaps[place], 0.7 * DISTINCT)
             if (distances(step[[place]], colours)[0] >= bar).all():
                 colours[place] = step[place]
-    return _recoloured(draft, colours)
+    return recoloured(draft, colours)
 
 
 def _resized(draft: Draft, size: int) -> Draft:
@@ -162,7 +148,7 @@ def _resized(draft: Draft, size: int) -> Draft:
         colours = colours[fewer(colours, named, size)]
     while len(colours) < size:
         colours = np.vstack([colours, companion(colours, draft.wishes)])
-    return _recoloured(draft, colours)
+    return recoloured(draft, colours)
 
 
 def _swapped(draft: Draft, edit: Edit) -> Draft:
@@ -182,7 +168,7 @@ def _replaced(draft: Draft, colours: Colours, chosen: Mask) -> Draft:
         unlike = np.vstack([from_hex(draft.swapped_out), colours[place]])
         colours[place] = companion(colours[~chosen], draft.wishes, unlike)
         chosen[place] = False
-    return _recoloured(draft, colours)
+    return recoloured(draft, colours)
 
 
 def _tinted(draft: Draft, edit: Edit) -> Draft:
@@ -191,7 +177,7 @@ def _tinted(draft: Draft, edit: Edit) -> Draft:
     lab = to_lab(colours[chosen])
     lab[:, 1:] = (lab[:, 1:] + to_lab(from_hex([colour_code(edit.colour)]))[:, 1:]) / 2
     colours[chosen] = to_rgb(lab)
-    return _recoloured(draft, colours)
+    return recoloured(draft, colours)
 
 
 def _added(draft: Draft, edit: Edit) -> Draft:
@@ -209,7 +195,7 @@ def _added(draft: Draft, edit: Edit) -> Draft:
         is_new = distances(model, colours).min() >= DISTINCT and edit.target != "accent"
         fits = is_new and not shades_of(wishes.avoided, model)[0]
         colour = model if fits else companion(colours, wishes, model)
-    return _recoloured(replace(draft, wishes=wishes), np.vstack([colours, colour]))
+    return recoloured(replace(draft, wishes=wishes), np.vstack([colours, colour]))
 
 
 def _asked_for(name: str, others: Colours, wishes: Wishes) -> tuple[Colours, Wishes]:
@@ -234,7 +220,7 @@ def _removed(draft: Draft, target: str) -> Draft:
     if not target.startswith("#"):
         left = colours[~_find(draft, target)]
         check_size(len(left))
-        return _recoloured(draft, left)
+        return recoloured(draft, left)
     gone = shades_of([target], colours)
     wishes = replace(
         draft.wishes,
@@ -272,7 +258,7 @@ def _readable(draft: Draft) -> Draft:
     for first, second in sorted(choices, key=lambda both: costs[0][both[0]] + costs[1][both[1]]):
         if contrast(tuple(options[0][first].tolist()), tuple(options[1][second].tolist())) >= AA:
             colours[[dark, light]] = options[0][first], options[1][second]
-            return _recoloured(draft, colours)
+            return recoloured(draft, colours)
     raise Problem("palette_no_pair")
 
 
@@ -312,7 +298,7 @@ def _wishing(draft: Draft, exact: tuple[str, ...]) -> Draft:
     return replace(draft, wishes=replace(draft.wishes, exact=exact))
 
 
-def _recoloured(draft: Draft, colours: Colours) -> Draft:
+def recoloured(draft: Draft, colours: Colours) -> Draft:
     """Shares stay if the number of colours does. Wishes for colours that have gone are dropped."""
     palette = with_shares(colours)
     if len(palette) == len(draft.palette):

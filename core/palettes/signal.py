@@ -4,9 +4,13 @@ import numpy as np
 
 from core.analysis.pictures import Pictures
 from core.imaging.colour import to_lab
+from core.imaging.descriptors import DESCRIPTORS
 from core.imaging.palette import Palette
+from core.index.features import View
 from core.palettes.compose import colours_of
-from core.ranking.colours import WEIGHT
+from core.ranking.likeness.aspects import Aspect
+from core.ranking.likeness.examples import Examples
+from core.ranking.likeness.matcher import Likeness
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
 
@@ -14,6 +18,12 @@ from lexicon.mood import Floats
 _UNRELATED, _UNRELATED_PER_CHROMA, _SPREAD = 18.0, 0.5, 8.0
 _AXES = np.array([0.7, 1.2, 1.2], dtype=np.float32)
 """A photograph of a colour is often darker than the colour, but seldom of another hue."""
+
+
+def palette_likeness(palette: Palette, view: View) -> Likeness:
+    """A search with the palette as its example, which words can then steer."""
+    no_pictures = Examples(view.pictures[view.rows[:0]], np.zeros(0, DESCRIPTORS))
+    return Likeness(no_pictures, (Aspect.COLOUR,), palette_signal(palette), None)
 
 
 def palette_signal(palette: Palette) -> Signal:
@@ -33,4 +43,4 @@ def palette_signal(palette: Palette) -> Signal:
         foreign = (gaps.min(axis=0) * pictures.shares.T).sum(axis=0)
         return np.asarray((unrelated - 0.6 * missing - 0.4 * foreign) / _SPREAD)
 
-    return Signal(Reason("colour"), score, WEIGHT, required=True, rough=score)
+    return Signal(Reason("palette"), score, rough=score)

@@ -11,8 +11,9 @@ from core.imaging.palette import DESIGN_COLOURS, Palette, shared_palette
 from core.palettes.adjust import Colours, distances, from_hex
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
 from core.palettes.concepts import concepts
-from core.palettes.editing import Draft
-from core.palettes.themes import themes, themes_like
+from core.palettes.editing import Draft, recoloured
+from core.palettes.names import shades_of
+from core.palettes.themes import in_mood, themes, themes_like
 from core.palettes.wishes import Wishes, read_wishes
 from lexicon.meanings import Encode
 from lexicon.query import Query
@@ -58,6 +59,13 @@ def variations(draft: Draft, count: int, skip: int = 0) -> list[Palette]:
     found = themes_like(draft.colours, draft.wishes)
     others = _different(found, draft.wishes, size, draft.colours)
     return list(map(with_shares, islice(others, skip, skip + count)))
+
+
+def restyled(draft: Draft, query: Query, lexicon: Lexicon) -> Draft:
+    """Gives a draft's free colours the mood of the words. Other words leave it as it is."""
+    colours = in_mood(draft.colours, query.terms, lexicon)
+    staying = draft.kept | shades_of(draft.wishes.avoided, colours)
+    return recoloured(draft, np.where(staying[:, None], draft.colours, colours))
 
 
 def page_palette(

@@ -123,6 +123,12 @@ def themes(
         yield _leaning(_with_key(_toned(known.colours[row], moods), first), neighbours, votes)
 
 
+def in_mood(colours: Colours, terms: Sequence[Term], lexicon: Lexicon) -> Colours:
+    """The colours with the lightness, vividness and cast of the terms' moods."""
+    named = _named("", [term for term in terms if term.senses], lexicon)
+    return _toned(colours, [(concepts().colours[one.row], one.weight) for one in named])
+
+
 def themes_like(colours: Colours, wishes: Wishes) -> Iterator[Colours]:
     """Variations on a palette, the nearest first."""
     known = concepts()

@@ -74,7 +74,7 @@ class Blend:
         demands = [
             np.where(self._is_rated_high(signal, evidence), np.inf, own)
             for signal, own in zip(self.signals, evidence, strict=True)
-            if signal.required or signal.reason.kind == "likeness"
+            if signal.required or signal.reason.kind in ("likeness", "palette")
         ]
         if not demands:
             return False

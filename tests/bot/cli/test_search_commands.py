@@ -93,7 +93,7 @@ def test_samples_come_once_and_leave(moodlens, gallery, tmp_path):
         (["search", "\udcff\udcfe"], "no mood"),
         (["search", "calm " * 1000], "4,096"),
         (["palette", "calm " * 1000], "4,096"),
-        (["palette", "xqzzv"], "no mood"),
+        (["palette", "?!"], "no word"),
         (["analyse", "notes.jpg"], "not a JPEG"),
         (["analyse", "missing.jpg"], "cannot be opened"),
         (["search", "--like", "notes.jpg"], "not a JPEG"),

@@ -201,7 +201,7 @@ def test_every_command_answers_in_the_language_of_the_app(bot, language):
 def test_palettes_for_words_or_for_the_search_in_hand(owner):
     assert says(owner.say("/palette"), "palette.needs_mood")
     page = owner.say("calm")
-    assert says(owner.say("/palette qzxv"), "palette.needs_mood")
+    assert says(owner.say("/palette ?!"), "palette.needs_mood")
     several = owner.say("/palette")
     assert text_of(several) == text_of(owner.say("/palette calm"))
     assert len(set(text_of(several).splitlines())) == 5

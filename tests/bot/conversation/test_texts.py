@@ -13,6 +13,7 @@ from core.learning.emotion.models import PairReport
 from core.learning.emotion.pairs import OWN, presets
 from core.ranking.likeness.aspects import Aspect
 from core.ranking.signal import Reason
+from core.render.palettes import CARD_WORDS
 from lexicon.mood import DIMENSIONS
 from lexicon.parse.calendar import FESTIVALS, SEASONS
 from lexicon.parse.filter_types import KindName, ShapeName, TextField
@@ -36,6 +37,7 @@ COMPUTED = {
     *(f"filter.min_{side}" for side in ("width", "height", "long")),
     *(f"menu.{name}" for name in COMMANDS if name != "start"),
     *(f"rate.set_{name}" for name in (*presets(), OWN)),
+    *(f"palette.card_{word}" for word in CARD_WORDS),
     *(f"photo.{reason}" for reason in Unreadable),
     *(f"errors.picture_{reason}" for reason in Unreadable),
     *(f"words.aspect_{aspect}" for aspect in Aspect),

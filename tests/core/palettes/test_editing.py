@@ -13,6 +13,7 @@ from core.palettes.concepts import concepts
 from core.palettes.editing import Draft, Edit, edited
 from core.palettes.names import colour_code, shades_of
 from core.palettes.phrases import read_edits, read_size
+from core.palettes.selection import Selection
 from core.palettes.usage import text_pair
 from lexicon.errors import Problem
 
@@ -114,7 +115,7 @@ def test_any_palette_can_be_made_readable():
         ("swap the seventh", "no_such_colour"),
         ("keep the yellow", "no_such_colour"),
         ("12 colours", "size"),
-        ("keep everything, warmer", "all_kept"),
+        ("keep everything, warmer", "all_locked"),
     ],
 )
 def test_an_impossible_edit_says_why(text, reason):
@@ -157,7 +158,7 @@ def test_any_run_of_edits_leaves_a_whole_palette_that_can_be_stored():
                 draft = edited(draft, [edit])
             assert 2 <= len(draft.palette) == len(set(codes(draft))) <= 8, edit
             assert sum(swatch.share for swatch in draft.palette) == pytest.approx(1)
-            assert Draft.loads(draft.dumps()) == draft
+            assert Selection.loads(Selection((draft,)).dumps()).drafts == (draft,)
 
 
 PIECES = "keep|swap|no|add|more|the|for|and|,|0|3|99|two|colours|first|red|#abc"

@@ -99,7 +99,7 @@ def test_procreate_swatches_come_back_as_the_same_colours():
 
 
 def test_more_colours_than_procreate_holds_are_refused():
-    with pytest.raises(MoodlensError, match="holds 30 colours, and these are 33"):
+    with pytest.raises(MoodlensError, check=worded("holds 30 colours, and these are 33")):
         export(PALETTES * 11, "swatches", "calm")
 
 
