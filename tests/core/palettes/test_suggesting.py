@@ -148,9 +148,9 @@ def test_only_a_text_without_a_word_gets_nothing(suggest):
 
 
 def test_sizes_out_of_range_are_refused(suggest):
-    with pytest.raises(Problem, match="palette_size.*9"):
+    with pytest.raises(Problem, match=r"palette_size.*9"):
         suggest("calm", size=9)
-    with pytest.raises(Problem, match="palette_size.*9"):
+    with pytest.raises(Problem, match=r"palette_size.*9"):
         suggest(" ".join(f"#{level}0a0b0" for level in range(9)))
 
 
