@@ -102,7 +102,7 @@ class Tools:
             found = [self._contents(Board("").adding(self._checked(pictures))).palette]
         else:
             query = self._searcher.read(SearchRequest((text,)))
-            found = self._searcher.palettes(query, count, self._view)
+            found = self._searcher.palettes(query, count)
         if not found:
             raise MoodlensError("That names no mood or colour.")
         record = records.Palettes(palettes=list(map(records.colours, found)))
