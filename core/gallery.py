@@ -82,6 +82,10 @@ class Gallery:
         paths = ((result, self._library.path(result.id, view.folders)) for result in results)
         return tuple(Picture(**vars(r), path=path, credit=_credit(path)) for r, path in paths)
 
+    def count(self, view: View) -> int:
+        """How many pictures the view shows."""
+        return len(view.rows) - len(view.hidden_with_copies())
+
     def hashes(self, view: View) -> list[str]:
         """Every picture that the view shows."""
         return list(map(self._library.hash_of, view.showable(view.rows)))

@@ -10,9 +10,11 @@ from typing import Annotated, Any, ClassVar, Literal, TypeAlias, dataclass_trans
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from bot.conversation.intents.labels import Label
 from bot.people.access import Privilege
 from core.learning.emotion.ratings import HIGHEST
 from core.learning.emotion.rounds import ROUND_SIZE
+from lexicon.edits import Change
 
 MAX_DATA_BYTES = 64
 """Telegram's limit."""
@@ -105,6 +107,25 @@ class Restart(Action, wire="reset"):
 
 class Nudge(OnSearch, wire="nudge"):
     tone: Tone
+
+
+class ListTerms(OnSearch, wire="terms"): ...
+
+
+class EditTerm(OnSearch, wire="term"):
+    place: Annotated[int, Field(ge=0)]
+    """Among the terms of the search's query, from 0."""
+    change: Change
+
+
+class Unpin(OnSearch, wire="unpin"): ...
+
+
+class Meant(Action, wire="meant"):
+    """Says what an unclear message meant. The key is the message's fingerprint."""
+
+    key: int
+    label: Label
 
 
 class Compare(OnSearch, wire="alike"):

@@ -1,15 +1,18 @@
-"""Help, language and /forget."""
+"""Help, small talk, what the library holds, language and /forget."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation import actions
+from bot.conversation import actions, pages
+from bot.conversation.describing import common_moods
 from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.access import UNCLAIMED_HOST
+from bot.texts import wording
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3
+MAX_FOLDER_NAMES = 600
 _LANGUAGE_NAMES: dict[str, Language | None] = {
     **dict.fromkeys(("en", "english", "英文", "英语"), "en"),
     **dict.fromkeys(("zh", "cn", "chinese", "中文", "汉语"), "zh"),
@@ -17,20 +20,45 @@ _LANGUAGE_NAMES: dict[str, Language | None] = {
 }
 
 
-def greet(turn: Turn, _: str = "", *, opening: str = "") -> Reply:
+def greet(turn: Turn, _: object = None, *, opening: str = "") -> Reply:
     """Says hello, with some words to try."""
     text = turn.say("chat.group_greeting" if turn.in_group else "chat.greeting")
     buttons = word_buttons(turn.say("chat.example_words").split(","))
     return Reply.of(Post("\n\n".join(filter(None, (opening, text))), buttons=buttons))
 
 
-def show_help(turn: Turn, _: str) -> Reply:
+def show_help(turn: Turn, _: object) -> Reply:
     parts = ["chat.help"]
     if turn.in_group:
         parts.append("chat.group_greeting")
     elif turn.rights.owner:
         parts.append("chat.owner_help")
     return Reply.of(Post("\n\n".join(map(turn.say, parts))))
+
+
+def thanked(turn: Turn, _: object) -> Reply:
+    """Answers thanks, except in a group, where that would be noise."""
+    return Reply() if turn.in_group else turn.line("chat.welcome_back")
+
+
+def remarked(turn: Turn, _: object) -> Reply:
+    """Answers a remark that asks for nothing."""
+    return Reply() if turn.in_group else turn.line("chat.remark")
+
+
+def describe_library(turn: Turn, _: object) -> Reply:
+    """Says how many pictures this person may see, and which moods they are rich in."""
+    if turn.view.is_empty:
+        raise pages.nothing_to_search(turn)
+    view, language = turn.view, turn.language
+    lines = [turn.say("chat.library_size", count=turn.app.gallery.count(view))]
+    if turn.rights.invited and not turn.in_group:
+        folders = [f.name for f in turn.app.library.folders.all() if f.id in view.folders]
+        names = wording.shortened(wording.listed(folders, language), MAX_FOLDER_NAMES)
+        lines.append(turn.say("chat.library_folders", folders=names))
+    words = common_moods(turn.app, view, language, 2 * WORDS_PER_ROW)
+    lines.append(turn.say("chat.library_moods", words=wording.listed(words, language)))
+    return Reply.of(Post("\n".join(lines), buttons=word_buttons(words)))
 
 
 def word_buttons(words: Sequence[str]) -> tuple[ButtonRow, ...]:

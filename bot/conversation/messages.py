@@ -60,12 +60,14 @@ class Intent(StrEnum):
     VOTE = auto()
     HIDE = auto()
     KEEP = auto()
-    BOARD = auto()
     EXPLAIN = auto()
+    BOARD = auto()
     EXPORT = auto()
     PALETTE = auto()
+    LIBRARY = auto()
     HELP = auto()
     SMALLTALK = auto()
+    ASK = auto()
     COMMAND = auto()
 
 

@@ -1,39 +1,50 @@
 """Runs a search and makes its page: the pictures, their caption and their buttons."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import ceil
 from typing import get_args
 
 from bot.conversation import actions, palettes, voting
-from bot.conversation.messages import Button, ButtonRow, Post, Reply, Sheet
+from bot.conversation.messages import Button, ButtonRow, Post, Reply, Sheet, in_rows
 from bot.conversation.turn import Refusal, Turn
 from bot.people.history import Search
 from bot.texts import wording
+from core.gallery import PictureGone
 from core.ranking.likeness.aspects import CHOOSABLE
 from core.ranking.page import PAGE_SIZE
 from core.search import SearchResult
 
 MAX_SEEN = 50 * PAGE_SIZE
+MAX_PAGE_SIZE = 60
+"""Telegram allows a post 100 buttons, and a message the credits of about this many pictures."""
+MAX_CREDITS_IN_CAPTION = 12
 
 
-def show(turn: Turn, search: Search) -> Reply:
-    """Answers with the search's next page, and makes it the current search."""
+def show(turn: Turn, search: Search, remark: str = "", staying: Sequence[str] = ()) -> Reply:
+    """Answers with the search's next page, and makes it the current search.
+
+    `staying` takes the place of the pinned pictures, for this page only.
+    """
     if turn.view.is_empty:
         raise nothing_to_search(turn)
-    found = turn.app.searcher.search(search, turn.view, turn.person)
-    if not found.pictures or len(search.seen) >= MAX_SEEN:
-        raise turn.refusal("search.no_more" if search.seen else "search.no_match")
-    return present(turn, search, found)
+    if search.size > MAX_PAGE_SIZE:
+        search = replace(search, size=MAX_PAGE_SIZE)
+        remark = turn.say("search.page_limit", limit=MAX_PAGE_SIZE)
+    return present(turn, search, _page(turn, search, staying or search.pinned), remark)
 
 
-def present(turn: Turn, search: Search, found: SearchResult) -> Reply:
+def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -> Reply:
     """Answers with a page that has been found, and makes it the current search."""
     searcher = turn.app.searcher
+    page = tuple(picture.hash for picture in found.pictures)
     search = replace(
         search,
         board="",
         kept=0,
-        page=tuple(picture.hash for picture in found.pictures),
-        opened="",
+        page=page,
+        pinned=tuple(digest if digest in search.pinned else "" for digest in page),
         implied=searcher.example_word(search, turn.view, turn.language),
     )
     search = replace(search, token=turn.remember(search))
@@ -47,14 +58,19 @@ def present(turn: Turn, search: Search, found: SearchResult) -> Reply:
         pictures=found.pictures,
         palettes=on_sheet,
     )
-    page = Post(
-        _caption(turn, found),
+    credits = _credits(turn, found)
+    in_caption = len(page) <= MAX_CREDITS_IN_CAPTION
+    caption = _caption(turn, search, found, remark)
+    post = Post(
+        f"{caption}\n\n{credits}" if credits and in_caption else caption,
         sheet,
         choices=voting.numbered_buttons(turn, search, search.page),
         buttons=_buttons(turn, search, found, offer_palettes=bool(on_sheet)),
     )
-    palette = [palettes.post(turn, search.token, found.query, suggested)] if apart else []
-    return Reply.of(page, *palette, query=found.query)
+    others = [Post(credits)] if credits and not in_caption else []
+    if apart:
+        others.append(palettes.post(turn, search.token, found.query, suggested))
+    return Reply.of(post, *others, query=found.query)
 
 
 def nothing_to_search(turn: Turn) -> Refusal:
@@ -72,22 +88,46 @@ def aspect_buttons(turn: Turn, token: str) -> ButtonRow:
     )
 
 
-def _caption(turn: Turn, found: SearchResult) -> str:
+def _page(turn: Turn, search: Search, staying: Sequence[str]) -> SearchResult:
+    """The search's best pictures, around those that stay in their places."""
+    searcher, kept = turn.app.searcher, {}
+    for place, digest in enumerate(staying[: search.size]):
+        if digest:
+            with suppress(PictureGone):
+                kept[place] = searcher.explain(search, turn.view, turn.person, digest)
+    request = replace(search, seen=(*search.seen, *(picture.hash for picture in kept.values())))
+    free = search.size - len(kept)
+    found = searcher.search(request, turn.view, turn.person, max(free, 1))
+    pictures = list(found.pictures[:free])
+    if len(search.seen) >= MAX_SEEN or not (pictures or (kept and "" not in staying)):
+        raise turn.refusal("search.no_more" if search.seen else "search.no_match")
+    for place, picture in kept.items():
+        pictures.insert(place, picture)
+    return replace(found, pictures=tuple(pictures))
+
+
+def _caption(turn: Turn, search: Search, found: SearchResult, remark: str) -> str:
     app, lines = turn.app, wording.about_page(found, turn.language)
+    if pinned := [str(place) for place, digest in enumerate(search.pinned, 1) if digest]:
+        lines.append(turn.say("search.pinned", numbers=wording.listed(pinned, turn.language)))
+    if remark:
+        lines.append(remark)
     if app.gallery.shows_samples(turn.view):
         lines.append(turn.say("search.samples"))
     elif turn.view.for_owner and (progress := app.watcher.progress):
         lines.append(turn.say("search.indexing", done=progress[0], total=progress[1]))
     if turn.view.for_owner and (withheld := app.library.privacy.withheld(new=True)):
         lines.append(turn.say("sharing.withheld_notice", count=len(withheld)))
+    return "\n".join(lines)
+
+
+def _credits(turn: Turn, found: SearchResult) -> str:
     credits = [
         f"{number} {wording.shortened(credit.author, 22)}, {wording.shortened(credit.licence, 14)}"
         for number, picture in enumerate(found.pictures, 1)
         if (credit := picture.credit) and (credit.author or credit.licence)
     ]
-    if credits:
-        lines.append("\n" + turn.say("search.credits", credits=wording.SEPARATOR.join(credits)))
-    return "\n".join(lines)
+    return turn.say("search.credits", credits=wording.SEPARATOR.join(credits)) if credits else ""
 
 
 def _buttons(
@@ -97,11 +137,17 @@ def _buttons(
     nudges = tuple(
         turn.button(f"search.{tone}", actions.Nudge(token, tone)) for tone in get_args(actions.Tone)
     )
+    edits = (
+        (found.query.terms, turn.button("search.edit", actions.ListTerms(token))),
+        (any(search.pinned), turn.button("search.unpin", actions.Unpin(token))),
+        (offer_palettes, turn.button("search.palettes", actions.ShowPalettes(token))),
+    )
     moves = (
         (search.previous, turn.button("search.undo", actions.Undo(token))),
-        (offer_palettes, turn.button("search.palettes", actions.ShowPalettes(token))),
         (True, turn.button("search.reset", actions.Restart(token))),
         (found.has_more, turn.button("search.more", actions.More(token))),
     )
     steering = aspect_buttons(turn, token) if search.has_examples else nudges
-    return steering, tuple(button for offered, button in moves if offered)
+    offered = [button for wanted, button in (*edits, *moves) if wanted]
+    rows = 1 if len(offered) <= len(steering) else 2
+    return steering, *in_rows(offered, ceil(len(offered) / rows))

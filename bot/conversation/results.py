@@ -1,9 +1,29 @@
-"""What can be done with one result: open it, or take a full-size copy."""
+"""What can be done with results: open them, ask about them, vote, hide or take a copy."""
 
-from bot.conversation import actions, palettes, voting
-from bot.conversation.messages import Attachment, Enlargement, Post, Reply
+from collections.abc import Callable
+
+from bot.conversation import actions, palettes, screens, voting
+from bot.conversation.intents.arguments import Arguments
+from bot.conversation.messages import Attachment, Enlargement, Post, Reply, in_rows
 from bot.conversation.turn import Turn
+from bot.people.history import Search
 from bot.texts import wording
+from core.gallery import Picture
+from core.store.paths import printable
+
+MAX_OPENED = 3
+"""Each is a post of its own."""
+MAX_DESCRIBED = 12
+MAX_ANSWER_LENGTH = 3900
+"""Telegram's limit is 4,096 characters."""
+
+
+def open_chosen(turn: Turn, asked: Arguments) -> Reply:
+    """Opens the pictures that the words point to."""
+    search, digests = screens.chosen(turn, asked)
+    opened = digests[: 1 if turn.in_group else MAX_OPENED]
+    replies = [open_result(turn, actions.Open(search.token, digest)) for digest in opened]
+    return Reply.of(*(reply.posts[0] for reply in replies), query=replies[0].query)
 
 
 def open_result(turn: Turn, action: actions.Open) -> Reply:
@@ -32,7 +52,6 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
         palettes.own_export_buttons(profile.palette),
         tuple(extras),
     )
-    turn.services.history.note_opened(turn.person, turn.message.chat, digest)
     figure = Enlargement(profile.image, pictures=(picture,), palettes=(profile.palette,))
     return Reply.of(Post("\n".join(lines), figure, buttons=buttons), query=searcher.read(search))
 
@@ -45,3 +64,98 @@ def full_size(turn: Turn, action: actions.FullSize) -> Reply:
     data, suffix = turn.app.gallery.full_size(picture, turn.view)
     copy = Attachment(data, f"picture-{picture.hash[:8]}{suffix}")
     return Reply.of(Post(wording.credit_line(picture.credit), attachment=copy))
+
+
+def like(turn: Turn, asked: Arguments) -> Reply:
+    """Votes for the pictures that the words point to."""
+    return voting.typed(turn, *screens.chosen(turn, asked), 1)
+
+
+def dislike(turn: Turn, asked: Arguments) -> Reply:
+    """Votes against the pictures that the words point to."""
+    return voting.typed(turn, *screens.chosen(turn, asked), -1)
+
+
+def hide(turn: Turn, asked: Arguments) -> Reply:
+    """Hides the pictures that the words point to, and offers to bring each back."""
+    search, digests = screens.chosen(turn, asked)
+    for digest in digests:
+        turn.app.gallery.hide(digest, turn.view)
+    buttons = [
+        turn.button("sharing.restore", actions.Unhide(digest), number=_number(search, digest))
+        for digest in digests
+        if not turn.in_group
+    ]
+    return Reply.of(Post(turn.say("sharing.hid"), buttons=in_rows(buttons, 3)))
+
+
+def why(turn: Turn, asked: Arguments) -> Reply:
+    """Says why pictures are on the page."""
+    return _answer(
+        turn,
+        asked,
+        lambda picture: turn.say("result.why", reasons=wording.why(picture.reasons, turn.language)),
+    )
+
+
+def credit(turn: Turn, asked: Arguments) -> Reply:
+    """Says who made pictures, and under which licence."""
+
+    def line(picture: Picture) -> str:
+        if picture.credit is None:
+            return turn.say("result.no_credit")
+        unlicensed = "" if picture.credit.licence else turn.say("result.no_licence")
+        return f"{wording.credit_line(picture.credit)} {unlicensed}".strip()
+
+    return _answer(turn, asked, line)
+
+
+def origin(turn: Turn, asked: Arguments) -> Reply:
+    """Says where pictures come from. Only the owner, in private, is told a file's name."""
+
+    def line(picture: Picture) -> str:
+        parts = [wording.credit_line(picture.credit)]
+        if picture.path and turn.rights.owner and not turn.in_group:
+            names = {"file": picture.path.name, "folder": picture.path.parent.name}
+            parts.insert(0, turn.say("result.file", **{k: printable(v) for k, v in names.items()}))
+        return "\n".join(filter(None, parts)) or turn.say("result.no_origin")
+
+    return _answer(turn, asked, line)
+
+
+def feeling(turn: Turn, asked: Arguments) -> Reply:
+    """Says what pictures feel like; on a photo's card, what the photo does."""
+    search = screens.search_in_hand(turn)
+    if search.sent and not search.page:
+        return turn.line("photo.feels", words=search.implied)
+
+    def line(picture: Picture) -> str:
+        words = turn.app.searcher.mood_words(turn.view.pictures[[picture.id]], turn.language)
+        return turn.say("result.feels", words=wording.listed(words, turn.language))
+
+    return _answer(turn, asked, line)
+
+
+def _answer(turn: Turn, asked: Arguments, line: Callable[[Picture], str]) -> Reply:
+    """A line on each picture that a question points to or, with none, on each of the page."""
+    search, searcher = screens.search_in_hand(turn), turn.app.searcher
+    digests = screens.pointed_at(turn, asked, search.page) or tuple(
+        turn.app.gallery.shown(search.page, turn.view)
+    )
+    if not digests:
+        raise turn.refusal("result.which")
+    pictures = [
+        searcher.explain(search, turn.view, turn.person, digest)
+        for digest in digests[:MAX_DESCRIBED]
+    ]
+    room = MAX_ANSWER_LENGTH // len(pictures)
+    text = "\n".join(f"{_number(search, p.hash)}. {line(p)}".lstrip(". ")[:room] for p in pictures)
+    if len(pictures) == 1:
+        similar = turn.button("result.more_like", actions.Similar(search.token, digests[0]))
+        enlarge = turn.button("result.open", actions.Open(search.token, digests[0]))
+        return Reply.of(Post(text, buttons=((enlarge, similar),)), query=searcher.read(search))
+    return Reply.of(Post(text), query=searcher.read(search))
+
+
+def _number(search: Search, digest: str) -> str:
+    return str(search.page.index(digest) + 1) if digest in search.page else ""

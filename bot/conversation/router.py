@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bot.conversation import basics, photos, rating, searching, sharing
-from bot.conversation.chatter import is_chatter
+from bot.conversation import actions, basics, photos, rating, screens, sharing, understanding
+from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import MAX_PICTURES, Intent, Message, Notify, Reply
-from bot.conversation.routes import ALIASES, COMMANDS, ROUTES, Audience, Route
+from bot.conversation.routes import ALIASES, COMMANDS, ROUTES, TYPED, Audience, Route
 from bot.conversation.services import Services
 from bot.conversation.turn import Caller, Refusal, Turn, one_line
 from bot.people.access import CODE_BYTES, NO_RIGHTS, UNCLAIMED_HOST, Sender
@@ -66,7 +66,9 @@ class Conversation:
             if isinstance(turn, Reply):
                 return turn
             intent, handle = _interpret(turn)
-            return replace(handle(), intent=intent)
+            reply = replace(handle(), intent=intent)
+            screens.note(turn, reply)
+            return reply
         except Refusal as refusal:
             line = str(refusal)
         except Exception as error:
@@ -93,8 +95,8 @@ class Conversation:
         cost = min(max(1, len(message.pictures)), MAX_PICTURES)
         if not rights.invited and not self._public_limit.allows(sender.id, cost):
             return self._turn_away(message, "chat.slow_down")
-        if message.overheard and is_chatter(message, self.services.app.words.read):
-            return Reply()
+        if message.overheard and understanding.is_chatter(self.services, message):
+            return Reply(intent=Intent.SMALLTALK)
         language = self._language(message, remember=caller is not None)
         turn = Turn(self.services, sender, rights, language, message, notify)
         if length_of(message.text) > MAX_QUERY_LENGTH:
@@ -143,21 +145,35 @@ def _interpret(turn: Turn) -> tuple[Intent, Callable[[], Reply]]:
     message, (command, text) = turn.message, _split_command(turn.message.text)
     if message.pictures and command in ("", "mood", "palette", "analyse"):
         return photos.interpret(turn, text)
+    if isinstance(message.action, actions.Meant):
+        return _typed(*understanding.answered(turn, message.action))
     if message.action or command:
-        route, argument = _route(message), message.action or text
-    elif answer := rating.typed_answer(turn, text):
-        route, argument = ROUTES[type(answer)], answer
-    else:
-        return searching.interpret(turn, text)
-    if route is None:
+        if route := _route(message):
+            return route.intent, partial(_follow, route, turn, message.action or text)
         raise turn.refusal("chat.expired" if message.action else "chat.unknown_command")
+    if answer := rating.typed_answer(turn, text):
+        return Intent.COMMAND, partial(_follow, ROUTES[type(answer)], turn, answer)
+    reading = understanding.read(turn, text)
+    if reading.choices:
+        return Intent.ASK, partial(understanding.ask, turn, text, reading.choices)
+    return _typed(turn, reading)
+
+
+def _typed(turn: Turn, reading: Reading) -> tuple[Intent, Callable[[], Reply]]:
+    if route := TYPED.get(reading.label):
+        return route.intent, partial(_follow, route, turn, reading.arguments)
+    raise turn.refusal("chat.not_here")
+
+
+def _follow(route: Route, turn: Turn, argument: object) -> Reply:
+    """Runs a route's handler, if it is for this person in this chat."""
     if Audience.OWNER in route.audience and not turn.rights.owner:
         raise turn.refusal("chat.owner_only")
     if Audience.EDITOR in route.audience and not turn.rights.editor:
         raise turn.refusal("annotate.editors_only")
     if Audience.PRIVATE in route.audience and turn.in_group:
         raise turn.refusal("chat.in_private")
-    return route.intent, partial(route.handler, turn, argument)
+    return route.handler(turn, argument)
 
 
 def _split_command(text: str) -> tuple[str, str]:

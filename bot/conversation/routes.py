@@ -1,4 +1,4 @@
-"""Every command and button, with its handler, its intent and who may use it."""
+"""Every command, button and typed request, with its handler, its intent and who may use it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,11 +19,14 @@ from bot.conversation import (
     photos,
     rating,
     results,
+    screens,
     searching,
     sharing,
     voting,
 )
 from bot.conversation.actions import Action
+from bot.conversation.intents.arguments import Arguments
+from bot.conversation.intents.labels import Label
 from bot.conversation.messages import Intent, Reply
 from bot.conversation.turn import Turn
 
@@ -44,7 +47,7 @@ class Audience(Flag):
 
 @dataclass(frozen=True)
 class Route:
-    """A command's name or a kind of action, and what answers it."""
+    """A command's name, a kind of action or a label, and what answers it."""
 
     trigger: str | type[Action]
     handler: Callable[[Turn, Any], Reply]
@@ -74,6 +77,18 @@ def button(
 
 def _board(kind: type[A], handler: Callable[[Turn, A], Reply]) -> Route:
     return button(kind, handler, intent=Intent.BOARD)
+
+
+def typed(
+    label: Label, handler: Callable[[Turn, Arguments], Reply], audience: Audience = Audience.MEMBERS
+) -> Route:
+    """A route whose handler takes the arguments that were read from a message."""
+    return Route(label, handler, audience, Intent(label.intent))
+
+
+def as_button(kind: type[actions.OnSearch]) -> Callable[[Turn, Arguments], Reply]:
+    """A handler that presses a button of the search in hand."""
+    return lambda turn, _: ROUTES[kind].handler(turn, kind(screens.search_in_hand(turn).token))
 
 
 _OWNER = Audience.OWNER | Audience.PRIVATE
@@ -106,6 +121,9 @@ _TABLE = (
     button(actions.Undo, searching.undo, intent=Intent.UNDO),
     button(actions.Restart, searching.restart, intent=Intent.RESTART),
     button(actions.Nudge, searching.nudge, intent=Intent.REFINE),
+    button(actions.ListTerms, searching.list_terms, intent=Intent.REFINE),
+    button(actions.EditTerm, searching.edit_term, intent=Intent.REFINE),
+    button(actions.Unpin, searching.unpin, intent=Intent.MORE),
     button(actions.Compare, searching.compare, intent=Intent.SIMILAR),
     button(actions.Similar, searching.similar, intent=Intent.SIMILAR),
     button(actions.Open, results.open_result, intent=Intent.OPEN),
@@ -158,6 +176,35 @@ _TABLE = (
     button(actions.SetStorage, basics.hand_over, _TELEGRAM),
     button(actions.Upload, basics.hand_over, _TELEGRAM),
 )
+_TYPED = (
+    # The catalogue has "meant.LABEL" for each: the button that offers it when a message is unclear.
+    typed(Label.SEARCH, searching.search),
+    typed(Label.REFINE, searching.refine),
+    typed(Label.MORE, as_button(actions.More)),
+    typed(Label.REJECT, searching.reject),
+    typed(Label.COUNT, searching.show_count),
+    typed(Label.REPLACE, searching.replace_some),
+    typed(Label.KEEP_REPLACE, searching.keep_and_replace),
+    typed(Label.UNDO, as_button(actions.Undo)),
+    typed(Label.RESTART, searching.restart),
+    typed(Label.SIMILAR, searching.look_alikes),
+    typed(Label.OPEN, results.open_chosen),
+    typed(Label.VOTE_UP, results.like),
+    typed(Label.VOTE_DOWN, results.dislike),
+    typed(Label.HIDE, results.hide, Audience.OWNER),
+    typed(Label.WHY, results.why),
+    typed(Label.CREDIT, results.credit),
+    typed(Label.ORIGIN, results.origin),
+    typed(Label.PROFILE, results.feeling),
+    typed(Label.PALETTE, lambda turn, asked: palettes.for_text(turn, asked.words)),
+    typed(Label.PALETTE_FROM, results.open_chosen),
+    typed(Label.LIBRARY, basics.describe_library),
+    typed(Label.HELP, basics.show_help),
+    typed(Label.GREETING, basics.greet),
+    typed(Label.THANKS, basics.thanked),
+    typed(Label.REMARK, basics.remarked),
+)
+TYPED = {route.trigger: route for route in _TYPED}
 ROUTES = {route.trigger: route for route in _TABLE}
 COMMANDS = {name: route for name, route in ROUTES.items() if isinstance(name, str)}
 ALIASES = {"analyze": "analyse", "language": "lang"}

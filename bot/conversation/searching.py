@@ -1,42 +1,35 @@
-"""Typed words and their follow-ups: decides what the next search is."""
+"""Searches and their follow-ups: each handler decides what the next search is."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 
-from bot.conversation import actions, basics, pages, palettes, results, voting
-from bot.conversation.followups import LAST, FollowUp, adjusts, follow_up
-from bot.conversation.messages import Intent, Post, Reply
+from bot.conversation import actions, basics, pages, screens
+from bot.conversation.intents.arguments import Arguments
+from bot.conversation.messages import Button, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search, step
 from bot.texts import wording
-from lexicon.query import Query
+from lexicon.edits import edit_step
+from lexicon.query import Query, Term
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of
 
 MAX_STEPS = 20
+MAX_TERMS_LISTED = 24
+"""Each has three buttons, and Telegram allows a post 100."""
 
 
-def interpret(turn: Turn, text: str) -> tuple[Intent, Callable[[], Reply]]:
-    """What typed words want, and the call that answers them."""
-    if asked := follow_up(text, turn.app.words.read):
-        return asked.intent, partial(_follow_up, turn, asked)
-    query = understood(turn, text)
-    continues = query.terms and (adjusts(query) or turn.replied_token is not None)
-    if continues and (current := turn.current_search()):
-        return Intent.REFINE, partial(pages.show, turn, _refined(current, text))
-    return Intent.SEARCH, partial(_start, turn, text, query)
+def search(turn: Turn, asked: Arguments) -> Reply:
+    """Searches for the words, whatever came before."""
+    if not understood(turn, asked.words).terms:
+        return suggest(turn, asked.words)
+    new = Search(steps=(step(asked.words),), previous=turn.last_token())
+    return pages.show(turn, replace(new, size=asked.count or new.size))
 
 
 def new_search(turn: Turn, text: str) -> Reply:
-    """Searches for the words, whatever came before."""
-    return _start(turn, text, understood(turn, text))
-
-
-def _start(turn: Turn, text: str, query: Query) -> Reply:
-    if not query.terms:
-        return suggest(turn, text)
-    return pages.show(turn, Search(steps=(step(text),), previous=turn.last_token()))
+    """The same, for a command or a button."""
+    return search(turn, Arguments(words=text))
 
 
 def understood(turn: Turn, text: str) -> Query:
@@ -60,10 +53,86 @@ def surprise(turn: Turn, _: str) -> Reply:
     return new_search(turn, word)
 
 
+def refine(turn: Turn, asked: Arguments) -> Reply:
+    """Changes the search in hand."""
+    current = turn.current_search()
+    if current is None:
+        return search(turn, asked)
+    new = understood(turn, asked.words)
+    if not new.terms:
+        raise turn.refusal("search.what_to_change")
+    old = _replaced(turn, current, new, asked.replaced) if asked.replaces else []
+    removals = (edit_step(term, "remove") for term in old)
+    return pages.show(turn, _refined(current, *removals, asked.words))
+
+
+def nudge(turn: Turn, action: actions.Nudge) -> Reply:
+    """Refines a search as if the button's label had been typed."""
+    return pages.show(turn, _refined(turn.search(action.token), turn.say(f"search.{action.tone}")))
+
+
+def list_terms(turn: Turn, action: actions.ListTerms) -> Reply:
+    """Offers to remove, strengthen or reverse each term of a search."""
+    query, token = turn.app.searcher.read(turn.search(action.token)), action.token
+    rows = tuple(
+        (
+            Button(f"✕ {name}", actions.EditTerm(token, place, "remove")),
+            turn.button("search.strengthen", actions.EditTerm(token, place, "strengthen")),
+            turn.button("search.reverse", actions.EditTerm(token, place, "reverse")),
+        )
+        for place, term in enumerate(query.terms[:MAX_TERMS_LISTED])
+        for name in [wording.graded_name(term, turn.language)]
+    )
+    return Reply.of(Post(turn.say("search.edit_terms"), buttons=rows), query=query)
+
+
+def edit_term(turn: Turn, action: actions.EditTerm) -> Reply:
+    """Removes, strengthens or reverses one term of a search."""
+    current = turn.search(action.token)
+    terms = turn.app.searcher.read(current).terms
+    if action.place >= len(terms):
+        raise turn.refusal("chat.expired")
+    edited = _refined(current, edit_step(terms[action.place], action.change))
+    if not (edited.has_examples or turn.app.searcher.read(edited).terms):
+        raise turn.refusal("search.last_term")
+    return pages.show(turn, edited)
+
+
 def more(turn: Turn, action: actions.More) -> Reply:
     """Shows the next page."""
-    search = turn.search(action.token)
-    return pages.show(turn, replace(search, seen=search.seen + search.page, previous=search.token))
+    return pages.show(turn, _next_page(turn.search(action.token)))
+
+
+def reject(turn: Turn, _: Arguments) -> Reply:
+    """Shows the next page to someone whom this one did not please, and asks what is wrong."""
+    return pages.show(turn, _next_page(screens.search_in_hand(turn)), turn.say("search.rejected"))
+
+
+def show_count(turn: Turn, asked: Arguments) -> Reply:
+    """Shows the page at another size or, for "five more", the next one."""
+    current = screens.search_in_hand(turn)
+    following = asked.relative or asked.count is None
+    wanted = _next_page(current) if following else replace(current, previous=current.token)
+    return pages.show(turn, replace(wanted, size=asked.count or current.size))
+
+
+def keep_and_replace(turn: Turn, asked: Arguments) -> Reply:
+    """Pins pictures to their places, and fills the other places anew."""
+    current, kept = screens.chosen(turn, asked)
+    return pages.show(turn, _pinning(current, kept))
+
+
+def replace_some(turn: Turn, asked: Arguments) -> Reply:
+    """Fills some places anew. The other pictures stay, for this page only."""
+    current, gone = screens.chosen(turn, asked)
+    pinned = tuple("" if digest in gone else digest for digest in current.pinned)
+    staying = _pinning(current, set(current.page) - set(gone)).pinned
+    return pages.show(turn, replace(_next_page(current), pinned=pinned), staying=staying)
+
+
+def unpin(turn: Turn, action: actions.Unpin) -> Reply:
+    """Lets the pinned pictures go, and shows the next page."""
+    return pages.show(turn, replace(_next_page(turn.search(action.token)), pinned=()))
 
 
 def undo(turn: Turn, action: actions.Undo) -> Reply:
@@ -72,27 +141,22 @@ def undo(turn: Turn, action: actions.Undo) -> Reply:
     earlier = turn.services.history.get(previous, turn.message.chat) if previous else None
     if earlier is None:
         raise turn.refusal("search.nothing_to_undo")
-    return pages.show(turn, earlier)
+    return pages.show(turn, earlier, staying=earlier.page)
 
 
-def restart(turn: Turn, _: actions.Restart) -> Reply:
+def restart(turn: Turn, _: object) -> Reply:
     """Drops the current search."""
     turn.services.history.start_over(turn.person, turn.message.chat)
     return (turn.acknowledge if turn.in_group else turn.line)("search.started_over")
 
 
-def nudge(turn: Turn, action: actions.Nudge) -> Reply:
-    """Refines a search as if the button's label had been typed."""
-    return pages.show(turn, _refined(turn.search(action.token), turn.say(f"search.{action.tone}")))
-
-
 def compare(turn: Turn, action: actions.Compare) -> Reply:
     """Searches by the same examples in another aspect."""
-    search = turn.search(action.token)
+    current = turn.search(action.token)
     # A photo's card has no page to go back to.
-    previous = search.token if search.page else search.previous
+    previous = current.token if current.page else current.previous
     return pages.show(
-        turn, replace(search, aspect=action.aspect or None, seen=(), previous=previous)
+        turn, replace(current, aspect=action.aspect or None, seen=(), previous=previous)
     )
 
 
@@ -104,64 +168,48 @@ def similar(turn: Turn, action: actions.Similar) -> Reply:
     )
 
 
-def steered(turn: Turn, search: Search, asked: FollowUp) -> Search:
-    """A look-alike search with the words that came with it, if they mean anything."""
-    steps = (step(asked.rest),) if understood(turn, asked.rest).terms else ()
-    return replace(search, steps=steps, aspect=asked.aspect, seen=())
-
-
-def _follow_up(turn: Turn, asked: FollowUp) -> Reply:
-    match asked.intent:
-        case Intent.HELP:
-            return basics.show_help(turn, "")
-        case Intent.SMALLTALK:
-            return Reply() if turn.in_group else turn.line("chat.welcome_back")
-        case Intent.RESTART:
-            return restart(turn, actions.Restart())
-        case Intent.PALETTE:
-            return palettes.for_text(turn, "")
-    current = turn.current_search()
-    if current is None:
-        raise turn.refusal("search.none_yet")
-    if asked.intent is Intent.MORE:
-        return more(turn, actions.More(current.token))
-    if asked.intent is Intent.UNDO:
-        return undo(turn, actions.Undo(current.token))
-    chosen = _pointed_at(turn, current, asked.numbers)
-    if asked.intent is Intent.SIMILAR:
-        return _look_alikes(turn, current, chosen, asked)
-    if not chosen:
-        raise turn.refusal("result.which_to_vote_on")
-    if asked.intent is Intent.OPEN:
-        return results.open_result(turn, actions.Open(current.token, chosen[0]))
-    return voting.typed(turn, current, chosen, -1 if asked.dislikes else 1)
-
-
-def _pointed_at(turn: Turn, search: Search, numbers: tuple[int, ...]) -> tuple[str, ...]:
-    """The numbered pictures; given none, the opened one that is replied to or came last."""
-    if not numbers and turn.replied_token is not None:
-        return tuple(a.digest for a in turn.message.replied if isinstance(a, actions.Similar))
-    if not numbers:
-        return (search.opened,) if search.opened else ()
-    places = [len(search.page) if number == LAST else number for number in numbers]
-    if any(not 1 <= place <= len(search.page) for place in places):
-        raise turn.refusal("search.no_such_number")
-    return tuple(dict.fromkeys(search.page[place - 1] for place in places))
-
-
-def _look_alikes(turn: Turn, current: Search, chosen: tuple[str, ...], asked: FollowUp) -> Reply:
-    if chosen or current.has_examples:
-        examples = Search(liked=chosen) if chosen else current
+def look_alikes(turn: Turn, asked: Arguments) -> Reply:
+    """Searches for pictures like those that the words point to."""
+    current = screens.search_in_hand(turn)
+    liked = screens.pointed_at(turn, asked, current.page)
+    if liked or current.has_examples:
+        examples = Search(liked=liked) if liked else current
         return pages.show(turn, replace(steered(turn, examples, asked), previous=current.token))
     # With no picture to point to, "same but darker" is about the search.
-    if turn.app.words.read(asked.rest).terms:
-        return pages.show(turn, _refined(current, asked.rest))
+    if turn.app.words.read(asked.words).terms:
+        return refine(turn, asked)
     raise turn.refusal("search.which_one")
 
 
-def _refined(search: Search, text: str) -> Search:
-    """Adds a step. Past the limits, the oldest follow-ups go, and the first words last of all."""
-    steps = (*search.steps, step(text))
+def steered(turn: Turn, examples: Search, asked: Arguments) -> Search:
+    """A look-alike search with the words that came with it, if they mean anything."""
+    if understood(turn, asked.words).terms:
+        examples = replace(_refined(examples, asked.words), previous=examples.previous)
+    return replace(examples, aspect=asked.aspect or examples.aspect, seen=())
+
+
+def _replaced(turn: Turn, current: Search, new: Query, named: str) -> list[Term]:
+    """The terms that "dogs instead of cats" names, or for "red instead" those of the same sort."""
+    wanted = [term for term in turn.app.searcher.read(current).terms if term.weight > 0]
+    if old := {term.match for term in turn.app.words.read(named).terms}:
+        return [term for term in wanted if term.match in old]
+    sorts = {bool(term.senses) or term.via for term in new.terms if term.weight > 0}
+    return [term for term in wanted if not term.senses and term.via in sorts]
+
+
+def _next_page(current: Search) -> Search:
+    seen = tuple(dict.fromkeys(current.seen + current.page))
+    return replace(current, seen=seen, previous=current.token)
+
+
+def _pinning(current: Search, kept: Collection[str]) -> Search:
+    pinned = tuple(digest if digest in kept else "" for digest in current.page)
+    return replace(_next_page(current), pinned=pinned)
+
+
+def _refined(current: Search, *texts: str) -> Search:
+    """Adds steps. Past the limits, the oldest follow-ups go, and the first words last of all."""
+    steps = (*current.steps, *map(step, texts))
     while len(steps) > MAX_STEPS or sum(map(length_of, steps)) > MAX_QUERY_LENGTH:
         steps = (steps[0], *steps[2:]) if len(steps) > 2 else steps[1:]
-    return replace(search, steps=steps, seen=(), previous=search.token)
+    return replace(current, steps=steps, seen=(), previous=current.token)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bot.conversation.intents.labels import Screen
+from bot.conversation.intents.reader import IntentReader
 from bot.people.access import UNCLAIMED_HOST, Access
 from bot.people.erasure import PersonalData
 from bot.people.history import History
@@ -21,6 +23,7 @@ class Services:
     app: App
     access: Access
     history: History
+    intents: IntentReader
     languages: Languages
     gatherings: Gatherings
     personal_data: PersonalData
@@ -42,8 +45,14 @@ class Services:
             app,
             access,
             History(database),
+            IntentReader(app.words.encode),
             Languages(database),
             app.gatherings(sources),
             personal_data,
             database,
         )
+
+    def warm(self) -> None:
+        """Loads all that is lazy, so that the first message is as quick as any other."""
+        self.app.warm()
+        self.intents.read("预热", Screen.NONE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.conversation.actions import Action, OnSearch
+from bot.conversation.actions import Action, Meant, OnSearch, parse
 from bot.conversation.messages import Button, Message, Notify, Post, Reply
 from bot.conversation.services import Services
 from bot.people.access import Rights, Sender
@@ -98,6 +98,14 @@ class Turn(Caller):
         """Makes it the person's current search here, and returns its token."""
         return self.services.history.add(search, self.person, self.message.chat)
 
+    @cached_property
+    def on_screen(self) -> tuple[Action, ...]:
+        """The buttons of the post replied to, or else of the last that showed something."""
+        # A reply to our question is about the screen that the question was about.
+        if any(not isinstance(action, Meant) for action in self.message.replied):
+            return self.message.replied
+        return tuple(map(parse, self.services.history.screen(self.person, self.message.chat)))
+
     @property
     def replied_token(self) -> str | None:
         """The token of the search behind the post that the message replies to."""
@@ -112,9 +120,11 @@ class Turn(Caller):
         return last.token if last else None
 
     def current_search(self) -> Search | None:
-        """The search that the message replies to, or else the person's last one in this chat."""
-        token = self.replied_token
-        return self.last_search() if token is None else self.search(token)
+        """The search on screen, or else the person's last one in this chat."""
+        if token := self.replied_token:
+            return self.search(token)
+        tokens = (action.token for action in self.on_screen if isinstance(action, OnSearch))
+        return self.services.history.get(next(tokens, ""), self.message.chat) or self.last_search()
 
 
 def one_line(message: Message, line: str) -> Reply:

@@ -1,11 +1,14 @@
-"""Searches, kept so that follow-ups and old buttons work across restarts."""
+"""Searches and screens, kept so that follow-ups and old buttons work across restarts."""
 
 import json
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from core.learning.words import STEP_SEPARATOR
+from core.ranking.page import PAGE_SIZE
 from core.search import SearchRequest
 from core.store.database import Database
 
@@ -26,18 +29,28 @@ class Search(SearchRequest):
     seen: tuple[str, ...] = ()
     """Hashes of the pictures on earlier pages."""
     page: tuple[str, ...] = ()
-    opened: str = ""
-    """The hash of the picture that was last opened, which is what "like this" points to."""
     board: str = ""
     """The id of the board whose pictures the page is, if it is one."""
     kept: int = 0
     """How many changes to boards were made while this page was on the screen."""
+    size: int = PAGE_SIZE
+    pinned: tuple[str, ...] = ()
+    """By place on the page: the hash of a picture that stays there, or an empty string."""
     previous: str | None = None
     token: str = ""
 
     @property
     def text(self) -> str:
         return STEP_SEPARATOR.join(self.steps) or self.implied
+
+
+@dataclass(frozen=True)
+class Question:
+    """An unclear message that the person was asked about."""
+
+    text: str
+    replied: Sequence[str]
+    """The data of the buttons on the post that it replied to."""
 
 
 def step(text: str) -> str:
@@ -78,6 +91,7 @@ class History:
         sql = "SELECT state, examples FROM searches WHERE token = ? AND chat = ?"
         for state, sent in self._database.execute(sql, token, chat).fetchall():
             fields = json.loads(state)
+            fields.pop("opened", None)  # Format 1 had no screens.
             fields |= {
                 name: tuple(value) for name, value in fields.items() if isinstance(value, list)
             }
@@ -95,17 +109,33 @@ class History:
         return self.get(token, chat) if token else None
 
     def start_over(self, person: int, chat: int) -> None:
-        sql = "DELETE FROM current_searches WHERE person = ? AND chat = ?"
-        self._database.execute(sql, person, chat)
+        with self._database.transaction():
+            for table in ("current_searches", "screens"):
+                sql = f"DELETE FROM {table} WHERE person = ? AND chat = ?"
+                self._database.execute(sql, person, chat)
 
-    def note_opened(self, person: int, chat: int, digest: str) -> None:
-        self._database.execute(
-            """UPDATE searches SET state = json_set(state, '$.opened', ?) WHERE token =
-            (SELECT token FROM current_searches WHERE person = ? AND chat = ?)""",
-            digest,
-            person,
-            chat,
-        )
+    def screen(self, person: int, chat: int) -> list[str]:
+        """The data of the buttons on the last post that showed the person something."""
+        return list(self._screen(person, chat).get("buttons", ()))
+
+    def note_screen(self, person: int, chat: int, buttons: Sequence[str]) -> None:
+        """Replaces the screen. A question about the one before lapses."""
+        self._set_screen(person, chat, {"buttons": buttons})
+
+    def question(self, person: int, chat: int) -> Question | None:
+        stored = self._screen(person, chat).get("question")
+        return Question(**stored) if stored else None
+
+    def note_question(self, person: int, chat: int, question: Question) -> None:
+        self._set_screen(person, chat, self._screen(person, chat) | {"question": asdict(question)})
+
+    def _screen(self, person: int, chat: int) -> dict[str, Any]:
+        sql = "SELECT state FROM screens WHERE person = ? AND chat = ?"
+        return dict(json.loads(self._database.value(sql, person, chat) or "{}"))
+
+    def _set_screen(self, person: int, chat: int, state: dict[str, Any]) -> None:
+        sql = "INSERT OR REPLACE INTO screens VALUES (?, ?, ?)"
+        self._database.execute(sql, person, chat, json.dumps(state, ensure_ascii=False))
 
     def note_kept(self, person: int, chat: int, change: int) -> None:
         self._database.execute(

@@ -18,7 +18,6 @@ from bot.settings import Settings
 from bot.texts.errors import explain
 from bot.web.app import create_app
 from bot.web.guard import check_exposure
-from core.app import App
 from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
@@ -31,7 +30,7 @@ def serve(settings: Settings, paths: Sequence[Path]) -> None:
     check_exposure(settings)
     services = Services.open(settings)
     with listen(settings) as listener:
-        _get_ready(services.app, settings, paths)
+        _get_ready(services, settings, paths)
         services.app.library.privacy.publish()
         watching = threading.Thread(target=services.app.watcher.run, name="watcher", daemon=True)
         watching.start()
@@ -44,15 +43,15 @@ def serve(settings: Settings, paths: Sequence[Path]) -> None:
     logger.info("Stopped")
 
 
-def _get_ready(app: App, settings: Settings, paths: Sequence[Path]) -> None:
-    folders = app.library.folders
+def _get_ready(services: Services, settings: Settings, paths: Sequence[Path]) -> None:
+    app, folders = services.app, services.app.library.folders
     folders.add_all(paths)
     for path in settings.public:
         try:
             logger.warning("Anyone on Telegram can search %s", folders.find(path).name)
         except MoodlensError as error:
             raise MoodlensError(f"MOODLENS_PUBLIC: {explain(error)}") from error
-    app.warm()
+    services.warm()
     if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
         logger.info("The library is empty, so it starts with sample pictures")
         app.indexer.index(app.add_samples())

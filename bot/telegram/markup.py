@@ -13,6 +13,8 @@ TEXT_LIMIT = 4096
 CAPTION_LIMIT = 1024
 TOAST_LIMIT = 200
 COPY_LIMIT = 256
+MAX_CHOICE_BUTTONS = 64
+"""Past this a page has numbers only, since a post may have 100 buttons in all."""
 ROW_LIMIT = 8
 PRESSED = "✓"
 _HEX_CODE = re.compile(r"(?<!\S)#[0-9a-f]{6}\b")
@@ -34,6 +36,8 @@ def as_html(text: str, limit: int) -> str:
 def keyboard(
     buttons: Sequence[ButtonRow], choices: Sequence[ButtonRow] = ()
 ) -> InlineKeyboardMarkup | None:
+    if sum(map(len, choices)) > MAX_CHOICE_BUTTONS:
+        choices = [row[:1] for row in choices]
     abreast = max(1, ROW_LIMIT // max(map(len, choices), default=1))
     packed = [sum(choices[n : n + abreast], ()) for n in range(0, len(choices), abreast)]
     rows = [

@@ -59,8 +59,13 @@ def term_name(term: Term) -> str:
     return shortened(name, MAX_TERM_LENGTH)
 
 
+def graded_name(term: Term, language: Language) -> str:
+    """A term's name with its degree or negation."""
+    return _with_degree(term, term_name(term), language)
+
+
 def headline(query: Query, language: Language) -> str:
-    names = (_with_degree(term, term_name(term), language) for term in query.terms)
+    names = (graded_name(term, language) for term in query.terms)
     return shortened(SEPARATOR.join(names), MAX_READING_LENGTH)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from core.learning.votes import StoredVote, Votes
 from core.learning.words import STEP_SEPARATOR, Words
 from core.models.directions import Directions, unit
 from core.ranking.signal import Signal
-from lexicon.composition import refine
+from lexicon.edits import read_steps
 from lexicon.mood import Floats
 from lexicon.query import Query
 from lexicon.reader import Reader
@@ -92,8 +92,8 @@ class Feedback:
         return own + ([space.community_signal(list(tastes.values()))] if tastes else [])
 
     def _topic_of_text(self, reader: Reader, text: str, guessing: bool) -> _Topic:
-        steps = (reader.read(step, guessing=guessing) for step in text.split(STEP_SEPARATOR))
-        return self._topic(reduce(refine, steps), reader)
+        query = read_steps(partial(reader.read, guessing=guessing), text.split(STEP_SEPARATOR))
+        return self._topic(query, reader)
 
     def _topic(self, query: Query, reader: Reader) -> _Topic:
         moods = [

@@ -3,12 +3,11 @@
 import logging
 import threading
 from collections.abc import Sequence
-from functools import reduce
 from pathlib import Path
 
 from core.learning.annotations import Annotations
 from core.store.database import WORDS_FILE
-from lexicon.composition import refine
+from lexicon.edits import read_steps
 from lexicon.entries import Entry, read_entries
 from lexicon.errors import MoodlensError
 from lexicon.meanings import Encode
@@ -28,7 +27,7 @@ class Words:
     def __init__(self, home: Path, annotations: Annotations, encode: Encode | None) -> None:
         self._file = home / WORDS_FILE
         self._annotations = annotations
-        self._encode = encode
+        self.encode = encode
         self._lock = threading.Lock()
         self._own: tuple[Entry, ...] = ()
         self._current: tuple[object, Reader] | None = None
@@ -39,7 +38,7 @@ class Words:
         version = status and (status.st_mtime_ns, status.st_size), self._annotations.version()
         with self._lock:
             if self._current is None or self._current[0] != version:
-                self._current = version, Reader(self._build(), self._encode)
+                self._current = version, Reader(self._build(), self.encode)
             return self._current[1]
 
     @property
@@ -50,7 +49,7 @@ class Words:
         return self.reader.read(text)
 
     def read_steps(self, steps: Sequence[str]) -> Query:
-        return reduce(refine, map(self.reader.read, steps or [""]))
+        return read_steps(self.reader.read, steps)
 
     def _build(self) -> Lexicon:
         try:

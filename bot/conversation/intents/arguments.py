@@ -36,6 +36,9 @@ _NOT_THE_AMOUNT = re.compile(rf"(?:instead of|rather than|not|别只?给|不要|
 _PICTURES = re.compile(
     rf"(?<!第)(?!一)({NUMBER}) ?(?:{whole('pictures|photos|pics|images')}|[张幅])"
 )
+_FURTHER = re.compile(
+    whole("more(?! than)|another|next|other|extra|new") + "|[再另换]|下面|接下来|多[来给看]"
+)
 _COLOURS = re.compile(
     rf"(?<!第)({NUMBER})[ -]?(?P<more>more |extra )?"
     r"(?:colou?rs?|swatch|shades?|tones?|[个种]?(?:颜色|色))"
@@ -92,7 +95,7 @@ class Arguments:
     count: int | None = None
     """How many pictures or colours."""
     relative: bool = False
-    """The count is a change in the number of colours, below 0 for fewer."""
+    """The count is of further pictures, or a change in the number of colours."""
     aspect: Aspect | None = None
     words: str = ""
     """What to search for, steer by, name or note."""
@@ -123,7 +126,8 @@ def arguments(text: str, label: Label) -> Arguments:
         case Label.SEARCH:
             return Arguments(count=_amount(_PICTURES, plain), words=text.strip())
         case Label.COUNT:
-            return Arguments(count=_amount(_ANY_AMOUNT, _NOT_THE_AMOUNT.sub("", plain)))
+            count = _amount(_ANY_AMOUNT, _NOT_THE_AMOUNT.sub("", plain))
+            return Arguments(count=count, relative=bool(_FURTHER.search(plain)))
         case Label.PALETTE | Label.BOARD_MAKE:
             amount = _COLOURS if label is Label.PALETTE else _PICTURES
             return Arguments(

@@ -1,4 +1,4 @@
-"""A message and the screen that it was written on, to an Intent."""
+"""A message and the screen that it was written on, to a Reading."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ THIRD_CHOICE = 0.08
 
 
 @dataclass(frozen=True)
-class Intent:
+class Reading:
     label: Label
     """The likeliest reading."""
     arguments: Arguments
@@ -36,17 +36,17 @@ class IntentReader:
         self._encode = encode
         self._classifier = classifier
 
-    def read(self, text: str, screen: Screen) -> Intent:
+    def read(self, text: str, screen: Screen) -> Reading:
         likelihoods = self.likelihoods(text, screen)
         best, second, third = [*likelihoods, Label.SEARCH, Label.SEARCH][:3]
         needed = SURE_TO_DISCARD if best in DISCARDING else SURE
         # A search can be undone, and a caption's photo is answered whichever way it is read.
         if likelihoods[best] >= needed or best is Label.SEARCH or screen is Screen.CAPTION:
-            return Intent(best, arguments(text, best))
+            return Reading(best, arguments(text, best))
         if screen is Screen.GROUP:
-            return Intent(Label.CHATTER, Arguments())
+            return Reading(Label.CHATTER, Arguments())
         choices = (best, second, third) if likelihoods[third] >= THIRD_CHOICE else (best, second)
-        return Intent(best, arguments(text, best), choices)
+        return Reading(best, arguments(text, best), choices)
 
     def likelihoods(self, text: str, screen: Screen) -> dict[Label, float]:
         """The probability of each label that the screen allows, likeliest first."""

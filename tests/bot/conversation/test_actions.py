@@ -21,7 +21,7 @@ def test_posted_buttons_keep_their_wire_form(data):
 
 
 def test_every_kind_of_action_has_a_route():
-    assert set(actions._KINDS.values()) == ROUTES.keys() - COMMANDS
+    assert set(actions._KINDS.values()) - {actions.Meant} == ROUTES.keys() - COMMANDS
 
 
 @settings(derandomize=True, max_examples=300)

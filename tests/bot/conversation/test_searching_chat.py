@@ -143,11 +143,15 @@ def test_both_scripts_rank_alike(owner):
     assert shown(owner.say("溫暖懷舊")) == shown(owner.say("温暖怀旧"))
 
 
-@pytest.mark.parametrize("text", ["", "  ", "qzxv", "?!", "/mood"])
+@pytest.mark.parametrize("text", ["", "  ", "qzxv", "/mood ?!", "/mood"])
 def test_nothing_understood_gets_one_line_and_words_to_try(owner, text):
     reply = owner.say(text)
     assert len(reply.posts) == 1 and "\n" not in text_of(reply)
     assert shown(owner.press(reply, labels(reply)[0]))
+
+
+def test_a_bare_question_mark_gets_the_help(owner):
+    assert text_of(owner.say("?!")) == text_of(owner.say("/help"))
 
 
 def test_pasted_text_gets_results_with_a_caption_that_fits(bot, guest):
@@ -229,3 +233,12 @@ def test_chatter_under_a_result_gets_no_answer(bot):
     assert not ann.say(photos=[photo(bot)], to=page).posts
     assert shown(ann.say("like this", photos=[photo(bot)], to=page))
     assert not bot.votes() and not bot.database.column("SELECT word FROM missing_words")
+
+
+def test_any_words_answer_a_post_in_a_group_that_asked_for_some(bot):
+    bot.admit_group()
+    ann = bot.person(GUEST, group=GROUP)
+    prompt = ann.say("/mood")
+    assert shown(ann.say("cats", to=prompt))
+    assert not ann.say("haha nice", to=prompt).posts
+    assert not ann.say("cats", to=ann.say("/mood calm")).posts

@@ -6,6 +6,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 import bot as package
+from bot.conversation.intents.labels import Label
 from bot.conversation.routes import COMMANDS
 from bot.texts import LANGUAGES, catalogue, wording
 from core.imaging.decoding import Unreadable
@@ -35,6 +36,7 @@ COMPUTED = {
     *(f"filter.{name}" for names in (ShapeName, KindName, TextField) for name in get_args(names)),
     *(f"filter.{name}" for name in ("recent", "same_day", "place", "folder")),
     *(f"filter.min_{side}" for side in ("width", "height", "long")),
+    *(f"meant.{label}" for label in Label if label is not Label.CHATTER),
     *(f"menu.{name}" for name in COMMANDS if name != "start"),
     *(f"rate.set_{name}" for name in (*presets(), OWN)),
     *(f"palette.card_{word}" for word in CARD_WORDS),

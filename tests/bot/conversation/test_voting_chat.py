@@ -43,7 +43,7 @@ def test_a_typed_vote_is_never_taken_back_by_repeating_it(bot, owner):
     assert {vote[1:] for vote in bot.votes()} == {(shown(page)[n], "calm", -1) for n in (0, 2)}
     assert shown(owner.press(noted, "More like this"))
     owner.say("calm")
-    assert says(owner.say("I like it"), "result.which_to_vote_on")
+    assert says(owner.say("I like it"), "result.which")
 
 
 def test_votes_count_for_synonyms_and_the_other_language_but_not_other_moods(owner):

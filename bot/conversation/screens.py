@@ -1,0 +1,79 @@
+"""What a person is looking at, and which of its pictures their words point to.
+
+A screen is the buttons of a post: the one replied to, or else the last that showed something.
+"""
+
+from collections.abc import Sequence
+
+from bot.conversation import actions
+from bot.conversation.actions import Action
+from bot.conversation.describing import best_among
+from bot.conversation.intents.arguments import Arguments
+from bot.conversation.intents.labels import Screen
+from bot.conversation.messages import Reply
+from bot.conversation.turn import Turn
+from bot.people.history import Search
+from bot.texts import wording
+
+_SIGNS: tuple[tuple[type[Action], Screen], ...] = (
+    # The button that gives each kind of post away. The first that a post has decides.
+    (actions.Similar, Screen.PICTURE),
+    (actions.Open, Screen.RESULTS),
+    (actions.Compare, Screen.CARD),
+    (actions.ExportPalettes, Screen.PALETTE),
+    (actions.ShowPalettes, Screen.PALETTE),
+    (actions.Rate, Screen.NONE),
+)
+
+
+def screen_of(turn: Turn) -> Screen:
+    """The kind of screen that the message was written on."""
+    kind = _kind(turn.on_screen) or Screen.NONE
+    return Screen.RESULTS if kind is Screen.NONE and turn.last_search() else kind
+
+
+def note(turn: Turn, reply: Reply) -> None:
+    """Makes the reply the person's screen, if it shows something."""
+    for post in reply.posts:
+        buttons = [b.action for row in (*post.choices, *post.buttons) for b in row if b.action]
+        if _kind(buttons):
+            data = [action.data for action in buttons]
+            turn.services.history.note_screen(turn.person, turn.message.chat, data)
+            return
+
+
+def search_in_hand(turn: Turn) -> Search:
+    """The search on screen, or a refusal."""
+    if search := turn.current_search():
+        return search
+    raise turn.refusal("search.none_yet")
+
+
+def chosen(turn: Turn, asked: Arguments) -> tuple[Search, tuple[str, ...]]:
+    """The search on screen, and the hashes of at least one picture that the words point to."""
+    search = search_in_hand(turn)
+    if digests := pointed_at(turn, asked, search.page):
+        return search, digests
+    raise turn.refusal("result.which")
+
+
+def pointed_at(turn: Turn, asked: Arguments, shown: Sequence[str]) -> tuple[str, ...]:
+    """The pictures meant by number, by what they show, or as "this". It may be none."""
+    if asked.places:
+        places = asked.places.among(len(shown))
+        if places is None:
+            raise turn.refusal("search.no_such_number")
+        return tuple(shown[place - 1] for place in places)
+    opened = tuple(a.digest for a in turn.on_screen if isinstance(a, actions.Similar))
+    query = turn.app.words.read(asked.described)
+    if not (query.terms and shown):
+        return opened or tuple(shown if len(shown) == 1 else ())
+    if best := best_among(turn.app, query, shown, turn.view):
+        return (best,)
+    name = wording.shortened(asked.described, wording.MAX_TERM_LENGTH)
+    raise turn.refusal("result.not_on_page", words=name)
+
+
+def _kind(buttons: Sequence[Action]) -> Screen | None:
+    kinds = (kind for sign, kind in _SIGNS if any(isinstance(each, sign) for each in buttons))
+    return next(kinds, None)

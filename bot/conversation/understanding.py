@@ -1,0 +1,70 @@
+"""Works out what words ask for, given the screen, and asks when that is unclear."""
+
+import zlib
+from dataclasses import replace
+
+from bot.conversation import actions, screens
+from bot.conversation.intents.arguments import Arguments, arguments
+from bot.conversation.intents.labels import Label, Screen
+from bot.conversation.intents.reader import Reading
+from bot.conversation.messages import Message, Post, Reply
+from bot.conversation.services import Services
+from bot.conversation.turn import Turn
+from bot.people.history import Question
+from lexicon.query import Via
+from lexicon.reader import MAX_QUERY_LENGTH
+from lexicon.script import length_of, normalise
+
+
+def read(turn: Turn, text: str) -> Reading:
+    """What typed words ask for."""
+    screen = screens.screen_of(turn)
+    reading = turn.services.intents.read(text, screen)
+    continues = turn.replied_token is not None and screen is not Screen.PALETTE
+    if reading.label is Label.SEARCH and continues:
+        return Reading(Label.REFINE, Arguments(words=text))
+    return reading
+
+
+def is_chatter(services: Services, message: Message) -> bool:
+    """Whether a reply to one of our posts in a group is meant for the other members."""
+    if length_of(message.text) > MAX_QUERY_LENGTH:
+        return True
+    label = services.intents.read(message.text, Screen.GROUP).label
+    if message.pictures:
+        return label is not Label.SIMILAR
+    # A post that offers words has asked for some, so there "cats" is an answer.
+    if any(isinstance(action, actions.SearchFor) for action in message.replied):
+        label = services.intents.read(message.text, Screen.NONE).label
+        return label.intent == "smalltalk"
+    if label is Label.SEARCH:
+        # A bare "cats" more likely points at a picture than asks for some.
+        terms = services.app.words.read(message.text).terms
+        bare = normalise(message.text).strip(" .!。")
+        return not terms or (terms[0].via is Via.SUBJECT and normalise(terms[0].text) == bare)
+    return label is Label.CHATTER
+
+
+def ask(turn: Turn, text: str, choices: tuple[Label, ...]) -> Reply:
+    """Offers the likeliest readings as buttons, and changes nothing."""
+    question = Question(text, tuple(action.data for action in turn.message.replied))
+    turn.services.history.note_question(turn.person, turn.message.chat, question)
+    buttons = tuple(
+        (turn.button(f"meant.{label}", actions.Meant(_key(turn, text), label)),)
+        for label in choices
+    )
+    return Reply.of(Post(turn.say("chat.unsure"), buttons=buttons))
+
+
+def answered(turn: Turn, action: actions.Meant) -> tuple[Turn, Reading]:
+    """The unclear message again, with the reading that was picked for it."""
+    question = turn.services.history.question(turn.person, turn.message.chat)
+    if question is None or _key(turn, question.text) != action.key:
+        raise turn.refusal("chat.question_expired")
+    replied = tuple(map(actions.parse, question.replied))
+    again = replace(turn, message=replace(turn.message, replied=replied))
+    return again, Reading(action.label, arguments(question.text, action.label))
+
+
+def _key(turn: Turn, text: str) -> int:
+    return zlib.crc32(f"{turn.person} {text}".encode())

@@ -1,0 +1,44 @@
+"""A search's steps to one query, where a step is words or an exact edit of one term."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+from lexicon.composition import REPEAT_GAIN, compose, refine, weighted
+from lexicon.query import Denial, Query, Term
+
+Change: TypeAlias = Literal["remove", "strengthen", "reverse"]
+
+# Searches and votes are stored with these marks, so they never change.
+_MARKS: dict[Change, str] = {"remove": "✕", "strengthen": "⇈", "reverse": "⇄"}
+_CHANGES = {mark: change for change, mark in _MARKS.items()}
+
+
+def edit_step(term: Term, change: Change) -> str:
+    """Returns the step that makes this change to a term."""
+    return f"{_MARKS[change]} {term.match}"
+
+
+def read_steps(read: Callable[[str], Query], steps: Sequence[str]) -> Query:
+    """Reads the first step, and applies each later one to it."""
+    query = read(steps[0] if steps else "")
+    for step in steps[1:]:
+        mark, _, match = step.partition(" ")
+        if change := _CHANGES.get(mark):
+            query = _edited(query, match.casefold(), change, step)
+        else:
+            query = refine(query, read(step))
+    return query
+
+
+def _edited(query: Query, match: str, change: Change, step: str) -> Query:
+    terms = []
+    for term in query.terms:
+        if term.match.casefold() != match:
+            terms.append(term)
+        elif change == "strengthen":
+            terms.append(weighted(term, term.weight * (1 + REPEAT_GAIN)))
+        elif change == "reverse":
+            plain = replace(term, excess=False, denial=Denial.NOT)
+            terms.append(weighted(plain, -1 if term.weight > 0 else 1))
+    return compose(f"{query.text}, {step}", terms)
