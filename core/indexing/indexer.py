@@ -236,7 +236,8 @@ class Indexer:
         library.folders.record_boundaries(under)
         lost, withheld = library.moves.lost(folder), len(library.privacy.withheld([folder.path]))
         files = found.arrived + found.stale
-        summary.counts += self._index_files(folder, files, progress, doubtful=bool(lost))
+        doubted = (b"",) if lost else library.privacy.doubted(folder.path)
+        summary.counts += self._index_files(folder, files, progress, doubted)
         if library.privacy.audience(folder.path):
             summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
         if under == folder.path and not self.stop.is_set():
@@ -254,7 +255,7 @@ class Indexer:
         return summary
 
     def _index_files(
-        self, folder: Folder, files: list[File], progress: Progress, *, doubtful: bool
+        self, folder: Folder, files: list[File], progress: Progress, doubted: tuple[bytes, ...]
     ) -> Counter[Outcome]:
         counts: Counter[Outcome] = Counter()
         if not files:
@@ -264,7 +265,7 @@ class Indexer:
         def work() -> None:
             try:
                 while not (self.stop.is_set() or failed.is_set()) and (file := next(queue, None)):
-                    outcome = self._index_file(folder, file, doubtful)
+                    outcome = self._index_file(folder, file, file.path.startswith(doubted))
                     with counting:
                         counts[outcome] += 1
                         progress(counts.total(), len(files))

@@ -187,7 +187,8 @@ class Folders:
             *scope,
         )
         self._database.execute(
-            f"""INSERT OR IGNORE INTO withheld SELECT hash, ?5, seen FROM withheld WHERE folder = ?1
+            f"""INSERT OR IGNORE INTO withheld SELECT hash, ?5, seen, doubtful FROM withheld
+            WHERE folder = ?1
             AND hash IN (SELECT hash FROM placements WHERE folder = ?1 AND {_UNDER})""",
             *scope,
         )

@@ -90,7 +90,8 @@ class Privacy:
                     for source in self._awaited_in(file) - {here}
                 )
             if not passes:
-                self._withhold(digest, here)
+                sql = "INSERT OR IGNORE INTO withheld VALUES (?, ?, 0, ?)"
+                self._database.execute(sql, digest, here, doubtful and not sources)
         # Having once been in a shared folder is no licence to return to it.
         self._database.execute_many(
             "DELETE FROM placements WHERE folder = ? AND path = ? AND hash = ?",
@@ -108,8 +109,15 @@ class Privacy:
         self._database.execute(sql, here, file.path, digest, file.size)
         return True
 
+    def doubted(self, folder: Path) -> tuple[bytes, ...]:
+        """The prefixes of the directories that may be a lost private path, until their release."""
+        sql = f"SELECT files.path FROM {WITHHELD_FILES} WHERE doubtful AND withheld.folder = ?"
+        paths = self._database.column(sql, os.fsencode(folder))
+        return tuple(below(name)[0] for name in set(map(os.path.dirname, paths)) if name)
+
     def note_departures(self, folder: Folder) -> None:
         """After a whole scan, ends the right to return of the pictures that were put away."""
+        here = os.fsencode(folder.path)
         left = """folder = ?1 AND NOT EXISTS
             (SELECT 1 FROM files WHERE files.folder = ?2 AND files.path = placements.path)"""
         for sql in (
@@ -119,7 +127,9 @@ class Privacy:
             f"""UPDATE OR REPLACE placements SET path = x''
                 WHERE path != x'' AND size IN (SELECT size FROM excluded_files) AND {left}""",
         ):
-            self._database.execute_many(sql, [(os.fsencode(folder.path), folder.id)])
+            self._database.execute_many(sql, [(here, folder.id)])
+        sql = "UPDATE arrivals SET early = 0 WHERE folder = ? AND early"
+        self._database.execute(sql, here)
 
     def note_return(self, folder: Folder) -> None:
         """Places a folder's pictures again. While it was offline, a copy looked like a move."""
@@ -198,9 +208,7 @@ class Privacy:
         earlier = "hash IN (SELECT hash FROM placements WHERE folder = ?2 AND path = ?3)"
         for sql in (
             f"INTO hidden SELECT ?1, time FROM hidden WHERE {earlier}",
-            f"INTO withheld SELECT ?1, folder, seen FROM withheld WHERE folder = ?2 AND {earlier}",
+            f"""INTO withheld SELECT ?1, folder, seen, doubtful FROM withheld
+                WHERE folder = ?2 AND {earlier}""",
         ):
             self._database.execute(f"INSERT OR IGNORE {sql}", digest, folder, path)
-
-    def _withhold(self, digest: str, folder: bytes) -> None:
-        self._database.execute("INSERT OR IGNORE INTO withheld VALUES (?, ?, 0)", digest, folder)

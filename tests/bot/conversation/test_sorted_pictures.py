@@ -8,7 +8,7 @@ import pytest
 from core.indexing.indexer import content_hash
 from lexicon.errors import Problem
 from tests.bot.conversation.chatting import OTHER, STRANGER
-from tests.bot.conversation.test_moved_pictures import OPEN, Home, crop_hard
+from tests.bot.conversation.test_moved_pictures import OPEN, Home, crop_hard, old_backup
 from tests.conftest import OWNER
 from tests.core.store.small_home import put
 
@@ -135,3 +135,27 @@ def test_a_restore_in_the_same_home_withholds_nothing_again(home, photos):
     home.app.library.privacy.release_under(photos)
     home.restore(backup)
     assert home.seen() == OPEN | {"m1.jpg"}
+
+
+def test_a_directory_that_may_be_a_format_1_exclusion_stays_withheld_until_released(home, photos):
+    home.lose()
+    shutil.rmtree(photos / "medical")
+    (photos / "private").rename(photos / "secret")
+    home.restore(old_backup(photos))
+    home.rescan()
+    put(photos, "c.jpg", "secret/p3.jpg", "secret/more/p4.jpg", seed=20)
+    assert "2 withheld" in home.rescan() and home.seen() == {"c.jpg"}
+    home.app.library.privacy.release_under(photos / "secret")
+    put(photos, "secret/p5.jpg", seed=30)
+    assert not home.rescan() and "p5.jpg" in home.seen()
+
+
+def test_a_file_put_away_before_it_was_read_does_not_slip_back(home, tmp_path):
+    album = put(tmp_path / "album", "c.jpg", "d.jpg", seed=20)
+    family = put(tmp_path / "family", "f.jpg", seed=30)
+    home.app.indexer.sweep(home.folders.add(album), album)
+    (album / "d.jpg").rename(family / "d.jpg")
+    home.rescan(family)
+    home.guest(OTHER, folders="album")
+    (family / "d.jpg").rename(album / "d.jpg")
+    assert "1 withheld" in home.rescan() and home.seen(OTHER) == {"c.jpg"}
