@@ -44,20 +44,20 @@ class App:
         self.analyser = Analyser(self.picture_encoder)
         self.indexer = Indexer(library, self.analyser)
         self.index = FeatureIndex(library, self.analyser.model)
-        self.annotations = Annotations(database)
+        self.annotations = Annotations(database, lambda pair: self.rating_models.in_use(pair, None))
         self._meaning_encoder = MeaningEncoder(models) if models else None
         self.words = Words(library.folders.home, self.annotations, self._meaning_encoder)
         self.votes = Votes(database)
         self.ratings = Ratings(library)
         self.rounds = Rounds(library, self.ratings)
-        self.rating_models = RatingModels(self.ratings, self.index, self.words)
+        self.rating_models: RatingModels = RatingModels(self.ratings, self.index, self.words)
         self.matcher = Matcher(library, self.analyser)
         self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing)
         directions = Directions(self.text_encoder)
-        feedback = Feedback(self.votes, self.index, self.words, directions)
+        self.feedback = Feedback(self.votes, self.index, self.words, directions)
         sources: list[SignalSource] = [
             QuerySignals(self.words, directions),
-            feedback,
+            self.feedback,
             self.rating_models,
         ]
         self.ranker = Ranker(library, sources, has_vision_model=models is not None)

@@ -2,19 +2,23 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from PIL import Image
 
-from core.analysis.mood import nearest_words
+from core.analysis.adjectives import nearest_words, overuse
+from core.analysis.looks import Trait, marked_looks
 from core.analysis.pictures import Pictures
 from core.gallery import LARGE_SIZE, Gallery, Picture
 from core.imaging.decoding import PictureError, decode, decode_untrusted
 from core.imaging.palette import DESIGN_COLOURS, Palette, design_palette, shared_palette, unpacked
 from core.index.features import FeatureIndex, View
 from core.indexing.indexer import content_hash
+from core.learning.feedback import joined_query
 from core.learning.words import Words
 from core.palettes.compose import check_size
 from core.palettes.editing import Draft
@@ -28,7 +32,7 @@ from core.ranking.ranker import Ranker
 from core.render.collage import COLLAGE_HEIGHT, draw_collage
 from lexicon.errors import Problem
 from lexicon.meanings import Encode
-from lexicon.mood import Mood
+from lexicon.mood import Floats, Mood
 from lexicon.query import Language, Query
 
 MOOD_WORDS = 3
@@ -79,6 +83,12 @@ class SearchRequest:
     def has_examples(self) -> bool:
         return bool(self.liked or self.sent)
 
+    @property
+    def examples_key(self) -> str:
+        """A hash of the examples or palette, and the aspect; empty if there are none."""
+        examples = repr((sorted(self.liked), self.sent, self.colours, self.aspect)).encode()
+        return sha256(examples).hexdigest()[:16] if self.has_examples or self.colours else ""
+
 
 @dataclass(frozen=True)
 class SearchResult:
@@ -105,6 +115,7 @@ class Profile:
     image: Image.Image
     mood: Mood
     words: list[str]
+    looks: list[Trait]
     palette: Palette
     signature: Palette
     """The three colours that search goes by; the first photo's, if there are several."""
@@ -125,6 +136,7 @@ class Searcher:
     _matcher: Matcher
     _model: str
     _encode: Encode | None
+    _overuse: WeakKeyDictionary[View, Floats] = field(default_factory=WeakKeyDictionary)
 
     def read(self, request: SearchRequest) -> Query:
         """What the request's words ask for."""
@@ -142,7 +154,7 @@ class Searcher:
         if not likeness and not self.can_rank(query):
             raise NeedsModel
         seen = self._index.known(request.seen)[1].ids.tolist()
-        page = self._ranker.page(query, view, person, count, likeness, seen)
+        page = self._ranker.page(_as_voted_on(query, request), view, person, count, likeness, seen)
         pictures = self.gallery.located(page.results, view)
         result = SearchResult(query, pictures, page.has_more, page.weak, page.subjects_ignored)
         if request.colours:
@@ -154,7 +166,8 @@ class Searcher:
     def explain(self, request: SearchRequest, view: View, person: int, digest: str) -> Picture:
         """One picture, with the reasons that this search has for it."""
         picture, likeness = self.gallery.picture(digest, view), self._likeness(request, view)
-        reasons = self._ranker.reasons(self.read(request), view, person, picture.id, likeness)
+        query = _as_voted_on(self.read(request), request)
+        reasons = self._ranker.reasons(query, view, person, picture.id, likeness)
         return replace(picture, reasons=reasons)
 
     def palettes(
@@ -190,7 +203,12 @@ class Searcher:
         return list(images)
 
     def profile(
-        self, photos: Sequence[bytes | Path], language: Language, *, trusted: bool = False
+        self,
+        photos: Sequence[bytes | Path],
+        language: Language,
+        view: View | None = None,
+        *,
+        trusted: bool = False,
     ) -> Profile:
         """Profiles photos, which do not join the library. Only the owner's files are `trusted`."""
         size = LARGE_SIZE if len(photos) <= 2 else COLLAGE_HEIGHT
@@ -205,12 +223,12 @@ class Searcher:
             if not parts:
                 raise NoReadablePhoto(problems)
             image = images[0] if len(images) == 1 else draw_collage(images)
-        return self._profile(Examples.joined(parts), image, language, problems)
+        return self._profile(Examples.joined(parts), image, language, view, problems)
 
     def profile_of(self, picture: Picture, view: View, language: Language) -> Profile:
         """Profiles a picture of the library."""
         examples = self._matcher.of_library(view.pictures[[picture.id]])
-        return self._profile(examples, self.gallery.large(picture, view), language, {})
+        return self._profile(examples, self.gallery.large(picture, view), language, view, {})
 
     def example_word(self, request: SearchRequest, view: View, language: Language) -> str:
         """The mood word for a request's examples, or an empty string if it has none."""
@@ -222,23 +240,30 @@ class Searcher:
         rows = view.sample(5, seed=None)[:1]
         return self.mood_words(view.pictures[rows], language)[0] if len(rows) else None
 
-    def mood_words(self, pictures: Pictures, language: Language) -> list[str]:
-        """What the pictures feel like, taken together."""
-        lexicon = self.words.lexicon
-        return [lexicon.name(w, language) for w in nearest_words(pictures, lexicon, MOOD_WORDS)]
+    def mood_words(
+        self, pictures: Pictures, language: Language, view: View | None = None
+    ) -> list[str]:
+        """What the pictures feel like together, avoiding words that fit much of the view."""
+        if view and view not in self._overuse:
+            self._overuse[view] = overuse(view.cross_section())
+        lexicon, penalties = self.words.lexicon, self._overuse[view] if view else 0
+        words = nearest_words(pictures, lexicon, MOOD_WORDS, penalties)
+        return [lexicon.name(word, language) for word in words]
 
     def _profile(
         self,
         examples: Examples,
         image: Image.Image,
         language: Language,
+        view: View | None,
         problems: dict[int, PictureError],
     ) -> Profile:
         pictures = examples.pictures
         return Profile(
             image,
             pictures.moods.mean(axis=0),
-            self.mood_words(pictures, language),
+            self.mood_words(pictures, language, view),
+            marked_looks(pictures),
             design_palette(image),
             pictures.palette(0),
             examples.to_bytes(self._model),
@@ -267,3 +292,10 @@ class Searcher:
         examples = self._examples(request, view)
         aspect = Aspect(request.aspect) if request.aspect else None
         return self._matcher.match(examples, view, aspect) if examples else None
+
+
+def _as_voted_on(query: Query, request: SearchRequest) -> Query:
+    """Votes are found by a query's text, which for a look-alike search must name its examples."""
+    if not request.examples_key:
+        return query
+    return replace(query, text=joined_query(request.examples_key, request.steps))

@@ -92,4 +92,4 @@ class RatedHome:
 
 
 def buttons(reply):
-    return {button.label: button.data for row in reply.posts[-1].buttons for button in row}
+    return {b.label: b.data for post in reply.posts for row in post.buttons for b in row}

@@ -11,9 +11,10 @@ import click
 
 from bot.cli.terminal import index_with_progress, note, print_json, print_line
 from bot.conversation.messages import Sheet
-from bot.texts import say, wording
+from bot.texts import say, traits, wording
 from bot.texts.control_codes import escape_control_codes
 from bot.texts.errors import explain
+from core.analysis.mood import NEUTRAL
 from core.app import App
 from core.boards.contents import Contents
 from core.gallery import Picture
@@ -62,7 +63,7 @@ def read_text(app: App, text: str) -> Query:
 def profile(app: App, paths: Sequence[Path], language: Language = "en") -> Profile:
     """Profiles the pictures, all of which must be readable."""
     try:
-        found = app.searcher.profile(paths, language, trusted=True)
+        found = app.searcher.profile(paths, language, app.gallery.view(), trusted=True)
         problems = found.problems
     except NoReadablePhoto as error:
         problems = error.problems
@@ -188,9 +189,11 @@ def print_profile(path: Path, found: Profile, language: Language, as_json: bool)
             "palette": palette_record(found.signature),
             "design_palette": palette_record(found.palette),
         }
-        print_json({"path": str(path), "mood": named(found.mood), "words": found.words} | palettes)
+        record = {"path": str(path), "mood": named(found.mood), "words": found.words}
+        print_json(record | {"sentence": traits.sentence(found, language)} | palettes)
         return
     print_line(f"{printable(path)}: {wording.listed(found.words, language)}")
+    print_line(f"  {traits.sentence(found, language)}")
     print_with_swatches("".join(f"  {swatch.hex} {swatch.share:.0%}" for swatch in found.palette))
     print_mood(found.mood, language)
 
@@ -202,8 +205,8 @@ def _language(query: Query) -> Language:
 def print_mood(mood: Mood, language: Language) -> None:
     values = [round(value, 1) + 0.0 for value in mood.tolist()]  # Adding 0.0 turns -0.0 into 0.0.
     for (name, low, high), value in zip(wording.axes(language), values, strict=True):
-        pole = (high if value > 0 else low) if value else ""
-        click.echo(f"  {name:14}{value:+.1f}  {pole}".rstrip())
+        pole = (low, say(language, "traits.neutral"), high)[wording.sign(value, NEUTRAL) + 1]
+        click.echo(f"  {name:14}{value:+.1f}  {pole}")
 
 
 def _reading_record(query: Query) -> dict[str, Any]:

@@ -130,8 +130,8 @@ def show(mine: bool, as_json: bool) -> None:
         label = escape_control_codes(line.pair.label("en"))
         table.add_row(label, str(line.pictures), r, state, *loadings)
     Console(width=1000, markup=False).print(table)
+    click.echo(say("en", "rate.about_r"))
     if report.factors:
-        click.echo(say("en", "rate.about_r"))
         click.echo(say("en", "rate.factors", count=report.factors, share=f"{report.explained:.0%}"))
 
 

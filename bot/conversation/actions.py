@@ -21,6 +21,7 @@ MAX_DATA_BYTES = 64
 BOARD_FORMATS = ("pdf", "png", "zip")
 
 Id: TypeAlias = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+LessonKind: TypeAlias = Literal["ratings", "word", "pair", "votes"]
 Tone: TypeAlias = Literal["warmer", "cooler", "brighter", "darker"]
 
 _KINDS: dict[str, type["Action"]] = {}
@@ -244,6 +245,24 @@ class EndRound(Action, wire="rateend"):
 
 
 class ShowFit(Action, wire="ratefit"): ...
+
+
+class ListLessons(Action, wire="taught"):
+    start: Annotated[int, Field(ge=0)] = 0
+
+
+class ShowLesson(Action, wire="lesson"):
+    kind: LessonKind
+    key: str
+    start: Annotated[int, Field(ge=0)] = 0
+
+
+class Withdraw(Action, wire="untaught"):
+    """Withdraws a lesson's mark on one picture or, given none, all of it."""
+
+    kind: LessonKind
+    key: str
+    digest: str = ""
 
 
 class SkipWord(Action, wire="wordskip"):

@@ -7,7 +7,7 @@ from bot.conversation import actions
 from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Caller, Turn
 from bot.texts import wording
-from core.learning.emotion.adjectives import is_word, spelt
+from core.learning.emotion.adjectives import annotatable, is_word, spelt, translation
 from lexicon.entries import Entry
 from lexicon.mood import DIMENSIONS, LIMIT
 
@@ -26,7 +26,7 @@ def annotate(turn: Turn, text: str) -> Reply:
     if not is_word(word):
         raise turn.refusal("annotate.usage")
     if not numbers:
-        return Reply.of(_offer(turn, word))
+        return Reply.of(_offer(turn, annotatable(word)))
     if len(numbers) != len(DIMENSIONS) or not all(re.fullmatch("[-+]?[0-2]", n) for n in numbers):
         raise turn.refusal("annotate.usage")
     return Reply.of(Post(save(turn, word, list(map(int, numbers)))), _offer_next(turn))
@@ -65,7 +65,7 @@ def save(caller: Caller, word: str, mood: list[int]) -> str:
     word = caller.app.annotations.annotate(caller.person, word, mood, owner=caller.rights.owner)
     lexicon = caller.app.words.lexicon
     values = " ".join(map(str, lexicon.entries[lexicon.row(word)].mood))
-    return caller.say("annotate.saved", word=word, values=values)
+    return " ".join([caller.say("annotate.saved", word=word, values=values), *_reach(caller, word)])
 
 
 def details(caller: Caller, word: str) -> list[str]:
@@ -77,7 +77,25 @@ def details(caller: Caller, word: str) -> list[str]:
     others = [name for name in (entry.word, *entry.english) if name != word]
     lines = (", ".join(others), entry.explanation, entry.sentence)
     shown = [wording.shortened(line, _MAX_DETAIL) for line in lines if line]
-    return shown or [caller.say("annotate.own_word")]
+    return [*(shown or [caller.say("annotate.own_word")]), *_reach(caller, word)]
+
+
+def _reach(caller: Caller, word: str) -> list[str]:
+    """Lines on the other words that an answer for this one changes."""
+    lexicon, other = caller.app.words.lexicon, translation(word)
+    if other in caller.app.annotations.answers():
+        other = None
+    changed, entry = {word, other}, _entry(caller, other or word)
+    moved = [
+        name
+        for name in (entry.english if entry else ())
+        if name not in changed and any(sense.word in changed for sense in lexicon.senses(name))
+    ]
+    lines = [caller.say("annotate.also_sets", word=other)] if other else []
+    if moved:
+        words = wording.shortened(wording.listed(moved, caller.language), _MAX_DETAIL)
+        lines.append(caller.say("annotate.also_moves", words=words))
+    return lines
 
 
 def _entry(caller: Caller, word: str) -> Entry | None:

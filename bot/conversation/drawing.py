@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.conversation import messages
 from bot.conversation.messages import Attachment, Figure, Reply
-from bot.texts import say, wording
+from bot.texts import say, traits, wording
 from bot.texts.boards import document
 from core import render
 from core.boards.documents import Detail
@@ -61,7 +61,12 @@ def draw(figure: Figure, gallery: Gallery) -> Image.Image:
         case messages.Card(profile=profile, language=language):
             image, axes = flatten(profile.image), wording.axes(language)
             return render.draw_card(
-                image, palettes[0], profile.mood, words=profile.words, axes=axes
+                image,
+                palettes[0],
+                profile.mood,
+                words=profile.words,
+                axes=axes,
+                sentence=traits.sentence(profile, language),
             )
         case messages.BoardSheet(contents=contents, language=language):
             return draw_board_preview(document(contents, language, Detail.PREVIEW))

@@ -9,7 +9,7 @@ from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.messages import MAX_PICTURES, Card, Intent, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
-from bot.texts import wording
+from bot.texts import traits, wording
 from core.search import NoReadablePhoto, Profile
 from lexicon.script import normalise
 
@@ -53,7 +53,9 @@ def _card(turn: Turn) -> Reply:
         pages.aspect_buttons(turn, token),
         palettes.own_export_buttons(palette),
     )
-    text = "\n".join([*notes, feeling, palettes.hex_codes(palette)])
+    text = "\n".join(
+        [*notes, feeling, traits.sentence(profile, turn.language), palettes.hex_codes(palette)]
+    )
     return Reply.of(Post(text, Card(profile, turn.language, palettes=(palette,)), buttons=buttons))
 
 
@@ -62,7 +64,7 @@ def _profiled(turn: Turn) -> tuple[Profile, list[str]]:
     if len(turn.message.pictures) > MAX_PICTURES:
         raise turn.refusal("photo.too_many", limit=MAX_PICTURES)
     try:
-        profile = turn.app.searcher.profile(turn.message.pictures, turn.language)
+        profile = turn.app.searcher.profile(turn.message.pictures, turn.language, turn.view)
     except NoReadablePhoto as error:
         raise turn.refusal(f"photo.{error.problems[0].reason}") from None
     reasons = [turn.say(f"photo.{error.reason}") for error in profile.problems.values()]

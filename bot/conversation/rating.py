@@ -1,16 +1,22 @@
 """/rate: a short round on one adjective pair. All of its state is in the buttons."""
 
-from dataclasses import replace
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.conversation import actions
+from bot.conversation import actions, pages
 from bot.conversation.messages import Button, Post, Preview, Reply, in_rows
-from bot.conversation.turn import Caller, Turn
-from bot.texts import wording
+from bot.conversation.turn import Caller, Refusal, Turn
+from bot.people.history import Search
+from bot.texts import LANGUAGES, say, traits, wording
+from core.analysis.pictures import Pictures
 from core.gallery import Picture
 from core.learning.emotion.models import FitReport, PairReport
+from core.learning.emotion.pair_model import MIN_RATINGS
 from core.learning.emotion.pairs import (
     MAX_OWN_PAIRS,
+    OWN,
     AmbiguousPair,
     Pair,
     Pairs,
@@ -18,12 +24,37 @@ from core.learning.emotion.pairs import (
 )
 from core.learning.emotion.ratings import HIGHEST, LOWEST
 from core.learning.emotion.rounds import ROUND_SIZE
+from core.learning.traits import telling_traits
+from core.ranking.page import PAGE_SIZE
+from core.search import NeedsModel
 from lexicon.errors import MoodlensError
+from lexicon.script import normalise
 
 SKIP = 0
 MAX_REPORT_LENGTH = 3500
 _REPORT_WORDS = ("fit", "show", "结果")
 _DETAIL_WORDS = ("details", "详情")
+_NUMBER = re.compile(r"([-+]?\d{1,3}(?:\.\d+)?) ?(?:分|/ ?5)?[.。!]?")
+_TURNED = "-"
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A pair, the way round that a round asks about it."""
+
+    pair: Pair
+    turned: bool = False
+    """Whether 5 stands for the second adjective, since it was typed first."""
+
+    @property
+    def key(self) -> str:
+        """An identifier short enough for a button."""
+        return _TURNED * self.turned + self.pair.key
+
+    @property
+    def asked(self) -> Pair:
+        """The pair with the adjective for 5 first."""
+        return self.pair.reversed() if self.turned else self.pair
 
 
 def rate(turn: Turn, text: str) -> Reply:
@@ -35,7 +66,7 @@ def rate(turn: Turn, text: str) -> Reply:
         if text.lower() in (name, turn.say(f"rate.set_{name}").lower()):
             return show_pairs(turn, actions.ShowPairs(name))
     if text:
-        return _ask(turn, named_pair(turn, text), 0, replaces=False)
+        return _ask(turn, named_scale(turn, text), 0, replaces=False)
     choices = tuple(turn.button(f"rate.set_{name}", actions.ShowPairs(name)) for name in sets)
     lines = [turn.say("rate.intro", count=ROUND_SIZE)]
     lines.append(turn.say("rate.editor_hint" if turn.rights.editor else "rate.personal_hint"))
@@ -48,13 +79,15 @@ def known_pairs(caller: Caller) -> Pairs:
     return caller.app.ratings.pairs_seen_by(caller.person)
 
 
-def named_pair(caller: Caller, text: str) -> Pair:
+def named_scale(caller: Caller, text: str) -> Scale:
     """The pair that a text names. An editor adds one by naming both of its poles."""
     pairs = known_pairs(caller)
     try:
         written = pairs.read(text)
-        adds = written.negative and caller.rights.editor
-        pair = pairs.add(written, caller.app.words.reader) if adds else pairs.find(written)
+        pair = pairs.find(written)
+        is_new = not (pair and written.names <= pair.names)
+        if is_new and written.negative and caller.rights.editor:
+            pair = pairs.add(written, caller.app.words.reader)
     except AmbiguousPair:
         raise caller.refusal("rate.ambiguous") from None
     except TooManyPairs:
@@ -63,7 +96,15 @@ def named_pair(caller: Caller, text: str) -> Pair:
         raise caller.refusal("rate.bad_pair") from None
     if pair is None:
         raise caller.refusal("rate.bad_pair" if caller.rights.editor else "rate.editors_add")
-    return pair
+    return Scale(pair, bool(written.negative) and not pair.covers(written))
+
+
+def may_remove(caller: Caller, pair: Pair) -> bool:
+    """An owner may remove any added pair, and an editor one that nobody else has rated."""
+    ratings = caller.app.ratings
+    if not (caller.rights.editor and pair in ratings.pairs.own()):
+        return False
+    return caller.rights.owner or not ratings.count_of_others(caller.person, pair)
 
 
 def show_pairs(turn: Turn, action: actions.ShowPairs) -> Reply:
@@ -73,6 +114,8 @@ def show_pairs(turn: Turn, action: actions.ShowPairs) -> Reply:
         raise turn.refusal("rate.expired")
     buttons = [Button(pair.label(turn.language), actions.BeginRound(pair.key)) for pair in pairs]
     rows = in_rows(buttons, 2)
+    if action.set == OWN and turn.rights.editor:
+        rows += ((turn.button("rate.remove_some", actions.ListLessons()),),)
     return Reply.of(
         Post(turn.say("rate.which_pair"), buttons=rows, replaces=bool(turn.message.action))
     )
@@ -80,29 +123,53 @@ def show_pairs(turn: Turn, action: actions.ShowPairs) -> Reply:
 
 def begin(turn: Turn, action: actions.BeginRound) -> Reply:
     """Asks about the first picture of a round."""
-    return _ask(turn, keyed_pair(turn, action.pair), 0, replaces=False)
+    return _ask(turn, keyed_scale(turn, action.pair), 0, replaces=False)
 
 
 def answer(turn: Turn, action: actions.Rate) -> Reply:
     """Records a rating, and asks about the next picture."""
-    pair = keyed_pair(turn, action.pair)
-    record(turn, pair, action.digest, action.value or None)
-    return _ask(turn, pair, action.step + (action.value != SKIP), replaces=True)
+    scale = keyed_scale(turn, action.pair)
+    record(turn, scale, action.digest, action.value or None)
+    return _ask(turn, scale, action.step + (action.value != SKIP), replaces=True)
 
 
-def typed_answer(turn: Turn, text: str) -> actions.Rate | None:
-    """The button that a number stands for, in reply to a picture to rate."""
-    answers = (action for action in turn.message.replied if isinstance(action, actions.Rate))
-    return next((a for a in answers if a.value != SKIP and str(a.value) == text), None)
+def typed_answer(turn: Turn, text: str) -> actions.Rate | actions.EndRound | None:
+    """The button that a number, "skip" or "finish" stands for, while a picture awaits a rating."""
+    on_screen, text = turn.on_screen, normalise(text).strip()
+    answers = {action.value: action for action in on_screen if isinstance(action, actions.Rate)}
+    if SKIP not in answers:
+        return None
+    if number := _NUMBER.fullmatch(text):
+        if (value := float(number[1])) not in range(LOWEST, HIGHEST + 1):
+            raise turn.refusal("rate.one_to_five")
+        return answers.get(int(value))
+    for language in LANGUAGES:
+        if text in say(language, "rate.skip_words").split():
+            return answers[SKIP]
+        if text in say(language, "rate.stop_words").split():
+            return actions.EndRound(answers[SKIP].pair)
+    return None
 
 
 def finish(turn: Turn, action: actions.EndRound) -> Reply:
-    """Ends a round, and says what came of it."""
-    pair = keyed_pair(turn, action.pair)
+    """Ends a round, says what it taught, and shows what the word now finds."""
+    scale = keyed_scale(turn, action.pair)
+    text, search = outcome(turn, scale)
+    if any(isinstance(each, actions.Rate) for each in turn.on_screen):
+        turn.services.history.note_screen(turn.person, turn.message.chat, ())
     buttons = [_fit_button(turn)]
-    if upcoming(turn, pair):
-        buttons.insert(0, turn.button("rate.again", actions.BeginRound(pair.key)))
-    return Reply.of(Post(outcome(turn, pair), buttons=(tuple(buttons),), replaces=True))
+    if upcoming(turn, scale):
+        buttons.insert(0, turn.button("rate.again", actions.BeginRound(scale.key)))
+    if not search and may_remove(turn, scale.pair):
+        removal = actions.ShowLesson("pair", scale.pair.key)
+        buttons.append(turn.button("taught.withdraw_pair", removal))
+    summary = Post(text, buttons=in_rows(buttons, 2), replaces=True)
+    if search:
+        # With no picture left to show, the summary stands alone.
+        with suppress(Refusal, NeedsModel):
+            page = pages.show(turn, replace(search, previous=turn.last_token()))
+            return replace(page, posts=(summary, page.posts[0]))
+    return Reply.of(summary)
 
 
 def show_fit(turn: Turn, _: actions.ShowFit, *, details: bool = False) -> Reply:
@@ -110,7 +177,7 @@ def show_fit(turn: Turn, _: actions.ShowFit, *, details: bool = False) -> Reply:
     posts = []
     for title, report in reports(turn).items():
         lines = [turn.say(title), *(_report_line(turn, line, details) for line in report.pairs)]
-        if report.factors and not details:
+        if not details and any(line.r is not None for line in report.pairs):
             lines += [turn.say("rate.about_r"), turn.say("rate.details_hint")]
         elif report.factors:
             lines.append(
@@ -132,55 +199,78 @@ def reports(caller: Caller) -> dict[str, FitReport]:
     return {title: report for title, report in titled.items() if report.pairs}
 
 
-def keyed_pair(caller: Caller, key: str) -> Pair:
-    pair = known_pairs(caller).by_key(key)
+def keyed_scale(caller: Caller, key: str) -> Scale:
+    """The scale with this key, if the person may know its pair."""
+    pair = known_pairs(caller).by_key(key.removeprefix(_TURNED))
     if pair is None:
         raise caller.refusal("rate.expired")
-    return pair
+    return Scale(pair, key.startswith(_TURNED) and bool(pair.negative))
 
 
-def record(caller: Caller, pair: Pair, digest: str, value: int | None) -> None:
+def record(caller: Caller, scale: Scale, digest: str, value: int | None) -> None:
+    """Stores a rating of a picture that the person may see. With no value, it is skipped."""
     caller.picture(digest)
-    caller.app.ratings.rate(caller.person, digest, pair, value, owner=caller.rights.owner)
+    if value is not None and scale.turned:
+        value = LOWEST + HIGHEST - value
+    caller.app.ratings.rate(caller.person, digest, scale.pair, value, owner=caller.rights.owner)
 
 
-def upcoming(caller: Caller, pair: Pair) -> Picture | None:
+def upcoming(caller: Caller, scale: Scale) -> Picture | None:
     """The next picture to ask about, if any is left."""
-    app = caller.app
-    id = app.rounds.next_picture(caller.view, caller.person, pair, editor=caller.rights.editor)
+    app, editor = caller.app, caller.rights.editor
+    id = app.rounds.next_picture(caller.view, caller.person, scale.pair, editor=editor)
     return None if id is None else app.gallery.pictures([id], caller.view)[0]
 
 
-def ends(caller: Caller, pair: Pair) -> tuple[str, str]:
+def ends(caller: Caller, scale: Scale) -> tuple[str, str]:
     """The words at the low and the high end of the scale."""
-    high, low = pair.poles(caller.language)
+    high, low = scale.asked.poles(caller.language)
     return low or caller.say("rate.not", word=high), high
 
 
-def outcome(caller: Caller, pair: Pair) -> str:
-    """Says what a round taught. It fits the models now, so that the next search need not."""
-    spaces, label = caller.app.rating_models, pair.label(caller.language)
-    count = caller.app.ratings.counts(caller.person).get(pair.name, 0)
-    spaces.space(None)
-    done = caller.say("rate.done", count=count, pair=label)
-    if space := spaces.trusted(pair, caller.person):
-        return f"{done} {caller.say('rate.in_use', r=f'{space.fits[pair.name].r:.2f}')}"
-    return f"{done} {caller.say('rate.keep_going')}"
+def outcome(caller: Caller, scale: Scale) -> tuple[str, Search | None]:
+    """Says what the person's ratings taught, and gives the search that shows it, if they count."""
+    if caller.rights.editor:
+        caller.app.rating_models.space(None)  # Now, so that nobody's search waits for it.
+    count = len(caller.app.ratings.given(caller.person, scale.pair))
+    done = caller.say("rate.done", count=count, pair=scale.asked.label(caller.language))
+    if lesson := learned(caller, scale):
+        word = ends(caller, scale)[1]
+        return f"{done}\n{lesson} {caller.say('rate.in_use')}", Search(steps=(word,))
+    key = "rate.too_few_yet" if count < MIN_RATINGS else "rate.keep_going"
+    return f"{done}\n{caller.say(key, count=MIN_RATINGS)}", None
 
 
-def _ask(turn: Turn, pair: Pair, step: int, *, replaces: bool) -> Reply:
-    picture = upcoming(turn, pair) if step < ROUND_SIZE else None
+def learned(caller: Caller, scale: Scale) -> str:
+    """A sentence on what the person means by the adjective; empty unless their ratings count."""
+    model = caller.app.rating_models.in_use(scale.pair, caller.person)
+    if model is None:
+        return ""
+    pictures = Pictures.joined([model.pictures, caller.view.cross_section()])
+    scores = model.rule.predict(pictures) * (-1 if scale.turned else 1)
+    if found := telling_traits(scores, pictures):
+        meaning = traits.described(found, caller.language)
+    else:
+        best = pictures[scores.argsort()[-PAGE_SIZE:]]
+        meaning = wording.listed(
+            caller.app.searcher.mood_words(best, caller.language), caller.language
+        )
+    return caller.say("rate.learned", word=ends(caller, scale)[1], meaning=meaning)
+
+
+def _ask(turn: Turn, scale: Scale, step: int, *, replaces: bool) -> Reply:
+    picture = upcoming(turn, scale) if step < ROUND_SIZE else None
     if picture is None:
         if replaces:
-            return finish(turn, actions.EndRound(pair.key))
+            return finish(turn, actions.EndRound(scale.key))
         return turn.line("rate.none_left")
-    low, high = ends(turn, pair)
-    rated = partial(actions.Rate, pair.key, picture.hash, step=step)
+    low, high = ends(turn, scale)
+    rated = partial(actions.Rate, scale.key, picture.hash, step=step)
     buttons = (
         tuple(Button(str(value), rated(value)) for value in range(LOWEST, HIGHEST + 1)),
         (
             turn.button("rate.skip", rated(SKIP)),
-            turn.button("rate.stop", actions.EndRound(pair.key)),
+            turn.button("rate.stop", actions.EndRound(scale.key)),
         ),
     )
     question = turn.say("rate.question", low=low, high=high, number=step + 1, count=ROUND_SIZE)

@@ -22,6 +22,7 @@ from bot.conversation import (
     screens,
     searching,
     sharing,
+    taught,
     voting,
 )
 from bot.conversation.actions import Action
@@ -105,6 +106,7 @@ _TABLE = (
     command("random", searching.surprise, intent=Intent.SEARCH),
     command("rate", rating.rate, Audience.PRIVATE),
     command("annotate", annotating.annotate, _EDITOR),
+    command("taught", lambda turn, _: taught.list_all(turn), Audience.PRIVATE),
     command("lang", basics.set_language),
     command("help", basics.show_help, intent=Intent.HELP),
     command("forget", basics.forget, Audience.STRANGERS_TOO),
@@ -158,6 +160,9 @@ _TABLE = (
     button(actions.Rate, rating.answer, Audience.PRIVATE),
     button(actions.EndRound, rating.finish, Audience.PRIVATE),
     button(actions.ShowFit, rating.show_fit, Audience.PRIVATE),
+    button(actions.ListLessons, lambda t, a: taught.list_all(t, a.start), Audience.PRIVATE),
+    button(actions.ShowLesson, taught.show, Audience.PRIVATE),
+    button(actions.Withdraw, taught.withdraw, Audience.PRIVATE),
     button(actions.SkipWord, annotating.skip, _EDITOR),
     button(actions.ShowAgreement, annotating.show_agreement, _EDITOR),
     button(actions.Hide, hiding.hide, Audience.OWNER, Intent.HIDE),

@@ -23,6 +23,7 @@ _SIGNS: tuple[tuple[type[Action], Screen], ...] = (
     (actions.ExportPalettes, Screen.PALETTE),
     (actions.ShowPalettes, Screen.PALETTE),
     (actions.Rate, Screen.NONE),
+    (actions.Withdraw, Screen.NONE),
 )
 
 

@@ -23,7 +23,8 @@ def blank_buttons(token: str, digest: str) -> ButtonRow:
 def buttons(turn: Turn, search: Search, digests: Sequence[str]) -> list[ButtonRow]:
     """Like and dislike for each picture. A group shares its posts, so there none is pressed."""
     standing = {} if turn.in_group else _standing(turn, search)
-    query = zlib.crc32(search.text.casefold().encode())
+    terms = sorted((term.match, term.weight > 0) for term in turn.app.searcher.read(search).terms)
+    query = zlib.crc32(repr((search.examples_key, terms)).encode())
     return [
         tuple(
             replace(button, pressed=standing.get(digest) == value, ballot=f"{digest}:{query}")
@@ -67,7 +68,11 @@ def typed(turn: Turn, search: Search, digests: Sequence[str], value: int) -> Rep
 
 
 def _standing(turn: Turn, search: Search) -> dict[str, float]:
-    return turn.app.votes.standing(turn.person, search.text)
+    return turn.app.votes.standing(turn.person, _alike(turn, search))
+
+
+def _alike(turn: Turn, search: Search) -> list[str]:
+    return turn.app.feedback.alike(turn.person, search.text)
 
 
 def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
@@ -78,7 +83,8 @@ def _toggle(turn: Turn, search: Search, digest: str, value: int) -> int:
         raise turn.refusal("result.too_many_votes")
     shown = (*search.seen, *search.page)
     place = shown.index(digest) + 1 if digest in shown else None
-    return turn.app.votes.toggle(turn.person, digest, search.text, value, place)
+    alike = _alike(turn, search)
+    return turn.app.votes.toggle(turn.person, digest, search.text, value, place, alike)
 
 
 def has_room(caller: Caller) -> bool:

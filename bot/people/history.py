@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from core.learning.words import STEP_SEPARATOR
+from core.learning.feedback import joined_query
 from core.ranking.page import PAGE_SIZE
 from core.search import SearchRequest
 from core.store.database import Database
@@ -41,7 +41,8 @@ class Search(SearchRequest):
 
     @property
     def text(self) -> str:
-        return STEP_SEPARATOR.join(self.steps) or self.implied
+        """What votes on it are stored under."""
+        return joined_query(self.examples_key, self.steps) or self.implied
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ MAX_READING_LENGTH = 200
 _STRONG, _SLIGHT = 1.25, 0.75
 _CLEAR, _MARKED = 0.95, 1.45
 _NERVOUSNESS = DIMENSIONS.index("nervousness")
-_TONES = {
+TONES = {
     (1, 1): "upbeat",
     (1, 0): "pleasant",
     (1, -1): "peaceful",
@@ -91,9 +91,9 @@ def tone(query: Query, language: Language) -> str:
 
 def traits(mood: Mood, language: Language, besides: Collection[str] = ()) -> str:
     """In everyday words, which the other four dimensions do not have."""
-    pleasure = _sign(mood[PLEASURE], _CLEAR)
-    arousal = _sign(mood[AROUSAL], _CLEAR if pleasure else _MARKED)
-    names = _TONES.get((pleasure, arousal)), _TENSIONS.get(_sign(mood[_NERVOUSNESS], _MARKED))
+    pleasure = sign(mood[PLEASURE], _CLEAR)
+    arousal = sign(mood[AROUSAL], _CLEAR if pleasure else _MARKED)
+    names = TONES.get((pleasure, arousal)), _TENSIONS.get(sign(mood[_NERVOUSNESS], _MARKED))
     words = (say(language, f"words.tone_{name}") for name in names if name)
     return listed((word for word in words if word not in besides), language)
 
@@ -154,7 +154,8 @@ def credit_line(credit: Credit | None) -> str:
     return SEPARATOR.join(filter(None, (*parts, shortened(credit.source, 400))))
 
 
-def _sign(value: float, least: float) -> int:
+def sign(value: float, least: float) -> int:
+    """1 or -1 for a value at least this far from 0; else 0."""
     return int(value >= least) - int(value <= -least)
 
 

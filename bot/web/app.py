@@ -44,6 +44,7 @@ def create_app(
         Route("/", lambda _: FileResponse(STATIC / "chat.html")),
         Route("/rate", lambda _: FileResponse(STATIC / "rate.html")),
         Route("/annotate", lambda _: FileResponse(STATIC / "annotate.html")),
+        Route("/taught", lambda _: FileResponse(STATIC / "taught.html")),
         Route(HEALTH_PATH, lambda _: _health_response(health())),
         Route("/pictures/{hash}", picture),
         Route("/texts/{language}", texts),

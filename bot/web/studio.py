@@ -1,6 +1,7 @@
-"""The requests that the pages for rating pictures and annotating words make."""
+"""The requests that the pages for rating, annotating and reviewing what was taught make."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
@@ -11,15 +12,18 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from bot.conversation import annotating, rating
+from bot.conversation import annotating, rating, taught
+from bot.conversation.actions import LessonKind
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.people.access import ALL_RIGHTS, Sender
 from bot.texts import wording
 from bot.texts.errors import explain
 from bot.web.chat import language_in
-from core.learning.emotion.adjectives import is_word, spelt
+from core.gallery import Picture
+from core.learning.emotion.adjectives import annotatable, is_word, spelt
 from core.learning.emotion.rounds import ROUND_SIZE
+from core.search import NeedsModel
 from lexicon.errors import MoodlensError
 from lexicon.query import Language
 
@@ -38,6 +42,8 @@ class Form(BaseModel):
     value: int | None = None
     word: str = ""
     mood: list[int] = []
+    kind: LessonKind = "ratings"
+    key: str = ""
 
 
 def routes(conversation: Conversation) -> list[Route]:
@@ -96,15 +102,15 @@ def _pairs(caller: Caller, _: Form) -> Answer:
 
 
 def _add_pair(caller: Caller, form: Form) -> Answer:
-    return {"key": rating.named_pair(caller, form.pair).key}
+    return {"key": rating.named_scale(caller, form.pair).key}
 
 
 def _question(caller: Caller, form: Form) -> Answer:
-    pair = rating.keyed_pair(caller, form.pair)
-    picture = rating.upcoming(caller, pair)
+    scale = rating.keyed_scale(caller, form.pair)
+    picture = rating.upcoming(caller, scale)
     if picture is None:
         return {"picture": None}
-    low, high = rating.ends(caller, pair)
+    low, high = rating.ends(caller, scale)
     return {
         "picture": picture.hash,
         "credit": wording.credit_line(picture.credit),
@@ -114,12 +120,36 @@ def _question(caller: Caller, form: Form) -> Answer:
 
 
 def _rate(caller: Caller, form: Form) -> Answer:
-    rating.record(caller, rating.keyed_pair(caller, form.pair), form.picture, form.value)
+    rating.record(caller, rating.keyed_scale(caller, form.pair), form.picture, form.value)
     return _question(caller, form)
 
 
 def _outcome(caller: Caller, form: Form) -> Answer:
-    return {"text": rating.outcome(caller, rating.keyed_pair(caller, form.pair))}
+    text, search = rating.outcome(caller, rating.keyed_scale(caller, form.pair))
+    pictures: tuple[Picture, ...] = ()
+    with suppress(NeedsModel):
+        if search:
+            pictures = caller.app.searcher.search(search, caller.view, caller.person).pictures
+    return {"text": text, "pictures": [picture.hash for picture in pictures]}
+
+
+def _taught(caller: Caller, _: Form) -> Answer:
+    return {"lessons": [_lesson_record(caller, lesson) for lesson in taught.lessons(caller)]}
+
+
+def _lesson(caller: Caller, form: Form) -> Answer:
+    return _lesson_record(caller, taught.lesson(caller, form.kind, form.key))
+
+
+def _lesson_record(caller: Caller, lesson: taught.Lesson) -> Answer:
+    shown = caller.app.gallery.shown(list(lesson.marks), caller.view)
+    record = {name: getattr(lesson, name) for name in ("kind", "key", "title", "detail")}
+    return record | {"marks": [(digest, lesson.marks[digest]) for digest in shown]}
+
+
+def _withdraw(caller: Caller, form: Form) -> Answer:
+    taught.withdraw_from(caller, taught.lesson(caller, form.kind, form.key), form.picture)
+    return {}
 
 
 def _spaces(caller: Caller, _: Form) -> Answer:
@@ -159,7 +189,7 @@ def _skip_word(caller: Caller, form: Form) -> Answer:
 def _checked(caller: Caller, text: str) -> str:
     if not is_word(spelt(text)):
         raise caller.refusal("annotate.bad_word")
-    return spelt(text)
+    return annotatable(text)
 
 
 _ACTIONS: dict[str, Callable[[Caller, Form], Answer]] = {
@@ -169,6 +199,9 @@ _ACTIONS: dict[str, Callable[[Caller, Form], Answer]] = {
     "rate": _rate,
     "outcome": _outcome,
     "spaces": _spaces,
+    "taught": _taught,
+    "lesson": _lesson,
+    "withdraw": _withdraw,
     "word": _word,
     "annotate": _annotate,
     "skip-word": _skip_word,

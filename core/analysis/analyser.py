@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from core.analysis.looks import detail_of
 from core.analysis.mood import fill_in_moods
 from core.analysis.pictures import FEATURES, Pictures, quantised
 from core.imaging.decoding import flatten
@@ -36,6 +37,7 @@ class Analyser:
         features["shares"] = [swatch.share for swatch in palette] + [0] * missing
         sketch = flat.convert("L").resize((SKETCH_SIDE, SKETCH_SIDE), Image.Resampling.BOX)
         features["sketch"] = np.asarray(sketch).ravel()
+        features["detail"] = detail_of(flat)
         vector = self._encoder(flat) if self._encoder else np.empty(0, np.float32)
         picture = Pictures(np.zeros(1, np.intp), features, quantised(vector[np.newaxis]))
         fill_in_moods(picture)

@@ -24,6 +24,7 @@ FEATURES = np.dtype(
         ("shares", "<f4", SIGNATURE_COLOURS),
         ("rgb", "u1", (SIGNATURE_COLOURS, 3)),
         ("sketch", "u1", SKETCH_SIDE**2),
+        ("detail", "u1"),  # How much neighbouring pixels differ.
     ],
     align=True,
 )

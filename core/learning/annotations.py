@@ -2,15 +2,23 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 from statistics import fmean
 
 import numpy as np
 
-from core.learning.emotion.adjectives import checked_word, is_word, spelt
-from core.learning.emotion.pairs import Pairs
+from core.learning.emotion.adjectives import (
+    annotatable,
+    can_annotate,
+    checked_word,
+    is_word,
+    spelt,
+    translation,
+    usual_spelling,
+)
+from core.learning.emotion.pairs import Pair, Pairs
 from core.store.database import Database
 from core.store.schema import EDITORS
 from lexicon.entries import Entry, format_entries
@@ -40,45 +48,64 @@ class Agreement:
 class Annotations:
     """Stores people's moods for words. Those of owners and of current editors count."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, is_taught: Callable[[Pair], object] = bool) -> None:
+        """An own pair's new adjectives join the lexicon only while `is_taught` holds for it."""
         self._database = database
         self._pairs = Pairs(database)
+        self._is_taught = is_taught
 
     def version(self) -> object:
-        return self._database.execute(
-            f"""SELECT annotations, (SELECT group_concat(id) FROM ({EDITORS})),
-            (SELECT group_concat(new_words) FROM adjective_pairs) FROM revisions"""
-        ).fetchall()
+        sql = f"SELECT annotations, (SELECT group_concat(id) FROM ({EDITORS})) FROM revisions"
+        return self._database.execute(sql).fetchall(), self._pairs.new_words(self._is_taught)
 
     def entries(self, lexicon: Lexicon) -> Sequence[Entry]:
-        """The annotated words, and own adjectives that could not be searched for otherwise."""
-        moods = {
-            word: mood for word, mood in self._pairs.new_words().items() if word not in lexicon
-        }
-        for word, answers in self.answers().items():
+        """The annotated words, their translations, and taught adjectives that the lexicon lacks."""
+        taught = self._pairs.new_words(self._is_taught)
+        moods = {word: mood for word, mood in taught.items() if word not in lexicon}
+        annotated = self.answers()
+        for word, answers in annotated.items():
             senses = lexicon.senses(word)
             earlier = lexicon.mood(senses).tolist() if senses else [0] * len(DIMENSIONS)
             moods[word] = tuple(map(most_frequent, zip(*answers, strict=True), earlier))
+            if (other := translation(word)) and other not in annotated:
+                moods[other] = moods[word]
+        # A words.csv may list another spelling as an entry of its own.
+        for entry in lexicon.entries if annotated else ():
+            if entry.word.isascii() and (usual := usual_spelling(entry.word)) in annotated:
+                moods[entry.word] = moods[usual]
         return [Entry(word, "", mood) for word, mood in moods.items()]
 
     def answers(self) -> dict[str, list[list[int]]]:
         """For each word, each person's seven values."""
-        answers: dict[str, list[list[int]]] = {}
-        for word, mood in self._database.execute(
-            f"""SELECT word, mood FROM annotations
-            WHERE mood NOT NULL AND (by_owner OR person IN ({EDITORS})) ORDER BY word"""
+        answers: dict[str, dict[int, list[int]]] = {}
+        for person, word, mood in self._database.execute(
+            f"""SELECT person, word, mood FROM annotations
+            WHERE mood NOT NULL AND (by_owner OR person IN ({EDITORS})) ORDER BY rowid"""
         ):
-            answers.setdefault(word, []).append(json.loads(mood))
-        return answers
+            # Earlier releases stored any word, as it was typed.
+            if can_annotate(word):
+                answers.setdefault(usual_spelling(word), {})[person] = json.loads(mood)
+        return {word: list(answers[word].values()) for word in sorted(answers)}
+
+    def given(self, person: int) -> dict[str, list[int]]:
+        """The person's own answers, the latest first."""
+        sql = """SELECT word, mood FROM annotations WHERE person = ? AND mood NOT NULL
+            ORDER BY rowid DESC"""
+        return {word: json.loads(mood) for word, mood in self._database.execute(sql, person)}
 
     def annotate(self, person: int, word: str, mood: Sequence[int], *, owner: bool) -> str:
-        """Stores or replaces the person's answer. Returns the word in its normal spelling."""
+        """Stores or replaces the person's answer. Returns the word in its usual spelling."""
         if len(mood) != len(DIMENSIONS) or any(abs(value) > LIMIT for value in mood):
             raise Problem("bad_annotation", count=len(DIMENSIONS), limit=LIMIT)
-        word = checked_word(word)
+        word = annotatable(word)
         sql = "INSERT OR REPLACE INTO annotations VALUES (?, ?, ?, ?)"
         self._database.execute(sql, person, word, json.dumps(list(mood)), owner)
         return word
+
+    def withdraw(self, person: int, word: str) -> None:
+        """Deletes the person's answer for a word, as `given` spells it."""
+        sql = "DELETE FROM annotations WHERE person = ? AND word = ?"
+        self._database.execute(sql, person, word)
 
     def skip(self, person: int, word: str) -> None:
         """Stops offering the word to this person. An earlier answer of theirs stays."""
@@ -125,7 +152,9 @@ class Annotations:
             (word for word in STARTERS if word in lexicon),
             (entry.word for entry in lexicon.entries),
         )
-        return next((word for word in words if word not in done), None)
+        done |= set(map(usual_spelling, done))
+        fresh = (word for word in words if word not in done and usual_spelling(word) not in done)
+        return next(filter(can_annotate, fresh), None)
 
     def agreement(self) -> tuple[int, dict[str, Agreement]]:
         """The number of words that two or more people annotated, and their agreement."""

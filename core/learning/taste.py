@@ -1,12 +1,14 @@
 """From votes on a few pictures to a preference over all of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.analysis.colour.predictor import weighted_features
+from core.analysis.looks import LOOKS
 from core.analysis.pictures import Pictures, Rows
+from core.learning.rules import Rule, learn_rule
 from core.models.directions import shipped_table, unit
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
@@ -17,6 +19,18 @@ DISLIKE = 0.7
 RIDGE = 1.0
 COLOUR_SHARE = 0.4
 OWN_PICTURE = 2.5
+# These were chosen on simulated voters like those of `benchmarks.teaching`.
+VOTE_ODDS = {
+    **dict.fromkeys((*LOOKS, "pleasure", "arousal"), 2),
+    **dict.fromkeys(("light", "colourful", "warm"), 6),
+    **dict.fromkeys(("people", "buildings", "animals", "water"), 4),
+}
+RULE_WEIGHT = 1.8
+RULE_SHARPNESS = 2.0
+"""A rule levels off, so that the search's words still order the pictures that meet it."""
+LEFT_TO_LIKENESS = 0.4
+"""What a certain rule leaves of the pull towards liked pictures."""
+MIN_RULE_VOTES = 4
 COMMUNITY_LIMIT = 1.0
 """The most that all other people together can move a score."""
 PRIOR_VOTERS = 2
@@ -75,12 +89,29 @@ class TasteSpace:
         line = confidence * np.linalg.solve(kernel, targets) @ points
         return Taste(line.astype(np.float32), voted.ids, values)
 
-    def own_signal(self, taste: Taste) -> Signal:
+    def own_signal(self, voted: Pictures, values: Floats) -> Signal:
+        """Pulls towards liked pictures, and follows any rule that parts them from the disliked."""
+        taste, (rule, trust) = self.taste(voted, values), _rule(voted, values)
+        taste = replace(taste, line=taste.line * np.float32(1 - trust * (1 - LEFT_TO_LIKENESS)))
+        weight = np.float32(RULE_WEIGHT * trust)
+
+        def met(predictions: Floats) -> Floats:
+            return np.asarray(weight * np.tanh(RULE_SHARPNESS * predictions))
+
         def score(pictures: Pictures) -> Floats:
-            return self._preferences(pictures, [taste])[:, 0]
+            scores = self._preferences(pictures, [taste])[:, 0]
+            return scores + met(rule.predict(pictures)) if rule else scores
 
         direction = self._looks.direction(OWN_WEIGHT * taste.line) if self._looks else None
-        return Signal(Reason("votes"), score, direction=direction)
+        if rule is None:
+            return Signal(Reason("votes"), score, direction=direction)
+        usual = (voted.vectors @ rule.direction).mean()
+        return Signal(
+            Reason("votes"),
+            score,
+            direction=None if direction is None else direction + weight * rule.direction,
+            rough=lambda pictures: met(rule.by_surface(pictures) + usual),
+        )
 
     def community_signal(self, tastes: Sequence[Taste]) -> Signal:
         """Averages other people's tastes. Each has one bounded say, however much they vote."""
@@ -105,6 +136,14 @@ class TasteSpace:
         if self._looks is None:
             return colours
         return unit(np.hstack([self._looks.placed(pictures.vectors), COLOUR_SHARE * colours]))
+
+
+def _rule(voted: Pictures, values: Floats) -> tuple[Rule | None, float]:
+    """What parts likes from dislikes, and how far to trust it. It takes some of each."""
+    if len(values) < MIN_RULE_VOTES or not values.min() < 0 < values.max():
+        return None, 0
+    rule = learn_rule(voted, np.sign(values), VOTE_ODDS)
+    return rule, rule.certainty * float(np.abs(values).mean())
 
 
 def _colour_points(pictures: Pictures) -> Floats:

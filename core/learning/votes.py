@@ -15,6 +15,8 @@ from lexicon.script import length_of
 
 T = TypeVar("T")
 
+EXAMPLES_MARK = "\t"
+"""Starts the query of a look-alike search, before its examples' hash. No typed step has one."""
 CHOICE = 0.3
 """The worth of picking an inline result, where a vote is 1 or -1."""
 TOP_PLACES = 3
@@ -54,6 +56,7 @@ class Tally:
         return self.yes / (self.yes + self.no) if self.yes or self.no else None
 
 
+_OWN_ON = "person = ? AND +query IN (SELECT value FROM json_each(?))"
 _TALLY = "total(value = 1), total(value = -1)"
 
 
@@ -64,18 +67,41 @@ class Votes:
         self._database = database
         self._latest = _RecentVotes(database)
 
-    def toggle(self, person: int, digest: str, query: str, value: int, place: int | None) -> int:
-        """Casts a vote, or takes the same one back. Returns what now stands: 1, -1 or 0."""
-        key = person, digest, query.casefold()
+    def toggle(
+        self,
+        person: int,
+        digest: str,
+        query: str,
+        value: int,
+        place: int | None,
+        alike: Collection[str] = (),
+    ) -> int:
+        """Casts a vote, or takes the same one back. Returns what now stands: 1, -1 or 0.
+
+        A vote on one of the queries that are `alike` is the same vote.
+        """
+        queries = [query.casefold(), *alike]
         with self._database.transaction():
-            where = "FROM votes WHERE person = ? AND hash = ? AND query = ?"
-            standing = self._database.value(f"SELECT value {where}", *key)
-            self._database.execute(f"DELETE {where}", *key)
+            standing = self.standing(person, queries).get(digest)
+            self.withdraw(person, queries, digest)
             if standing == value:
                 return 0
             sql = "INSERT INTO votes VALUES (?, ?, ?, ?, ?, ?)"
-            self._database.execute(sql, *key, value, place, time.time())
+            self._database.execute(sql, person, digest, queries[0], value, place, time.time())
         return value
+
+    def withdraw(self, person: int, queries: Collection[str], digest: str | None = None) -> None:
+        """Deletes the person's votes on these queries, for one picture or all."""
+        sql = f"DELETE FROM votes WHERE {_OWN_ON} AND hash = coalesce(?, hash)"
+        self._database.execute(sql, person, json.dumps(list(queries)), digest)
+
+    def given(self, person: int) -> dict[str, dict[str, float]]:
+        """All the person's votes, by query and picture, the latest first."""
+        sql = "SELECT query, hash, value FROM votes WHERE person = ? ORDER BY rowid DESC"
+        given: dict[str, dict[str, float]] = {}
+        for query, digest, value in self._database.execute(sql, person):
+            given.setdefault(query, {})[digest] = value
+        return given
 
     def count(self, person: int) -> int:
         """How many votes of a person stand."""
@@ -100,8 +126,7 @@ class Votes:
     def own(self, person: int, queries: Collection[str]) -> list[StoredVote]:
         """The person's latest votes on these queries, newest first."""
         rows = self._database.execute(
-            """SELECT person, hash, query, value FROM votes
-            WHERE person = ? AND +query IN (SELECT value FROM json_each(?))
+            f"""SELECT person, hash, query, value FROM votes WHERE {_OWN_ON}
             ORDER BY rowid DESC LIMIT ?""",
             person,
             json.dumps(list(queries)),
@@ -126,10 +151,10 @@ class Votes:
             vote for row in rows if (vote := StoredVote(*row)).query in wanted and row[0] != person
         ]
 
-    def standing(self, person: int, query: str) -> dict[str, float]:
-        """The person's votes on this query, by picture."""
-        sql = "SELECT hash, value FROM votes WHERE person = ? AND query = ?"
-        return dict(self._database.execute(sql, person, query.casefold()))
+    def standing(self, person: int, queries: Collection[str]) -> dict[str, float]:
+        """The person's strongest and then latest vote on these queries, by picture."""
+        sql = f"SELECT hash, value FROM votes WHERE {_OWN_ON} ORDER BY abs(value), rowid"
+        return dict(self._database.execute(sql, person, json.dumps(list(queries))))
 
     def tally(self, *, top_only: bool = False) -> Tally:
         sql = f"SELECT {_TALLY} FROM votes WHERE NOT ? OR place <= ?"
@@ -138,8 +163,10 @@ class Votes:
     def worst_served(self, count: int) -> dict[str, Tally]:
         """The queries with the lowest approval, smoothed so that one stray vote does not lead."""
         rows = self._database.execute(
-            f"""SELECT query, {_TALLY} FROM votes GROUP BY query HAVING total(value = -1)
+            f"""SELECT query, {_TALLY} FROM votes WHERE instr(query, ?) != 1
+            GROUP BY query HAVING total(value = -1)
             ORDER BY (total(value = 1) + 1) / (total(abs(value) = 1) + 2) LIMIT ?""",
+            EXAMPLES_MARK,
             count,
         )
         return {query: Tally(int(yes), int(no)) for query, yes, no in rows}

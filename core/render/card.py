@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
+from core.analysis.mood import NEUTRAL
 from core.imaging.palette import Palette
 from core.render.lettering import BODY, CAPTION, write
 from core.render.page import (
@@ -48,6 +49,7 @@ def draw_card(
     *,
     words: Sequence[str],
     axes: Sequence[tuple[str, str, str]],
+    sentence: str = "",
 ) -> Image.Image:
     """Draws a photo over its palette and a bar for each dimension of its mood.
 
@@ -56,9 +58,9 @@ def draw_card(
     title = " · ".join(words)
     picture = _scale_into(image, CONTENT_WIDTH, _MAX_CARD_PICTURE_HEIGHT)
     frame_height = max(picture.height, _MIN_FRAME_HEIGHT)
-    frame = Box(MARGIN, heading_bottom(title, ""), CONTENT_WIDTH, frame_height)
+    frame = Box(MARGIN, heading_bottom(title, sentence), CONTENT_WIDTH, frame_height)
     axes_top = frame.bottom + _BAND_GAP + _BAND_HEIGHT + GAP + GAP // 2
-    page = start_page(axes_top + _AXIS_HEIGHT * len(axes) + MARGIN - GAP // 2, title, "")
+    page = start_page(axes_top + _AXIS_HEIGHT * len(axes) + MARGIN - GAP // 2, title, sentence)
     _paint_picture(page, frame, picture, palette)
     for row, (value, axis) in enumerate(zip(mood, axes, strict=True)):
         box = Box(MARGIN, axes_top + row * _AXIS_HEIGHT, CONTENT_WIDTH, _AXIS_HEIGHT)
@@ -102,7 +104,8 @@ def _paint_axis(page: Image.Image, box: Box, value: float, axis: tuple[str, str,
     right = box.right - _VALUE_WIDTH - _POLE_WIDTH
     centre = (left + right) // 2
     length = round(min(abs(value) / LIMIT, 1) * (right - centre))
-    start, colour = (centre - length, _NEGATIVE) if value < 0 else (centre, _POSITIVE)
+    start = centre - length if value < 0 else centre
+    colour = MUTED if abs(value) < NEUTRAL else _NEGATIVE if value < 0 else _POSITIVE
     fill(page, Box(left, middle - _BAR_HEIGHT // 2, right - left, _BAR_HEIGHT), _MOUNT)
     fill(page, Box(start, middle - _BAR_HEIGHT // 2, length, _BAR_HEIGHT), colour)
     fill(page, Box(centre - 1, box.top, 2, box.height), RULE)
@@ -111,9 +114,9 @@ def _paint_axis(page: Image.Image, box: Box, value: float, axis: tuple[str, str,
     pad = 16
     room = _POLE_WIDTH - pad
     write(page, (box.left, baseline), name, BODY, INK, width=_NAME_WIDTH)
-    ink = _NEGATIVE if value < 0 else MUTED
+    ink = colour if value < 0 else MUTED
     write(page, (left - pad, baseline), negative, CAPTION, ink, width=room, align="right")
-    ink = _POSITIVE if value > 0 else MUTED
+    ink = colour if value > 0 else MUTED
     write(page, (right + pad, baseline), positive, CAPTION, ink, width=room)
     figure = f"{value:+.1f}".replace("-", "−") if value else "0.0"
     write(page, (box.right, baseline), figure, CAPTION, INK, width=_VALUE_WIDTH, align="right")

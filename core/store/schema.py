@@ -36,6 +36,7 @@ TABLES = (
     TablePolicy("votes", OnRestore.REPLACE, person="person", keeps_picture=True),
     TablePolicy("ratings", OnRestore.REPLACE, person="rater", keeps_picture=True),
     TablePolicy("adjective_pairs", OnRestore.REPLACE),
+    TablePolicy("rater_files", OnRestore.REPLACE),
     TablePolicy("annotations", OnRestore.REPLACE, person="person"),
     TablePolicy("missing_words", OnRestore.REPLACE, person="person"),
     TablePolicy("preferences", OnRestore.REPLACE, person="person"),

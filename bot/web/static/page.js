@@ -1,7 +1,12 @@
 // What every page shares: the catalogue in the browser's language, the masthead and toasts.
 
 const TOAST_MILLISECONDS = 4000;
-const PAGES = { "/": "web.nav_chat", "/rate": "web.nav_rate", "/annotate": "web.nav_annotate" };
+const PAGES = {
+  "/": "web.nav_chat",
+  "/rate": "web.nav_rate",
+  "/annotate": "web.nav_annotate",
+  "/taught": "web.nav_taught",
+};
 
 export const language =
   navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => ["en", "zh"].includes(code)) ??

@@ -1,27 +1,30 @@
 // Choosing a pair, a round on it, and what was learned.
 
 import { element, say, startPage } from "./page.js";
-import { act, ask, byId, onKey, percent, table } from "./studio.js";
+import * as studio from "./studio.js";
 
+const { act, ask, byId, onClick, onKey, percent, table } = studio;
 const VALUES = [1, 2, 3, 4, 5];
+const STORED = "round";
 const progress = document.querySelector("progress");
 const buttons = VALUES.map((value) =>
-  element("button", { onclick: () => answer(value) }, String(value)),
+  element("button", { onclick: onClick(() => answer(value)) }, String(value)),
 );
 
-let pair;
-let question;
-let earlier = [];
+// The pair's key, every question so far with its answer, and the place of the one on show.
+// It is stored at each step, so that a reload goes on from there.
+let round = JSON.parse(sessionStorage.getItem(STORED));
 
 async function choose(outcome) {
   const { sets, size } = await ask("pairs");
   progress.max = size;
-  byId("intro").textContent = outcome ?? say("rate.intro", { count: size });
+  byId("intro").textContent = outcome?.text ?? say("rate.intro", { count: size });
+  byId("best").replaceChildren(...(outcome?.pictures ?? []).map(drawBest));
   byId("sets").replaceChildren(...Object.entries(sets).flatMap(drawSet));
-  byId("again").hidden = !(outcome && question.picture);
+  byId("again").hidden = !(outcome && round.questions.at(-1).picture);
   byId("choosing").hidden = false;
   byId("round").hidden = true;
-  byId("again").focus();
+  byId("again").focus({ preventScroll: true });
   // Fitting may take a moment, and a round need not wait for it.
   ask("spaces").then(
     (spaces) => byId("spaces").replaceChildren(...Object.entries(spaces).flatMap(drawSpace)),
@@ -29,19 +32,33 @@ async function choose(outcome) {
   );
 }
 
+function drawBest(picture, index) {
+  return element("li", {}, studio.thumbnail(picture, say("rate.result", { number: index + 1 })));
+}
+
 function drawSet([name, pairs]) {
-  const choices = pairs.map(({ key, label, rated }) =>
+  const choices = pairs.flatMap(({ key, label, rated }) => [
     element(
       "button",
-      { onclick: () => act(() => begin(key)) },
+      { onclick: onClick(() => act(() => begin(key))) },
       label,
       rated && element("small", { className: "muted" }, String(rated)),
     ),
-  );
+    name === "own" && drawRemoval(key, label),
+  ]);
   return [
     element("h2", {}, say(`rate.set_${name}`)),
     element("div", { className: "pairs" }, ...choices),
   ];
+}
+
+function drawRemoval(key, pair) {
+  const remove = async () => {
+    if (await studio.withdrawWhole(await ask("lesson", { kind: "pair", key }))) await choose();
+  };
+  const label = say("rate.remove", { pair });
+  const properties = { className: "quiet removal", ariaLabel: label, title: label };
+  return element("button", { ...properties, onclick: onClick(() => act(remove)) }, "✕");
 }
 
 function drawSpace([title, { factors, explained, pairs }]) {
@@ -72,59 +89,73 @@ function drawSpace([title, { factors, explained, pairs }]) {
   ];
 }
 
-async function begin(key) {
-  const first = await ask("question", { pair: key });
+async function begin(pair) {
+  const first = await ask("question", { pair });
   if (!first.picture) throw new Error(say("rate.none_left"));
-  pair = key;
-  earlier = [];
-  await show(first);
+  round = { pair, size: progress.max, questions: [first], at: 0 };
+  await show(0);
+}
+
+async function show(at) {
+  const question = round.questions[at];
+  round.at = at;
+  sessionStorage.setItem(STORED, JSON.stringify(round));
+  byId("picture").src = studio.pictureAddress(question.picture);
+  // A picture that has gone can still be skipped.
+  await byId("picture").decode().catch(() => {});
+  for (const part of ["low", "high", "credit"]) byId(part).textContent = question[part];
+  Object.assign(progress, { max: round.size, value: ratedBefore(at) });
+  const values = { ...question, number: ratedBefore(at) + 1, count: round.size };
+  byId("scale").ariaLabel = say("rate.question", values);
+  byId("back").disabled = !at;
+  buttons.forEach((button, index) => {
+    button.ariaPressed = String(VALUES[index] === question.value);
+  });
+  if (!byId("round").hidden) return;
   byId("choosing").hidden = true;
   byId("round").hidden = false;
   byId("round").focus();
 }
 
-async function show(next) {
-  question = next;
-  byId("picture").src = `${location.origin}/pictures/${next.picture}`;
-  // A picture that has gone can still be skipped.
-  await byId("picture").decode().catch(() => {});
-  for (const part of ["low", "high", "credit"]) byId(part).textContent = next[part];
-  progress.value = rated();
-  const values = { ...next, number: rated() + 1, count: progress.max };
-  byId("scale").ariaLabel = say("rate.question", values);
-  byId("back").disabled = !earlier.length;
-  buttons.forEach((button, index) => (button.ariaPressed = String(VALUES[index] === next.value)));
-}
-
-const rated = () => earlier.filter(({ value }) => value).length;
+const ratedBefore = (at) => round.questions.slice(0, at).filter(({ value }) => value).length;
 
 function answer(value) {
   act(async () => {
-    const { picture } = question;
+    const { pair, questions, at } = round;
+    const { picture } = questions[at];
     const next = await ask("rate", { pair, picture, value }).catch((error) => {
       if (value) throw error;
       return ask("question", { pair });
     });
-    earlier.push({ ...question, value });
-    question = next;
-    await (next.picture && rated() < progress.max ? show(next) : finish());
+    questions[at].value = value;
+    // After going back, the pictures that followed come again, with their answers.
+    questions[at + 1] ??= next;
+    const goesOn = questions[at + 1].picture && ratedBefore(at + 1) < round.size;
+    await (goesOn ? show(at + 1) : finish());
   });
 }
 
 async function finish() {
-  await choose((await ask("outcome", { pair })).text);
+  sessionStorage.removeItem(STORED);
+  await choose(await ask("outcome", { pair: round.pair }));
+}
+
+// A stored round's pair may have been removed since.
+async function resume() {
+  const known = round && (await ask("question", { pair: round.pair }).catch(() => null));
+  await (known ? show(round.at) : choose());
 }
 
 function goBack() {
-  if (earlier.length) act(() => show(earlier.pop()));
+  if (round.at) act(() => show(round.at - 1));
 }
 
 startPage();
 byId("values").append(...buttons);
-byId("skip").onclick = () => answer(null);
+byId("skip").onclick = onClick(() => answer(null));
 byId("back").onclick = goBack;
 byId("stop").onclick = () => act(finish);
-byId("again").onclick = () => act(() => begin(pair));
+byId("again").onclick = onClick(() => act(() => begin(round.pair)));
 byId("adding").onsubmit = (event) => {
   event.preventDefault();
   act(async () => {
@@ -137,4 +168,4 @@ onKey((key) => {
   if (VALUES.includes(Number(key))) return () => answer(Number(key));
   return { s: () => answer(null), backspace: goBack, escape: () => act(finish) }[key];
 });
-act(choose);
+act(resume);

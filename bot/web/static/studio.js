@@ -1,4 +1,4 @@
-// What the rating and annotating pages share.
+// What the pages for teaching share.
 
 import { element, language, say, toast } from "./page.js";
 
@@ -29,6 +29,20 @@ export async function act(work) {
   } finally {
     document.body.ariaBusy = null;
   }
+}
+
+// The second click of a double click would land on whatever has taken the first one's place.
+export const onClick = (handler) => (event) => event.detail > 1 || handler();
+
+export const pictureAddress = (picture) => `${location.origin}/pictures/${picture}`;
+
+export function thumbnail(picture, alt = "") {
+  return element("img", { loading: "lazy", alt, src: pictureAddress(picture) });
+}
+
+// Asks first, and gives something only if the lesson was withdrawn.
+export async function withdrawWhole({ kind, key, title, detail }) {
+  return confirm(say("taught.confirm", { name: title, detail })) && ask("withdraw", { kind, key });
 }
 
 // `handler` gives what a key does, if anything. Digits go by their place, as on AZERTY or an IME.

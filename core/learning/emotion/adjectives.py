@@ -1,16 +1,19 @@
 """How an adjective that people typed relates to the lexicon and to a search's words."""
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
 from lexicon.entries import MAX_WORD_LENGTH, WORD
 from lexicon.errors import Problem
-from lexicon.grammar import MARKERS
+from lexicon.grammar import MARKERS, Role
+from lexicon.inflection import respellings
 from lexicon.mood import DIMENSIONS
 from lexicon.query import Term, Via
 from lexicon.reader import Reader
 from lexicon.script import is_chinese, normalise
+from lexicon.tokens import Tokeniser
 from lexicon.vocabulary import Lexicon
 
 
@@ -28,6 +31,51 @@ def checked_word(text: str) -> str:
     if not is_word(word):
         raise Problem("bad_adjective", word=word[:MAX_WORD_LENGTH], limit=MAX_WORD_LENGTH)
     return word
+
+
+def usual_spelling(word: str) -> str:
+    """The built-in lexicon's spelling of a word that it has in any spelling; else the word."""
+    for spelling in respellings(word)[:2] if word.isascii() else ():
+        for form in (spelling, spelling.replace(" ", "-"), spelling.replace("-", " ")):
+            if form in Lexicon.built_in():
+                return form
+    return word
+
+
+def can_annotate(word: str) -> bool:
+    """False for what an entry would break: a colour, a grammar word, "warmer" or "no people"."""
+    lexicon = Lexicon.built_in()
+    if word in lexicon and (is_chinese(word) or word not in MARKERS):
+        return True
+    whole, first = (_tokeniser().word(part, part) for part in (word, word.split()[0]))
+    denies = first.role in (Role.NEGATOR, Role.EXCLUDER)
+    return not (whole.marker or whole.role is Role.COLOUR or denies)
+
+
+def annotatable(text: str) -> str:
+    """The word in its usual spelling. Raises a Problem if it cannot be annotated."""
+    word = usual_spelling(checked_word(text))
+    if not can_annotate(word):
+        raise Problem("not_annotatable", word=word)
+    return word
+
+
+def translation(word: str) -> str | None:
+    """The built-in word of the other language, where each of the two is the other's closest."""
+    lexicon = Lexicon.built_in()
+    if word not in lexicon:
+        return None
+    english = lexicon.name(word, "en") if is_chinese(word) else word
+    chinese = lexicon.senses(english)[0].word
+    if lexicon.name(chinese, "en") != english or word not in (english, chinese):
+        return None
+    other = english if word == chinese else chinese
+    return other if can_annotate(other) else None
+
+
+@cache
+def _tokeniser() -> Tokeniser:
+    return Tokeniser(Lexicon.built_in())
 
 
 def provisional_mood(word: str, reader: Reader) -> tuple[int, ...]:

@@ -122,7 +122,7 @@ def import_ratings(
             raise Problem("no_known_picture", path=path)
         # Copies of a picture under several names are one picture.
         new = [Rating(*key, fmean(v for v, _ in got.values())) for key, got in values.items()]
-        replaced, renamed = _store(new, nameless, path, ratings)
+        replaced, renamed = _store(new, nameless, path, ratings, library)
     return Imported(
         len(values),
         len({digest for _, digest, _ in values}),
@@ -135,10 +135,10 @@ def import_ratings(
 
 
 def _store(
-    new: list[Rating], nameless: set[str], path: Path, ratings: Ratings
+    new: list[Rating], nameless: set[str], path: Path, ratings: Ratings, library: Library
 ) -> tuple[int, dict[str, str]]:
     stored, given = by_rater(ratings.imported()), by_rater(new)
-    origins = RaterFiles(ratings.home, stored)
+    origins = RaterFiles(library.database, stored)
     names = {rater: origins.name_for(rater, given[rater], path) for rater in sorted(nameless)}
     new = [replace(rating, rater=names.get(rating.rater, rating.rater)) for rating in new]
     ratings.add_imported(new)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -44,6 +44,11 @@ class Pair:
     @property
     def name(self) -> str:
         return "/".join((*self.positive[:1], *self.negative[:1]))
+
+    @property
+    def names(self) -> set[str]:
+        """Those of both poles."""
+        return {*self.positive, *self.negative}
 
     @property
     def in_full(self) -> str:
@@ -178,10 +183,15 @@ class Pairs:
             self._database.execute("DELETE FROM ratings WHERE pair = ?", pair.name)
         return int(count)
 
-    def new_words(self) -> dict[str, tuple[int, ...]]:
+    def new_words(self, where: Callable[[Pair], object] = bool) -> dict[str, tuple[int, ...]]:
         """The adjectives that a search could not read without an entry, with a mood for each."""
-        stored = self._database.column("SELECT new_words FROM adjective_pairs")
-        return {word: tuple(mood) for text in stored for word, mood in json.loads(text).items()}
+        sql = "SELECT positive, negative, new_words FROM adjective_pairs WHERE new_words != '{}'"
+        return {
+            word: tuple(mood)
+            for positive, negative, text in self._database.execute(sql).fetchall()
+            if where(_stored(positive, negative))
+            for word, mood in json.loads(text).items()
+        }
 
 
 class PairsSeenBy(Pairs):

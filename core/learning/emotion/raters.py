@@ -1,16 +1,16 @@
 """Tells apart the raters of different files who have no real name, such as "ratings" or "P1"."""
 
-import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
 from core.learning.emotion.ratings import Rating
-from core.store.paths import printable, write_whole
+from core.store.database import Database
+from core.store.paths import printable
 from lexicon.errors import Problem
 
-ORIGINS_FILE = "rater-files.json"
 _NUMBERED = re.compile(
     r"(p|r|s|person|participant|rater|subject|user|评分人|被试)?[ _#-]?\d+号?", re.I
 )
@@ -33,14 +33,13 @@ def by_rater(ratings: Iterable[Rating]) -> dict[str, dict[tuple[str, str], float
 class RaterFiles:
     """Remembers the file that each unnamed rater came from. If unknown, nothing is replaced."""
 
-    def __init__(self, home: Path, stored: Mapping[str, Values]) -> None:
-        self._path = home / ORIGINS_FILE
+    def __init__(self, database: Database, stored: Mapping[str, Values]) -> None:
+        self._database = database
         self._stored = stored
-        try:
-            known = json.loads(self._path.read_bytes()) if self._path.exists() else {}
-        except ValueError:
-            raise Problem("raters_damaged", path=self._path) from None
-        self._files: dict[str, str] = {name: known[name] for name in stored if name in known}
+        known = database.execute("SELECT rater, path FROM rater_files")
+        self._files: dict[str, str] = {
+            name: os.fsdecode(path) for name, path in known if name in stored
+        }
 
     def name_for(self, rater: str, values: Values, file: Path) -> str:
         """The name to store a file's rater under: `rater`, unless that is someone else's."""
@@ -59,7 +58,9 @@ class RaterFiles:
         return name
 
     def save(self) -> None:
-        write_whole(self._path, json.dumps(self._files, indent=1).encode())
+        self._database.execute("DELETE FROM rater_files")
+        rows = [(name, os.fsencode(path)) for name, path in self._files.items()]
+        self._database.execute_many("INSERT INTO rater_files VALUES (?, ?)", rows)
 
     def _is_same(self, rater: str, values: Values, file: Path) -> bool:
         """Whether the file is a copy, or a later version, of the one that the rater came from."""

@@ -66,6 +66,22 @@ class Ratings:
         sql = "INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)"
         self._database.execute(sql, str(person), digest, pair.name, value, owner)
 
+    def given(self, person: int, pair: Pair) -> dict[str, float]:
+        """The person's ratings on a pair, by picture, the highest first."""
+        sql = """SELECT hash, value FROM ratings WHERE rater = ? AND pair = ? AND value NOT NULL
+            ORDER BY value DESC, rowid"""
+        return dict(self._database.execute(sql, str(person), pair.name))
+
+    def count_of_others(self, person: int, pair: Pair) -> int:
+        """How many ratings on a pair are not this person's."""
+        sql = "SELECT count(value) FROM ratings WHERE rater != ? AND pair = ?"
+        return int(self._database.value(sql, str(person), pair.name))
+
+    def withdraw(self, person: int, pair: Pair, digest: str | None = None) -> None:
+        """Deletes the person's answer for one picture, or all their answers on the pair."""
+        sql = "DELETE FROM ratings WHERE rater = ? AND pair = ? AND hash = coalesce(?, hash)"
+        self._database.execute(sql, str(person), pair.name, digest)
+
     def add_imported(self, ratings: Sequence[Rating]) -> None:
         """Stores a file's ratings. An export that comes back home counts nobody twice."""
         self._database.execute_many(
@@ -115,11 +131,12 @@ class Ratings:
         names = json.dumps([pair.name for pair in among])
         return self._database.column(sql, str(person), common, names)
 
-    def means(self, person: int | None) -> Means:
-        """Averages over raters (the paper's equation 1)."""
+    def means(self, person: int | None, pair: Pair | None = None) -> Means:
+        """Averages over raters (the paper's equation 1), for one pair or all."""
         sql = f"""SELECT hash, pair, avg(value) FROM ratings
-            WHERE {_whose(person)} AND value NOT NULL GROUP BY hash, pair"""
-        cells = self._database.execute(sql, person).fetchall()
+            WHERE {_whose(person)} AND value NOT NULL AND pair = coalesce(?2, pair)
+            GROUP BY hash, pair"""
+        cells = self._database.execute(sql, person, pair and pair.name).fetchall()
         digests, rows = np.unique([cell[0] for cell in cells], return_inverse=True)
         pairs, columns = np.unique([cell[1] for cell in cells], return_inverse=True)
         values = np.full((len(digests), len(pairs)), np.nan)

@@ -132,7 +132,7 @@ def learn_space(pictures: Pictures, pairs: Sequence[str], ratings: Matrix) -> Sp
         return None
     rows = rows[~np.isnan(ratings[np.ix_(rows, columns)]).all(axis=1)]
     pictures, ratings = pictures[rows], ratings[np.ix_(rows, columns)]
-    features, folds = features_of(pictures), _folds(pictures)
+    features, folds = features_of(pictures), folds_of(pictures, FOLDS)
     predicted = np.zeros_like(ratings)
     for fold in np.unique(folds) if folds.any() else ():
         held = folds == fold
@@ -169,12 +169,12 @@ def _is_usable(values: Matrix) -> bool:
     return len(given) >= MIN_PICTURES and bool(np.ptp(given) > 1e-6)
 
 
-def _folds(pictures: Pictures) -> Rows:
+def folds_of(pictures: Pictures, count: int) -> Rows:
     """Assigns folds. Near-duplicates share one, or they would give each other's ratings away."""
     from scipy.sparse.csgraph import connected_components
 
     _, groups = connected_components(pictures.near_duplicates(pictures), directed=False)
-    return np.asarray(groups % FOLDS, np.intp)
+    return np.asarray(groups % count, np.intp)
 
 
 def _fit(ratings: Matrix, predicted: Matrix) -> Fit:

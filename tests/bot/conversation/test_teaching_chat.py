@@ -1,3 +1,6 @@
+import random
+import re
+
 import pytest
 
 from core.learning.emotion.pairs import Pair
@@ -29,7 +32,8 @@ def test_a_round_stays_in_one_post_and_teaches_the_next_search(rated_home):
         assert shared.shows(rated_home.app.library.ids([digest])[digest])
         reply = rated_home.press(GUEST, reply, str(rated_home.truth_of(digest)))
         assert reply.posts[0].replaces
-    assert "now use ratings" in reply.posts[0].text
+    assert "Your “weightless” is light." in reply.posts[0].text
+    assert min(rated_home.truth_of(picture.hash) for picture in reply.pictures[:4]) >= 4
     assert rated_home.signals("heavy", GUEST) and not rated_home.signals("heavy", OWNER)
     (report,) = rated_home.press(GUEST, reply, "What was learned").posts
     assert "Your own ratings" in report.text and "weights" not in report.text
@@ -43,6 +47,23 @@ def test_a_number_in_reply_to_the_picture_rates_it(rated_home):
     assert "Picture 2 of" in reply.posts[0].text
     rated = rated_home.app.library.database.execute("SELECT hash, value FROM ratings").fetchall()
     assert rated == [(asked_about(asked), 4)]
+
+
+def test_a_bare_number_is_the_rating_only_while_a_picture_awaits_one(rated_home):
+    page = rated_home.say(GUEST, "calm")
+    reply, expected = rated_home.say(GUEST, "/rate romantic"), {}
+    for text, value in (("4", 4), ("５", 5), ("3分", 3), ("Skip", None), (" 2/5", 2)):
+        for wrong in ("7", "0", "2.5"):
+            assert re.search("1 (to|到) 5", all_of(rated_home.say(GUEST, wrong)))
+        rated_home.say(GUEST, "/help")
+        expected[asked_about(reply)] = value
+        reply = rated_home.say(GUEST, text)
+    assert "Thank you" in all_of(rated_home.say(GUEST, "done"))
+    assert rated_home.say(GUEST, "3").pictures[0].hash == page.pictures[2].hash
+    rated_home.say(GUEST, "/rate romantic")
+    page = rated_home.say(GUEST, "eerie")
+    assert rated_home.say(GUEST, "3").pictures[0].hash == page.pictures[2].hash
+    assert stored(rated_home) == expected
 
 
 def test_a_round_ends_when_the_pictures_run_out(rated_home):
@@ -67,7 +88,7 @@ def test_stale_and_forged_buttons_store_nothing(rated_home):
     assert not rated_home.app.ratings.exist()
 
 
-@pytest.mark.parametrize("text", ["/rate", "/annotate"])
+@pytest.mark.parametrize("text", ["/rate", "/annotate", "/taught"])
 def test_teaching_is_private(rated_home, text):
     access = rated_home.services.access
     access.accept(access.invite(rated_home.app.library.folders.all()), -5, "Team")
@@ -169,14 +190,15 @@ def test_a_guest_keeps_a_pair_that_they_have_rated(rated_home):
 
 
 def test_a_guests_round_does_not_show_what_the_owner_rated(rated_home):
+    before = asked_about(rated_home.say(GUEST, "/rate romantic"))
     rated_home.teach(OWNER, rated_home.app.ratings.pairs.find(Pair.parse("romantic")), count=1)
-    asked = {asked_about(rated_home.say(GUEST, "/rate romantic")) for _ in range(8)}
-    assert len(asked) > 1
+    assert asked_about(rated_home.say(GUEST, "/rate romantic")) == before
+    assert before != rated_home.digest("p0.png")
     assert asked_about(rated_home.say(EDITOR, "/rate romantic")) == rated_home.digest("p0.png")
 
 
 def test_own_words_are_understood_but_never_volunteered(rated_home):
-    rated_home.pair("zorbly / murkish")
+    rated_home.teach(OWNER, rated_home.pair("zorbly / murkish"))
     rated_home.say(OWNER, "/annotate 雾蒙 0 -1 -1 0 0 0 0")
     words = rated_home.app.words
     assert "zorbly" not in all_of(rated_home.say(GUEST, "zorbxqzzkv"))
@@ -186,3 +208,133 @@ def test_own_words_are_understood_but_never_volunteered(rated_home):
         sense.word for sense in Meanings(words.lexicon, None).nearest("雾蒙蒙", mood)
     ]
     assert words.read("zorbly").terms[0].match == "zorbly"
+
+
+def finished(rated_home, command, judge, person=OWNER):
+    """The reply that ends a round."""
+    reply = rated_home.say(person, command)
+    while "Skip" in buttons(reply):
+        reply = rated_home.press(person, reply, str(judge(asked_about(reply))))
+    return reply
+
+
+def stored(rated_home):
+    return dict(rated_home.app.library.database.execute("SELECT hash, value FROM ratings"))
+
+
+def test_a_pair_that_is_used_stays_so_whatever_is_rated_next(rated_home):
+    dice = random.Random(0)
+    finished(rated_home, "/rate romantic", rated_home.truth_of)
+    before = rated_home.say(OWNER, "romantic").pictures
+    for word in ("vast", "quiet", "orderly", "lively"):
+        finished(rated_home, f"/rate {word}", lambda _: dice.randint(1, 5))
+        assert rated_home.found_lightness("romantic", GUEST) > 0.7
+    assert [p.hash for p in rated_home.say(OWNER, "romantic").pictures] == [p.hash for p in before]
+
+
+def test_a_pair_is_asked_the_way_round_that_it_was_typed(rated_home):
+    asked = rated_home.say(OWNER, "/rate cold / warm")
+    assert "1 = warm … 5 = cold" in asked.posts[0].text
+    reply = finished(rated_home, "/rate cold / warm", rated_home.truth_of)
+    assert "Your “cold” is light" in reply.posts[0].text
+    assert all(value == 6 - rated_home.truth_of(h) for h, value in stored(rated_home).items())
+    assert rated_home.found_lightness("cold") > 0.65 > 0.35 > rated_home.found_lightness("warm")
+    assert not rated_home.app.ratings.pairs.own()
+
+
+def test_a_press_that_comes_twice_is_one_rating(rated_home):
+    asked = rated_home.say(GUEST, "/rate romantic")
+    first, second = (rated_home.press(GUEST, asked, "4") for _ in range(2))
+    assert buttons(first) == buttons(second) and stored(rated_home) == {asked_about(asked): 4}
+
+
+def test_an_added_pair_changes_nothing_until_its_ratings_count(rated_home):
+    def reading():
+        return [term.via for term in rated_home.app.words.read("night").terms]
+
+    before, dice = reading(), random.Random(0)
+    rated_home.say(EDITOR, "/rate day / night")
+    assert reading() == before
+    reply = finished(rated_home, "/rate day / night", lambda _: dice.randint(1, 5), EDITOR)
+    assert reading() == before and "unchanged" in reply.posts[0].text
+    question = rated_home.press(EDITOR, reply, "Remove the pair")
+    assert "20 of yours, 0 by others" in question.posts[0].text
+    rated_home.press(EDITOR, question, "Remove the pair")
+    assert not rated_home.app.ratings.pairs.own() and not stored(rated_home)
+    finished(rated_home, "/rate day / night", rated_home.truth_of)
+    assert rated_home.found_lightness("night", GUEST) < 0.3
+
+
+@pytest.mark.parametrize(
+    "word", ["not", "blue", "Grey", "very", "warmer", "no people", "不", "蓝色"]
+)
+def test_a_word_that_searches_need_as_it_is_cannot_be_annotated(rated_home, word):
+    def reading():
+        terms = rated_home.app.words.read(f"{word} calm").terms
+        return [(term.match, term.via, term.weight) for term in terms]
+
+    before, database = reading(), rated_home.app.library.database
+    for numbers in ("", "0 2 0 0 0 0 0"):
+        assert "grammar word" in all_of(rated_home.say(OWNER, f"/annotate {word} {numbers}"))
+    assert not rated_home.app.annotations.given(OWNER)
+    sql = "INSERT INTO annotations VALUES (?, ?, '[0, 2, 0, 0, 0, 0, 0]', 1)"
+    database.execute(sql, OWNER, word.lower())  # As an earlier release allowed.
+    assert reading() == before
+
+
+@pytest.mark.parametrize(
+    ("word", "others"),
+    [("cosy", ("cozy", "cosy", "温馨")), ("浪漫", ("romantic",)), ("colourful", ("colorful",))],
+)
+def test_all_spellings_and_the_translation_follow_an_annotation(rated_home, word, others):
+    offer = rated_home.say(OWNER, f"/annotate {word}").posts[0].text
+    assert "Not in the lexicon" not in offer and "holds for" in offer
+    rated_home.say(OWNER, f"/annotate {word} 0 -2 1 1 0 0 0")
+    for other in others:
+        assert rated_home.app.words.read(other).mood.tolist() == [0, -2, 1, 1, 0, 0, 0], other
+
+
+def test_one_page_shows_what_a_person_taught_and_withdraws_it(rated_home):
+    def found():
+        texts = ("calm", "romantic", "eerie")
+        return [[p.hash for p in rated_home.say(EDITOR, text).pictures] for text in texts]
+
+    before = found()
+    rated_home.say(EDITOR, button=rated_home.say(EDITOR, "calm").posts[0].choices[0][2].data)
+    finished(rated_home, "/rate romantic", lambda h: 6 - rated_home.truth_of(h), EDITOR)
+    rated_home.say(EDITOR, "/annotate eerie 2 2 2 -2 0 0 0")
+    assert all(now != then for now, then in zip(found(), before, strict=True))
+    page = rated_home.say(EDITOR, "/taught")
+    assert "Your “romantic” is dark" in all_of(page) and "Disliked: 1." in all_of(page)
+
+    ratings = rated_home.press(EDITOR, page, "Ratings: romantic / unromantic")
+    rated_home.press(EDITOR, ratings, "Withdraw 2")
+    assert len(stored(rated_home)) == 19 and ratings.pictures[1].hash not in stored(rated_home)
+    for label in buttons(page):
+        lesson = rated_home.press(EDITOR, page, label)
+        withdraw = "Withdraw" if "eerie" in label else "Withdraw all"
+        assert "Withdrawn" in all_of(rated_home.press(EDITOR, lesson, withdraw))
+        assert "already" in all_of(rated_home.press(EDITOR, lesson, withdraw))
+    assert found() == before and "nothing yet" in all_of(rated_home.say(EDITOR, "/taught"))
+
+
+def test_nobody_sees_or_withdraws_what_another_taught(rated_home):
+    rated_home.teach(OWNER, rated_home.pair("zorbly / murkish"))
+    rated_home.say(OWNER, "/annotate calm 0 2 0 0 0 0 0")
+    rated_home.say(OWNER, button=rated_home.say(OWNER, "eerie").posts[0].choices[0][1].data)
+    page = rated_home.say(OWNER, "/taught")
+    lessons = [rated_home.press(OWNER, page, label) for label in buttons(page)]
+    presses = [data for reply in (page, *lessons) for data in buttons(reply).values()]
+    for person in (EDITOR, GUEST):
+        for data in presses:
+            reply = rated_home.say(person, button=data)
+            assert not reply.pictures and not re.search("zorbly|calm|eerie", all_of(reply))
+    assert len(lessons) == 4 and all_of(rated_home.say(OWNER, "/taught")) == all_of(page)
+
+
+def test_a_rated_picture_that_is_no_longer_shared_is_not_shown(rated_home):
+    pair = rated_home.app.ratings.pairs.find(Pair.parse("romantic"))
+    for name in ("p1.png", "p30.png"):
+        rated_home.app.ratings.rate(GUEST, rated_home.digest(name), pair, 3, owner=False)
+    lesson = rated_home.say(GUEST, button=f"lesson:ratings:{pair.key}")
+    assert [picture.hash for picture in lesson.pictures] == [rated_home.digest("p1.png")]

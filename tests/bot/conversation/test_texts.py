@@ -6,12 +6,15 @@ from typing import get_args, get_type_hints
 import pytest
 
 import bot as package
+from bot.conversation.actions import LessonKind
 from bot.conversation.intents.labels import Label
 from bot.conversation.routes import COMMANDS
 from bot.texts import LANGUAGES, catalogue, wording
 from core.imaging.decoding import Unreadable
 from core.learning.emotion.models import PairReport
 from core.learning.emotion.pairs import OWN, presets
+from core.learning.traits import SURFACE, UNNAMED
+from core.models.anchors import SUBJECTS
 from core.ranking.likeness.aspects import Aspect
 from core.ranking.signal import Reason
 from core.render.palettes import CARD_WORDS
@@ -45,9 +48,13 @@ COMPUTED = {
     *(f"words.aspect_{aspect}" for aspect in Aspect),
     *(f"words.via_{via}" for via in Via),
     *(f"words.{name}{pole}" for name in DIMENSIONS for pole in ("", "_low", "_high")),
-    *(f"words.tone_{name}" for name in (*wording._TONES.values(), "relaxed", "tense")),
+    *(f"words.tone_{name}" for name in (*wording.TONES.values(), "relaxed", "tense")),
     *(f"words.why_{kind}" for kind in get_args(get_type_hints(Reason)["kind"])),
     *(f"rate.{state}" for state in get_args(get_type_hints(PairReport)["state"])),
+    *(f"taught.{use}{kind}" for kind in get_args(LessonKind) for use in ("", "open_", "withdraw_")),
+    *(f"traits.{name}" for name in SUBJECTS),
+    *(f"traits.{name}_{end}" for name in set(SURFACE) - UNNAMED for end in ("high", "low")),
+    *(f"traits.feeling_{name}" for name in (*wording.TONES.values(), "even")),
     *(f"annotate.{name}" for name in ("dimension", "same", "within_one")),
     *(f"search.{name}" for name in ("brighter", "cooler", "darker", "warmer")),
     *(f"search.{name}" for name in ("palettes", "reset", "undo")),

@@ -130,3 +130,33 @@ def test_forget_asks_first_when_it_would_erase_teaching(bot, owner, table):
     assert bot.database.value(f"SELECT count(*) FROM {table}") == 1
     owner.press(question, "Erase")
     assert bot.database.value(f"SELECT count(*) FROM {table}") == 0
+
+
+def test_one_vote_stands_however_the_search_is_worded(bot, owner):
+    page = owner.say("calm")
+    owner.vote(page, 2)
+    liked, again = shown(page)[1], owner.say("calm please")
+    place = shown(again).index(liked)
+    assert pressed(again) == [("👍", liked)]
+    assert again.posts[0].choices[place][1].ballot == page.posts[0].choices[1][1].ballot
+    assert owner.vote(again, place + 1, -1).vote == -1 and len(bot.votes()) == 1
+    assert owner.vote(page, 2, -1).vote == 0 and not bot.votes()
+
+
+@pytest.mark.parametrize("caption", ["similar", "like this but colder"])
+def test_votes_on_look_alikes_change_that_search_and_no_other(bot, owner, caption):
+    def look_alikes(seed):
+        return owner.say(caption, photos=[picture(seed)])
+
+    def others():
+        word = bot.services.history.current(OWNER, OWNER).implied
+        return [shown(owner.say(f"/mood {text}")) for text in (word, "cold", "but colder")]
+
+    unrelated, page = shown(look_alikes(301)), look_alikes(300)
+    before = others()
+    owner.vote(page, 1, -1)
+    owner.vote(page, 9)
+    again = shown(look_alikes(300))
+    assert others() == before and shown(look_alikes(301)) == unrelated
+    assert again[0] != shown(page)[0] and again.index(shown(page)[8]) < 5
+    assert not bot.app.votes.worst_served(5)

@@ -38,7 +38,8 @@ def test_a_round_from_the_keyboard(rated_home, site, visit):
     assert shown(page) == first
     for number in range(ROUND_SIZE):
         press(page, str(rated_home.truth_of(shown(page))), *["s"] * (number == 0))
-    expect(page.locator("#intro")).to_contain_text("now use ratings")
+    expect(page.locator("#intro")).to_contain_text("Your “zorbly” is light")
+    expect(page.locator("#best img")).to_have_count(9)
     expect(page.get_by_role("row", name="zorbly / murkish")).to_contain_text(f"{ROUND_SIZE}used")
     page.get_by_text("Details").click()
     expect(page.locator("details").get_by_role("row", name="zorbly")).to_contain_text("1.00")
@@ -60,7 +61,10 @@ def test_a_word_from_the_keyboard(rated_home, site, visit):
     assert "\nzorbly," in download.value.path().read_text("utf-8")
 
 
-@pytest.mark.parametrize(("path", "text"), [("rate", "浪漫 / 不浪漫"), ("annotate", "富有诗意")])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("rate", "浪漫 / 不浪漫"), ("annotate", "富有诗意"), ("taught", "你心目中的")],
+)
 def test_the_pages_fit_a_phone_in_chinese(rated_home, site, visit, path, text):
     rated_home.teach(OWNER, rated_home.pair("airy"))
     page = visit(f"{site.url}/{path}", locale="zh-CN", viewport={"width": 340, "height": 700})
@@ -81,3 +85,53 @@ def test_bad_requests_store_nothing(rated_home, site):
         response = httpx.post(f"{site.url}/studio/en/{action}", json=fields, trust_env=False)
         assert response.status_code == 400 and response.json()["error"]
     assert not rated_home.app.ratings.exist() and not rated_home.app.annotations.answers()
+
+
+def test_a_double_click_is_one_rating(rated_home, site, visit):
+    page = visit(f"{site.url}/rate")
+    page.get_by_text("romantic / unromantic").click()
+    button = page.get_by_role("button", name="4")
+    button.click()
+    press(page)
+    # The second click of the two comes once the next picture is up.
+    button.dispatch_event("click", {"detail": 2})
+    press(page)
+    assert len(rated_home.app.ratings.common()) == 1
+
+
+def test_going_back_and_reloading_lose_nothing_of_a_round(rated_home, site, visit):
+    page = visit(f"{site.url}/rate")
+    page.fill("#pair", "cold / warm")
+    press(page, "Enter")
+    expect(page.locator("#high")).to_have_text("cold")
+    asked = []
+    for _ in range(4):
+        asked.append(shown(page))
+        press(page, "5")
+    waiting = shown(page)
+    press(page, *["Backspace"] * 3, "2")
+    page.reload()
+    expect(page.get_by_role("button", name="5")).to_have_attribute("aria-pressed", "true")
+    assert shown(page) == asked[2]
+    press(page, "5", "5")
+    assert shown(page) == waiting and page.get_attribute("progress", "value") == "4"
+    warmth = {rating.hash: rating.value for rating in rated_home.app.ratings.common()}
+    assert [warmth[digest] for digest in asked] == [1, 4, 1, 1]
+
+
+def test_what_was_taught_is_withdrawn_on_its_page(rated_home, site, visit):
+    app = rated_home.app
+    rated_home.teach(OWNER, rated_home.pair("zorbly / murkish"), count=12)
+    rated_home.say(OWNER, "/annotate calm 0 2 0 0 0 0 0")
+    app.votes.toggle(OWNER, rated_home.digest("p1.png"), "<b>eerie</b>", 1, 1)
+    page = visit(f"{site.url}/taught")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator(".lesson", has_text="<b>eerie</b>").locator("li button").click()
+    expect(page.locator(".lesson")).to_have_count(3)
+    page.get_by_role("button", name="Withdraw", exact=True).click()
+    expect(page.locator(".lesson")).to_have_count(2)
+    assert not app.votes.count(OWNER) and not app.annotations.answers()
+    page.goto(f"{site.url}/rate")
+    page.get_by_role("button", name="Remove zorbly / murkish").click()
+    expect(page.get_by_text("Our own", exact=True)).to_have_count(0)
+    assert not app.ratings.exist() and not app.ratings.pairs.own()

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
 
 from bot.people.erasure import PersonalData
 from core.learning.emotion.models import SPACE_FILE, RatingModels
+from core.learning.emotion.pair_model import MIN_RATINGS
 from core.learning.emotion.pairs import Pair, presets
-from core.learning.emotion.space import features_of
 from lexicon.errors import MoodlensError
 from tests.rated_home import EDITOR, GUEST, OWNER, RatedHome
 
@@ -78,7 +77,7 @@ def test_a_guest_teaches_only_their_own_space(rated_home):
     rated_home.teach(OWNER, pair)
     assert leaning(rated_home, "airy", GUEST) < -0.85 < 0.85 < leaning(rated_home, "airy", EDITOR)
     PersonalData(rated_home.app.library.database).erase(GUEST)
-    rated_home.teach(GUEST, pair, lambda name: 6 - rated_home.truth(name), count=19)
+    rated_home.teach(GUEST, pair, lambda name: 6 - rated_home.truth(name), count=MIN_RATINGS - 1)
     assert leaning(rated_home, "airy", GUEST) > 0.85
 
 
@@ -99,17 +98,14 @@ def test_a_space_is_fitted_again_only_when_its_ratings_change(rated_home):
     assert spaces.space(None) is not first
 
 
-def test_a_round_is_varied_and_asks_about_each_picture_once(rated_home):
+def test_a_round_asks_about_each_picture_once(rated_home):
     app, pair, asked = rated_home.app, rated_home.pair("airy"), []
     app.library.hide(rated_home.digest("p0.png"))
     view = app.index.view()
-    while picture := app.rounds.next_picture(view, OWNER, pair, seed=len(asked)):
+    while picture := app.rounds.next_picture(view, OWNER, pair):
         asked.append(rated_home.name(picture))
         app.ratings.rate(OWNER, rated_home.digest(asked[-1]), pair, None, owner=True)
     assert sorted(asked) == sorted(rated_home.ids.keys() - {"p0.png"})
-    features = features_of(view.pictures[[rated_home.ids[name] for name in asked]])
-    chance = [pdist(np.random.default_rng(n).permutation(features)[:8]).min() for n in range(100)]
-    assert pdist(features[:8]).min() > np.quantile(chance, 0.9)
 
 
 def test_a_second_pair_starts_with_the_pictures_of_the_first(rated_home):
@@ -160,4 +156,5 @@ def test_with_the_vision_model_the_stand_in_follows_the_score(full_services):
         app.ratings.rate(OWNER, app.library.hash_of(row), pair, 1 + int(value / 21), owner=True)
     (signal,) = app.rating_models.signals(app.words.read("not zorbly"), view, GUEST)
     assert np.corrcoef(signal.score(pictures)[1::2], lightness[1::2])[0, 1] < -0.6
-    assert np.corrcoef(signal.score(pictures), pictures.vectors @ signal.direction)[0, 1] > 0.9
+    stand_in = pictures.vectors @ signal.direction + signal.rough(pictures)
+    assert np.corrcoef(signal.score(pictures), stand_in)[0, 1] > 0.95

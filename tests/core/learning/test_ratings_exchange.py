@@ -4,7 +4,6 @@ import pytest
 
 from bot.people.erasure import PersonalData
 from core.learning.emotion.exchange import Scale, export_ratings
-from core.learning.emotion.raters import ORIGINS_FILE
 from lexicon.errors import MoodlensError
 from tests.rated_home import GUEST, OWNER, RatedHome
 from tests.wording import worded
@@ -137,10 +136,13 @@ def test_two_files_never_replace_each_others_nameless_raters(rated_home, form, a
     assert raters(rated_home) == {ada: 2, lin: 4}
 
 
-@pytest.mark.parametrize("lost", ["ada/ratings.csv", f"home/{ORIGINS_FILE}"])
+@pytest.mark.parametrize("lost", ["file", "record"])
 def test_a_file_that_may_be_either_rater_is_refused(rated_home, lost):
     rated_home.load("file,airy\np1.png,1\n", "ada/ratings.csv")
-    (rated_home.root / lost).unlink()
+    if lost == "file":
+        (rated_home.root / "ada/ratings.csv").unlink()
+    else:
+        rated_home.app.library.database.execute("DELETE FROM rater_files")
     text, name = "file,airy\np1.png,5\n", "lin/ratings.csv"
     with pytest.raises(MoodlensError, check=worded(r"--replace.*--rater")):
         rated_home.load(text, name)

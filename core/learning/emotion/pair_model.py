@@ -1,0 +1,71 @@
+"""What the ratings on one pair teach, whatever is rated on other pairs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.analysis.looks import LOOKS
+from core.analysis.pictures import Pictures
+from core.learning.emotion.pairs import Pair
+from core.learning.emotion.space import Matrix, folds_of
+from core.learning.rules import Rule, learn_rule
+from core.models.directions import Directions, unit
+from lexicon.mood import Floats
+from lexicon.vocabulary import Lexicon
+
+# These were chosen on simulated raters like those of `benchmarks.teaching`.
+MIN_RATINGS = 10
+MIN_EVIDENCE = 0.4
+"""About one round in twenty that is rated at random has this much."""
+RATING_ODDS = {**dict.fromkeys(LOOKS, 4), "colourful": 6, "green": 6, "pleasure": 20, "arousal": 20}
+MAX_RATINGS = 400
+"""Time grows with their cube. The common space learns from more."""
+_FOLDS, _FOLDS_OF_MANY, _MANY = 20, 5, 60
+
+
+@dataclass(frozen=True, eq=False)
+class PairModel:
+    """A rule, with the ratings that it was learned from."""
+
+    rule: Rule
+    pictures: Pictures
+    values: Floats
+    hint: Floats | None
+
+    @property
+    def counts(self) -> bool:
+        """Whether searches use it."""
+        return self.rule.evidence >= MIN_EVIDENCE
+
+    @cached_property
+    def r(self) -> float:
+        """Pearson's r between the ratings and what is predicted for each when it is held out."""
+        folds = folds_of(self.pictures, _FOLDS if len(self.values) < _MANY else _FOLDS_OF_MANY)
+        predicted = np.zeros(len(self.values))
+        for held in (folds == fold for fold in np.unique(folds)):
+            if (~held).sum() > 1:
+                rule = learn_rule(self.pictures[~held], self.values[~held], RATING_ODDS, self.hint)
+                # Leaving out a high rating lowers the mean of the rest, which would bias r down.
+                predicted[held] = rule.predict(self.pictures[held]) - self.values[~held].mean()
+        return float(np.corrcoef(self.values, predicted)[0, 1]) if predicted.std() > 1e-6 else 0.0
+
+
+def learn_pair(pair: Pair, pictures: Pictures, ratings: Matrix) -> PairModel | None:
+    """None until there are enough ratings that differ."""
+    pictures, values = pictures[:MAX_RATINGS], ratings[:MAX_RATINGS].astype(np.float32)
+    if len(values) < MIN_RATINGS or np.ptp(values) < 1e-6:
+        return None
+    hint = _usual_meaning(pair)
+    return PairModel(learn_rule(pictures, values, RATING_ODDS, hint), pictures, values, hint)
+
+
+def _usual_meaning(pair: Pair) -> Floats | None:
+    """The direction from one pole to the other, as far as the built-in lexicon knows them."""
+    lexicon, directions = Lexicon.built_in(), Directions(None)
+    poles = [
+        sign * directions.of_senses(senses, lexicon)
+        for names, sign in ((pair.positive, 1), (pair.negative, -1))
+        if (senses := next(filter(None, map(lexicon.senses, names)), ()))
+    ]
+    return unit(np.sum(poles, axis=0)) if poles else None
