@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, combinations
 from statistics import fmean
 
@@ -52,15 +53,21 @@ class Annotations:
         """An own pair's new adjectives join the lexicon only while `is_taught` holds for it."""
         self._database = database
         self._pairs = Pairs(database)
-        self._is_taught = is_taught
+        # Every reading asks for these, and they change only with the revision that is passed.
+        self._taught = lru_cache(1)(lambda _: self._pairs.new_words(is_taught))
 
     def version(self) -> object:
         sql = f"SELECT annotations, (SELECT group_concat(id) FROM ({EDITORS})) FROM revisions"
-        return self._database.execute(sql).fetchall(), self._pairs.new_words(self._is_taught)
+        return self._database.execute(sql).fetchall(), self._taught_words()
+
+    def _taught_words(self) -> dict[str, tuple[int, ...]]:
+        sql = f"""SELECT ratings, (SELECT group_concat(id) FROM ({EDITORS})),
+            (SELECT group_concat(new_words) FROM adjective_pairs) FROM revisions"""
+        return self._taught(tuple(self._database.execute(sql).fetchall()))
 
     def entries(self, lexicon: Lexicon) -> Sequence[Entry]:
         """The annotated words, their translations, and taught adjectives that the lexicon lacks."""
-        taught = self._pairs.new_words(self._is_taught)
+        taught = self._taught_words()
         moods = {word: mood for word, mood in taught.items() if word not in lexicon}
         annotated = self.answers()
         for word, answers in annotated.items():

@@ -247,3 +247,17 @@ def test_a_chat_stays_in_order_and_holds_up_no_other(server, bot, owner):
     assert owner.messages == []
     release.set()
     assert [bool(reply.buttons) for reply in owner.next_messages(2)] == [True, False]
+
+
+def test_a_round_is_answered_with_bare_numbers_and_can_be_withdrawn(server, bot, owner):
+    owner.say("/rate romantic")
+    assert "Picture 1 of" in owner.next_message().text
+    owner.say("4")
+    assert "Picture 2 of" in owner.next_message().text
+    owner.say("/taught")
+    owner.press(owner.next_message(), "Ratings: romantic")
+    lesson = owner.next_message()
+    assert lesson.photo and "(1) 4/5" in lesson.text
+    owner.press(lesson, "Withdraw all")
+    assert "Withdrawn" in owner.next_message().text
+    assert server.rejected == []

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path, PureWindowsPath
 
 import pytest
@@ -153,3 +154,17 @@ def test_no_statement_needs_sqlite_3_35():
     source = [*ROOT.glob("bot/**/*.py"), *ROOT.glob("core/**/*.py"), *ROOT.glob("core/**/*.sql")]
     newer = re.compile(r"RETURNING|DROP COLUMN|MATERIALIZED|unixepoch|->>|\) STRICT")
     assert source and [path for path in source if newer.search(path.read_text("utf-8"))] == []
+
+
+def test_an_upgrade_measures_detail_from_the_previews(services):
+    app = services.app
+    view = app.index.view()
+    indexed = view.pictures[view.rows].features.copy()
+    stale = indexed.copy()
+    stale["detail"] = 255
+    rows = zip((each.tobytes() for each in stale), view.rows.tolist(), strict=True)
+    app.library.database.execute_many("UPDATE pictures SET features = ? WHERE id = ?", list(rows))
+    import_module("core.store.migrations.03_detail").migrate(app.library.database.connection)
+    upgraded = app.index.view().pictures[view.rows].features
+    assert upgraded["detail"].tolist() == pytest.approx(indexed["detail"].tolist(), abs=8)
+    assert (upgraded["sketch"] == indexed["sketch"]).all()
