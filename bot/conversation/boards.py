@@ -1,9 +1,10 @@
 """Showing, listing and editing boards. A `board` is an id, or empty for the current one."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from bot.conversation import actions, palettes
+from bot.conversation.intents.pointing import whole
 from bot.conversation.messages import BoardSheet, Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.history import Search
@@ -22,16 +23,10 @@ _NOTES_LENGTH = 500
 """What is left of a Telegram caption for the notes."""
 
 
-def on_screen(turn: Turn) -> str:
-    """The id of the board that the message's numbers point at, if they do."""
-    search = turn.current_search()
-    return search.board if search else ""
-
-
 def undo_is_for_board(turn: Turn) -> bool:
     """Whether a bare "undo" means a change to a board, rather than the page before."""
     search = turn.current_search()
-    return bool(search and (search.board or search.kept))
+    return bool(search.board or search.kept > 0) if search else bool(turn.boards.get().id)
 
 
 def show(turn: Turn, board: str = "") -> Reply:
@@ -49,10 +44,8 @@ def present(turn: Turn, board: Board, opening: str = "") -> Reply:
     others = turn.button("board.all", actions.ListBoards())
     if not contents.hashes:
         # The results stay on the screen, since the next step is to keep some of them.
-        if (page := _last_page(turn)) is None:
-            turn.remember(Search(board=board.id))
-        else:
-            turn.remember(replace(page, kept=page.kept + bool(opening)))
+        if opening:
+            turn.services.history.note_kept(turn.person, turn.message.chat, 1)
         line = turn.say("board.empty", name=title)
         return Reply.of(Post(_lines(opening, line), buttons=((*undo, others),)))
     last = _last_page(turn)
@@ -119,14 +112,14 @@ def keep(turn: Turn, digests: Sequence[str], *, board: str = "", name: str = "")
         raise turn.refusal("board.which_to_keep")
     for digest in digests:
         turn.picture(digest)
-    if name and not (board := _id_of(turn, name)):
+    if name and not (board := id_of(turn, name)):
         earlier, now = Board(""), turn.boards.create(lambda b: b.renamed(name).adding(digests))
     else:
         earlier, now = turn.boards.get(board), turn.boards.edit(board, lambda b: b.adding(digests))
     if now != earlier:
         turn.services.history.note_kept(turn.person, turn.message.chat, 1)
     line = turn.say("board.kept" if now != earlier else "board.had", board=_summary(turn, now))
-    if turn.message.action:
+    if isinstance(turn.message.action, actions.Keep | actions.KeepAll):
         return Reply(toast=line)
     buttons = [turn.button("board.show", actions.ShowBoard(now.id))]
     if now != earlier:
@@ -140,7 +133,7 @@ def keep_all(turn: Turn, action: actions.KeepAll) -> Reply:
 
 def switch(turn: Turn, name: str) -> Reply:
     """Opens the board of that name, or starts one."""
-    if board := _id_of(turn, name):
+    if board := id_of(turn, name):
         return show(turn, board)
     return start(turn, name)
 
@@ -155,21 +148,22 @@ def start(turn: Turn, name: str = "") -> Reply:
 def rename(turn: Turn, name: str, board: str = "") -> Reply:
     if not name.strip():
         raise turn.refusal("board.needs_name")
-    return _edit(turn, board, lambda b: b.renamed(name), "board.renamed")
+    return edit(turn, board, lambda b: b.renamed(name), "board.renamed")
 
 
 def remove(turn: Turn, digests: Sequence[str], board: str = "") -> Reply:
     _require(turn, digests, board)
-    return _edit(turn, board, lambda b: b.removing(digests), "board.removed")
+    return edit(turn, board, lambda b: b.removing(digests), "board.removed")
 
 
-def move(turn: Turn, digest: str, place: int, board: str = "") -> Reply:
+def move(turn: Turn, digest: str, place: int, board: str = "", *, swapping: bool = False) -> Reply:
     """Moves a picture to a place among those shown: from 1, or from the end if negative."""
     shown = _require(turn, [digest], board)
     if not 1 <= abs(place) <= len(shown):
         raise turn.refusal("board.no_such_number")
     onto = shown[place - 1 if place > 0 else place]
-    return _edit(turn, board, lambda b: b.moving(digest, onto), "board.moved")
+    change = Board.swapping if swapping else Board.moving
+    return edit(turn, board, lambda b: change(b, digest, onto), "board.moved")
 
 
 def note(turn: Turn, digests: Sequence[str], text: str, board: str = "") -> Reply:
@@ -177,16 +171,16 @@ def note(turn: Turn, digests: Sequence[str], text: str, board: str = "") -> Repl
     if digests:
         _require(turn, digests, board)
     key = "board.noted" if text else "board.note_removed"
-    return _edit(turn, board, lambda b: b.noting(digests, text), key)
+    return edit(turn, board, lambda b: b.noting(digests, text), key)
 
 
 def section(turn: Turn, digests: Sequence[str], name: str, board: str = "") -> Reply:
     """Puts pictures under a heading or, given none, the pictures that are kept from now on."""
     if digests:
         _require(turn, digests, board)
-        return _edit(turn, board, lambda b: b.grouping(digests, name), "board.grouped")
+        return edit(turn, board, lambda b: b.grouping(digests, name), "board.grouped")
     if not name:
-        raise turn.refusal("board.needs_heading")
+        raise turn.refusal("board.which")
     now = turn.boards.edit(board, lambda b: b.grouping((), name))
     turn.services.history.note_kept(turn.person, turn.message.chat, 1)
     return turn.line("board.section_started", heading=now.section)
@@ -194,9 +188,9 @@ def section(turn: Turn, digests: Sequence[str], name: str, board: str = "") -> R
 
 def offer_to_clear(turn: Turn, name: str = "") -> Reply:
     """Asks whether to empty or delete the current board, or the one of that name."""
-    if name and not _id_of(turn, name):
+    if name and not id_of(turn, name):
         raise Problem("no_such_board", name=wording.shortened(name, MAX_NAME))
-    board = turn.boards.get(_id_of(turn, name))
+    board = turn.boards.get(id_of(turn, name))
     if not board.id:
         return turn.line("board.none")
     buttons = (
@@ -208,7 +202,7 @@ def offer_to_clear(turn: Turn, name: str = "") -> Reply:
 
 
 def clear(turn: Turn, board: str) -> Reply:
-    return _edit(turn, board, Board.emptied, "board.cleared")
+    return edit(turn, board, Board.emptied, "board.cleared")
 
 
 def delete(turn: Turn, board: str) -> Reply:
@@ -220,15 +214,16 @@ def delete(turn: Turn, board: str) -> Reply:
 def undo(turn: Turn) -> Reply:
     """Takes back the last change to a board. Results that are on the screen stay there."""
     board, search = turn.boards.undo(), turn.last_search()
-    if search and search.kept and not search.board:
-        turn.services.history.note_kept(turn.person, turn.message.chat, -1)
+    if search and not search.board and (search.kept or not turn.contents(board).hashes):
+        turn.services.history.note_kept(turn.person, turn.message.chat, -min(search.kept, 1))
         line = _lines(turn.say("board.undone"), _summary(turn, board))
         button = turn.button("board.show", actions.ShowBoard(board.id))
         return Reply.of(Post(line, buttons=((button,),)))
     return present(turn, board, turn.say("board.undone"))
 
 
-def _edit(turn: Turn, board: str, change: Callable[[Board], Board], key: str) -> Reply:
+def edit(turn: Turn, board: str, change: Callable[[Board], Board], key: str) -> Reply:
+    """Changes a board, and shows it under the text with that key."""
     return present(turn, turn.boards.edit(board, change), turn.say(key))
 
 
@@ -242,13 +237,13 @@ def _require(turn: Turn, digests: Sequence[str], board: str) -> tuple[str, ...]:
     return shown
 
 
-def _id_of(turn: Turn, name: str) -> str:
+def id_of(turn: Turn, name: str) -> str:
     """The board that a name means: exactly, or as the only one that has those words in it."""
     if exact := turn.boards.named(name):
         return exact.id
-    part = name.casefold().strip()
+    part = re.compile(whole(re.escape(name.casefold().strip())))
     titles = {board.id: title_of(board, turn.language).casefold() for board in turn.boards.all()}
-    found = [id for id, title in titles.items() if part and part in title]
+    found = [id for id, title in titles.items() if name.strip() and part.search(title)]
     return found[0] if len(found) == 1 else ""
 
 

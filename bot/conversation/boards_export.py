@@ -13,6 +13,7 @@ from bot.conversation.actions import BOARD_FORMATS
 from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
 from bot.texts.boards import file_stem, summary, title_of, write_board
+from core.boards.board import Board
 from core.boards.documents import Detail
 from core.palettes import export as palette_files
 
@@ -24,19 +25,22 @@ _QUEUE = threading.BoundedSemaphore(1 + _MAX_WAITING)
 _STEPS_SHOWN = 20
 
 
-def export(turn: Turn, format: str = "pdf", board: str = "") -> Reply:
+def export(turn: Turn, format: str, board: str) -> Reply:
+    """Sends a stored board."""
+    return send(turn, turn.boards.get(board), format)
+
+
+def send(turn: Turn, board: Board, format: str) -> Reply:
     """Sends a board as a PDF, a PNG or a ZIP, or its palette in one of the palette formats."""
-    contents, format = turn.contents(turn.boards.get(board)), format or "pdf"
+    contents, format = turn.contents(board), format or "pdf"
     if format not in (*BOARD_FORMATS, *palette_files.FORMATS):
         raise turn.refusal("board.which_format")
     if not contents.hashes:
         return boards.present(turn, contents.board)
     title = title_of(contents.board, turn.language)
     if format not in BOARD_FORMATS:
-        data = palette_files.export([contents.palette], format, title)
-        return Reply.of(
-            Post(attachment=Attachment(data, f"palette{palette_files.SUFFIXES[format]}"))
-        )
+        data = palette_files.export([contents.palette], format, title, turn.language)
+        return Reply.of(Post(attachment=Attachment(data, palette_files.file_name(title, format))))
 
     def progress(done: int, total: int) -> None:
         if done < total and (done - 1) % max(1, total // _STEPS_SHOWN) == 0:

@@ -1,5 +1,6 @@
 """Finds pictures for boards: from a brief, more for a board, and those that the person liked."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.conversation import actions, boards, pages, voting
@@ -45,6 +46,14 @@ def more(turn: Turn, board: str = "") -> Reply:
         raise turn.refusal("search.no_more")
     request = replace(choosing.request_for(contents), seen=contents.hashes)
     return pages.present(turn, Search(**vars(request), previous=turn.last_token()), found)
+
+
+def replace_some(turn: Turn, board: str, gone: Collection[str]) -> Reply:
+    """Puts other pictures in the places of some of a board's."""
+    successors = choosing.successors(turn.contents(turn.boards.get(board)), gone, turn.person)
+    if not successors:
+        raise turn.refusal("search.no_more")
+    return boards.edit(turn, board, lambda b: b.replacing(successors), "board.replaced")
 
 
 def liked(turn: Turn, start: int = 0) -> Reply:

@@ -20,6 +20,8 @@ MAX_SEEN = 50 * PAGE_SIZE
 MAX_PAGE_SIZE = 60
 """Telegram allows a post 100 buttons, and a message the credits of about this many pictures."""
 MAX_CREDITS_IN_CAPTION = 12
+BRIEF_TERMS = 4
+"""A search of this many terms is probably for a job, so its page offers to make a board."""
 
 
 def show(turn: Turn, search: Search, remark: str = "", staying: Sequence[str] = ()) -> Reply:
@@ -139,6 +141,10 @@ def _buttons(
     )
     edits = (
         (found.query.terms, turn.button("search.edit", actions.ListTerms(token))),
+        (
+            len(found.query.terms) >= BRIEF_TERMS,
+            turn.button("board.make", actions.MakeBoard(token)),
+        ),
         (any(search.pinned), turn.button("search.unpin", actions.Unpin(token))),
         (offer_palettes, turn.button("search.palettes", actions.ShowPalettes(token))),
     )

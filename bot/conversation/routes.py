@@ -92,6 +92,12 @@ def as_button(kind: type[actions.OnSearch]) -> Callable[[Turn, Arguments], Reply
     return lambda turn, _: ROUTES[kind].handler(turn, kind(screens.search_in_hand(turn).token))
 
 
+def _undo(turn: Turn, asked: Arguments) -> Reply:
+    if boards.undo_is_for_board(turn):
+        return boards.undo(turn)
+    return as_button(actions.Undo)(turn, asked)
+
+
 _OWNER = Audience.OWNER | Audience.PRIVATE
 _EDITOR = Audience.EDITOR | Audience.PRIVATE
 _TELEGRAM = _OWNER | Audience.TELEGRAM
@@ -190,7 +196,7 @@ _TYPED = (
     typed(Label.COUNT, searching.show_count),
     typed(Label.REPLACE, searching.replace_some),
     typed(Label.KEEP_REPLACE, searching.keep_and_replace),
-    typed(Label.UNDO, as_button(actions.Undo)),
+    typed(Label.UNDO, _undo),
     typed(Label.RESTART, searching.restart),
     typed(Label.SIMILAR, searching.look_alikes),
     typed(Label.OPEN, results.open_chosen),
@@ -203,6 +209,8 @@ _TYPED = (
     typed(Label.PROFILE, results.feeling),
     typed(Label.PALETTE, lambda turn, asked: palettes.for_text(turn, asked.words)),
     typed(Label.PALETTE_FROM, results.open_chosen),
+    *(typed(label, handler) for label, handler in boards_typed.HANDLERS.items()),
+    typed(Label.EXPORT, boards_typed.export),
     typed(Label.LIBRARY, basics.describe_library),
     typed(Label.HELP, basics.show_help),
     typed(Label.GREETING, basics.greet),

@@ -18,6 +18,7 @@ from bot.texts import wording
 _SIGNS: tuple[tuple[type[Action], Screen], ...] = (
     # The button that gives each kind of post away. The first that a post has decides.
     (actions.Similar, Screen.PICTURE),
+    (actions.ExportBoard, Screen.BOARD),
     (actions.Open, Screen.RESULTS),
     (actions.Compare, Screen.CARD),
     (actions.ExportPalettes, Screen.PALETTE),

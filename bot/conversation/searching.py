@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.conversation import actions, basics, pages, screens
+from bot.conversation import actions, basics, boards, boards_finding, pages, screens
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.messages import Button, Post, Reply
 from bot.conversation.turn import Turn
@@ -119,12 +119,16 @@ def show_count(turn: Turn, asked: Arguments) -> Reply:
 def keep_and_replace(turn: Turn, asked: Arguments) -> Reply:
     """Pins pictures to their places, and fills the other places anew."""
     current, kept = screens.chosen(turn, asked)
+    if current.board:
+        return boards_finding.replace_some(turn, current.board, set(current.page) - set(kept))
     return pages.show(turn, _pinning(current, kept))
 
 
 def replace_some(turn: Turn, asked: Arguments) -> Reply:
     """Fills some places anew. The other pictures stay, for this page only."""
     current, gone = screens.chosen(turn, asked)
+    if current.board:
+        return boards_finding.replace_some(turn, current.board, gone)
     pinned = tuple("" if digest in gone else digest for digest in current.pinned)
     staying = _pinning(current, set(current.page) - set(gone)).pinned
     return pages.show(turn, replace(_next_page(current), pinned=pinned), staying=staying)
@@ -141,6 +145,8 @@ def undo(turn: Turn, action: actions.Undo) -> Reply:
     earlier = turn.services.history.get(previous, turn.message.chat) if previous else None
     if earlier is None:
         raise turn.refusal("search.nothing_to_undo")
+    if earlier.board:
+        return boards.show(turn, earlier.board)
     return pages.show(turn, earlier, staying=earlier.page)
 
 

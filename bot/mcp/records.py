@@ -10,6 +10,7 @@ from bot.texts.boards import title_of
 from core.boards.contents import Contents
 from core.gallery import Picture
 from core.imaging.palette import Palette
+from core.palettes.export import describe
 from core.search import SearchResult
 from core.store.credits import Credit
 from core.store.paths import printable
@@ -18,6 +19,8 @@ from core.store.paths import printable
 class Colour(BaseModel):
     hex: str
     share: Annotated[float, Field(description="Of the area, from 0 to 1.")]
+    name: str
+    role: str
 
 
 class PictureRecord(BaseModel):
@@ -64,7 +67,7 @@ class Export(BaseModel):
 
 
 def colours(palette: Palette) -> list[Colour]:
-    return [Colour(hex=swatch.hex, share=round(swatch.share, 3)) for swatch in palette]
+    return list(map(Colour.model_validate, describe(palette, "en"))) if palette else []
 
 
 def picture_record(picture: Picture, number: int = 1, **more: str) -> PictureRecord:

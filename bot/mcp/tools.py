@@ -21,6 +21,7 @@ from core.boards.board import Board
 from core.boards.contents import MAX_EXAMPLES, Contents
 from core.boards.documents import Detail
 from core.boards.store import MEMBER_LIMITS, Boards
+from core.imaging.palette import DESIGN_COLOURS
 from core.index.features import View
 from core.ranking.page import PAGE_SIZE
 from core.render import encode_jpeg
@@ -94,15 +95,16 @@ class Tools:
         text: Text = "",
         pictures: PictureIds = (),
         count: Annotated[int, Field(ge=1, le=6)] = 3,
+        size: Annotated[int, Field(description="Colours in each, from 2 to 8.")] = DESIGN_COLOURS,
     ) -> Annotated[CallToolResult, records.Palettes]:
         """Suggests `count` palettes for a `text`, or takes one from some `pictures`."""
         if bool(text) == bool(pictures):
             raise MoodlensError("Give either text or pictures.")
         if pictures:
-            found = [self._contents(Board("").adding(self._checked(pictures))).palette]
+            found = [self._searcher.palette_of(pictures, self._view, size)]
         else:
             query = self._searcher.read(SearchRequest((text,)))
-            found = self._searcher.palettes(query, count)
+            found = self._searcher.palettes(query, count, size)
         if not found:
             raise MoodlensError("That names no mood or colour.")
         record = records.Palettes(palettes=list(map(records.colours, found)))

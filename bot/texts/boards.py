@@ -9,6 +9,7 @@ from core.boards.contents import Contents
 from core.boards.documents import Detail, sections
 from core.boards.store import MAX_NAME, Boards
 from core.palettes.export import FORMATS, SUFFIXES, export
+from core.palettes.names import colour_names
 from core.render.board import BoardDocument
 from core.render.board_export import Progress, export_board
 from lexicon.errors import Problem
@@ -63,6 +64,7 @@ def document(contents: Contents, language: Language, detail: Detail) -> BoardDoc
         note=contents.board.note,
         mood_words=contents.mood_words(language),
         palette=contents.palette,
+        colour_names=colour_names(contents.palette, language),
     )
 
 
@@ -76,5 +78,7 @@ def write_board(
 ) -> list[Path]:
     """Exports the board in the format that `path` ends in, and returns the files."""
     board = document(contents, language, detail)
-    palettes = {f"palette{SUFFIXES[f]}": export([board.palette], f, board.title) for f in FORMATS}
+    palettes = {
+        f"palette{SUFFIXES[f]}": export([board.palette], f, board.title, language) for f in FORMATS
+    }
     return export_board(board, path, palette_files=palettes, max_bytes=max_bytes, progress=progress)

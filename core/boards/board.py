@@ -1,6 +1,6 @@
 """A board as a value. Each edit returns a new one."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 
@@ -57,6 +57,25 @@ class Board:
         section = entries[place].section
         entries.insert(place, replace(entries.pop(hashes.index(digest)), section=section))
         return self.with_entries(entries)
+
+    def swapping(self, one: str, other: str) -> "Board":
+        """Exchanges two pictures' places. Each takes its note along."""
+        held = {entry.hash: entry for entry in self.entries}
+        if one not in held or other not in held:
+            return self
+        partners = {one: held[other], other: held[one]}
+        return self.with_entries(
+            replace(partners.get(entry.hash, entry), section=entry.section)
+            for entry in self.entries
+        )
+
+    def replacing(self, successors: Mapping[str, str]) -> "Board":
+        """Puts new pictures in the places of old ones."""
+        fresh = {old: new for old, new in successors.items() if new not in self.hashes}
+        return self.with_entries(
+            Entry(fresh[entry.hash], entry.section) if entry.hash in fresh else entry
+            for entry in self.entries
+        )
 
     def led_by(self, digests: Sequence[str]) -> "Board":
         """Puts those pictures first, in that order."""

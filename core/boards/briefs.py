@@ -14,6 +14,7 @@ BOARD_SIZE = 12
 MAX_CHOSEN = 60
 _LONGEST_NAME = 64
 """What fits on two lines of a PDF's first page."""
+_SHORT_BRIEF = 24
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[。，；：！？\n]")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？\n]")
 _HEADING = re.compile(r"(?:^|(?<=[.;:!?] )|(?<=[。；：！？\n]))(\w{1,12}(?: \w{1,12})?)(?:: |：)")
@@ -50,14 +51,16 @@ def make_board(
 
     def filled(blank: Board) -> Board:
         named = blank.renamed(boards.free_name(one_line(name)))
-        return replace(named, brief="\n".join(request.steps)).with_entries(entries)
+        # A brief in parts describes no single picture, so later searches go by the pictures.
+        return replace(named, brief="" if parts else "\n".join(request.steps)).with_entries(entries)
 
     return boards.create(filled), results
 
 
 def name_for(brief: str) -> str:
-    """A brief's first clause, which usually says what the job is."""
-    clause = one_line(_CLAUSE_END.split(brief.strip(), maxsplit=1)[0])
+    """A short brief itself; of a longer one the first clause, which usually names the job."""
+    line = brief.strip().partition("\n")[0]
+    clause = one_line(line if len(line) <= _SHORT_BRIEF else _CLAUSE_END.split(line, maxsplit=1)[0])
     if len(clause) > _LONGEST_NAME:
         clause = re.sub(r" \S*$", "", clause[:_LONGEST_NAME])
     return clause[:1].upper() + clause[1:]

@@ -1,6 +1,8 @@
 """Chooses pictures that suit a brief or a board, hold together in tone, and do not repeat."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -29,15 +31,29 @@ def for_brief(
 
 def request_for(contents: Contents) -> SearchRequest:
     """The search that a board stands for: its brief, and pictures like its own."""
-    board = contents.board
-    return SearchRequest(steps=(board.brief,) if board.brief else (), liked=contents.examples)
+    return SearchRequest(steps=tuple(contents.board.brief.splitlines()), liked=contents.examples)
 
 
-def for_board(contents: Contents, person: int, count: int = PAGE_SIZE) -> SearchResult:
+def for_board(
+    contents: Contents, person: int, count: int = PAGE_SIZE, seen: tuple[str, ...] = ()
+) -> SearchResult:
     """Pictures that suit a board and add variety to it."""
-    view, request = contents.view, replace(request_for(contents), seen=contents.hashes)
+    view, request = contents.view, replace(request_for(contents), seen=seen or contents.hashes)
     found = contents.searcher.search(request, view, person, CANDIDATES_A_PLACE * count)
     return _narrowed(found, view, view.pictures[[each.id for each in contents.pictures]], count)
+
+
+def successors(contents: Contents, gone: Collection[str], person: int) -> dict[str, str]:
+    """For each picture that is to go, another that suits the rest of its section."""
+    found: dict[str, str] = {}
+    for _, run in groupby(contents.entries, key=lambda entry: entry.section):
+        section = replace(contents.board, entries=tuple(run))
+        if leaving := [digest for digest in section.hashes if digest in gone]:
+            rest = section.removing(leaving)
+            guide = replace(contents, board=rest if rest.entries or rest.brief else section)
+            page = for_board(guide, person, len(leaving), (*contents.hashes, *found.values()))
+            found |= zip(leaving, (picture.hash for picture in page.pictures), strict=False)
+    return found
 
 
 def tones(pictures: Pictures) -> Floats:

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
-from math import ceil, sqrt
-
-from PIL import Image
+from math import ceil
 
 from core.boards.board import Board, Entry
 from core.gallery import Gallery, Picture
-from core.imaging.palette import SAMPLE_SIDE, Palette, design_palette
+from core.imaging.palette import Palette
 from core.index.features import View
 from core.search import Searcher
 from lexicon.errors import Problem
@@ -17,6 +14,8 @@ from lexicon.query import Language
 
 MAX_EXAMPLES = 10
 """As many as an album of photos, which is what look-alike search is measured with."""
+_PALETTE_SAMPLE = 60
+"""Bounds the time that a large board takes to show; set by judgement."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +64,6 @@ class Contents:
     @cached_property
     def palette(self) -> Palette:
         """The colours of the pictures taken together, each counting the same."""
-        if not self._ids:
-            return ()
-        columns = ceil(sqrt(len(self._ids)))
-        side = ceil(2 * SAMPLE_SIDE / columns)
-        mosaic = Image.new("RGBA", (columns * side, ceil(len(self._ids) / columns) * side))
-        # In the order of their hashes, so that moving a picture does not change the palette.
-        for place, picture in enumerate(sorted(self.pictures, key=lambda each: each.hash)):
-            preview = Image.open(BytesIO(self.gallery.preview(picture)))
-            preview.draft("RGB", (side, side))
-            row, column = divmod(place, columns)
-            tile = preview.resize((side, side), Image.Resampling.NEAREST)
-            mosaic.paste(tile, (column * side, row * side))
-        return design_palette(mosaic)
+        # By hash, so that moving a picture does not change the palette.
+        sample = sorted(self._ids)[:_PALETTE_SAMPLE]
+        return self.searcher.palette_of(sample, self.view) if sample else ()

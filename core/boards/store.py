@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
@@ -61,11 +62,14 @@ class Boards:
 
     def switch(self, id: str) -> None:
         """Makes a board the current one."""
+        # A time, so that restored boards fall into place; and more, since a clock can go back.
         self._database.execute(
-            """UPDATE boards SET used = (SELECT max(used) + 1 FROM boards WHERE holder = ?2)
+            """UPDATE boards
+            SET used = max(?3, (SELECT max(used) + 1 FROM boards WHERE holder = ?2))
             WHERE id = ?1 AND holder = ?2""",
             id,
             self.holder,
+            time.time_ns(),
         )
 
     def create(self, change: Callable[[Board], Board] = lambda board: board) -> Board:

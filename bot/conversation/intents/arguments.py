@@ -1,10 +1,9 @@
 """Pulls a handler's arguments out of a message whose label is already known."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.conversation.intents import steering
+from bot.conversation.intents import board_words, steering
 from bot.conversation.intents.labels import Label
 from bot.conversation.intents.pointing import (
     NUMBER,
@@ -23,13 +22,11 @@ MAX_FOLLOW_UP = 400
 
 _POINTING = {
     *(Label.OPEN, Label.SIMILAR, Label.VOTE_UP, Label.VOTE_DOWN, Label.HIDE, Label.REPLACE),
-    *(Label.KEEP, Label.KEEP_REPLACE, Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE),
-    *(Label.BOARD_REMOVE, Label.BOARD_MOVE, Label.BOARD_NOTE, Label.BOARD_SECTION),
+    *(Label.KEEP_REPLACE, Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE),
     *(Label.PALETTE_FROM, Label.PALETTE_CHOOSE, Label.PALETTE_LOCK, Label.PALETTE_SWAP),
     *(Label.PALETTE_UNLOCK, Label.PALETTE_PICTURES),
 }
-_NAMING = (Label.BOARD_SWITCH, Label.BOARD_RENAME, Label.BOARD_CLEAR, Label.BOARD_SECTION)
-_BRIEFING = (Label.SEARCH, Label.PALETTE, Label.BOARD_MAKE)
+_BRIEFING = (Label.SEARCH, Label.PALETTE)
 
 _ANY_AMOUNT = re.compile(rf"(?<!第)(?!一[点些下次页共])({NUMBER})")
 _NOT_THE_AMOUNT = re.compile(rf"(?:instead of|rather than|not|别只?给|不要|不是) ?{NUMBER}")
@@ -58,26 +55,8 @@ _FORMATS = {
     "swatches": "procreate",
 }
 _CHINESE_FORMATS = {"pdf": "打印", "png": "长图|大图|成图片", "zip": "压缩|打个?包"}
-_BOARD = "(?:(?:mood ?)?board|画板|情绪板|灵感板|看板|收藏夹)"
-_BOARD_NAMES = (
-    rf"(?:the|my) (?!other |whole |current |mood )((?:(?!the |my |board)\S+ ){{1,3}}?)"
-    rf"(?:{_BOARD}|section)",
-    rf"(?:切换?到|换到|打开|删[掉除]|去|用|[放移归加存]到)(?!这个|我|另)(.+?)"
-    rf"(?:那个|那一|的)?(?:{_BOARD}|分区|组)",
-)
-_NAMES = (
-    r"[\"“「『](.+?)[\"”」』]",
-    r"(?:名为|叫) ?(.+?)的(?:画板|情绪板|分区)",
-    r": ?(.+)",
-    rf"(?:{whole('called|named|titled')}|名字?(?:改|换)?[为成叫]|改[为成叫]|取名|叫[做它]?) ?(.+)",
-    r"(?:rename|retitle|title|name)\b.*? (?:to|as) (.+)",
-    rf"(?:call|name|title) (?:it|(?:this|the|my) {_BOARD}) (.+)",
-    *_BOARD_NAMES,
-    r"(?:switch to|go to|board to|section for|heading for|under|切换?到) ?+(?!my |the |我)(.+)",
-)
-_NOTE = re.compile(
-    r"[\"“「『](.+?)[\"”」』]|(?::|\bsaying\b|备注说?|批注|写上|标注为|\d,)(?!\D*:) ?(.+)"
-)
+_THESE = re.compile(whole("these|this page") + f"|这些|这一?页|这(?:几|{NUMBER})张")
+_SWAPPING = re.compile(whole("swap|switch|exchange") + "|对调|[互交调]换|换个?位置")
 _FRONT = re.compile(whole("front|start|top|beginning|cover") + "|最前|开头|封面")
 _END = re.compile(whole("end|bottom|back") + "|末尾|到最后")
 _STEP = re.compile(f"(?P<up>{whole('up|earlier')}|往前)|{whole('down|later')}|往后")
@@ -100,17 +79,23 @@ class Arguments:
     words: str = ""
     """What to search for, steer by, name or note."""
     replaces: bool = False
-    """The words take the place of others: "red instead"."""
+    """The words take the place of others, as in "red instead"; or two pictures change places."""
     replaced: str = ""
     """Those others, where the message names them: "cats" in "dogs instead of cats"."""
     target: int | None = None
     """The place that a picture is to move to, negative from the end."""
     file_format: str = ""
+    anew: bool = False
+    """A new board is wanted, not one of those that there are."""
+    takes_away: str = ""
+    """What is to go instead of the pictures themselves: their "note" or their "section"."""
 
 
 def arguments(text: str, label: Label) -> Arguments:
+    if label.intent == "board" or label in (Label.KEEP, Label.EXPORT):
+        return _for_board(text, label)
     if len(text) > MAX_FOLLOW_UP:
-        briefs = (*_BRIEFING, Label.REFINE, Label.SIMILAR, Label.PALETTE_ADJUST, Label.BOARD_NOTE)
+        briefs = (*_BRIEFING, Label.REFINE, Label.SIMILAR, Label.PALETTE_ADJUST)
         return Arguments(words=text if label in briefs else "")
     typed = " ".join(tidy(text).split())
     plain = normalise(typed)
@@ -128,10 +113,9 @@ def arguments(text: str, label: Label) -> Arguments:
         case Label.COUNT:
             count = _amount(_ANY_AMOUNT, _NOT_THE_AMOUNT.sub("", plain))
             return Arguments(count=count, relative=bool(_FURTHER.search(plain)))
-        case Label.PALETTE | Label.BOARD_MAKE:
-            amount = _COLOURS if label is Label.PALETTE else _PICTURES
+        case Label.PALETTE:
             return Arguments(
-                count=_amount(amount, plain), words=steering.topic(amount.sub(" ", plain))
+                count=_amount(_COLOURS, plain), words=steering.topic(_COLOURS.sub(" ", plain))
             )
         case Label.PALETTE_FROM:
             return replace(found, count=_amount(_COLOURS, plain))
@@ -145,16 +129,36 @@ def arguments(text: str, label: Label) -> Arguments:
         case Label.PALETTE_LOCK | Label.PALETTE_UNLOCK | Label.PALETTE_SWAP:
             old, new = steering.swatches(plain, swapping=label is Label.PALETTE_SWAP)
             return Arguments(found.places, old, words=new)
+    return found
+
+
+def _for_board(text: str, label: Label) -> Arguments:
+    if label is Label.BOARD_MAKE:
+        words, rest = board_words.brief(text), normalise(text)
+        return Arguments(count=_amount(_PICTURES, rest), words=words)
+    # Numbers within a name or a note are not places.
+    words, rest = board_words.own_words(text, label)
+    rest = rest[:MAX_FOLLOW_UP]
+    chosen = places(rest)
+    found = Arguments(chosen, "" if chosen.numbers else described(rest)[0], words=words)
+    match label:
         case Label.EXPORT:
-            return Arguments(file_format=_file_format(plain))
+            points = chosen.numbers and not _THESE.search(rest)
+            chosen = chosen if points else Places(inverted=bool(_THESE.search(rest)))
+            return Arguments(chosen, words=words, file_format=_file_format(rest))
         case Label.BOARD_MOVE:
-            return _moved(found, plain)
-        case Label.BOARD_NOTE:
-            return replace(found, words=_as_typed(_NOTE.search(plain), typed))
-        case Label.KEEP:
-            return replace(found, words=_as_typed(_first(_BOARD_NAMES, plain), typed))
-        case _ if label in _NAMING:
-            return replace(found, words=_as_typed(_first(_NAMES, plain), typed))
+            return replace(_moved(found, rest), replaces=bool(_SWAPPING.search(rest)))
+        case Label.BOARD_SWITCH:
+            return Arguments(words=words, anew=board_words.wants_new(rest))
+        case Label.BOARD_REMOVE | Label.BOARD_CLEAR | Label.BOARD_NOTE | Label.BOARD_SECTION:
+            part = board_words.taken_away(rest if label is Label.BOARD_NOTE else normalise(text))
+            if part == "section":
+                return replace(
+                    found,
+                    words=board_words.own_words(text, Label.BOARD_SECTION)[0],
+                    takes_away=part,
+                )
+            return replace(found, takes_away=part)
     return found
 
 
@@ -200,15 +204,3 @@ def _moved(found: Arguments, text: str) -> Arguments:
         elif re.search("before|前面|之前", text):
             target -= forward
     return replace(found, places=Places(moving), target=target)
-
-
-def _first(patterns: Sequence[str], text: str) -> re.Match[str] | None:
-    return next(filter(None, (re.search(pattern, text) for pattern in patterns)), None)
-
-
-def _as_typed(match: re.Match[str] | None, typed: str) -> str:
-    """The last group that matched in normalised text, in the person's own case and script."""
-    if match is None or match.lastindex is None:
-        return ""
-    source = typed if len(typed) == len(match.string) else match.string
-    return source[slice(*match.span(match.lastindex))].strip(" ,.!。")

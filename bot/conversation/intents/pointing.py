@@ -63,7 +63,7 @@ _ALL = re.compile(
 )
 _EXCEPT = re.compile(
     rf"(?:{whole(rf'(?:all|everything)(?: of them| {PICTURE})? but|except(?: for)?|apart from')}"
-    r"|除了?) ?$"
+    r"|(?<![移删去清剔消解])除了?) ?$"
 )
 _TIME = re.compile(r" (?:year|month|week|summer|winter|spring|autumn|fall|night|time|snow|light)")
 _AFTER_DESCRIPTION = (

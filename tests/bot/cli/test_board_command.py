@@ -29,8 +29,8 @@ def test_boards_are_made_edited_and_listed(board, moodlens, gallery):
 
     board("open", "婚礼")
     board("add", second)
-    assert board().out == "* 婚礼 · 1 picture\n  Calm · 3 pictures\n"
-    board("delete", "calm")
+    assert board().out == "* 婚礼 · 1 picture\n  Calm, blue · 3 pictures\n"
+    board("delete", "calm, blue")
     assert [each["name"] for each in board("--json").records] == ["婚礼"]
     board("undo")
     assert paths(board) == [fourth, third, first]

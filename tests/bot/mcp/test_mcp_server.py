@@ -80,7 +80,7 @@ def test_an_assistant_goes_from_a_search_to_an_export(make_settings, services, g
             sections={"Cover": [a]},
             notes={c: "crop"},
         )
-        assert ids(board) == [d, c, a] and board["other_boards"] == ["Eerie"]
+        assert ids(board) == [d, c, a] and board["other_boards"] == ["Eerie, dark"]
         assert [(p["section"], p["note"]) for p in board["pictures"]][1:] == [
             ("", "crop"),
             ("Cover", ""),
@@ -93,7 +93,7 @@ def test_an_assistant_goes_from_a_search_to_an_export(make_settings, services, g
         assert "credits.csv" in zipfile.ZipFile(paths[0]).namelist()
 
     drive(settings := make_settings(), script)
-    assert [board.name for board in services.app.boards(OWNER).all()] == ["../../茶", "Eerie"]
+    assert [board.name for board in services.app.boards(OWNER).all()] == ["../../茶", "Eerie, dark"]
 
 
 def test_mistakes_are_explained_and_change_nothing(make_settings, services, gallery):
