@@ -153,7 +153,8 @@ def measure(task: Task, held_out: bool) -> tuple[dict[str, Floats], list[bool]]:
         likenesses = methods(task, chosen)
         named.append(task.aspect in likenesses["Adaptive weights"].aspects)
         for name, likeness in likenesses.items():
-            rows = np.setdiff1d(view.rows if likeness.among is None else likeness.among, chosen)
+            among = likeness.among(view.in_folders) if likeness.among else view.rows
+            rows = np.setdiff1d(among, chosen)
             ranked = rows[np.argsort(-likeness.signal.score(view.pictures[rows]))]
             figures[name].append(quality(ranked, wanted))
     return {name: np.mean(values, axis=0) for name, values in figures.items()}, named

@@ -15,6 +15,7 @@ from core.index.features import FeatureIndex, View
 from core.ranking.page import Result
 from core.store.credits import CREDITS_FILE, Credit, read_credits
 from core.store.library import Library
+from core.store.scopes import Scope
 from lexicon.errors import Problem
 
 logger = logging.getLogger(__name__)
@@ -45,9 +46,15 @@ class Gallery:
         self._library = library
         self._index = index
 
-    def view(self, folders: Collection[int] | None = None, *, for_owner: bool = False) -> View:
+    def view(
+        self,
+        folders: Collection[Scope] | None = None,
+        *,
+        for_owner: bool = False,
+        with_facts: Collection[Scope] = (),
+    ) -> View:
         """What someone with these folders may see now; with none given, all that the owner may."""
-        return self._index.view(folders, for_owner=for_owner)
+        return self._index.view(folders, for_owner=for_owner, with_facts=with_facts)
 
     def id_of(self, digest: str, view: View) -> int:
         """The id of a picture that the view shows. Raises PictureGone for any other."""

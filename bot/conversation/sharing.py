@@ -4,25 +4,26 @@ import re
 from collections.abc import Sequence
 
 from bot.conversation import actions
-from bot.conversation.messages import Button, ButtonRow, Post, Reply
+from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Caller, Turn
 from bot.people.access import INVITATION_DAYS, Member, Privilege
 from bot.texts import wording
 from core.store.folders import Folder
 from core.store.paths import printable
+from core.store.scopes import Subfolder
 
 MAX_LISTED = 30
 MAX_NAME_LENGTH = 40
 
 
-def folder_names(caller: Caller, folders: Sequence[Folder]) -> str:
+def folder_names(caller: Caller, folders: Sequence[Folder | Subfolder]) -> str:
     """Lists folders by the names that a chat may see."""
     names = (wording.shortened(folder.name, MAX_NAME_LENGTH) for folder in folders[:MAX_LISTED])
     return wording.listed(names, caller.language) or caller.say("sharing.no_folders")
 
 
 def invite(turn: Turn, text: str) -> Reply:
-    """Makes a link that shares the folders which the text names, by number or name."""
+    """Makes a link that shares the folders or subfolders which the text names."""
     folders = turn.app.library.folders.own() or turn.app.library.folders.all()
     if not text:
         return _offer_folders(turn, folders)
@@ -94,13 +95,18 @@ def _label(folder: Folder, folders: Sequence[Folder]) -> str:
     return wording.shortened(f"{folder.id}. {folder.name}{above}", MAX_NAME_LENGTH)
 
 
-def _named(turn: Turn, folders: Sequence[Folder], text: str) -> list[Folder]:
-    def matching(name: str) -> list[Folder]:
+def _named(turn: Turn, folders: Sequence[Folder], text: str) -> list[Folder | Subfolder]:
+    def matching(name: str) -> Sequence[Folder | Subfolder]:
         by_name = [folder for folder in folders if folder.name.casefold() == name.casefold()]
         by_number = [folder for folder in folders if str(folder.id) == name]
-        return by_number if turn.message.action else list(dict.fromkeys(by_name + by_number))
+        if turn.message.action:
+            return by_number
+        # A bare number is a folder's, so that a typo does not share a subfolder called "3".
+        is_number = name.isdecimal() and len(name) < 4
+        whole = list(dict.fromkeys(by_name + by_number))
+        return whole if whole or is_number else turn.app.library.subfolders_named(name)
 
-    if text.lower() in ("all", "全部") and not matching(text):
+    if text.lower() in ("all", "全部") and not any(isinstance(f, Folder) for f in matching(text)):
         return list(folders)
     names = [text] if matching(text) else [name for name in re.split(r"[\s,，、]+", text) if name]
     for name in names or [text]:
@@ -123,7 +129,7 @@ def _name(turn: Turn, member: Member) -> str:
 
 
 def _member_post(turn: Turn, member: Member, replaces: bool) -> Post:
-    held: dict[Privilege, bool] = {"originals": member.originals}
+    held: dict[Privilege, bool] = {"originals": member.originals, "facts": member.facts}
     if member.id > 0:
         held["editor"] = member.editor
     switches = tuple(
@@ -137,4 +143,4 @@ def _member_post(turn: Turn, member: Member, replaces: bool) -> Post:
     text = turn.say(
         "sharing.member", name=_name(turn, member), folders=folder_names(turn, member.folders)
     )
-    return Post(text, buttons=(switches, removal), replaces=replaces)
+    return Post(text, buttons=(*in_rows(switches, 2), removal), replaces=replaces)

@@ -42,7 +42,7 @@ class Caller:
 
     @cached_property
     def view(self) -> View:
-        return self.app.gallery.view(self.rights.folders)
+        return self.app.gallery.view(self.rights.folders, with_facts=self.rights.with_facts)
 
     def picture(self, digest: str) -> Picture:
         """A picture that may be shown here and now. Raises PictureGone for any other."""

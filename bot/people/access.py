@@ -9,13 +9,15 @@ from typing import Literal
 
 from core.store.folders import Folder
 from core.store.library import Library
+from core.store.paths import as_path
+from core.store.scopes import Scope, Subfolder, folder_of
 from lexicon.query import Language
 
 UNCLAIMED_HOST = 0
 INVITATION_DAYS = 7
 CODE_BYTES = 16
 
-Privilege = Literal["editor", "originals"]
+Privilege = Literal["editor", "originals", "facts"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Sender:
 class Rights:
     """What someone may see and do, in one chat."""
 
-    folders: frozenset[int] | None
+    folders: frozenset[Scope] | None
     """None for all of them."""
     owner: bool = False
     editor: bool = False
@@ -44,6 +46,8 @@ class Rights:
     originals: bool = False
     invited: bool = True
     """False for the public, who are rate-limited."""
+    with_facts: frozenset[Scope] = frozenset()
+    """Those of `folders` whose dates, places and names they may know."""
 
 
 ALL_RIGHTS = Rights(None, owner=True, editor=True, originals=True)
@@ -58,7 +62,8 @@ class Member:
     name: str
     editor: bool
     originals: bool
-    folders: tuple[Folder, ...]
+    facts: bool
+    folders: tuple[Folder | Subfolder, ...]
 
 
 class Access:
@@ -97,15 +102,16 @@ class Access:
         members = [member for member in map(self.member, holders) if member]
         if not members and not self._public:
             return None
-        folders = {folder.id for member in members for folder in member.folders}
+        folders = {folder.scope for member in members for folder in member.folders}
         open_to_all = {*self._public, os.fsencode(self._folders.samples)}
         person = None if sender.anonymous else self.member(sender.id)
         return Rights(
-            frozenset(folders.union(folder.id for folder in self._at(open_to_all))),
+            frozenset(folders.union(f.id for f in self._at(open_to_all) if isinstance(f, Folder))),
             owner=owner,
             editor=owner or bool(person and person.editor),
             originals=owner or any(member.originals for member in members),
             invited=owner or bool(members),
+            with_facts=frozenset(f.scope for m in members if m.facts for f in m.folders),
         )
 
     def claim(self, code: str, sender: Sender) -> bool:
@@ -120,7 +126,7 @@ class Access:
             self.claim_code = secrets.token_urlsafe(CODE_BYTES)
         return True
 
-    def invite(self, folders: Collection[Folder]) -> str:
+    def invite(self, folders: Collection[Folder | Subfolder]) -> str:
         code, expires = secrets.token_urlsafe(CODE_BYTES), time.time() + INVITATION_DAYS * 86_400
         self._database.execute("DELETE FROM invitations WHERE expires < ?", time.time())
         self._database.execute_many(
@@ -129,7 +135,7 @@ class Access:
         )
         return code
 
-    def accept(self, code: str, member: int, name: str) -> list[Folder]:
+    def accept(self, code: str, member: int, name: str) -> list[Folder | Subfolder]:
         """Uses an invitation up, and returns the folders that it shared, if it was valid."""
         with self._database.transaction():
             sql = "SELECT folder FROM invitations WHERE code = ? AND expires > ?"
@@ -154,10 +160,12 @@ class Access:
         self._database.execute("DELETE FROM invitations")
 
     def member(self, id: int) -> Member | None:
-        sql = "SELECT name, editor, originals FROM members WHERE id = ? AND NOT owner"
-        for name, editor, originals in self._database.execute(sql, id).fetchall():
+        sql = "SELECT name, editor, originals, facts FROM members WHERE id = ? AND NOT owner"
+        for name, editor, originals, facts in self._database.execute(sql, id).fetchall():
             paths = self._database.column("SELECT folder FROM shares WHERE member = ?", id)
-            return Member(id, name, bool(editor), bool(originals), tuple(self._at(paths)))
+            return Member(
+                id, name, bool(editor), bool(originals), bool(facts), tuple(self._at(paths))
+            )
         return None
 
     def members(self) -> list[Member]:
@@ -175,5 +183,6 @@ class Access:
             self._database.execute("DELETE FROM members WHERE id = ? AND NOT owner", member)
             self._database.execute("DELETE FROM shares WHERE member = ?", member)
 
-    def _at(self, paths: Collection[bytes]) -> list[Folder]:
-        return [folder for folder in self._folders.all() if os.fsencode(folder.path) in paths]
+    def _at(self, paths: Collection[bytes]) -> list[Folder | Subfolder]:
+        found = filter(None, (self._folders.at(as_path(path)) for path in sorted(paths)))
+        return sorted(found, key=lambda part: folder_of(part.scope))

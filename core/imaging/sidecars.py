@@ -1,10 +1,11 @@
-"""Finds the XMP and Google Takeout files that stand beside a picture."""
+"""Finds by name what stands beside a picture: XMP and Takeout sidecars, RAW files and edits."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+SIDECAR_SUFFIXES = ".xmp", ".json"
 _TAKEOUT_STEM = 46
 """Takeout cuts a sidecar's name to this length, before it adds any "(1)" and ".json"."""
 _NUMBERED = re.compile(r"(.*?)(\(\d+\))?", re.DOTALL)
@@ -13,17 +14,35 @@ _EDITED = re.compile(
     r"|edytowane|redigerad|編集済み|已修改|已编辑|已編輯|수정됨)(?=(?:\(\d+\))?$)",
     re.IGNORECASE,
 )
+# As Lightroom, Luminar, Snapseed and people name an edit, and as an iPhone does: IMG_E1234.
+_OTHER_EDITS = re.compile(r"[-_ ]\(?(?:edit(?:ed)?|retouched)(?:-\d+)?\)?$|(?<=^img_)e(?=\d+$)")
+_RAW = re.compile(r"\.(?:dng|cr[23w]|nef|nrw|arw|sr[2fw]|raf|orf|rw[2l]|pef|raw|3fr|iiq|x3f)")
 
 
 def xmp_sidecar(picture: Path) -> Path | None:
     """Finds a.jpg.xmp, as darktable and digiKam name it, or else Adobe's a.xmp."""
-    stems = picture.name, picture.stem
-    return _first(picture, (stem + ending for stem in stems for ending in (".xmp", ".XMP")))
+    return _first(picture, _xmp_names(picture))
 
 
 def takeout_sidecar(picture: Path) -> Path | None:
     """Finds the JSON file of a picture, or of the original that it was edited from."""
     return _first(picture, _takeout_names(picture))
+
+
+def sidecar_names(picture: Path) -> list[str]:
+    """Every name that a sidecar of this picture could have."""
+    return list(dict.fromkeys((*_xmp_names(picture), *_takeout_names(picture))))
+
+
+def shot_and_stage(picture: Path) -> tuple[str, int]:
+    """The name that a photo shares with its RAW file and edits; and RAW 0, plain 1, edit 2."""
+    stem = picture.stem.lower()
+    shot = _OTHER_EDITS.sub("", _EDITED.sub("", stem)) or stem
+    return shot, 2 if shot != stem else 0 if _RAW.fullmatch(picture.suffix.lower()) else 1
+
+
+def _xmp_names(picture: Path) -> Iterator[str]:
+    return (stem + ending for stem in (picture.name, picture.stem) for ending in (".xmp", ".XMP"))
 
 
 def _takeout_names(picture: Path) -> Iterator[str]:

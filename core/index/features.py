@@ -1,6 +1,5 @@
 """The library's features in memory, kept in step with the database."""
 
-import json
 import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from core.analysis.pictures import FEATURES, Mask, Pictures, Rows
 from core.models.encoders import WIDTH
 from core.store.library import Library, any_revision, unpack
-from core.store.privacy import WITHHELD_FILES
+from core.store.scopes import Scope, Subfolder, folder_of
 
 _READ_AT_ONCE = 4096
 # Room to grow costs nothing until it is written to, and spares a copy of the whole table.
@@ -29,11 +28,13 @@ class View:
 
     pictures: Pictures
     """The whole index, where a picture's row is its id."""
-    folders: frozenset[int]
+    folders: frozenset[Scope]
     for_owner: bool
     """Whether it holds withheld pictures too."""
     in_folders: Mask
     hidden: Pictures
+    with_facts: frozenset[Scope] = frozenset()
+    """Those of `folders` whose dates, places and names may be known."""
     rows: Rows = field(init=False)
     """Of `in_folders`. Pass those that are to be shown through `showable`."""
 
@@ -92,14 +93,23 @@ class FeatureIndex:
         self._placements: NDArray[np.int32] = np.zeros(0, np.int32)
         self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
 
-    def view(self, folders: Collection[int] | None = None, *, for_owner: bool = False) -> View:
-        """The pictures in these folders, of those that can be searched now.
+    def view(
+        self,
+        folders: Collection[Scope] | None = None,
+        *,
+        for_owner: bool = False,
+        with_facts: Collection[Scope] = (),
+    ) -> View:
+        """The pictures in these folders and subfolders, of those that can be searched now.
 
         With no folders given, it is the owner's view of them all.
         """
         searchable = frozenset(folder.id for folder in self._library.folders.searchable())
-        allowed = searchable if folders is None else searchable.intersection(folders)
-        key = allowed, for_owner or folders is None, tuple(self._library.hidden())
+        asked: Collection[Scope] = searchable if folders is None else folders
+        allowed = frozenset(scope for scope in asked if folder_of(scope) in searchable)
+        for_owner = for_owner or folders is None
+        told = allowed if for_owner else allowed.intersection(with_facts)
+        key = allowed, for_owner, told, tuple(self._library.hidden())
         with self._lock:
             self._catch_up()
             if key not in self._views:
@@ -118,33 +128,42 @@ class FeatureIndex:
         ids = {digest: id for digest, id in ids.items() if id < self._size and shares[id, 0]}
         return list(ids), self._table[list(ids.values())]
 
-    def _new_view(self, folders: frozenset[int], for_owner: bool, hidden: tuple[str, ...]) -> View:
+    def _new_view(
+        self,
+        folders: frozenset[Scope],
+        for_owner: bool,
+        with_facts: frozenset[Scope],
+        hidden: tuple[str, ...],
+    ) -> View:
+        withheld = {} if for_owner else {s: self._library.privacy.withheld_ids(s) for s in folders}
+        # Most folders withhold nothing, and one pass serves them all.
+        plain = {s for s in folders if isinstance(s, int) and not withheld.get(s)}
+        in_folders = self._placed_in(plain)
+        for scope in folders - plain:
+            inside = self._placed_in({folder_of(scope)})
+            if isinstance(scope, Subfolder):
+                inside &= self._marked(self._library.ids_under(scope))
+            in_folders |= inside & ~self._marked(withheld.get(scope, []))
+        ids = self._library.ids(hidden)
+        _, hidden_pictures = self._loaded(
+            {digest: ids[digest] for digest in hidden if digest in ids}
+        )
+        pictures = self._table[: self._size]
+        return View(pictures, folders, for_owner, in_folders, hidden_pictures, with_facts)
+
+    def _placed_in(self, folders: set[int]) -> Mask:
         allowed = np.array(
             [
                 placement is not None and not folders.isdisjoint(map(int, placement.split(",")))
                 for placement in self._placement_numbers
             ]
         )
-        in_folders = allowed[self._placements[: self._size]]
-        if not for_owner:
-            in_folders[self._withheld(folders)] = False
-        ids = self._library.ids(hidden)
-        _, hidden_pictures = self._loaded(
-            {digest: ids[digest] for digest in hidden if digest in ids}
-        )
-        return View(self._table[: self._size], folders, for_owner, in_folders, hidden_pictures)
+        return allowed[self._placements[: self._size]]
 
-    def _withheld(self, folders: frozenset[int]) -> list[int]:
-        """The pictures that are withheld in every one of these folders that holds them."""
-        return self._library.database.column(
-            f"""SELECT DISTINCT pictures.id FROM {WITHHELD_FILES} WHERE pictures.id < ?
-            AND NOT EXISTS (SELECT 1 FROM files INDEXED BY files_by_picture
-                JOIN folders ON folders.id = files.folder
-                WHERE picture = pictures.id AND folders.id IN (SELECT value FROM json_each(?))
-                AND (pictures.hash, folders.path) NOT IN (SELECT hash, folder FROM withheld))""",
-            self._size,
-            json.dumps(list(folders)),
-        )
+    def _marked(self, ids: list[int]) -> Mask:
+        mask, rows = np.zeros(self._size, bool), np.array(ids, np.intp)
+        mask[rows[rows < self._size]] = True
+        return mask
 
     def _catch_up(self) -> None:
         database = self._library.database

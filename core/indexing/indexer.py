@@ -16,6 +16,7 @@ from PIL import Image
 
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
 from core.imaging.decoding import PictureError, Unreadable, decode, flatten, open_file
+from core.indexing.facts import BATCH, FactReader
 from core.processors import usable_cores
 from core.store.database import Database
 from core.store.folders import Folder
@@ -160,6 +161,7 @@ class Indexer:
         self._database = library.database
         self._analyser = analyser
         self.stop = threading.Event()
+        self.facts = FactReader(library, self.stop)
 
     def index(
         self, folder: Folder, progress: Progress | None = None, under: Path | None = None
@@ -238,7 +240,8 @@ class Indexer:
         files = found.arrived + found.stale
         doubted = (b"",) if lost else library.privacy.doubted(folder.path)
         summary.counts += self._index_files(folder, files, progress, doubted)
-        if library.privacy.audience(folder.path):
+        self.facts.refresh(folder, under, progress)
+        if library.privacy.is_shared(folder.path):
             summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
         if under == folder.path and not self.stop.is_set():
             library.privacy.note_departures(folder)
@@ -261,6 +264,7 @@ class Indexer:
         if not files:
             return counts
         queue, counting, failed = iter(files), threading.Lock(), threading.Event()
+        done: list[bytes] = []
 
         def work() -> None:
             try:
@@ -269,6 +273,9 @@ class Indexer:
                     with counting:
                         counts[outcome] += 1
                         progress(counts.total(), len(files))
+                        done.append(file.path)
+                        batch = done[-BATCH:] if len(done) % BATCH == 0 else []
+                    self.facts.read(folder, batch)
             except BaseException:
                 failed.set()
                 raise
@@ -281,6 +288,7 @@ class Indexer:
                     worker.result()
             finally:
                 failed.set()
+        self.facts.read(folder, done[len(done) // BATCH * BATCH :])
         return counts
 
     def _index_file(self, folder: Folder, file: File, doubtful: bool) -> Outcome:

@@ -11,11 +11,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from core.imaging.sidecars import SIDECAR_SUFFIXES
 from core.indexing.indexer import Indexer, Summary
 from core.processors import give_way
 from core.store.folders import Folder, identity
 from core.store.library import Library
-from core.store.paths import has_picture_suffix, is_junk, printable
+from core.store.paths import has_picture_suffix, holds_previews, is_junk, printable
 from lexicon.errors import MoodlensError, Notice
 
 logger = logging.getLogger(__name__)
@@ -161,6 +162,9 @@ class Watcher:
         if folder is None or not self._folders.covers(folder, directory):
             return None
         parts = directory.relative_to(folder.path).parts
+        ways = (directory, *directory.parents)[: len(parts)]
+        if any(holds_previews(os.fsencode(way)) for way in ways):
+            return None
         return None if any(is_junk(os.fsencode(part)) for part in parts) else folder
 
     def _index(self, folder: Folder, under: Path) -> None:
@@ -201,4 +205,5 @@ class Watcher:
 def _matters(path: Path) -> bool:
     """Whether a change calls for a scan. A busy log beside the pictures must not."""
     name = os.fsencode(path.name)
-    return not is_junk(name) and (has_picture_suffix(name) or not os.path.isfile(path))  # noqa: PTH113
+    is_read = has_picture_suffix(name) or path.name.lower().endswith(SIDECAR_SUFFIXES)
+    return not is_junk(name) and (is_read or not os.path.isfile(path))  # noqa: PTH113

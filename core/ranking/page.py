@@ -8,10 +8,13 @@ from core.analysis.pictures import Pictures, Rows
 from core.imaging.palette import Palette
 from core.index.features import View
 from core.ranking.signal import Reason
-from lexicon.mood import Mood
+from lexicon.mood import Floats, Mood
 
 PAGE_SIZE = 9
 _BATCH = 48
+# Both by eye: how far down the ranking a thumbnail's original may lie, and how much larger it is.
+_COPY_REACH = 240
+_LARGER = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,8 @@ class Page:
     has_more: bool
     subjects_ignored: bool = False
     """A subject was named, which the colour engine cannot see."""
+    set_aside: int = 0
+    """How many screenshots and blank frames would otherwise have been on it."""
 
 
 def distinct(ranked: Rows, view: View, count: int, taken: Pictures) -> Rows:
@@ -53,3 +58,20 @@ def distinct(ranked: Rows, view: View, count: int, taken: Pictures) -> Rows:
             break
         taken = Pictures.joined([taken, batch[fresh]])
     return np.array(chosen[:count], dtype=np.intp)
+
+
+def largest_copies(chosen: Rows, ranked: Rows, view: View, area: Floats, taken: Pictures) -> Rows:
+    """Puts in each chosen picture's place the largest of the copies that rank near it."""
+    best, places = chosen.copy(), np.flatnonzero(np.isin(ranked, chosen))
+    for start in range(0, len(chosen), _BATCH):
+        own = chosen[start : start + _BATCH]
+        near = ranked[places[start] : places[start + len(own) - 1] + _COPY_REACH]
+        near = near[area[near] > _LARGER * area[own].min()]
+        near = near[~np.isin(near, taken.ids)]
+        alike = view.pictures[own].near_duplicates(view.pictures[near])
+        for row in np.flatnonzero(alike.any(axis=1)):
+            copies = view.showable(near[alike[row]])
+            copies = copies[(area[copies] > _LARGER * area[own[row]]) & ~np.isin(copies, best)]
+            if len(copies):
+                best[start + row] = copies[area[copies].argmax()]
+    return best

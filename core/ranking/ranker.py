@@ -1,15 +1,16 @@
 """Ranks a view: gathers signals, shortlists, scores, and chooses a page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.analysis.pictures import Mask, Pictures, Rows
 from core.index.features import View
+from core.index.selection import Selection
 from core.ranking import shortlist
 from core.ranking.likeness.matcher import Likeness
-from core.ranking.page import Page, Result, distinct
+from core.ranking.page import Page, Result, distinct, largest_copies
 from core.ranking.signal import Reason, Signal, SignalSource
 from core.store.library import Library
 from lexicon.mood import Floats
@@ -140,22 +141,29 @@ class Ranker:
         count: int,
         likeness: Likeness | None = None,
         seen: Iterable[int] = (),
+        selection: Selection | None = None,
     ) -> Page:
         """The best pictures that resemble neither each other, the examples nor those `seen`."""
-        if not len(view.rows) or not (likeness or self.can_rank(query)):
+        selection = selection or Selection.of_all(view)
+        if not selection.passing.any() or not (likeness or self.can_rank(query)):
             return Page((), weak=False, has_more=False)
         blend = self.blend(query, view, person, likeness)
-        taken = view.pictures[[picture for picture in seen if picture < len(view.pictures)]]
+        taken = _pictures_of(seen, view)
         if likeness:
             taken = Pictures.joined([taken, likeness.examples.pictures])
-        among = likeness.among if likeness else None
-        ranking = rank(blend, view, among, max(shortlist.SIZE, 2 * (count + len(taken))))
-        rows = distinct(ranking.rows, view, count + 1, taken)
-        if not len(rows):
-            return Page((), weak=False, has_more=False)
+        depth = max(shortlist.SIZE, 2 * (count + len(taken)))
 
-        pictures = view.pictures[rows[:count]]
-        scores = ranking.scores[np.isin(ranking.rows, pictures.ids)]
+        def ranked(passing: Mask) -> Ranking:
+            among = likeness.among(passing) if likeness and likeness.among else None
+            return rank(blend, view, among, depth, passing)
+
+        ranking, rows, set_aside = _choose(ranked, view, selection, count, taken)
+        if not len(rows):
+            return Page((), weak=False, has_more=False, set_aside=set_aside)
+
+        scores = ranking.scores[np.isin(ranking.rows, rows[:count])]
+        shown = largest_copies(rows[:count], ranking.rows, view, selection.area, taken)
+        pictures = view.pictures[shown]
         evidence = blend.evidence(pictures)
         results = tuple(
             Result(
@@ -171,9 +179,31 @@ class Ranker:
         subjects_ignored = not self._has_vision_model and any(
             term.via is Via.SUBJECT for term in query.terms
         )
-        return Page(
-            results, blend.is_weak(evidence, len(view.rows)), len(rows) > count, subjects_ignored
+        weak = blend.is_weak(evidence, int(np.count_nonzero(selection.passing)))
+        return Page(results, weak, len(rows) > count, subjects_ignored, set_aside)
+
+    def browse(
+        self, view: View, count: int, seen: Iterable[int], selection: Selection, ages: Floats
+    ) -> Page:
+        """The newest pictures that resemble neither each other nor those `seen`."""
+        taken = _pictures_of(seen, view)
+        depth = max(shortlist.SIZE, 2 * (count + len(taken)))
+
+        def ranked(passing: Mask) -> Ranking:
+            rows = np.flatnonzero(passing)
+            if len(rows) > depth:
+                rows = rows[np.argpartition(ages[rows], depth)[:depth]]
+            return Ranking(rows[np.argsort(ages[rows])], np.zeros(len(rows), np.float32))
+
+        ranking, rows, set_aside = _choose(ranked, view, selection, count, taken)
+        shown = view.pictures[
+            largest_copies(rows[:count], ranking.rows, view, selection.area, taken)
+        ]
+        results = tuple(
+            Result(id, self._library.hash_of(id), 0.0, shown.moods[row], shown.palette(row), ())
+            for row, id in enumerate(shown.ids.tolist())
         )
+        return Page(results, weak=False, has_more=len(rows) > count, set_aside=set_aside)
 
     def reasons(
         self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None
@@ -183,13 +213,38 @@ class Ranker:
         return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
 
 
+def _pictures_of(ids: Iterable[int], view: View) -> Pictures:
+    return view.pictures[[picture for picture in ids if picture < len(view.pictures)]]
+
+
+def _choose(
+    ranked: Callable[[Mask], Ranking], view: View, selection: Selection, count: int, taken: Pictures
+) -> tuple[Ranking, Rows, int]:
+    """The ranking without clutter, its first distinct rows, and the clutter ahead of the last."""
+    whole = ranked(selection.passing)
+    is_clutter = selection.clutter[whole.rows]
+    ranking = Ranking(whole.rows[~is_clutter], whole.scores[~is_clutter])
+    if 2 * is_clutter.sum() > len(whole.rows) < np.count_nonzero(selection.passing):
+        ranking = ranked(selection.passing & ~selection.clutter)
+    rows = distinct(ranking.rows, view, count + 1, taken)
+    # Only this page's stretch of the ranking counts, so that later pages do not say it again.
+    shown = np.flatnonzero(np.isin(whole.rows, rows[:count]))
+    end = shown[-1] if len(shown) == count else len(whole.rows)
+    start = shown[0] if len(shown) and np.isin(whole.rows[: shown[0]], taken.ids).sum() > 1 else 0
+    return ranking, rows, len(view.showable(whole.rows[start:end][is_clutter[start:end]]))
+
+
 def rank(
-    blend: Blend, view: View, among: Rows | None = None, depth: int = shortlist.SIZE
+    blend: Blend,
+    view: View,
+    among: Rows | None = None,
+    depth: int = shortlist.SIZE,
+    passing: Mask | None = None,
 ) -> Ranking:
     """Orders up to `depth` pictures exactly; a larger library is first cut to that many."""
-    rows = (
-        shortlist.shortlist(blend.signals, blend.weights, view, depth) if among is None else among
-    )
+    rows, passing = among, view.in_folders if passing is None else passing
+    if rows is None:
+        rows = shortlist.shortlist(blend.signals, blend.weights, view, depth, passing)
     batches = np.array_split(rows, len(rows) // _SCORED_AT_ONCE + 1)
     scores = np.concatenate([blend.score(view.pictures[batch]) for batch in batches])
     order = np.argsort(-scores, kind="stable")

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import simsimd
 
-from core.analysis.pictures import EMBEDDING_SCALE, Rows
+from core.analysis.pictures import EMBEDDING_SCALE, Mask, Rows
 from core.index.features import View
 from core.processors import usable_cores
 from core.ranking.signal import Signal
@@ -18,10 +18,12 @@ _BLOCK = 65_536
 _SCANNERS = ThreadPoolExecutor(usable_cores(), "scanner")
 
 
-def shortlist(signals: Sequence[Signal], weights: Sequence[float], view: View, size: int) -> Rows:
-    """Picks the best rows by the signals' cheap approximations, in one int8 pass."""
-    if len(view.rows) <= size:
-        return view.rows
+def shortlist(
+    signals: Sequence[Signal], weights: Sequence[float], view: View, size: int, passing: Mask
+) -> Rows:
+    """Picks the best of the passing rows by the signals' cheap approximations, in one int8 pass."""
+    if np.count_nonzero(passing) <= size:
+        return np.flatnonzero(passing)
     weighted = list(zip(weights, signals, strict=True))
     lines = [weight * s.direction for weight, s in weighted if s.direction is not None]
     line = np.sum(lines, axis=0) if lines else np.zeros(1)
@@ -31,7 +33,7 @@ def shortlist(signals: Sequence[Signal], weights: Sequence[float], view: View, s
 
     def scan(start: int) -> None:
         block = slice(start, start + _BLOCK)
-        pictures, visible, totals = view.pictures[block], view.in_folders[block], scores[block]
+        pictures, visible, totals = view.pictures[block], passing[block], scores[block]
         if visible.any():
             if peak:
                 simsimd.cdist(levels, pictures.embeddings, "dot", out=totals[np.newaxis])

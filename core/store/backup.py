@@ -12,7 +12,7 @@ from pathlib import Path
 from core.store.database import FILE_NAME, WORDS_FILE, Database, checked_version, file_uri
 from core.store.library import Library
 from core.store.moves import Move
-from core.store.paths import File, Walk, write_whole
+from core.store.paths import File, Walk, as_path, write_whole
 from core.store.schema import TABLES, OnRestore
 from lexicon.errors import Problem
 
@@ -26,7 +26,7 @@ _COPY_HIDDEN = f"""INSERT OR IGNORE INTO main.pictures ({_FEATURES})
 # Each of these tables, its key, and the columns that come from a backup.
 _ACCESS = {
     "folders": ("path", "path"),
-    "members": ("id", "id, name, owner, editor, originals"),
+    "members": ("id", "id, name, owner, editor, originals, facts"),
     "telegram_storage": ("bot", "bot, chat"),
 }
 
@@ -79,8 +79,9 @@ def restore(library: Library, path: Path) -> Restored:
             before = _count_rules(database)
             is_old = checked_version(path) == 1
             is_foreign = database.value("SELECT id NOT IN main.home FROM other.home") and not is_old
+            holders = _holders_of_shares(database)
             _drop_removed(database, unrecorded=is_old)
-            admitted = _restore_access(database)
+            admitted = _restore_access(database, holders)
             for table in TABLES:
                 if table.on_restore is OnRestore.REPLACE:
                     database.execute(f"DELETE FROM main.{table.name}")
@@ -138,16 +139,27 @@ def _drop_removed(database: Database, *, unrecorded: bool) -> None:
             database.execute(f"DELETE FROM other.{name}")
 
 
-def _restore_access(database: Database) -> list[str]:
+def _holders_of_shares(database: Database) -> list[tuple[bytes, bytes]]:
+    """Pairs each path that the backup shares with the folder that it is, or is a subfolder of."""
+    folders = set(database.column("SELECT path FROM other.folders"))
+    pairs = []
+    for shared in database.column("SELECT DISTINCT folder FROM other.shares"):
+        around = map(os.fsencode, (as_path(shared), *as_path(shared).parents))
+        pairs.append((shared, next((path for path in around if path in folders), b"")))
+    return pairs
+
+
+def _restore_access(database: Database, holders: list[tuple[bytes, bytes]]) -> list[str]:
     """Adds the folders and members that this home never had. Those that it has stay as they are."""
     database.execute(
         """DELETE FROM other.members WHERE id IN (SELECT id FROM main.members)
         OR owner AND EXISTS (SELECT 1 FROM main.members WHERE owner)"""
     )
-    database.execute(
+    database.execute_many(
         """INSERT OR IGNORE INTO main.shares SELECT * FROM other.shares
         WHERE member IN (SELECT id FROM other.members)
-        AND folder IN (SELECT path FROM other.folders)"""
+        AND folder = ? AND ? IN (SELECT path FROM other.folders)""",
+        holders,
     )
     database.execute("DELETE FROM other.folders WHERE path IN (SELECT path FROM main.exclusions)")
     for table, (_, columns) in _ACCESS.items():

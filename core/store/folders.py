@@ -8,6 +8,7 @@ from pathlib import Path
 from core.store.database import Database
 from core.store.exclusions import ExcludedFiles
 from core.store.paths import as_path, below, printable, relative
+from core.store.scopes import Subfolder
 from lexicon.errors import Problem
 
 _UNDER = "(path = ?2 OR path BETWEEN ?3 AND ?4)"
@@ -51,6 +52,10 @@ class Folder:
         return printable(self.path.name or self.path)
 
     @property
+    def scope(self) -> int:
+        return self.id
+
+    @property
     def is_present(self) -> bool:
         return is_present(self.path)
 
@@ -91,6 +96,34 @@ class Folders:
             raise Problem("unknown_folder", path=path)
         return folder
 
+    def at(self, path: Path) -> Folder | Subfolder | None:
+        """The folder or subfolder with this path, whether or not it is on disk now."""
+        holder = self.holding(path)
+        if holder is None or holder.path == path:
+            return holder
+        return Subfolder(holder.id, path, relative(path, holder.path))
+
+    def find_part(self, path: Path) -> Folder | Subfolder:
+        """Like `find`, but also takes a directory inside a folder, unless it is left out."""
+        path = path.expanduser().resolve()
+        holder, part = self.holding(path), self.at(path)
+        if holder and isinstance(part, Subfolder) and path.is_dir() and self.covers(holder, path):
+            return part
+        return self.find(path)
+
+    def shared_subfolders(self, folder: Path) -> list[Path]:
+        """The subfolders of a folder that a share or an invitation names."""
+        sql = """SELECT folder FROM shares WHERE folder BETWEEN ?1 AND ?2
+            UNION SELECT folder FROM invitations WHERE folder BETWEEN ?1 AND ?2"""
+        paths = map(as_path, self._database.column(sql, *below(os.fsencode(folder))))
+        return [p for p in paths if (holder := self.holding(p)) and holder.path == folder]
+
+    def unshare(self, folder: Path) -> None:
+        """Ends the shares of a folder and of its subfolders."""
+        paths = [(os.fsencode(path),) for path in (folder, *self.shared_subfolders(folder))]
+        for table in ("shares", "invitations"):
+            self._database.execute_many(f"DELETE FROM {table} WHERE folder = ?", paths)
+
     def add(self, path: Path) -> Folder:
         path = path.expanduser().resolve()
         with self._database.transaction():
@@ -114,9 +147,8 @@ class Folders:
         """Takes it out of the library, and out of whatever was shared. Its files stay on disk."""
         path = os.fsencode(folder.path)
         with self._database.transaction():
+            self.unshare(folder.path)
             self._database.execute("DELETE FROM folders WHERE id = ?", folder.id)
-            self._database.execute("DELETE FROM shares WHERE folder = ?", path)
-            self._database.execute("DELETE FROM invitations WHERE folder = ?", path)
             self._database.execute(
                 """DELETE FROM placements WHERE folder = ?1 AND EXISTS (SELECT 1 FROM placements
                 AS other WHERE other.hash = placements.hash AND other.folder != ?1)""",

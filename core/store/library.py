@@ -15,11 +15,13 @@ from core.analysis.mood import fill_in_moods, profiler
 from core.analysis.pictures import FEATURES, Pictures
 from core.imaging.decoding import PictureError, Unreadable
 from core.store.database import Database
+from core.store.facts import FactStore
 from core.store.folders import Folder, Folders
 from core.store.moves import Moves
-from core.store.paths import File, as_path
+from core.store.paths import File, as_path, below
 from core.store.privacy import Privacy
 from core.store.schema import TABLES
+from core.store.scopes import Scope, Subfolder, holds
 from lexicon.errors import Notice, Problem
 
 # How long a picture with no file is kept in case it was only moved: a choice, not measured.
@@ -34,6 +36,7 @@ class Library:
         self.database = database
         self.folders = Folders(database)
         self.privacy = Privacy(database, self.folders, public)
+        self.facts = FactStore(database)
         self.moves = Moves(database, self.folders)
 
     def stored_bytes(self) -> int:
@@ -107,19 +110,37 @@ class Library:
         sql = "SELECT hash, id FROM pictures WHERE hash IN (SELECT value FROM json_each(?))"
         return dict(self.database.execute(sql, json.dumps(list(digests))))
 
+    def subfolders_named(self, name: str) -> list[Subfolder]:
+        """The subfolders with pictures whose paths end in this name or path, in any case."""
+        wanted = [part.casefold() for part in Path(name.replace("\\", "/")).parts]
+        found = []
+        for folder in self.folders.own() if wanted else ():
+            paths = self.database.column("SELECT path FROM files WHERE folder = ?", folder.id)
+            direct = map(as_path, {os.path.split(path)[0] for path in paths})
+            for inner in {way for path in direct for way in (path, *path.parents) if way.parts}:
+                path = folder.path / inner
+                if [part.casefold() for part in path.parts[-len(wanted) :]] == wanted:
+                    found.append(Subfolder(folder.id, path, os.fsencode(inner)))
+        return found
+
+    def ids_under(self, subfolder: Subfolder) -> list[int]:
+        sql = """SELECT picture FROM files
+            WHERE folder = ? AND path BETWEEN ? AND ? AND +picture NOT NULL"""
+        return self.database.column(sql, subfolder.folder, *below(subfolder.within))
+
     def hash_of(self, picture: int) -> str:
         return str(self.database.value("SELECT hash FROM pictures WHERE id = ?", int(picture)))
 
-    def path(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
+    def path(self, picture: int, folders: Collection[Scope] | None = None) -> Path | None:
         """Finds where the picture lies, in one of these folders if they are given."""
         return self.original(picture, folders) or next(iter(self._files(picture, folders)), None)
 
-    def original(self, picture: int, folders: Collection[int] | None = None) -> Path | None:
+    def original(self, picture: int, folders: Collection[Scope] | None = None) -> Path | None:
         """A file that still holds the picture. Another one may have taken its name since."""
         files = self._files(picture, folders).items()
         return next((path for path, file in files if file.is_at(path)), None)
 
-    def _files(self, picture: int, folders: Collection[int] | None) -> dict[Path, File]:
+    def _files(self, picture: int, folders: Collection[Scope] | None) -> dict[Path, File]:
         rows = self.database.execute(
             """SELECT folders.id, folders.path, files.path, size, modified FROM files
             JOIN folders ON folders.id = folder WHERE picture = ? ORDER BY offline""",
@@ -128,7 +149,7 @@ class Library:
         return {
             as_path(root, name): File(name, size, modified)
             for folder, root, name, size, modified in rows
-            if folders is None or folder in folders
+            if folders is None or holds(folders, folder, name)
         }
 
     def preview_jpeg(self, picture: int) -> bytes:

@@ -155,6 +155,8 @@ class Moves:
                 self._folders.exclude(move.new)
             else:
                 self._folders.add(move.new)
+                # A shared subfolder may have had that name.
+                self._folders.unshare(move.new)
                 self._folders.copy_placements(old, b"", new)
             if not os.path.lexists(move.old):
                 self.settle(move.old)

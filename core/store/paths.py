@@ -1,6 +1,7 @@
 """Paths as they are stored and shown, and the walk over a directory's pictures."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -22,6 +23,12 @@ _JUNK = {
     b"__MACOSX",
     b"lost+found",
 }
+# Where Apple Photos, iPhoto, Aperture, Lightroom and Capture One keep previews of the originals.
+_PREVIEWS = re.compile(
+    rb"(?:\.(?:photoslibrary|photolibrary|aplibrary|migratedphotolibrary)/(?!originals$|masters$)"
+    rb"[^/]+|/resources/(?:derivatives|renders|proxies)|\.lrdata|\.lrcat-data|/captureone/cache"
+    rb"|\.cocatalog/cache|/ipod photo cache|/apple tv photo cache)$"
+)
 FOLDER_LINK = Notice("folder_link")
 
 
@@ -81,6 +88,11 @@ def is_junk(name: bytes) -> bool:
     return name.startswith(b".") or name in _JUNK
 
 
+def holds_previews(directory: bytes) -> bool:
+    """Whether a photo program made this directory for its own copies. The path is absolute."""
+    return bool(_PREVIEWS.search(directory.lower().replace(os.fsencode(os.sep), b"/")))
+
+
 def has_picture_suffix(name: bytes) -> bool:
     return name.lower().endswith(_SUFFIXES)
 
@@ -112,6 +124,8 @@ class Walk:
                         if is_junk(name) or path in skipped:
                             continue
                         if entry.is_dir(follow_symlinks=False):
+                            if holds_previews(root + path):
+                                continue
                             directories.append(path)
                             self.inodes[entry.inode()] = path
                         elif has_picture_suffix(name):

@@ -7,17 +7,27 @@ and withholds one that turns up where more people would see it: only the owner s
 import os
 import time
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from core.store.database import Database
 from core.store.folders import Folder, Folders
 from core.store.paths import File, as_path, below, relative
+from core.store.scopes import Scope, Subfolder, folder_of
 
 EVERYONE = "everyone"
-# CROSS makes SQLite start from the few withheld pictures, not from all the files.
-WITHHELD_FILES = """withheld CROSS JOIN pictures USING (hash)
+_SEPARATOR = ord(os.sep)
+# A picture is withheld in a folder, or in a shared subfolder alone. CROSS makes SQLite start from
+# the few withheld pictures, not from all the files.
+WITHHELD_FILES = f"""withheld CROSS JOIN pictures USING (hash)
     CROSS JOIN files INDEXED BY files_by_picture ON picture = pictures.id
-    JOIN folders ON folders.id = files.folder AND folders.path = withheld.folder"""
+    JOIN folders ON folders.id = files.folder AND (folders.path = withheld.folder
+        OR length(withheld.folder) > length(folders.path) AND 1 = instr(
+            hex(folders.path) || '{_SEPARATOR:X}' || hex(files.path),
+            hex(withheld.folder) || '{_SEPARATOR:X}'))"""
+
+Place = tuple[bytes, bytes]
+"""A folder's path, and a stored path in it."""
 
 
 class Privacy:
@@ -43,6 +53,10 @@ class Privacy:
         sql = """SELECT member FROM shares WHERE folder = ?1
             UNION SELECT code FROM invitations WHERE folder = ?1 AND expires > ?2"""
         return set(self._database.column(sql, os.fsencode(folder), time.time()))
+
+    def is_shared(self, folder: Path) -> bool:
+        """Whether anyone besides the owner sees a folder, or a part of it."""
+        return any(map(self.audience, (folder, *self._folders.shared_subfolders(folder))))
 
     def expect(self, folder: Path, files: Collection[File]) -> None:
         """Notes the files that a scan found, since they may move or be shared before their turn."""
@@ -74,7 +88,8 @@ class Privacy:
         places = self._database.execute(sql, digest).fetchall()
         origins = self._folders.excluded_files.origins(path, file.size)
         # A picture that went into an exclusion is not vouched for by the folders that it left.
-        sources = {source for source, name in places if name or not origins}
+        vouching = [(source, name) for source, name in places if name or not origins]
+        sources = {source for source, _ in vouching}
         if origins and here not in sources and not any(map(os.path.lexists, origins)):
             self._folders.exclude(path)
             return False
@@ -87,11 +102,20 @@ class Privacy:
             else:
                 passes = not (doubtful or origins) and all(
                     self._may_pass(digest, source, audience)
-                    for source in self._awaited_in(file) - {here}
+                    for source, _ in self._awaited_at(file)
+                    if source != here
                 )
             if not passes:
-                sql = "INSERT OR IGNORE INTO withheld VALUES (?, ?, 0, ?)"
-                self._database.execute(sql, digest, here, doubtful and not sources)
+                self._withhold(digest, here, doubtful=doubtful and not sources)
+        for subfolder in self._folders.shared_subfolders(folder):
+            if subfolder in path.parents:
+                may_enter = partial(self._may_enter, digest, here, subfolder)
+                if places:
+                    passes = any(map(may_enter, vouching))
+                else:
+                    passes = all(map(may_enter, self._awaited_at(file)))
+                if not passes:
+                    self._withhold(digest, os.fsencode(subfolder))
         # Having once been in a shared folder is no licence to return to it.
         self._database.execute_many(
             "DELETE FROM placements WHERE folder = ? AND path = ? AND hash = ?",
@@ -123,7 +147,7 @@ class Privacy:
         for sql in (
             f"""DELETE FROM placements WHERE {left} AND EXISTS (SELECT 1 FROM pictures
                 CROSS JOIN files INDEXED BY files_by_picture ON picture = id
-                WHERE pictures.hash = placements.hash AND files.folder != ?2)""",
+                WHERE pictures.hash = placements.hash)""",
             f"""UPDATE OR REPLACE placements SET path = x''
                 WHERE path != x'' AND size IN (SELECT size FROM excluded_files) AND {left}""",
         ):
@@ -141,17 +165,37 @@ class Privacy:
         )
 
     def withheld(self, folders: Collection[Path] | None = None, *, new: bool = False) -> list[str]:
-        """The hashes of the pictures withheld in these folders, or in any that others see.
+        """The hashes of the pictures withheld in these folders or subfolders, or from anyone.
 
         If `new`, only those that the owner has yet to look at.
         """
-        sql = f"""SELECT DISTINCT hash, withheld.folder FROM {WITHHELD_FILES}
-            WHERE NOT (? AND seen) ORDER BY hash"""
+        sql = f"""SELECT DISTINCT hash, withheld.folder, folders.path, files.path
+            FROM {WITHHELD_FILES} WHERE NOT (? AND seen) ORDER BY hash"""
         rows = self._database.execute(sql, new).fetchall()
-        if folders is None:
-            folders = list(filter(self.audience, map(as_path, {folder for _, folder in rows})))
-        chosen = set(map(os.fsencode, folders))
-        return list(dict.fromkeys(digest for digest, folder in rows if folder in chosen))
+        chosen: dict[bytes, list[bytes]] = {}
+        for root in {row[2] for row in rows}:
+            whole = as_path(root)
+            shared = list(filter(self.audience, (whole, *self._folders.shared_subfolders(whole))))
+            if folders is not None:
+                shared = [whole, *shared] if whole in folders else list(folders)
+            chosen[root] = [os.fsencode(path) for path in shared if path.is_relative_to(whole)]
+        return list(
+            dict.fromkeys(
+                digest
+                for digest, where, root, name in rows
+                for part in chosen[root]
+                if where in (root, part) and (below(root)[0] + name).startswith(below(part)[0])
+            )
+        )
+
+    def withheld_ids(self, scope: Scope) -> list[int]:
+        """The pictures that sharing a folder or subfolder does not show."""
+        return self._database.column(
+            """SELECT id FROM withheld CROSS JOIN pictures USING (hash)
+            WHERE folder IN (?, (SELECT path FROM folders WHERE id = ?))""",
+            os.fsencode(scope.path) if isinstance(scope, Subfolder) else None,
+            folder_of(scope),
+        )
 
     def mark_seen(self, digests: Collection[str]) -> None:
         """Notes that the owner has been shown these withheld pictures."""
@@ -181,11 +225,11 @@ class Privacy:
             *below(name),
         ).rowcount
 
-    def _awaited_in(self, file: File) -> set[bytes]:
-        """The folders in which a scan found this file, going by its size, time and name."""
+    def _awaited_at(self, file: File) -> set[Place]:
+        """The places at which a scan found this file, going by its size, time and name."""
         sql = "SELECT folder, path FROM arrivals WHERE size = ? AND modified = ?"
         return {
-            folder
+            (folder, path)
             for folder, path in self._database.execute(sql, file.size, file.modified)
             if as_path(path).name == as_path(file.path).name
             or not os.path.lexists(as_path(folder, path))
@@ -203,12 +247,30 @@ class Privacy:
         # they had set apart.
         return not self._database.value("SELECT nested FROM boundaries WHERE path = ?", source)
 
+    def _may_enter(self, digest: str, folder: bytes, subfolder: Path, place: Place) -> bool:
+        """Whether all who share a subfolder of `folder` could see the picture at a place."""
+        source, path = place[0], as_path(*place)
+        if source == folder and subfolder in path.parents:
+            return True
+        audience = self.audience(subfolder)
+        sql = "SELECT folder FROM withheld WHERE hash = ?"
+        barred = set(map(as_path, self._database.column(sql, digest)))
+        for shared in self._folders.shared_subfolders(as_path(source)):
+            if shared in path.parents and barred.isdisjoint((shared, as_path(source))):
+                audience -= self.audience(shared)
+        return not audience or self._may_pass(digest, source, audience)
+
     def _inherit(self, folder: bytes, path: bytes, digest: str) -> None:
         """Hides or withholds an edited file, if its earlier version was."""
         earlier = "hash IN (SELECT hash FROM placements WHERE folder = ?2 AND path = ?3)"
+        here = f"instr(hex(folder) || '{_SEPARATOR:X}', hex(?2) || '{_SEPARATOR:X}') = 1"
         for sql in (
             f"INTO hidden SELECT ?1, time FROM hidden WHERE {earlier}",
             f"""INTO withheld SELECT ?1, folder, seen, doubtful FROM withheld
-                WHERE folder = ?2 AND {earlier}""",
+                WHERE {here} AND {earlier}""",
         ):
             self._database.execute(f"INSERT OR IGNORE {sql}", digest, folder, path)
+
+    def _withhold(self, digest: str, folder: bytes, *, doubtful: bool = False) -> None:
+        sql = "INSERT OR IGNORE INTO withheld VALUES (?, ?, 0, ?)"
+        self._database.execute(sql, digest, folder, doubtful)

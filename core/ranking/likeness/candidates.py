@@ -6,7 +6,7 @@ import numpy as np
 import simsimd
 from numpy.typing import NDArray
 
-from core.analysis.pictures import EMBEDDING_SCALE, Pictures, Rows
+from core.analysis.pictures import EMBEDDING_SCALE, Mask, Pictures, Rows
 from core.imaging.descriptors import Descriptors
 from core.index.descriptors import DescriptorStore
 from core.index.features import View
@@ -25,15 +25,17 @@ _WORTH_A_SCAN = 0.12
 _GUESSED_AT_ONCE = 8192
 
 
-def candidates(examples: Examples, view: View, weights: Weights, store: DescriptorStore) -> Rows:
+def candidates(
+    examples: Examples, view: View, weights: Weights, store: DescriptorStore, passing: Mask
+) -> Rows:
     """The nearest of the described pictures, and the most promising of the rest."""
     table, held = store.stored(len(view.pictures))
-    missing = np.flatnonzero(view.in_folders & ~held)
-    described = np.flatnonzero(view.in_folders & held) if len(missing) else view.rows
+    missing = np.flatnonzero(passing & ~held)
+    described = np.flatnonzero(passing & held)
     if len(described) > SHORTLIST:
         described = _nearest(described, examples, view.pictures, table, weights)
     if len(missing) > DESCRIBED_ON_DEMAND:
-        missing = _promising(examples.pictures, view, weights)
+        missing = _promising(examples.pictures, view, weights, np.flatnonzero(passing))
     return np.union1d(described, missing)
 
 
@@ -70,7 +72,7 @@ def _scannable(weights: Weights, embedded: bool) -> Weights:
     return {metric: weight for metric, weight in merged.items() if weight >= _WORTH_A_SCAN}
 
 
-def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
+def _promising(examples: Pictures, view: View, weights: Weights, rows: Rows) -> Rows:
     """Guesses the nearest rows from indexed features, with places shared out by weight.
 
     Described pictures compete too, so that a search that is repeated describes no more.
@@ -92,7 +94,7 @@ def _promising(examples: Pictures, view: View, weights: Weights) -> Rows:
                 gaps_of(view.pictures[start : start + _GUESSED_AT_ONCE], examples)
                 for start in range(0, len(view.pictures), _GUESSED_AT_ONCE)
             ]
-            chosen.append(_least(view.rows, np.concatenate(gaps)[view.rows], places))
+            chosen.append(_least(rows, np.concatenate(gaps)[rows], places))
     return np.concatenate(chosen)
 
 

@@ -1,8 +1,9 @@
 """Turns example pictures into a ranking signal."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +11,7 @@ from cachetools import LRUCache, cached
 from PIL import Image
 
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
-from core.analysis.pictures import Pictures, Rows
+from core.analysis.pictures import Mask, Pictures, Rows
 from core.imaging.descriptors import DESCRIPTORS, describe
 from core.index.descriptors import DescriptorStore
 from core.index.features import View
@@ -50,8 +51,8 @@ class Likeness:
     aspects: tuple[Aspect, ...]
     """What was asked for, or the one or two that the examples have most in common."""
     signal: Signal
-    among: Rows | None
-    """The only pictures to score, if others would first have to be described."""
+    among: Callable[[Mask], Rows] | None
+    """Picks the only pictures to score, if others would first have to be described."""
     inferred: bool = False
     """Whether `aspects` came from comparing the examples with each other."""
 
@@ -128,7 +129,7 @@ class Matcher:
         signal, among = Signal(Reason("likeness"), score), None
         heaviest = max(metrics, key=weights.__getitem__)
         if heaviest is PALETTE or any(metric.is_descriptor for metric in metrics):
-            among = self._shortlist(examples, view, weights)
+            among = partial(self._shortlist, examples, view, weights)
         elif EMBEDDING in metrics:
             signal = replace(
                 signal, direction=comparisons[EMBEDDING].direction / np.float32(spread)
@@ -155,15 +156,20 @@ class Matcher:
         descriptors = self._store.of(pictures.ids) if needed else np.zeros(0, DESCRIPTORS)
         return {metric: metric.points(pictures, descriptors) for metric in metrics}
 
-    def _shortlist(self, examples: Examples, view: View, weights: Weights) -> Rows | None:
-        if len(view.rows) <= DESCRIBED_ON_DEMAND:
-            return None
+    def _shortlist(self, examples: Examples, view: View, weights: Weights, passing: Mask) -> Rows:
+        if np.count_nonzero(passing) <= DESCRIBED_ON_DEMAND:
+            return np.flatnonzero(passing)
         # A shortlist is made anew whenever the pictures left to describe have halved.
         _, held = self._store.stored(len(view.pictures))
-        progress = int(np.count_nonzero(view.in_folders & ~held)).bit_length()
-        key = examples.to_bytes(""), tuple(weights.items()), progress
+        progress = int(np.count_nonzero(passing & ~held)).bit_length()
+        key = (
+            examples.to_bytes(""),
+            tuple(weights.items()),
+            progress,
+            np.packbits(passing).tobytes(),
+        )
         remembered = cached(self._cache_of(view).shortlists, lambda *_: key, self._lock)
-        return remembered(candidates)(examples, view, weights, self._store)
+        return remembered(candidates)(examples, view, weights, self._store, passing)
 
     def _cache_of(self, view: View) -> _ViewCache:
         if view not in self._caches:

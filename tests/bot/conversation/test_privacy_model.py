@@ -48,6 +48,8 @@ class Household(RuleBasedStateMachine):
         self.folders.exclude(self.disk / "photos/private")
         self.share(GUESTS[0], 0)
         assert len(self.seen_by(GUESTS[0])) == 4
+        self.share_directory(GUESTS[1], self.disk / "photos/trip")
+        assert len(self.seen_by(GUESTS[1])) == 2
 
     def teardown(self):
         self.library.database.connection.close()
@@ -79,11 +81,11 @@ class Household(RuleBasedStateMachine):
         view = rights and self.app.index.view(rights.folders)
         return set(map(self.library.hash_of, view.showable(view.rows))) if view else set()
 
-    def offered_by(self, folder):
-        """The pictures that the owner can have meant in sharing a folder."""
+    def offered_by(self, folder, under=None):
+        """The pictures that the owner can have meant in sharing a folder, or a part of it."""
         return {
             content_hash(path)
-            for path in folder.path.rglob("*.jpg")
+            for path in (under or folder.path).rglob("*.jpg")
             if self.folders.covers(folder, path)
         }
 
@@ -99,6 +101,26 @@ class Household(RuleBasedStateMachine):
             folder = folders[pick % len(folders)]
             self.access.accept(self.access.invite([folder]), guest, "guest")
             self.model.allowed[guest] |= self.offered_by(folder)
+
+    @rule(guest=guests, pick=picks)
+    def share_a_subfolder(self, guest, pick):
+        self.rescan()
+        self.share_directory(guest, self.directory(pick))
+
+    def share_directory(self, guest, path):
+        holder = self.folders.holding(path)
+        if holder and self.folders.covers(holder, path):
+            others = {other: self.seen_by(other) for other in (OWNER, *GUESTS) if other != guest}
+            self.access.accept(self.access.invite([self.folders.find_part(path)]), guest, "guest")
+            self.model.allowed[guest] |= self.offered_by(holder, path)
+            assert others == {other: self.seen_by(other) for other in others}
+
+    @rule(pick=picks, other=picks)
+    def rename_to_a_name_in_use(self, pick, other):
+        first, second = self.directory(pick), self.directory(other)
+        if not (first.is_relative_to(second) or second.is_relative_to(first)):
+            first.rename(first.with_name(f"renamed-{next(self.numbers)}"))
+            second.rename(first)
 
     @rule(guest=guests)
     def revoke(self, guest):
@@ -140,8 +162,11 @@ class Household(RuleBasedStateMachine):
         digest = content_hash(path := self.put(self.directory(pick)))
         folder = self.folders.holding(path)
         if folder and self.folders.covers(folder, path):
-            for guest in self.app.library.privacy.audience(folder.path):
-                self.model.allowed[guest].add(digest)
+            for shared in (folder.path, *self.folders.shared_subfolders(folder.path)):
+                for guest in (
+                    self.library.privacy.audience(shared) if shared in path.parents else ()
+                ):
+                    self.model.allowed[guest].add(digest)
             self.app.indexer.sweep(folder, folder.path)
         elif not folder:
             self.unknown.add(digest)

@@ -58,7 +58,7 @@ COMPUTED = {
     *(f"annotate.{name}" for name in ("dimension", "same", "within_one")),
     *(f"search.{name}" for name in ("brighter", "cooler", "darker", "warmer")),
     *(f"search.{name}" for name in ("palettes", "reset", "undo")),
-    *(f"sharing.{name}" for name in ("editor", "originals", "release", "restore")),
+    *(f"sharing.{name}" for name in ("editor", "facts", "originals", "release", "restore")),
     *(f"telegram.{name}" for name in ("hours", "minutes")),
     *(f"web.{name}" for name in ("like", "dislike", "like_this", "dislike_this")),
 }

@@ -69,7 +69,7 @@ class SmallHome:
 
     def best(self, likeness, count):
         view = self.index.view()
-        rows = view.rows if likeness.among is None else likeness.among
+        rows = view.rows if likeness.among is None else likeness.among(view.in_folders)
         rows = np.setdiff1d(rows, likeness.examples.pictures.ids)
         scores = likeness.signal.score(view.pictures[rows])
         return {self.library.path(row).stem for row in rows[np.argsort(-scores)[:count]]}
@@ -210,7 +210,7 @@ def test_examples_that_share_only_a_subject_find_it(small_home, monkeypatch):
     if likeness.among is None:
         assert set(np.argsort(-pictures.vectors @ likeness.signal.direction)[:5]) == set(subject)
     else:
-        assert set(subject) <= set(likeness.among)
+        assert set(subject) <= set(likeness.among(view.in_folders))
 
 
 def test_pictures_outside_the_view_change_nothing(tmp_path, small_home):
@@ -249,7 +249,7 @@ def test_stored_descriptors_find_textures_in_a_large_library(small_home, small_l
     small_home.matcher.match(chosen, view, Aspect.TEXTURE)
     small_home.matcher.describe_missing(GOING, 100)
     likeness = small_home.matcher.match(chosen, view, Aspect.TEXTURE)
-    assert len(likeness.among) == 8
+    assert len(likeness.among(view.in_folders)) == 8
     assert all("level" in name for name in small_home.best(likeness, 5))
 
 

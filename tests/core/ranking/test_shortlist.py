@@ -30,7 +30,7 @@ def test_a_shortlist_keeps_the_exact_top_and_only_what_is_visible(full_services,
     mixed = unit(first.vectors + 0.7 * second.vectors + random.normal(0, 0.01, first.vectors.shape))
     pictures = replace(first, ids=np.arange(len(first)), embeddings=quantised(mixed))
     fill_in_moods(pictures)
-    view = View(pictures, small.folders, random.random(len(pictures)) < 0.8, small.hidden)
+    view = View(pictures, small.folders, True, random.random(len(pictures)) < 0.8, small.hidden)
 
     blend = app.ranker.blend(app.words.read(text), view, 0)
     quick, exact = rank(blend, view, None, 800), rank(blend, view, view.rows)

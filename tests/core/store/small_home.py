@@ -92,7 +92,7 @@ class SmallHome:
             "adjective_pairs": ("airy/leaden", "airy", "leaden", ""),
             "annotations": (7, "zorbly", None, 1),
             "missing_words": (7, "murkish", 2),
-            "members": (7, "安", 0, 1, 0),
+            "members": (7, "安", 0, 1, 0, 0),
             "shares": (7, os.fsencode(self.folders.own()[0].path)),
             "preferences": (7, "zh", "zh"),
             "telegram_storage": (1, -100),
