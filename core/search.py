@@ -231,7 +231,9 @@ class Searcher:
         return self._profile(examples, self.gallery.large(picture, view), language, view, {})
 
     def example_word(self, request: SearchRequest, view: View, language: Language) -> str:
-        """The mood word for a request's examples, or an empty string if it has none."""
+        """What stands for a request's examples: their mood word, or a palette's codes."""
+        if request.colours:
+            return " ".join(swatch.hex for swatch in unpacked(request.colours))
         examples = self._examples(request, view)
         return self.mood_words(examples.pictures, language)[0] if examples else ""
 

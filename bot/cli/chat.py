@@ -27,6 +27,7 @@ from bot.conversation.services import Services
 from bot.people.access import Sender
 from bot.texts import say
 from core.boards.contents import Contents
+from core.palettes.export import describe
 from core.store.paths import unused_path
 from lexicon.query import Language
 
@@ -84,7 +85,7 @@ class TerminalChat:
             "terms": reports.terms_record(reply.query) if reply.query else [],
             "filters": [],
             "results": [reports.picture_record(each, self._language) for each in reply.pictures],
-            "palettes": list(map(reports.palette_record, reply.palettes)),
+            "palettes": [describe(palette, self._language) for palette in reply.palettes],
             "board": [str(picture.path) for picture in self._board().pictures],
             "buttons": {f":{key}": button.label for key, button in self._buttons.items()},
             "files": list(map(str, files)),

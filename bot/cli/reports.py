@@ -20,6 +20,7 @@ from core.boards.contents import Contents
 from core.gallery import Picture
 from core.imaging.palette import Palette
 from core.index.features import View
+from core.palettes.export import describe
 from core.render.page import ink_on
 from core.search import NoReadablePhoto, Profile, SearchResult
 from core.store.paths import printable
@@ -187,7 +188,7 @@ def print_profile(path: Path, found: Profile, language: Language, as_json: bool)
     if as_json:
         palettes = {
             "palette": palette_record(found.signature),
-            "design_palette": palette_record(found.palette),
+            "design_palette": describe(found.palette, language),
         }
         record = {"path": str(path), "mood": named(found.mood), "words": found.words}
         print_json(record | {"sentence": traits.sentence(found, language)} | palettes)

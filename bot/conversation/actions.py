@@ -23,6 +23,21 @@ BOARD_FORMATS = ("pdf", "png", "zip")
 Id: TypeAlias = Annotated[int, Field(gt=-(2**63), lt=2**63)]
 LessonKind: TypeAlias = Literal["ratings", "word", "pair", "votes"]
 Tone: TypeAlias = Literal["warmer", "cooler", "brighter", "darker"]
+Recolouring: TypeAlias = Literal[
+    "warmer",
+    "cooler",
+    "lighter",
+    "darker",
+    "muted",
+    "vivid",
+    "fewer",
+    "extra",
+    "readable",
+    "lock",
+    "unlock",
+    "swap",
+]
+PackedPalette: TypeAlias = Annotated[str, Field(pattern="^([0-9a-f]{8})+$")]
 
 _KINDS: dict[str, type["Action"]] = {}
 
@@ -147,15 +162,42 @@ class FullSize(OnResult, wire="original"): ...
 class ShowPalettes(OnSearch, wire="palettes"): ...
 
 
+class MorePalettes(OnSearch, wire="morepalettes"): ...
+
+
+class OnPalette(OnSearch):
+    """Acts on one of the palettes that were shown with a search, counted from 1."""
+
+    place: int = 1
+
+
+class ChoosePalette(OnPalette, wire="palette"): ...
+
+
+class PalettePictures(OnPalette, wire="incolours"): ...
+
+
+class EditPalette(OnSearch, wire="recolour"):
+    change: Recolouring
+    place: Annotated[int, Field(ge=0)] = 0
+    """A colour, counted from 1; or 0 for all that are not locked."""
+
+
 class ExportPalettes(OnSearch, wire="export"):
-    format: str
+    """With no format, asks for one."""
+
+    format: str = ""
 
 
 class ExportSwatches(Action, wire="swatches"):
     """Holds the palette itself, as red, green, blue and share, since a sent photo is not kept."""
 
-    packed: Annotated[str, Field(pattern="^([0-9a-f]{8})+$")]
+    packed: PackedPalette
     format: str
+
+
+class OpenSwatches(Action, wire="editswatches"):
+    packed: PackedPalette
 
 
 class Keep(Action, wire="keep"):

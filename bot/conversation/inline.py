@@ -10,12 +10,15 @@ from bot.conversation.messages import ButtonRow, Enlargement, Figure, Swatches
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.people.access import Sender
-from bot.people.history import INLINE_CHAT, Search
+from bot.people.history import INLINE_CHAT, Search, step
 from bot.people.rate_limit import RateLimit
 from bot.texts import say, wording
+from bot.texts.errors import explain
 from core.gallery import Gallery, Picture, PictureGone
 from core.imaging.palette import Palette
 from core.index.features import View
+from core.palettes.phrases import read_size
+from lexicon.errors import Problem
 
 PAGE_SIZE = 12
 EXAMPLES = 3
@@ -25,6 +28,9 @@ PUBLIC_QUERIES_A_MINUTE = 90
 PALETTE_ID = "palette"
 COMPLETIONS = 4
 MAX_HINT_LENGTH = 60
+_PALETTE_REQUEST = re.compile(
+    r"(?:palettes? (?:for |of )?|配色 ?)(.+)|(.+) palettes?|(.+?)的?配色", re.IGNORECASE
+)
 MAX_SHARED_WORDS = 128
 """Characters. Telegram cuts an inline query at 256 UTF-16 units."""
 _REFERENCE = re.compile(r"\[[A-Za-z0-9_-]{11}\]")
@@ -70,6 +76,10 @@ class InlineSearch:
             return InlineAnswer(say(self._services.languages.of(sender, text), "inline.private"))
         if not caller.rights.invited and not self._public_limit.allows(sender.id):
             return InlineAnswer(caller.say("chat.slow_down"))
+        if (request := _PALETTE_REQUEST.fullmatch(text.strip())) and (
+            answer := _palettes(caller, request[1] or request[2] or request[3])
+        ):
+            return answer
         typed = bool(text.strip())
         text, hint = _completed(caller, " ".join(text.split()))
         search = self._referred_to(caller, text) if _REFERENCE.fullmatch(text) else Search((text,))
@@ -87,9 +97,7 @@ class InlineSearch:
         title = wording.title(found, caller.language)
         offers = [_for_picture(caller, token, title, each) for each in found.pictures[offset:]]
         if typed and not offset:
-            offers[1:1] = [
-                _for_palette(caller, title, p) for p in searcher.palettes(found.query, 1)
-            ]
+            offers[1:1] = [_for_palette(caller, title, searcher.page_palette(found))]
         if typed and found.weak:
             hint = caller.say("inline.weak")
         more = typed and found.has_more and offset < MAX_OFFSET
@@ -179,6 +187,20 @@ def _enlarged(gallery: Gallery, digest: str, earlier: View) -> Figure | None:
     except PictureGone:
         return None
     return Enlargement(gallery.large(picture, view), palettes=(picture.palette,))
+
+
+def _palettes(caller: Caller, text: str) -> InlineAnswer | None:
+    """Several palettes and no pictures, for a query such as "wedding palette"."""
+    size, words = read_size(text)
+    try:
+        found = palettes.suggested(caller, Search((step(words),)), size)
+    except Problem as problem:
+        return InlineAnswer(wording.shortened(explain(problem, caller.language), MAX_HINT_LENGTH))
+    offers = tuple(
+        replace(_for_palette(caller, found.name, palette), id=f"{PALETTE_ID}{place}")
+        for place, palette in enumerate(found.palettes)
+    )
+    return InlineAnswer(wording.shortened(found.name, MAX_HINT_LENGTH), offers) if offers else None
 
 
 def _for_palette(caller: Caller, title: str, palette: Palette) -> InlineResult:

@@ -41,19 +41,23 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
     """Answers with a page that has been found, and makes it the current search."""
     searcher = turn.app.searcher
     page = tuple(picture.hash for picture in found.pictures)
+    beside = palettes.for_page(turn, found)
+    # A group may post only 20 times a minute, so there the palette rides on the sheet.
+    # So does that of a follow-up, unless it has changed.
+    rides = turn.in_group or search.seen or search.has_examples or search.colours
+    apart = not rides and (not search.token or palettes.is_new(turn, beside))
     search = replace(
         search,
         board="",
         kept=0,
         page=page,
+        palettes=beside.dumps(),
+        about_palettes=False,
         pinned=tuple(digest if digest in search.pinned else "" for digest in page),
         implied=searcher.example_word(search, turn.view, turn.language),
     )
     search = replace(search, token=turn.remember(search))
-    suggested = searcher.palettes(found.query, 1)
-    # A group may post only 20 times a minute, so there the palette rides on the sheet.
-    apart = bool(suggested) and not (turn.in_group or search.seen or search.has_examples)
-    on_sheet = () if apart else tuple(suggested)
+    on_sheet = () if apart else beside.palettes
     sheet = Sheet(
         title=wording.title(found, turn.language),
         subtitle=wording.tone(found.query, turn.language),
@@ -71,7 +75,7 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
     )
     others = [Post(credits)] if credits and not in_caption else []
     if apart:
-        others.append(palettes.post(turn, search.token, found.query, suggested))
+        others.append(palettes.beside_page(turn, search))
     return Reply.of(post, *others, query=found.query)
 
 

@@ -10,6 +10,7 @@ from bot.conversation.messages import MAX_PICTURES, Card, Intent, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import traits, wording
+from core.imaging.palette import packed
 from core.search import NoReadablePhoto, Profile
 from lexicon.script import normalise
 
@@ -35,13 +36,20 @@ def analyse(turn: Turn, _: str) -> Reply:
 
 def _look_alikes(turn: Turn, asked: Arguments) -> Reply:
     profile, notes = _profiled(turn)
-    search = Search(sent=profile.features, previous=turn.last_token())
+    search = Search(
+        sent=profile.features, sent_palette=packed(profile.palette), previous=turn.last_token()
+    )
     return pages.show(turn, searching.steered(turn, search, asked), "\n".join(notes))
 
 
 def _card(turn: Turn) -> Reply:
     profile, notes = _profiled(turn)
-    search = Search(sent=profile.features, implied=profile.words[0], previous=turn.last_token())
+    search = Search(
+        sent=profile.features,
+        sent_palette=packed(profile.palette),
+        implied=profile.words[0],
+        previous=turn.last_token(),
+    )
     token, palette = turn.remember(search), profile.palette
     feeling = turn.say(
         "photo.feels" if profile.count == 1 else "photo.album_feels",

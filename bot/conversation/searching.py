@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.conversation import actions, basics, boards, boards_finding, pages, screens
+from bot.conversation import actions, basics, boards, boards_finding, pages, palettes, screens
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.messages import Button, Post, Reply
 from bot.conversation.turn import Turn
@@ -63,12 +63,12 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
         raise turn.refusal("search.what_to_change")
     old = _replaced(turn, current, new, asked.replaced) if asked.replaces else []
     removals = (edit_step(term, "remove") for term in old)
-    return pages.show(turn, _refined(current, *removals, asked.words))
+    return pages.show(turn, refined(current, *removals, asked.words))
 
 
 def nudge(turn: Turn, action: actions.Nudge) -> Reply:
     """Refines a search as if the button's label had been typed."""
-    return pages.show(turn, _refined(turn.search(action.token), turn.say(f"search.{action.tone}")))
+    return pages.show(turn, refined(turn.search(action.token), turn.say(f"search.{action.tone}")))
 
 
 def list_terms(turn: Turn, action: actions.ListTerms) -> Reply:
@@ -92,15 +92,18 @@ def edit_term(turn: Turn, action: actions.EditTerm) -> Reply:
     terms = turn.app.searcher.read(current).terms
     if action.place >= len(terms):
         raise turn.refusal("chat.expired")
-    edited = _refined(current, edit_step(terms[action.place], action.change))
-    if not (edited.has_examples or turn.app.searcher.read(edited).terms):
+    edited = refined(current, edit_step(terms[action.place], action.change))
+    if not (edited.has_examples or edited.colours or turn.app.searcher.read(edited).terms):
         raise turn.refusal("search.last_term")
     return pages.show(turn, edited)
 
 
 def more(turn: Turn, action: actions.More) -> Reply:
-    """Shows the next page."""
-    return pages.show(turn, _next_page(turn.search(action.token)))
+    """Shows the next page, or more palettes."""
+    current = turn.search(action.token)
+    if current.about_palettes:
+        return palettes.more(turn, current)
+    return pages.show(turn, _next_page(current))
 
 
 def reject(turn: Turn, _: Arguments) -> Reply:
@@ -140,13 +143,15 @@ def unpin(turn: Turn, action: actions.Unpin) -> Reply:
 
 
 def undo(turn: Turn, action: actions.Undo) -> Reply:
-    """Shows the page before."""
+    """Shows the page, or the palettes, before."""
     previous = turn.search(action.token).previous
     earlier = turn.services.history.get(previous, turn.message.chat) if previous else None
     if earlier is None:
         raise turn.refusal("search.nothing_to_undo")
     if earlier.board:
         return boards.show(turn, earlier.board)
+    if earlier.about_palettes:
+        return palettes.present(turn, earlier)
     return pages.show(turn, earlier, staying=earlier.page)
 
 
@@ -190,7 +195,7 @@ def look_alikes(turn: Turn, asked: Arguments) -> Reply:
 def steered(turn: Turn, examples: Search, asked: Arguments) -> Search:
     """A look-alike search with the words that came with it, if they mean anything."""
     if understood(turn, asked.words).terms:
-        examples = replace(_refined(examples, asked.words), previous=examples.previous)
+        examples = replace(refined(examples, asked.words), previous=examples.previous)
     return replace(examples, aspect=asked.aspect or examples.aspect, seen=())
 
 
@@ -213,7 +218,7 @@ def _pinning(current: Search, kept: Collection[str]) -> Search:
     return replace(_next_page(current), pinned=pinned)
 
 
-def _refined(current: Search, *texts: str) -> Search:
+def refined(current: Search, *texts: str) -> Search:
     """Adds steps. Past the limits, the oldest follow-ups go, and the first words last of all."""
     steps = (*current.steps, *map(step, texts))
     while len(steps) > MAX_STEPS or sum(map(length_of, steps)) > MAX_QUERY_LENGTH:

@@ -62,7 +62,7 @@ def answered(turn: Turn, action: actions.Meant) -> tuple[Turn, Reading]:
     if question is None or _key(turn, question.text) != action.key:
         raise turn.refusal("chat.question_expired")
     replied = tuple(map(actions.parse, question.replied))
-    again = replace(turn, message=replace(turn.message, replied=replied))
+    again = replace(turn, message=replace(turn.message, replied=replied, text=question.text))
     return again, Reading(action.label, arguments(question.text, action.label))
 
 

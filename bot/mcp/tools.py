@@ -106,7 +106,7 @@ class Tools:
             query = self._searcher.read(SearchRequest((text,)))
             found = self._searcher.palettes(query, count, size)
         if not found:
-            raise MoodlensError("That names no mood or colour.")
+            raise MoodlensError("That has no word or colour.")
         record = records.Palettes(palettes=list(map(records.colours, found)))
         return self._result(record, Swatches(palettes=tuple(found)))
 

@@ -36,6 +36,12 @@ class Search(SearchRequest):
     size: int = PAGE_SIZE
     pinned: tuple[str, ...] = ()
     """By place on the page: the hash of a picture that stays there, or an empty string."""
+    palettes: str = ""
+    """The `Selection` that was shown with it."""
+    about_palettes: bool = False
+    """Whether those palettes were shown in place of the page."""
+    sent_palette: str = ""
+    """The packed palette of the photos that serve as examples."""
     previous: str | None = None
     token: str = ""
 

@@ -113,6 +113,7 @@ def axes(language: Language) -> list[tuple[str, str, str]]:
 def title(found: SearchResult, language: Language) -> str:
     """The heading of a page of results."""
     alike = say(language, "search.alike_title") if found.aspects else ""
+    alike = say(language, "palette.pictures_title") if found.colours else alike
     return SEPARATOR.join(filter(None, [alike, headline(found.query, language)]))
 
 
@@ -123,6 +124,9 @@ def about_page(found: SearchResult, language: Language) -> list[str]:
         key = "search.in_common" if found.inferred else "search.alike_in"
         names = (say(language, f"words.aspect_{aspect}") for aspect in found.aspects)
         lines.append(say(language, key, aspects=listed(names, language)))
+    if found.colours:
+        codes = " ".join(swatch.hex for swatch in found.colours)
+        lines.append(say(language, "palette.searched_by", codes=codes))
     if found.query.terms:
         lines.append(reading(found.query, language))
     if found.subjects_ignored:

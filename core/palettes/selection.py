@@ -18,6 +18,8 @@ class Selection:
     """One palette to work on, or several to choose from. To undo, keep the one before."""
 
     drafts: tuple[Draft, ...]
+    name: str = ""
+    """The words that they are for. Palettes from pictures have none."""
     earlier: int = 0
     """How many of a list were shown before these."""
     edits: tuple[Edit, ...] = ()
@@ -31,6 +33,11 @@ class Selection:
     def palettes(self) -> tuple[Palette, ...]:
         return tuple(draft.palette for draft in self.drafts)
 
+    @property
+    def size(self) -> int:
+        """How many colours the first palette has."""
+        return len(self.drafts[0].palette)
+
     def dumps(self) -> str:
         return _adapter().dump_json(self, exclude_defaults=True).decode()
 
@@ -42,7 +49,10 @@ class Selection:
         """The palette at a place, from 1, by itself."""
         if not 1 <= place <= len(self.drafts):
             raise Problem("palette_no_such_number", count=len(self.drafts))
-        return self if len(self.drafts) == 1 else Selection((self.drafts[place - 1],))
+        return self if len(self.drafts) == 1 else Selection((self.drafts[place - 1],), self.name)
+
+    def resized(self, size: int | None) -> "Selection":
+        return self if size in (None, self.size) else self.edited([Edit("size", size or 0)])
 
     def edited(self, edits: Sequence[Edit]) -> "Selection":
         """Edits every palette that can take it. A lock narrows a list to the first that can."""
@@ -56,7 +66,7 @@ class Selection:
         if not done:
             raise problems[0]
         if len(drafts) == 1 or any(edit.kind == "keep" for edit in edits):
-            return Selection((done[0],))
+            return Selection((done[0],), self.name)
         return replace(self, drafts=tuple(drafts), edits=(*self.edits, *edits)[-MAX_EDITS:])
 
 

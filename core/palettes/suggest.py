@@ -15,6 +15,7 @@ from core.palettes.editing import Draft, recoloured
 from core.palettes.names import shades_of
 from core.palettes.themes import in_mood, themes, themes_like
 from core.palettes.wishes import Wishes, read_wishes
+from lexicon.errors import Problem
 from lexicon.meanings import Encode
 from lexicon.query import Query
 from lexicon.vocabulary import Lexicon
@@ -103,7 +104,16 @@ def page_palette(
     best = options[min(range(len(options)), key=cost)]
     nearest = colours[(distances(best, colours) + rarity).argmin(axis=1)]
     moved = to_rgb(to_lab(best) + _TOWARDS_PICTURES * (to_lab(nearest) - to_lab(best)))
-    return with_shares(compose(moved, wishes, DESIGN_COLOURS))
+    try:
+        return with_shares(compose(moved, wishes, DESIGN_COLOURS))
+    except Problem:
+        # A search may name more colours than a palette holds, or rule them all out.
+        return with_shares(moved[:DESIGN_COLOURS])
+
+
+def look_alike(first: Palette, second: Palette) -> bool:
+    """Whether two palettes are too close to be offered as different ones."""
+    return _apart(colours_of(first), colours_of(second)) < _DIFFERENT / 2
 
 
 def _different(

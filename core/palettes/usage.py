@@ -32,6 +32,11 @@ class Pair:
     def passes(self) -> bool:
         return self.contrast >= AA
 
+    @property
+    def ratio(self) -> str:
+        """Rounded down, or a failing 4.46 would read as the 4.5 that passes."""
+        return f"{self.contrast * 10 // 1 / 10}:1"
+
 
 @lru_cache(4096)
 def contrast(first: Rgb, second: Rgb) -> float:

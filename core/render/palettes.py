@@ -207,9 +207,9 @@ def _paint_pairs(page: Image.Image, box: Box, palette: Palette, none_pass: str) 
         ink, left, right = palette[pair.text].rgb, chip.left + 14, chip.right - 14
         style = HEADLINE if rows == 1 else LONG_HEADLINE if rows == 2 else _NOTE
         write(page, (left, chip.top + style.size + 2), "Aa", style, ink, width=chip.width)
-        # Rounding up would show a failing 6.96 as the 7.0 of AAA.
-        ratio = f"{pair.contrast * 10 // 1 / 10}:1"
-        write(page, (right, chip.bottom - 12), ratio, _NOTE, ink, width=chip.width, align="right")
+        write(
+            page, (right, chip.bottom - 12), pair.ratio, _NOTE, ink, width=chip.width, align="right"
+        )
         places = f"{pair.text + 1} / {pair.background + 1}"
         write(page, (left, chip.bottom - 12), places, SMALL, ink, width=chip.width)
 

@@ -24,7 +24,7 @@ _POINTING = {
     *(Label.OPEN, Label.SIMILAR, Label.VOTE_UP, Label.VOTE_DOWN, Label.HIDE, Label.REPLACE),
     *(Label.KEEP_REPLACE, Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE),
     *(Label.PALETTE_FROM, Label.PALETTE_CHOOSE, Label.PALETTE_LOCK, Label.PALETTE_SWAP),
-    *(Label.PALETTE_UNLOCK, Label.PALETTE_PICTURES),
+    *(Label.PALETTE_UNLOCK, Label.PALETTE_PICTURES, Label.PALETTE_EXPORT, Label.PALETTE_SHOW),
 }
 _BRIEFING = (Label.SEARCH, Label.PALETTE)
 
@@ -129,6 +129,8 @@ def arguments(text: str, label: Label) -> Arguments:
         case Label.PALETTE_LOCK | Label.PALETTE_UNLOCK | Label.PALETTE_SWAP:
             old, new = steering.swatches(plain, swapping=label is Label.PALETTE_SWAP)
             return Arguments(found.places, old, words=new)
+        case Label.PALETTE_EXPORT:
+            return replace(found, file_format=_file_format(plain))
     return found
 
 

@@ -64,6 +64,7 @@ class Label(StrEnum):
     PALETTE_CONTRAST = auto()
     PALETTE_SHOW = auto()
     PALETTE_PICTURES = auto()
+    PALETTE_EXPORT = auto()
     LIBRARY = auto()
     HELP = auto()
     THANKS = auto()
@@ -79,6 +80,7 @@ class Label(StrEnum):
 
 _INTENTS = {
     Label.PALETTE_PICTURES: "search",
+    Label.PALETTE_EXPORT: "export",
     Label.LIKED: "board",
     **dict.fromkeys((Label.REJECT, Label.COUNT, Label.REPLACE), "more"),
     **dict.fromkeys((Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE), "explain"),
@@ -112,7 +114,9 @@ _ON_SCREEN: dict[Screen, dict[str, Label]] = {
         "dislike": Label.VOTE_DOWN,
     },
     Screen.PALETTE: {
-        **dict.fromkeys(("tone", "same_but"), Label.PALETTE_ADJUST),
+        **dict.fromkeys(("tone", "same_but", "refine"), Label.PALETTE_ADJUST),
+        **dict.fromkeys(("reject", "dislike", "count"), Label.MORE),
+        **dict.fromkeys(("export", "save"), Label.PALETTE_EXPORT),
         **dict.fromkeys(("open", "vote_up"), Label.PALETTE_CHOOSE),
         **dict.fromkeys(("keep", "keep_replace", "palette_lock"), Label.PALETTE_LOCK),
         **dict.fromkeys(("replace", "vote_down", "palette_swap"), Label.PALETTE_SWAP),

@@ -31,11 +31,9 @@ def test_a_conversation_goes_on_across_lines_and_runs(chat, moodlens):
 
 
 def test_buttons_are_pressed_by_key_or_label(chat, tmp_path):
-    *_, css, _, again = chat("/palette calm", "css", "/palette calm", ":b")
-    assert (css["files"], again["files"]) == (
-        [str(tmp_path / "palette.css")],
-        [str(tmp_path / "palette-2.css")],
-    )
+    *_, css, _, again = chat("/palette calm", "css", "/palette calm", ":g")
+    (first,), (second,) = css["files"], again["files"]
+    assert first.startswith(str(tmp_path / "calm-")) and second == first.replace(".css", "-2.css")
     asked, rated = chat("/rate romantic", "4")
     assert len(paths(asked)) == 1 and paths(rated) != paths(asked) and "2" in rated["text"]
 

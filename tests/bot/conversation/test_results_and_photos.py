@@ -30,7 +30,7 @@ def test_an_opened_result_has_its_palette_reasons_credit_and_exports(guest):
     assert button(opened, "Copy hex").copy == codes
     files = {name: guest.press(opened, name).posts[0].attachment for name in ("JSON", "ASE", "CSS")}
     assert all(code in json.dumps(json.loads(files["JSON"].data)) for code in codes.split())
-    assert files["ASE"].data.startswith(b"ASEF") and files["CSS"].name == "palette.css"
+    assert files["ASE"].data.startswith(b"ASEF") and files["CSS"].name.endswith(".css")
 
 
 def test_a_full_size_copy_is_upright_and_keeps_only_its_colour_profile(bot, owner, tmp_path):

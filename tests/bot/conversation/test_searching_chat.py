@@ -208,9 +208,9 @@ def test_palettes_for_words_or_for_the_search_in_hand(owner):
     assert says(owner.say("/palette ?!"), "palette.needs_mood")
     several = owner.say("/palette")
     assert text_of(several) == text_of(owner.say("/palette calm"))
-    assert len(set(text_of(several).splitlines())) == 5
+    assert len(set(several.palettes)) == 5
     css = owner.press(several, "CSS").posts[0].attachment
-    assert css.download and all(code.encode() in css.data for code in text_of(several).split())
+    assert css.download and all(s.hex.encode() in css.data for p in several.palettes for s in p)
     assert shown(owner.say("undo")) == shown(page)
 
 

@@ -6,6 +6,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 import bot as package
+from bot.conversation import palettes
 from bot.conversation.actions import LessonKind
 from bot.conversation.intents.labels import Label
 from bot.conversation.routes import COMMANDS
@@ -42,6 +43,7 @@ COMPUTED = {
     *(f"meant.{label}" for label in Label if label is not Label.CHATTER),
     *(f"menu.{name}" for name in COMMANDS if name != "start"),
     *(f"rate.set_{name}" for name in (*presets(), OWN)),
+    *(f"palette.change_{change}" for row in palettes._CHANGES for change in row),
     *(f"palette.card_{word}" for word in CARD_WORDS),
     *(f"photo.{reason}" for reason in Unreadable),
     *(f"errors.picture_{reason}" for reason in Unreadable),

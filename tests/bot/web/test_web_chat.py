@@ -88,7 +88,7 @@ def test_a_search_fits_the_screen_and_its_results_can_be_used(chat, services):
     assert copied == opened.locator(".swatch").all_inner_texts()
     with page.expect_download() as saved:
         button(opened, "CSS").click()
-    assert saved.value.suggested_filename == "palette.css"
+    assert saved.value.suggested_filename.endswith(".css")
     assert copied[0] in saved.value.path().read_text(encoding="utf-8")
 
 
