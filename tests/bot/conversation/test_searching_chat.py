@@ -211,6 +211,7 @@ def test_palettes_for_words_or_for_the_search_in_hand(owner):
     assert len(set(several.palettes)) == 5
     css = owner.press(several, "CSS").posts[0].attachment
     assert css.download and all(s.hex.encode() in css.data for p in several.palettes for s in p)
+    assert owner.say("undo").palettes == several.palettes
     assert shown(owner.say("undo")) == shown(page)
 
 
