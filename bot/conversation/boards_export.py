@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from bot.conversation import boards
+from bot.conversation import boards, palettes
 from bot.conversation.actions import BOARD_FORMATS
 from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
 from bot.texts.boards import file_stem, summary, title_of, write_board
 from core.boards.board import Board
 from core.boards.documents import Detail
-from core.palettes import export as palette_files
+from core.palettes.export import FORMATS
 
 EXPORTING = threading.Lock()
 """Exports lie outside the decoding budget, and a large one takes about 200 MB."""
@@ -33,14 +33,13 @@ def export(turn: Turn, format: str, board: str) -> Reply:
 def send(turn: Turn, board: Board, format: str) -> Reply:
     """Sends a board as a PDF, a PNG or a ZIP, or its palette in one of the palette formats."""
     contents, format = turn.contents(board), format or "pdf"
-    if format not in (*BOARD_FORMATS, *palette_files.FORMATS):
+    if format not in (*BOARD_FORMATS, *FORMATS):
         raise turn.refusal("board.which_format")
     if not contents.hashes:
         return boards.present(turn, contents.board)
     title = title_of(contents.board, turn.language)
     if format not in BOARD_FORMATS:
-        data = palette_files.export([contents.palette], format, title, turn.language)
-        return Reply.of(Post(attachment=Attachment(data, palette_files.file_name(title, format))))
+        return palettes.exported(turn, [contents.palette], format, title)
 
     def progress(done: int, total: int) -> None:
         if done < total and (done - 1) % max(1, total // _STEPS_SHOWN) == 0:

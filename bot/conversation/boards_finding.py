@@ -8,6 +8,7 @@ from bot.conversation.messages import Post, Reply, Sheet
 from bot.conversation.turn import Turn
 from bot.people.history import Search, step
 from bot.texts import wording
+from bot.texts.boards import title_of
 from core.boards import briefs, choosing
 from core.boards.contents import MAX_EXAMPLES
 
@@ -44,8 +45,9 @@ def more(turn: Turn, board: str = "") -> Reply:
     found = choosing.for_board(contents, turn.person)
     if not found.pictures:
         raise turn.refusal("search.no_more")
+    remark = turn.say("board.keep_some", name=title_of(contents.board, turn.language))
     request = replace(choosing.request_for(contents), seen=contents.hashes)
-    return pages.present(turn, Search(**vars(request), previous=turn.last_token()), found)
+    return pages.present(turn, Search(**vars(request), previous=turn.last_token()), found, remark)
 
 
 def replace_some(turn: Turn, board: str, gone: Collection[str]) -> Reply:

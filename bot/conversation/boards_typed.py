@@ -35,10 +35,12 @@ _LEADING: dict[str, Label] = {
 }
 """What it takes as its first word."""
 _NAMING = (Label.BOARD_SWITCH, Label.BOARD_RENAME, Label.BOARD_CLEAR)
+_WORDED = re.compile(r"^(?:it|this|to|called|the (?:note|\w+ section))\b|^[为\"“]|\bboard\b|画板")
+"""After a keyword, what shows that the rest is a sentence and not just a name."""
 
 
 def keep(turn: Turn, asked: Arguments) -> Reply:
-    return boards.keep(turn, _on_screen(turn, asked), name=asked.words)
+    return boards.keep(turn, _on_screen(turn, asked), name=_capitalised(asked.words))
 
 
 def show(turn: Turn, asked: Arguments) -> Reply:
@@ -49,7 +51,7 @@ def switch(turn: Turn, asked: Arguments) -> Reply:
     """Opens the board that is named, or starts it. With no name to go by, lists them."""
     if asked.anew and not turn.boards.named(asked.words):
         return boards.start(turn, asked.words)
-    return boards.switch(turn, asked.words) if asked.words else boards.list_all(turn)
+    return boards.switch(turn, _capitalised(asked.words)) if asked.words else boards.list_all(turn)
 
 
 def remove(turn: Turn, asked: Arguments) -> Reply:
@@ -143,7 +145,8 @@ def board_command(turn: Turn, text: str) -> Reply:
     if label is Label.BOARD_CLEAR and re.fullmatch(r"[\d ,]+", rest):
         label = Label.BOARD_REMOVE
     asked = arguments(text, label)
-    if keyword in _LEADING and label in _NAMING and not asked.words:
+    is_bare = label in _NAMING and not _WORDED.search(rest)
+    if keyword in _LEADING and (is_bare or (label is Label.BOARD_NOTE and asked == Arguments())):
         asked = replace(asked, words=rest)
     return HANDLERS.get(label, export)(turn, asked)
 
@@ -154,6 +157,11 @@ def export_command(turn: Turn, text: str) -> Reply:
     if text and asked == Arguments():
         asked = Arguments(file_format=text.lower().lstrip("."))
     return export(turn, asked)
+
+
+def _capitalised(name: str) -> str:
+    """In "the wedding board", the small letter is the sentence's and not the name's."""
+    return name.capitalize() if name.islower() else name
 
 
 def _board(turn: Turn) -> str:

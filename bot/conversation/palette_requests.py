@@ -64,6 +64,10 @@ def from_pictures(turn: Turn, asked: Arguments) -> Reply:
         raise turn.refusal("palette.needs_pictures")
     if search.sent_palette and not search.page:
         shown = palettes.for_search(turn, search, asked.count)
+    elif screens.screen_of(turn) is Screen.BOARD and not (
+        asked.places or asked.described or asked.count
+    ):
+        shown = Selection((Draft(turn.contents(turn.boards.get(search.board)).required().palette),))
     else:
         chosen = screens.pointed_at(turn, asked, search.page) or _all_on_screen(turn, search)
         shown = palettes.of_pictures(turn, chosen, asked.count)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.conversation import actions, screens
 from bot.conversation.intents.arguments import Arguments, arguments
+from bot.conversation.intents.board_words import on_board
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Message, Post, Reply
@@ -23,6 +24,8 @@ def read(turn: Turn, text: str) -> Reading:
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
     if reading.label is Label.SEARCH and continues:
         return Reading(Label.REFINE, Arguments(words=text))
+    if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
+        return Reading(label, arguments(text, label))
     return reading
 
 

@@ -29,9 +29,7 @@ from core.search import Searcher, SearchRequest, SearchResult
 from core.store.paths import printable, unused_path
 from lexicon.errors import MoodlensError
 from lexicon.mood import named
-from lexicon.query import Language
 from lexicon.reader import MAX_QUERY_LENGTH
-from lexicon.script import language_of
 
 PREVIEW_SIDE = 1280
 """Assistants scale larger images down, and some refuse a result of over 1 MB."""
@@ -182,13 +180,10 @@ class Tools:
         A ZIP holds the pictures, palette files and credits.
         """
         contents = self._filled(board)
-        language: Language = language_of(contents.board.name) or "en"
         self._exports.mkdir(parents=True, exist_ok=True)
         with EXPORTING:
-            name = f"{file_stem(title_of(contents.board, language))}.{format}"
-            (path,) = write_board(
-                contents, language, unused_path(self._exports / name), Detail.NAMED
-            )
+            name = f"{file_stem(title_of(contents.board, 'en'))}.{format}"
+            (path,) = write_board(contents, "en", unused_path(self._exports / name), Detail.NAMED)
         return records.Export(path=printable(path), bytes=path.stat().st_size)
 
     @property

@@ -1,6 +1,7 @@
 """Adds the words to a board's pictures, for the chat, the command line and assistants alike."""
 
 import re
+import textwrap
 from pathlib import Path
 
 from bot.texts import LANGUAGES, say, wording
@@ -14,6 +15,10 @@ from core.render.board import BoardDocument
 from core.render.board_export import Progress, export_board
 from lexicon.errors import Problem
 from lexicon.query import Language
+from lexicon.script import language_of
+
+_LONGEST_STEM = 60
+"""Characters, which at up to four bytes each stay within any file system's limit."""
 
 
 def title_of(board: Board, language: Language) -> str:
@@ -50,7 +55,8 @@ def board_named(boards: Boards, name: str) -> Board:
 
 def file_stem(title: str) -> str:
     """A title as a file name that any system takes."""
-    return "-".join(re.findall(r"\w+", title))[:50].strip("-") or "board"
+    lines = textwrap.wrap(" ".join(re.findall(r"\w+", title)), _LONGEST_STEM)
+    return lines[0].replace(" ", "-") if lines else "board"
 
 
 def document(contents: Contents, language: Language, detail: Detail) -> BoardDocument:
@@ -77,6 +83,8 @@ def write_board(
     progress: Progress | None = None,
 ) -> list[Path]:
     """Exports the board in the format that `path` ends in, and returns the files."""
+    # It is for a client, whose language the board's name tells better than the last message does.
+    language = language_of(contents.board.name) or language
     board = document(contents, language, detail)
     palettes = {
         f"palette{SUFFIXES[f]}": export([board.palette], f, board.title, language) for f in FORMATS

@@ -15,6 +15,12 @@ MAX_CHOSEN = 60
 _LONGEST_NAME = 64
 """What fits on two lines of a PDF's first page."""
 _SHORT_BRIEF = 24
+_LEAD_IN = re.compile(
+    r"^(?:(?:hi|hello|hey)[,!] )?(?:(?:(?:the|my|our) )?(?:client|project|brief|job)(?: is|:) "
+    r"|(?:i|we)(?: need| want|'m doing|'re doing) |this is for |it's for )(?:an? )?"
+    r"|^(?:客户|项目)[是：]|^请?(?:帮我|给我|我想|我要)(?:做|找|设计)(?:一?[个篇套份组些])?",
+    re.IGNORECASE,
+)
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[。，；：！？\n]")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？\n]")
 _HEADING = re.compile(r"(?:^|(?<=[.;:!?] )|(?<=[。；：！？\n]))(\w{1,12}(?: \w{1,12})?)(?:: |：)")
@@ -59,7 +65,7 @@ def make_board(
 
 def name_for(brief: str) -> str:
     """A short brief itself; of a longer one the first clause, which usually names the job."""
-    line = brief.strip().partition("\n")[0]
+    line = _LEAD_IN.sub("", brief.strip()).partition("\n")[0]
     clause = one_line(line if len(line) <= _SHORT_BRIEF else _CLAUSE_END.split(line, maxsplit=1)[0])
     if len(clause) > _LONGEST_NAME:
         clause = re.sub(r" \S*$", "", clause[:_LONGEST_NAME])

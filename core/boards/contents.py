@@ -8,9 +8,9 @@ from core.boards.board import Board, Entry
 from core.gallery import Gallery, Picture
 from core.imaging.palette import Palette
 from core.index.features import View
-from core.search import Searcher
+from core.search import MOOD_WORDS, Searcher, SearchRequest, SearchResult
 from lexicon.errors import Problem
-from lexicon.query import Language
+from lexicon.query import Language, Query
 
 MAX_EXAMPLES = 10
 """As many as an album of photos, which is what look-alike search is measured with."""
@@ -58,12 +58,34 @@ class Contents:
         return self
 
     def mood_words(self, language: Language) -> list[str]:
-        pictures = self.view.pictures[list(self._ids.values())]
-        return self.searcher.mood_words(pictures, language) if len(pictures) else []
+        """The moods that the brief asks for most, and then what the pictures feel like."""
+        if not self._ids:
+            return []
+        lexicon, pictures = (
+            self.searcher.words.lexicon,
+            self.view.pictures[list(self._ids.values())],
+        )
+        terms = sorted(self._brief.terms, key=lambda term: -term.weight)
+        asked = [
+            lexicon.name(t.senses[0].word, language) for t in terms if t.senses and t.weight > 0
+        ]
+        felt = self.searcher.mood_words(pictures, language)
+        return list(dict.fromkeys(asked[: MOOD_WORDS - 1] + felt))[:MOOD_WORDS]
+
+    @cached_property
+    def _brief(self) -> Query:
+        return self.searcher.read(SearchRequest(tuple(self.board.brief.splitlines())))
 
     @cached_property
     def palette(self) -> Palette:
-        """The colours of the pictures taken together, each counting the same."""
+        """The pictures' colours or, with a brief, those for it that the pictures bear out."""
         # By hash, so that moving a picture does not change the palette.
         sample = sorted(self._ids)[:_PALETTE_SAMPLE]
+        if sample and self._brief.terms:
+            pictures = self.gallery.pictures(map(self._ids.__getitem__, sample), self.view)
+            found = SearchResult(
+                self._brief, pictures, has_more=False, weak=False, subjects_ignored=False
+            )
+            if palette := self.searcher.page_palette(found):
+                return palette
         return self.searcher.palette_of(sample, self.view) if sample else ()

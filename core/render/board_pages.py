@@ -35,14 +35,23 @@ _COVER_TEXT_WIDTH = 270.0
 _GUTTER = 20.0
 _CREDIT_COLUMNS = 4
 _LARGE_BOARD = 40
+_SHORT_SECTION = 4
 
 
 def lay_out_pages(board: BoardDocument) -> list[Block]:
     """The cover and the pages of pictures."""
     usual = 5 if len(board.pictures) <= _LARGE_BOARD else 7
     pages = _opening_pages(board)
-    for number, section in board.numbered_sections():
-        pages += _section_pages(section, number, usual)
+    sections = board.numbered_sections()
+    while sections:
+        strips = [_strip(section, number) for number, section in sections[:2]]
+        if len(strips) == 2 and strips[0] and strips[1]:
+            strips[0].place(strips[1], 0, (_HEIGHT + _GUTTER) / 2)
+            pages.append(_page(strips[0]))
+            del sections[:2]
+        else:
+            number, section = sections.pop(0)
+            pages += _section_pages(section, number, usual)
     return pages
 
 
@@ -104,6 +113,17 @@ def _hero_panel(board: BoardDocument) -> Block:
         frame = frame_block(hero, number, width - 2 * inset, PAGE_HEIGHT - 2 * _MARGIN)
         panel.place(frame, left + inset, _MARGIN)
     return panel
+
+
+def _strip(section: BoardSection, first_number: int) -> Block | None:
+    """A short section in half a page, if it fits. Two of them share one."""
+    if len(section.pictures) > _SHORT_SECTION or any(each.note for each in section.pictures):
+        return None
+    strip = text_block(section.heading, HEADING, _WIDTH, max_lines=1)
+    room = (_HEIGHT - _GUTTER) / 2 - strip.height - 8
+    flaw, _, rows = _arrange(section.pictures, first_number, room)
+    strip.append(rows, space=8)
+    return strip if flaw < inf else None
 
 
 def _section_pages(section: BoardSection, first_number: int, usual: int) -> list[Block]:

@@ -56,7 +56,6 @@ _FORMATS = {
 }
 _CHINESE_FORMATS = {"pdf": "打印", "png": "长图|大图|成图片", "zip": "压缩|打个?包"}
 _THESE = re.compile(whole("these|this page") + f"|这些|这一?页|这(?:几|{NUMBER})张")
-_SWAPPING = re.compile(whole("swap|switch|exchange") + "|对调|[互交调]换|换个?位置")
 _FRONT = re.compile(whole("front|start|top|beginning|cover") + "|最前|开头|封面")
 _END = re.compile(whole("end|bottom|back") + "|末尾|到最后")
 _STEP = re.compile(f"(?P<up>{whole('up|earlier')}|往前)|{whole('down|later')}|往后")
@@ -149,7 +148,7 @@ def _for_board(text: str, label: Label) -> Arguments:
             chosen = chosen if points else Places(inverted=bool(_THESE.search(rest)))
             return Arguments(chosen, words=words, file_format=_file_format(rest))
         case Label.BOARD_MOVE:
-            return replace(_moved(found, rest), replaces=bool(_SWAPPING.search(rest)))
+            return replace(_moved(found, rest), replaces=bool(board_words.SWAPPING.search(rest)))
         case Label.BOARD_SWITCH:
             return Arguments(words=words, anew=board_words.wants_new(rest))
         case Label.BOARD_REMOVE | Label.BOARD_CLEAR | Label.BOARD_NOTE | Label.BOARD_SECTION:

@@ -6,7 +6,7 @@ They go into exports, so they keep their case, script and punctuation.
 import re
 
 from bot.conversation.intents.labels import Label
-from bot.conversation.intents.pointing import NUMBER, PICTURE, whole
+from bot.conversation.intents.pointing import NUMBER, PICTURE, mentions, whole
 from lexicon.script import normalise
 
 _BOARD = f"(?:{whole('(?:mood ?)?board')}|画板|情绪板|灵感板|看板|收藏夹)"
@@ -15,12 +15,13 @@ _QUOTED = r"(?:[\"“「『《]|(?<!\w)')(.+?)(?:[\"”」』》]|'(?!\w))"
 _LONGEST_REQUEST = 60
 """Characters before a note or a name, which keeps the search of a long message quick."""
 _LEAD = rf"^.{{0,{_LONGEST_REQUEST}}}?"
+_AFTER_COLON = rf"{_LEAD}(?:(?<!\d):|:(?!\d)) ?(.+)"
 
 _CALLED = (
     r"(?:名为|叫) ?(.{1,80}?)的(?:新?画板|情绪板|分区|分组)",
     rf"{_LEAD}(?:{whole('called|named|titled')}"
     r"|(?:改|换|命名|名字?)[为成叫]|取名叫?|叫[做它]?) ?(.+)",
-    rf"{_LEAD}(?<!\d): ?(.+)",
+    _AFTER_COLON,
     _QUOTED,
 )
 _WHICH_BOARD = (
@@ -55,7 +56,7 @@ _PATTERNS = {
         rf"(?:under(?: (?:an?|the) {_SECTION})?|{_SECTION} for|^(?:new )?section) (.+)",
     ),
     Label.BOARD_NOTE: (
-        rf"{_LEAD}(?:(?<!\d):|:(?!\d)) ?(.+)",
+        _AFTER_COLON,
         _QUOTED,
         rf"{_LEAD}(?:{whole('saying|that says')}|(?:\d|note|备注|笔记),"
         r"|(?:备注|评论|笔记)说|写上|标注为) ?(.+)",
@@ -90,10 +91,25 @@ _AROUND_TOPIC = re.compile(
 _IN_HAND = re.compile(r"(?:this|these|that|it)(?: search| results| pictures)?|这些|这[次个]搜索")
 _ARTICLE = re.compile(r"(?:an?|my|our) (?!little|bit|touch)")
 
+SWAPPING = re.compile(
+    whole("swap|switch|exchange") + r"(?!.* (?:out|for|others?)\b)|对调|[互交调]换|换个?位置"
+)
+_HIDING = re.compile(whole("hide|hidden|never|everyone|library|block") + "|隐藏|屏蔽|图库|再也")
 _NEW = re.compile(whole("new|start|create|make|fresh|empty|separate|another") + "|[新建]|开一?个")
 _NOTE = re.compile(whole("notes?|captions?|comments?") + "|备注|批注|笔记")
 _HEADING = re.compile(whole("sections?|headings?") + "|分区|分组")
 _TAKING_AWAY = re.compile(whole("remove|delete|clear|drop|erase|out of") + "|删|去掉|清|移出|取消")
+
+
+def on_board(text: str, label: Label) -> Label:
+    """With a board on screen, "delete 3" and "swap 1 and 4" are about their places on it."""
+    plain = normalise(text)
+    if label is Label.HIDE and not _HIDING.search(plain):
+        return Label.BOARD_REMOVE
+    is_pair = sum(len(mention.numbers) for mention in mentions(plain)) == 2
+    if label is Label.REPLACE and is_pair and SWAPPING.search(plain):
+        return Label.BOARD_MOVE
+    return label
 
 
 def wants_new(rest: str) -> bool:

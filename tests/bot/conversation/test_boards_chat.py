@@ -51,7 +51,9 @@ def test_pictures_are_kept_across_searches_and_restarts(bot, owner):
         ("move 4 to the front", "4123"),
         ("把第一张移到最后", "2341"),
         ("/board move 3 2", "1324"),
-        ("swap 1 and 4 on the board", "4231"),
+        ("swap 1 and 4", "4231"),
+        ("delete 3", "124"),
+        ("/board section 1 2: Round 2", "3412"),
         ("put 1 and 2 in a section called Act 3", "3412"),
     ],
 )
@@ -82,7 +84,7 @@ def test_names_notes_and_sections_reach_the_pdf_as_typed(owner):
     exported = owner.say("export as PDF")
     assert exported.intent == "export" and exported.posts[0].attachment.name == "春季-Launch.pdf"
     assert all(
-        w in pdf_text(exported) for w in ("春季 Launch", "留白，crop to 4:5", "Late", "13 pictures")
+        w in pdf_text(exported) for w in ("春季 Launch", "留白，crop to 4:5", "Late", "13 张图")
     )
     assert "crop" in text_of(owner.say("/board"))
     cleared = owner.say("/board remove the note on 3")
@@ -99,6 +101,18 @@ def test_boards_are_switched_by_name(owner):
     asked = owner.say("/board delete Garden party")
     owner.press(owner.press(asked, "Delete"), "Undo")
     assert board_of(owner) == [page[0]]
+
+
+def test_a_section_is_dissolved_and_the_palette_is_the_boards_own(bot, owner):
+    palette = owner.say("/board calm").palettes
+    owner.say("/board section 1 2: Light")
+    assert len(shown(owner.say("/board remove the Light section"))) == 12
+    owner.say("/board rename Act 1: The Sea")
+    board = bot.app.boards(OWNER).get()
+    assert board.name == "Act 1: The Sea" and not any(entry.section for entry in board.entries)
+    assert [[s.hex for s in each] for each in owner.say("palette").palettes] == [
+        [s.hex for s in palette[0]]
+    ]
 
 
 def test_replacing_on_a_board_keeps_the_other_places(owner):

@@ -101,3 +101,11 @@ def test_pages_show_every_picture_whole_and_nothing_overlaps(seed):
 )
 def test_lines_break_where_a_reader_expects(written, ems, lines):
     assert wrap(written, NOTE, ems * NOTE.size) == lines
+
+
+def test_short_sections_share_a_page_with_a_row_each():
+    picture = BoardPicture(1.5, None, None)
+    sections = [BoardSection(f"Act {number}", [picture] * 3) for number in range(4)]
+    board = BoardDocument(title="Film", sections=sections, palette_heading="", credits_heading="")
+    _, *pages = lay_out_pages(board)
+    assert [(len(page.frames), len({f.top for f in page.frames})) for page in pages] == [(6, 2)] * 2
