@@ -13,7 +13,7 @@ from core.ranking.page import PAGE_SIZE
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.mood import Floats
 
-# Chosen by eye. `benchmarks.boards` measures what they gain and cost.
+# Chosen by eye on the gallery. `benchmarks.boards` measures what they gain and cost.
 CANDIDATES_A_PLACE = 4
 COHERENCE = 0.8
 VARIETY = 0.6
