@@ -2,9 +2,11 @@
 
 import shutil
 import threading
+import time
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -12,6 +14,7 @@ from bot.conversation import boards, palettes
 from bot.conversation.actions import BOARD_FORMATS
 from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
+from bot.people.rate_limit import RateLimit
 from bot.texts.boards import file_stem, summary, title_of, write_board
 from core.boards.board import Board
 from core.boards.documents import Detail
@@ -22,7 +25,8 @@ EXPORTING = threading.Lock()
 _MAX_WAITING = 2
 """So that exports leave threads for searches."""
 _QUEUE = threading.BoundedSemaphore(1 + _MAX_WAITING)
-_STEPS_SHOWN = 20
+_SCRATCH = ".export-"
+_ABANDONED_AFTER_SECONDS = 86_400
 
 
 def export(turn: Turn, format: str, board: str) -> Reply:
@@ -41,16 +45,18 @@ def send(turn: Turn, board: Board, format: str) -> Reply:
     if format not in BOARD_FORMATS:
         return palettes.exported(turn, [contents.palette], format, title)
 
+    pace = RateLimit(1, seconds=1)
+
     def progress(done: int, total: int) -> None:
-        if done < total and (done - 1) % max(1, total // _STEPS_SHOWN) == 0:
+        if done < total and pace.allows(None):
             turn.notify(turn.say("board.exporting", done=done, total=total - 1))
 
-    # In the home, since the system's temporary folder may be in memory.
     home = turn.app.library.folders.home
-    with _turn_to_export(turn), TemporaryDirectory(dir=home, prefix=".export-") as scratch:
+    with _turn_to_export(turn), _scratch_in(home) as scratch:
         path, limit = Path(scratch, f"{file_stem(title)}.{format}"), turn.message.max_file_bytes
         parts = write_board(contents, turn.language, path, _detail(turn), limit, progress)
         files = [_attached(part, home) for part in parts]
+    _require_still_shown(turn, contents.hashes)
     captions = [
         turn.say("board.part", name=title, number=number, count=len(files))
         for number in range(1, len(files) + 1)
@@ -80,6 +86,23 @@ def _turn_to_export(turn: Turn) -> Iterator[None]:
             yield
     finally:
         _QUEUE.release()
+
+
+def _scratch_in(home: Path) -> TemporaryDirectory[str]:
+    """In the home, since the system's temporary folder may be in memory."""
+    for left in home.glob(f"{_SCRATCH}*"):
+        with suppress(FileNotFoundError):
+            if left.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+                shutil.rmtree(left)
+    return TemporaryDirectory(dir=home, prefix=_SCRATCH)
+
+
+def _require_still_shown(turn: Turn, digests: Sequence[str]) -> None:
+    """An export takes long enough for a picture to be hidden, or a share to be withdrawn."""
+    rights = turn.services.access.rights(turn.sender, turn.message.group)
+    view = replace(turn).view  # A copy, since a turn keeps its first view.
+    if rights != turn.rights or len(turn.app.gallery.shown(digests, view)) < len(digests):
+        raise turn.refusal("board.changed_meanwhile")
 
 
 def _attached(path: Path, folder: Path) -> Attachment:

@@ -87,7 +87,7 @@ class Poster:
             )
         options["caption"] = as_html(post.text, CAPTION_LIMIT)
         if attachment.download:
-            file = InputFile(attachment.data, attachment.name)
+            file = InputFile(attachment.open(), attachment.name, read_file_handle=False)
             return await self._bot.send_document(
                 chat, file, disable_content_type_detection=True, **options
             )

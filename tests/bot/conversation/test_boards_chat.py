@@ -8,6 +8,7 @@ from PIL import Image
 
 from bot.conversation import boards_export
 from bot.conversation.actions import ExportBoard, Keep, ShowBoard
+from bot.conversation.messages import Message
 from bot.people.access import UNCLAIMED_HOST
 from core.boards.store import VISITOR_LIMITS
 from core.gallery import LARGE_SIZE
@@ -146,6 +147,14 @@ def test_a_board_shows_only_what_may_be_seen_now(bot, owner, guest):
     owners = bot.app.boards(OWNER).get().id
     for action in (ShowBoard(owners), ExportBoard(owners, "zip")):
         assert says(guest.send_button(action.data), "errors.board_gone")
+
+
+@pytest.mark.parametrize("action", ["hide:{}", f"remove:{GUEST}"])
+def test_an_export_is_not_sent_if_access_narrows_while_it_runs(bot, owner, guest, action):
+    first, *_ = shown(guest.say("/board calm"))
+    message = Message(guest.sender, GUEST, "/export zip")
+    reply = bot.conversation.respond(message, lambda _: owner.send_button(action.format(first)))
+    assert says(reply, "board.changed_meanwhile")
 
 
 def test_exports_are_as_large_as_allowed_and_carry_no_metadata(bot, owner, tmp_path):

@@ -72,6 +72,7 @@ def test_from_a_kept_picture_to_a_pdf(server, bot, owner):
     owner.say("/board")
     board = owner.next_message()
     assert board.photo and on_sheet(board) == on_sheet(sheet)[:1]
+    server.fail("sendDocument", 429, retry_after=1)
     owner.press(board, "PDF")
     (file,) = documents(server, owner)
     assert file.file_name == "My-board.pdf"
