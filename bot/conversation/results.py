@@ -14,8 +14,8 @@ from core.store.paths import printable
 MAX_OPENED = 3
 """Each is a post of its own."""
 MAX_DESCRIBED = 12
-MAX_ANSWER_LENGTH = 3900
-"""Telegram's limit is 4,096 characters."""
+MAX_ANSWER_LENGTH = 3500
+"""Telegram's limit is 4,096 characters, and a reading may come first."""
 
 
 def open_chosen(turn: Turn, asked: Arguments) -> Reply:
@@ -23,7 +23,19 @@ def open_chosen(turn: Turn, asked: Arguments) -> Reply:
     search, digests = screens.chosen(turn, asked)
     opened = digests[: 1 if turn.in_group else MAX_OPENED]
     replies = [open_result(turn, actions.Open(search.token, digest)) for digest in opened]
+    if asked.file_format == "original" and turn.rights.originals:
+        replies += [full_size(turn, actions.FullSize(search.token, digest)) for digest in opened]
     return Reply.of(*(reply.posts[0] for reply in replies), query=replies[0].query)
+
+
+def open_neighbour(turn: Turn, offset: int) -> Reply:
+    """Opens the picture after or before the opened one, going round at the ends of the page."""
+    search, (digest, *_) = screens.chosen(turn, Arguments())
+    page = list(turn.app.gallery.shown(search.page, turn.view))
+    if digest not in page:
+        raise turn.refusal("result.which")
+    neighbour = page[(page.index(digest) + offset) % len(page)]
+    return open_result(turn, actions.Open(search.token, neighbour))
 
 
 def open_result(turn: Turn, action: actions.Open) -> Reply:
@@ -33,7 +45,7 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
     picture = searcher.explain(search, turn.view, turn.person, digest)
     profile = searcher.profile_of(picture, turn.view, turn.language)
     lines = [
-        turn.say("result.why", reasons=wording.why(picture.reasons, turn.language)),
+        _why(turn, picture),
         turn.say("result.feels", words=wording.listed(profile.words, turn.language)),
         palettes.hex_codes(profile.palette),
     ]
@@ -81,6 +93,7 @@ def hide(turn: Turn, asked: Arguments) -> Reply:
     search, digests = screens.chosen(turn, asked)
     for digest in digests:
         turn.app.gallery.hide(digest, turn.view)
+    turn.services.history.note_hidden(turn.person, turn.message.chat, digests)
     buttons = [
         turn.button("sharing.restore", actions.Unhide(digest), number=_number(search, digest))
         for digest in digests
@@ -89,23 +102,34 @@ def hide(turn: Turn, asked: Arguments) -> Reply:
     return Reply.of(Post(turn.say("sharing.hid"), buttons=in_rows(buttons, 3)))
 
 
+def undo_hiding(turn: Turn) -> Reply | None:
+    """Brings back what the owner's last message hid, if it hid anything."""
+    digests = turn.services.history.just_hidden(turn.person, turn.message.chat)
+    if not (digests and turn.rights.owner):
+        return None
+    for digest in digests:
+        turn.app.gallery.unhide(digest)
+    return turn.line("sharing.restored")
+
+
 def why(turn: Turn, asked: Arguments) -> Reply:
-    """Says why pictures are on the page."""
-    return _answer(
-        turn,
-        asked,
-        lambda picture: turn.say("result.why", reasons=wording.why(picture.reasons, turn.language)),
-    )
+    """Says why pictures are on the page and, for several, how the words were read."""
+    reply = _answer(turn, asked, lambda picture: _why(turn, picture))
+    (post,) = reply.posts
+    if post.buttons or not (reply.query and reply.query.terms):
+        return reply
+    lines = (wording.reading(reply.query, turn.language), turn.say("result.best_first"), post.text)
+    return Reply.of(Post("\n".join(lines)), query=reply.query)
 
 
 def credit(turn: Turn, asked: Arguments) -> Reply:
-    """Says who made pictures, and under which licence."""
+    """Says who made pictures, under which licence, and what that allows."""
 
     def line(picture: Picture) -> str:
         if picture.credit is None:
             return turn.say("result.no_credit")
-        unlicensed = "" if picture.credit.licence else turn.say("result.no_licence")
-        return f"{wording.credit_line(picture.credit)} {unlicensed}".strip()
+        terms = wording.licence_terms(picture.credit.licence, turn.language)
+        return f"{wording.credit_line(picture.credit)}\n{terms}"
 
     return _answer(turn, asked, line)
 
@@ -150,11 +174,17 @@ def _answer(turn: Turn, asked: Arguments, line: Callable[[Picture], str]) -> Rep
     ]
     room = MAX_ANSWER_LENGTH // len(pictures)
     text = "\n".join(f"{_number(search, p.hash)}. {line(p)}".lstrip(". ")[:room] for p in pictures)
+    if len(digests) > MAX_DESCRIBED:
+        text += "\n" + turn.say("result.ask_by_number")
     if len(pictures) == 1:
         similar = turn.button("result.more_like", actions.Similar(search.token, digests[0]))
         enlarge = turn.button("result.open", actions.Open(search.token, digests[0]))
         return Reply.of(Post(text, buttons=((enlarge, similar),)), query=searcher.read(search))
     return Reply.of(Post(text), query=searcher.read(search))
+
+
+def _why(turn: Turn, picture: Picture) -> str:
+    return turn.say("result.why", reasons=wording.why(picture.reasons, turn.language))
 
 
 def _number(search: Search, digest: str) -> str:

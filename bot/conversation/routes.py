@@ -94,6 +94,8 @@ def as_button(kind: type[actions.OnSearch]) -> Callable[[Turn, Arguments], Reply
 
 
 def _undo(turn: Turn, asked: Arguments) -> Reply:
+    if restored := results.undo_hiding(turn):
+        return restored
     if boards.undo_is_for_board(turn):
         return boards.undo(turn)
     return as_button(actions.Undo)(turn, asked)
@@ -199,6 +201,8 @@ _TYPED = (
     # The catalogue has "meant.LABEL" for each: the button that offers it when a message is unclear.
     typed(Label.SEARCH, searching.search),
     typed(Label.REFINE, searching.refine),
+    typed(Label.REVERSE, searching.reverse),
+    typed(Label.STRENGTHEN, searching.strengthen),
     typed(Label.MORE, as_button(actions.More)),
     typed(Label.REJECT, searching.reject),
     typed(Label.COUNT, searching.show_count),
@@ -208,6 +212,8 @@ _TYPED = (
     typed(Label.RESTART, searching.restart),
     typed(Label.SIMILAR, searching.look_alikes),
     typed(Label.OPEN, results.open_chosen),
+    typed(Label.OPEN_NEXT, lambda turn, _: results.open_neighbour(turn, 1)),
+    typed(Label.OPEN_PREVIOUS, lambda turn, _: results.open_neighbour(turn, -1)),
     typed(Label.VOTE_UP, results.like),
     typed(Label.VOTE_DOWN, results.dislike),
     typed(Label.HIDE, results.hide, Audience.OWNER),

@@ -10,7 +10,7 @@ from bot.conversation.actions import Action
 from bot.conversation.describing import best_among
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.intents.labels import Screen
-from bot.conversation.messages import Reply
+from bot.conversation.messages import Intent, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import wording
@@ -36,11 +36,13 @@ def screen_of(turn: Turn) -> Screen:
 
 def note(turn: Turn, reply: Reply) -> None:
     """Makes the reply the person's screen, if it shows something."""
+    history, where = turn.services.history, (turn.person, turn.message.chat)
+    if reply.intent is not Intent.HIDE:
+        history.note_hidden(*where, ())
     for post in reply.posts:
         buttons = [b.action for row in (*post.choices, *post.buttons) for b in row if b.action]
         if _kind(buttons):
-            data = [action.data for action in buttons]
-            turn.services.history.note_screen(turn.person, turn.message.chat, data)
+            history.note_screen(*where, [action.data for action in buttons])
             return
 
 

@@ -8,11 +8,12 @@ from bot.conversation.intents.arguments import Arguments
 from bot.conversation.messages import Button, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search, step
-from bot.texts import wording
-from lexicon.edits import edit_step
+from bot.texts import say, wording
+from core.ranking.page import PAGE_SIZE
+from lexicon.edits import Change, edit_step
 from lexicon.query import Query, Term
 from lexicon.reader import MAX_QUERY_LENGTH
-from lexicon.script import length_of
+from lexicon.script import language_of, length_of, normalise
 
 MAX_STEPS = 20
 MAX_TERMS_LISTED = 24
@@ -58,12 +59,24 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
     current = turn.current_search()
     if current is None:
         return search(turn, asked)
+    if asked.dropped:
+        return _drop(turn, current, asked.dropped)
     new = understood(turn, asked.words)
     if not new.terms:
         raise turn.refusal("search.what_to_change")
     old = _replaced(turn, current, new, asked.replaced) if asked.replaces else []
     removals = (edit_step(term, "remove") for term in old)
     return pages.show(turn, refined(current, *removals, asked.words))
+
+
+def reverse(turn: Turn, _: Arguments) -> Reply:
+    """Searches for the opposite of the mood in hand."""
+    return _change_moods(turn, "reverse")
+
+
+def strengthen(turn: Turn, _: Arguments) -> Reply:
+    """Gives the mood in hand more weight."""
+    return _change_moods(turn, "strengthen")
 
 
 def nudge(turn: Turn, action: actions.Nudge) -> Reply:
@@ -92,10 +105,7 @@ def edit_term(turn: Turn, action: actions.EditTerm) -> Reply:
     terms = turn.app.searcher.read(current).terms
     if action.place >= len(terms):
         raise turn.refusal("chat.expired")
-    edited = refined(current, edit_step(terms[action.place], action.change))
-    if not (edited.has_examples or edited.colours or turn.app.searcher.read(edited).terms):
-        raise turn.refusal("search.last_term")
-    return pages.show(turn, edited)
+    return _show_edited(turn, refined(current, edit_step(terms[action.place], action.change)))
 
 
 def more(turn: Turn, action: actions.More) -> Reply:
@@ -199,11 +209,45 @@ def steered(turn: Turn, examples: Search, asked: Arguments) -> Search:
     return replace(examples, aspect=asked.aspect or examples.aspect, seen=())
 
 
+def _change_moods(turn: Turn, change: Change) -> Reply:
+    current = screens.search_in_hand(turn)
+    moods = [term for term in turn.app.searcher.read(current).terms if term.senses]
+    if not (wanted := [term for term in moods if term.weight > 0] or moods):
+        raise turn.refusal("search.what_to_change")
+    return pages.show(turn, refined(current, *(edit_step(term, change) for term in wanted)))
+
+
+def _drop(turn: Turn, current: Search, words: str) -> Reply:
+    """Takes out the terms that the words name. What is no term is left out of the pictures."""
+    named = _named(turn, current, words)
+    if not named:
+        denial = say(language_of(words) or "en", "words.without", word=words)
+        return refine(turn, Arguments(words=denial))
+    return _show_edited(turn, refined(current, *(edit_step(term, "remove") for term in named)))
+
+
+def _show_edited(turn: Turn, edited: Search) -> Reply:
+    if not (edited.has_examples or edited.colours or turn.app.searcher.read(edited).terms):
+        raise turn.refusal("search.last_term")
+    return pages.show(turn, edited)
+
+
+def _named(turn: Turn, current: Search, words: str) -> list[Term]:
+    """The wanted terms of a search that some words name, in either language."""
+
+    def names(term: Term) -> set[str]:
+        senses = (sense.word for sense in term.senses[:1])
+        return {normalise(term.text), term.match.removesuffix("s"), *senses}
+
+    said = {normalise(words)}.union(*map(names, turn.app.words.read(words).terms))
+    return [t for t in turn.app.searcher.read(current).terms if t.weight > 0 and names(t) & said]
+
+
 def _replaced(turn: Turn, current: Search, new: Query, named: str) -> list[Term]:
     """The terms that "dogs instead of cats" names, or for "red instead" those of the same sort."""
+    if named:
+        return _named(turn, current, named)
     wanted = [term for term in turn.app.searcher.read(current).terms if term.weight > 0]
-    if old := {term.match for term in turn.app.words.read(named).terms}:
-        return [term for term in wanted if term.match in old]
     sorts = {bool(term.senses) or term.via for term in new.terms if term.weight > 0}
     return [term for term in wanted if not term.senses and term.via in sorts]
 
@@ -223,4 +267,6 @@ def refined(current: Search, *texts: str) -> Search:
     steps = (*current.steps, *map(step, texts))
     while len(steps) > MAX_STEPS or sum(map(length_of, steps)) > MAX_QUERY_LENGTH:
         steps = (steps[0], *steps[2:]) if len(steps) > 2 else steps[1:]
-    return replace(current, steps=steps, seen=(), previous=current.token)
+    # "Three more" was meant for one page.
+    size = max(current.size, PAGE_SIZE) if current.seen else current.size
+    return replace(current, steps=steps, seen=(), size=size, previous=current.token)

@@ -136,6 +136,15 @@ class History:
     def note_question(self, person: int, chat: int, question: Question) -> None:
         self._set_screen(person, chat, self._screen(person, chat) | {"question": asdict(question)})
 
+    def just_hidden(self, person: int, chat: int) -> list[str]:
+        """The hashes of the pictures that the person's last message hid."""
+        return list(self._screen(person, chat).get("hidden", ()))
+
+    def note_hidden(self, person: int, chat: int, digests: Sequence[str]) -> None:
+        state = self._screen(person, chat)
+        if digests or state.get("hidden"):
+            self._set_screen(person, chat, state | {"hidden": digests})
+
     def _screen(self, person: int, chat: int) -> dict[str, Any]:
         sql = "SELECT state FROM screens WHERE person = ? AND chat = ?"
         return dict(json.loads(self._database.value(sql, person, chat) or "{}"))

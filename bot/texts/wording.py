@@ -1,5 +1,6 @@
 """Puts readings, reasons and credits into words, for the chat and the command line alike."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -161,6 +162,19 @@ def credit_line(credit: Credit | None) -> str:
 def sign(value: float, least: float) -> int:
     """1 or -1 for a value at least this far from 0; else 0."""
     return int(value >= least) - int(value <= -least)
+
+
+def licence_terms(licence: str, language: Language) -> str:
+    """What a Creative Commons licence or the public domain allows, in a sentence or two."""
+    words = re.findall("[a-z]+0?", licence.lower())
+    if words[:1] in (["cc0"], ["pd"], ["pdm"]) or words[:2] == ["public", "domain"]:
+        return say(language, "result.licence_free")
+    if words[:2] != ["cc", "by"]:
+        return say(language, "result.licence_other" if licence.strip() else "result.no_licence")
+    keys = ["result.licence_nc" if "nc" in words else "result.licence_by"]
+    keys += ["result.licence_sa"] if "sa" in words else []
+    keys += ["result.licence_nd"] if "nd" in words else []
+    return " ".join(say(language, key) for key in keys)
 
 
 def _explained(term: Term, language: Language) -> str:

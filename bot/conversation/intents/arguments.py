@@ -36,6 +36,7 @@ _PICTURES = re.compile(
 _FURTHER = re.compile(
     whole("more(?! than)|another|next|other|extra|new") + "|[再另换]|下面|接下来|多[来给看]"
 )
+_ORIGINAL = re.compile(whole("download|original|full[ -](?:size|res[a-z]*)") + "|下载|原图")
 _COLOURS = re.compile(
     rf"(?<!第)({NUMBER})[ -]?(?P<more>more |extra )?"
     r"(?:colou?rs?|swatch|shades?|tones?|[个种]?(?:颜色|色))"
@@ -81,6 +82,8 @@ class Arguments:
     """The words take the place of others, as in "red instead"; or two pictures change places."""
     replaced: str = ""
     """Those others, where the message names them: "cats" in "dogs instead of cats"."""
+    dropped: str = ""
+    """What the words take out of a search: "rain" in "drop the rain"."""
     target: int | None = None
     """The place that a picture is to move to, negative from the end."""
     file_format: str = ""
@@ -120,6 +123,10 @@ def arguments(text: str, label: Label) -> Arguments:
             return replace(found, count=_amount(_COLOURS, plain))
         case Label.PALETTE_SIZE:
             return _palette_size(plain)
+        case Label.OPEN if _ORIGINAL.search(plain):
+            return replace(found, file_format="original")
+        case Label.REFINE if unwanted := steering.dropped(plain):
+            return Arguments(words=plain, dropped=unwanted)
         case Label.REFINE | Label.PALETTE_ADJUST:
             return _steered(found, steering.after_contrast(plain))
         case Label.SIMILAR:

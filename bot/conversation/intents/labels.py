@@ -23,6 +23,8 @@ class Label(StrEnum):
 
     SEARCH = auto()
     REFINE = auto()
+    REVERSE = auto()
+    STRENGTHEN = auto()
     MORE = auto()
     REJECT = auto()
     COUNT = auto()
@@ -30,6 +32,8 @@ class Label(StrEnum):
     UNDO = auto()
     RESTART = auto()
     OPEN = auto()
+    OPEN_NEXT = auto()
+    OPEN_PREVIOUS = auto()
     SIMILAR = auto()
     VOTE_UP = auto()
     VOTE_DOWN = auto()
@@ -82,6 +86,7 @@ _INTENTS = {
     Label.PALETTE_PICTURES: "search",
     Label.PALETTE_EXPORT: "export",
     Label.LIKED: "board",
+    **dict.fromkeys((Label.REVERSE, Label.STRENGTHEN), "refine"),
     **dict.fromkeys((Label.REJECT, Label.COUNT, Label.REPLACE), "more"),
     **dict.fromkeys((Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE), "explain"),
     **dict.fromkeys((Label.THANKS, Label.GREETING, Label.REMARK), "smalltalk"),
@@ -96,6 +101,9 @@ _USUALLY = {
     "praise": Label.THANKS,
     "save": Label.KEEP,
     "never_mind": Label.UNDO,
+    "next_picture": Label.MORE,
+    "previous_picture": Label.UNDO,
+    "download": Label.EXPORT,
     "photo_remark": Label.REMARK,
     "chatter": Label.REMARK,
 }
@@ -110,13 +118,16 @@ _ON_SCREEN: dict[Screen, dict[str, Label]] = {
     ),
     Screen.PICTURE: {
         "same_but": Label.SIMILAR,
+        "next_picture": Label.OPEN_NEXT,
+        "previous_picture": Label.OPEN_PREVIOUS,
+        "download": Label.OPEN,
         "praise": Label.VOTE_UP,
         "dislike": Label.VOTE_DOWN,
     },
     Screen.PALETTE: {
-        **dict.fromkeys(("tone", "same_but", "refine"), Label.PALETTE_ADJUST),
+        **dict.fromkeys(("tone", "same_but", "refine", "strengthen"), Label.PALETTE_ADJUST),
         **dict.fromkeys(("reject", "dislike", "count"), Label.MORE),
-        **dict.fromkeys(("export", "save"), Label.PALETTE_EXPORT),
+        **dict.fromkeys(("export", "save", "download"), Label.PALETTE_EXPORT),
         **dict.fromkeys(("open", "vote_up"), Label.PALETTE_CHOOSE),
         **dict.fromkeys(("keep", "keep_replace", "palette_lock"), Label.PALETTE_LOCK),
         **dict.fromkeys(("replace", "vote_down", "palette_swap"), Label.PALETTE_SWAP),
@@ -156,7 +167,10 @@ _NEED_PICTURES = (
     *("open", "similar", "vote_up", "vote_down", "hide", "keep", "save", "keep_replace"),
     *("replace", "why", "credit", "origin", "profile", "palette_from"),
 )
-_NEED_A_SEARCH = ("more", "reject", "dislike", "count", "undo", "never_mind")
+_NEED_A_SEARCH = (
+    *("more", "reject", "dislike", "count", "undo", "never_mind", "reverse", "strengthen"),
+    *("next_picture", "previous_picture"),
+)
 _ELSEWHERE = {"search": 1.5, "chatter": RARE, "photo_remark": 0.0, "photo_aside": 0.0}
 _WITH_PICTURES = _ELSEWHERE | dict.fromkeys(_NEED_A_PALETTE, UNLIKELY)
 _ODDS: dict[Screen, dict[str, float]] = {

@@ -47,7 +47,10 @@ _PLACE = re.compile(
     rf"(?P<run>(?!one|一){NUMBER})(?: {PICTURE}|{_MEASURE})?"
     rf"|(?:the )?(?P<back>{_ORDINAL})[ -](?:(?:to|from)[ -](?:the )?)?(?:last|end)(?: {PICTURE})?"
     rf"|倒数第?(?P<back_zh>{NUMBER}){_MEASURE}?"
-    rf"|(?P<last>(?:the )?{whole('last|final')}(?: {PICTURE})?|最后(?:那?一?{_MEASURE}|一))"
+    rf"|(?P<last>(?:the )?{whole('last|final|(?:bottom|lower)[ -]right')}(?: {PICTURE})?"
+    rf"|最后(?:那?一?{_MEASURE}|一)|右下角?的?(?:那?{_MEASURE})?)"
+    rf"|(?P<first>(?:the )?{whole('(?:top|upper)[ -]left')}(?: {PICTURE})?"
+    rf"|左上角?的?(?:那?{_MEASURE})?)"
     rf"|(?:the )?(?P<ordinal>{_ORDINAL})(?: {PICTURE})?"
     rf"|(?:[第弟图] ?|{whole('number|picture|photo|pic|image')} ?|no\. ?)"
     rf"(?P<named>{NUMBER}) ?{_MEASURE}?"
@@ -77,8 +80,10 @@ _SHOWING = re.compile(
     r"((?:(?!the |of |this )[a-z'-]+ ){1,3}?"
     r"(?:with (?:the|an?) [a-z]+ )?)(?:one|picture|photo|pic|image|shot)\b"
 )
+# Rows hold different numbers of pictures, so only the first and last corners are known.
 _POSITION = re.compile(
-    whole("(?:top|bottom) (?:left|right)|left one") + "|中间|[左右][上下边]|刚才?"
+    whole("(?:top|bottom) (?:left|right|one|row)|left one|middle|cent(?:re|er)")
+    + "|中间|[左右][上下边]|刚才?"
 )
 _CHINESE_LEAD = (
     "打开|看看|放大|下载|收藏|保存|保留|留下|隐藏|屏蔽|喜欢|讨厌|最爱|不要|为什么|为啥|类似|提取|多来点|给我看?"
@@ -177,8 +182,8 @@ def _numbers(match: re.Match[str]) -> tuple[int, ...]:
         return tuple(range(1, length + 1) if match["head"] else range(-length, 0))
     if back := match["back"] or match["back_zh"]:
         return (-value_of(back),)
-    if match["last"]:
-        return (-1,)
+    if match["last"] or match["first"]:
+        return (-1,) if match["last"] else (1,)
     return (value_of(match["ordinal"] or match["named"] or match["hashed"] or match["bare"]),)
 
 

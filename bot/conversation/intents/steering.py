@@ -42,6 +42,18 @@ _REPLACEMENTS = [
         r"(?:还是)?(?:[把将]?(?P<old>[^,]+?))??替?(?:[换改][成为用到]|变成|换个)(?P<new>.+?)的?",
     )
 ]
+_DROPPINGS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?:drop|remove|delete|lose|scrap|ditch|ignore|forget(?: about)?|never mind"
+        r"|take (?:out|away)|get rid of|without(?= the word))"
+        r"(?: the)?(?: word| ones with)? (?P<old>[^,]+?)"
+        r"(?: part| bit| word)?",
+        r"(?:take|leave) (?:the )?(?P<old>[^,]+?) out",
+        r"(?:去掉|删掉|删除|去除|拿掉|忽略|不用)(?P<old>[^,]+?)(?:这个(?:词|条件))?了?",
+        r"能?[把将]?(?P<old>[^,]+?)(?:这个(?:词|条件))?(?:能|可以)?(?:去掉|删掉|拿掉|删了)",
+    )
+]
 _ARTICLE = re.compile("^(?:the|that|an?(?! bit| little| touch)) |^那个")
 
 _ASPECTS = {
@@ -128,6 +140,13 @@ def change(text: str) -> tuple[str, str | None]:
             old = found.groupdict("").get("old", "")
             return _ARTICLE.sub("", bare(found["new"])), _ARTICLE.sub("", old)
     return text, None
+
+
+def dropped(text: str) -> str:
+    """The "rain" of "drop the rain"; empty for any other refinement."""
+    matches = (pattern.fullmatch(bare(text)) for pattern in _DROPPINGS)
+    found = next(filter(None, matches), None)
+    return re.sub("^有(.+)的$", r"\1", found["old"].strip("\"'“”「」")) if found else ""
 
 
 def after_contrast(text: str) -> str:
