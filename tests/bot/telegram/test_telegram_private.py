@@ -17,7 +17,7 @@ def test_a_mood_gets_a_sheet_and_a_palette(server, bot, owner):
     sheet, palette = owner.next_messages(2)
     assert Image.open(io.BytesIO(sheet.photo)).width > 500
     assert [button["text"] for button in sheet.keyboard[0]] == list("1👍👎📌2👍👎📌")
-    assert [button["text"] for button in sheet.keyboard[4]] == ["9", "👍", "👎"]
+    assert [button["text"] for button in sheet.keyboard[4]] == list("9👍👎📌")
     assert palette.html.startswith("<code>#")
     assert palette.buttons[0]["copy_text"]["text"] == palette.text
     assert sheet.reply_to is None
