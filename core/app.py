@@ -5,10 +5,12 @@ from pathlib import Path
 
 from core.analysis.analyser import Analyser
 from core.boards.store import MEMBER_LIMITS, Boards, Limits
+from core.facts import PictureFacts
 from core.gallery import Gallery
 from core.gather.filters import Encoders
 from core.gather.gatherings import Gatherings
 from core.gather.request import Endpoints
+from core.index.facts import FactIndex
 from core.index.features import FeatureIndex
 from core.indexing.indexer import Indexer
 from core.indexing.watcher import Watcher
@@ -22,6 +24,7 @@ from core.learning.words import Words
 from core.models.directions import Directions
 from core.models.encoders import MeaningEncoder, PictureEncoder, TextEncoder
 from core.models.store import ModelStore
+from core.ranking.captions import WithCaptions
 from core.ranking.likeness.matcher import Matcher
 from core.ranking.query_signals import QuerySignals
 from core.ranking.ranker import Ranker
@@ -55,8 +58,9 @@ class App:
         self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing)
         directions = Directions(self.text_encoder)
         self.feedback = Feedback(self.votes, self.index, self.words, directions)
+        facts = FactIndex(library)
         sources: list[SignalSource] = [
-            QuerySignals(self.words, directions),
+            WithCaptions(QuerySignals(self.words, directions), facts),
             self.feedback,
             self.rating_models,
         ]
@@ -65,6 +69,7 @@ class App:
         self.searcher = Searcher(
             self.words,
             self.gallery,
+            PictureFacts(library, facts, self.words),
             self.index,
             self.ranker,
             self.matcher,
@@ -97,6 +102,7 @@ class App:
         reader = self.words.reader
         self.load_models()
         reader.warm()
+        self.searcher.facts.extract("Sanya, last Spring Festival", self.gallery.view())
         request = SearchRequest(("calm sea, no people",))
         self.searcher.page_palette(self.searcher.search(request, self.gallery.view(), 0, 1))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from PIL import Image
@@ -13,10 +14,12 @@ from PIL import Image
 from core.analysis.adjectives import nearest_words, overuse
 from core.analysis.looks import Trait, marked_looks
 from core.analysis.pictures import Pictures
+from core.facts import PictureFacts
 from core.gallery import LARGE_SIZE, Gallery, Picture
 from core.imaging.decoding import PictureError, decode, decode_untrusted
 from core.imaging.palette import DESIGN_COLOURS, Palette, design_palette, shared_palette, unpacked
 from core.index.features import FeatureIndex, View
+from core.index.selection import Shortfall
 from core.indexing.indexer import content_hash
 from core.learning.feedback import joined_query
 from core.learning.words import Words
@@ -33,6 +36,7 @@ from core.render.collage import COLLAGE_HEIGHT, draw_collage
 from lexicon.errors import Problem
 from lexicon.meanings import Encode
 from lexicon.mood import Floats, Mood
+from lexicon.parse.filter_types import Filter
 from lexicon.query import Language, Query
 
 MOOD_WORDS = 3
@@ -46,6 +50,12 @@ class NeedsModel(Problem):
     """The words name only subjects, which the colour engine cannot see."""
 
     code = "needs_model"
+
+
+class FactsNotShared(Problem):
+    """The search has nothing but filters that the view does not allow."""
+
+    code = "facts_not_shared"
 
 
 class ExamplesExpired(Problem):
@@ -78,6 +88,9 @@ class SearchRequest:
     """A packed palette that pictures should be in."""
     seen: tuple[str, ...] = ()
     """Hashes of the pictures on earlier pages."""
+    filters: tuple[Filter, ...] = ()
+    """Their words are not in `steps`, so a vote on "happy 2019" is one on "happy"."""
+    with_clutter: bool = False
 
     @property
     def has_examples(self) -> bool:
@@ -88,6 +101,9 @@ class SearchRequest:
         """A hash of the examples or palette, and the aspect; empty if there are none."""
         examples = repr((sorted(self.liked), self.sent, self.colours, self.aspect)).encode()
         return sha256(examples).hexdigest()[:16] if self.has_examples or self.colours else ""
+
+
+Request = TypeVar("Request", bound=SearchRequest)
 
 
 @dataclass(frozen=True)
@@ -106,6 +122,15 @@ class SearchResult:
     """Whether `aspects` came from comparing the examples with each other."""
     colours: Palette = ()
     """The palette that was searched by."""
+    filters: tuple[Filter, ...] = ()
+    """Those that were applied."""
+    filters_refused: bool = False
+    """Others were left out, since the view may not know dates, places and names."""
+    shortfall: Shortfall | None = None
+    unread: int = 0
+    """How many pictures the filters left out because their headers are yet to be read."""
+    set_aside: int = 0
+    newest_first: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,12 +156,21 @@ class Searcher:
 
     words: Words
     gallery: Gallery
+    facts: PictureFacts
     _index: FeatureIndex
     _ranker: Ranker
     _matcher: Matcher
     _model: str
     _encode: Encode | None
     _overuse: WeakKeyDictionary[View, Floats] = field(default_factory=WeakKeyDictionary)
+
+    def worded(self, request: Request, text: str, view: View) -> Request:
+        """Adds a text to a request: its filters as filters, and the rest as a step."""
+        found = self.facts.extract(text, view, request.filters)
+        is_filter = found.filters or found.removed
+        adds = self.words.read(found.rest).terms if is_filter else text
+        steps = (*request.steps, " ".join(found.rest.split())) if adds else request.steps
+        return replace(request, steps=steps, filters=found.applied_to(request.filters))
 
     def read(self, request: SearchRequest) -> Query:
         """What the request's words ask for."""
@@ -151,12 +185,35 @@ class Searcher:
     ) -> SearchResult:
         """The best pictures in the view that have not been seen yet."""
         query, likeness = self.read(request), self._likeness(request, view)
-        if not likeness and not self.can_rank(query):
+        filters = self.facts.allowed(request.filters, view)
+        browsing = not (likeness or query.terms)
+        if not (likeness or browsing or self.can_rank(query)):
             raise NeedsModel
+        if browsing and request.filters and not filters:
+            raise FactsNotShared
+        examples = likeness.examples.pictures if likeness and request.has_examples else None
+        selection = self.facts.selection(
+            view, filters, query, examples, with_clutter=request.with_clutter
+        )
         seen = self._index.known(request.seen)[1].ids.tolist()
-        page = self._ranker.page(_as_voted_on(query, request), view, person, count, likeness, seen)
-        pictures = self.gallery.located(page.results, view)
-        result = SearchResult(query, pictures, page.has_more, page.weak, page.subjects_ignored)
+        if browsing:
+            page = self._ranker.browse(view, count, seen, selection, self.facts.ages(view))
+        else:
+            voted_on = _as_voted_on(query, request)
+            page = self._ranker.page(voted_on, view, person, count, likeness, seen, selection)
+        result = SearchResult(
+            query,
+            self.gallery.located(page.results, view),
+            page.has_more,
+            page.weak,
+            page.subjects_ignored,
+            filters=filters,
+            filters_refused=filters != request.filters,
+            shortfall=selection.shortfall,
+            unread=self.facts.unread(view) if filters else 0,
+            set_aside=page.set_aside,
+            newest_first=browsing and bool(view.with_facts),
+        )
         if request.colours:
             return replace(result, colours=unpacked(request.colours))
         if likeness:

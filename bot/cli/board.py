@@ -134,10 +134,9 @@ def make(brief: tuple[str, ...], name: str, count: int) -> None:
     own, text = _OwnBoards(), joined(brief)
     from bot.cli import reports
     from core.boards.briefs import make_board, name_for
-    from core.search import SearchRequest
 
-    reports.require_rankable(own.app, reports.read_text(own.app, text))
-    view, request = reports.searchable_view(own.app, ()), SearchRequest((" ".join(text.split()),))
+    view = reports.searchable_view(own.app, ())
+    request = reports.request_for(own.app, text, view)
     name = joined([name]) or name_for(text)
     made, _ = make_board(own.boards, own.app.searcher, request, view, own.owner, name, count)
     own.show(made)

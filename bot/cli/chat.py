@@ -83,7 +83,7 @@ class TerminalChat:
             "intent": reply.intent,
             "text": "\n\n".join(filter(None, lines)),
             "terms": reports.terms_record(reply.query) if reply.query else [],
-            "filters": [],
+            "filters": reports.filters_record(reply.filters, self._language),
             "results": [reports.picture_record(each, self._language) for each in reply.pictures],
             "palettes": [describe(palette, self._language) for palette in reply.palettes],
             "board": [str(picture.path) for picture in self._board().pictures],

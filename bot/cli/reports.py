@@ -9,11 +9,12 @@ from typing import Any
 
 import click
 
-from bot.cli.terminal import index_with_progress, note, print_json, print_line
+from bot.cli.terminal import index_with_progress, note, print_json, print_line, progress_bar
 from bot.conversation.messages import Sheet
 from bot.texts import say, traits, wording
 from bot.texts.control_codes import escape_control_codes
 from bot.texts.errors import explain
+from bot.texts.filters import about_filters, describe_filter, describe_filters
 from core.analysis.mood import NEUTRAL
 from core.app import App
 from core.boards.contents import Contents
@@ -22,10 +23,12 @@ from core.imaging.palette import Palette
 from core.index.features import View
 from core.palettes.export import describe
 from core.render.page import ink_on
-from core.search import NoReadablePhoto, Profile, SearchResult
+from core.search import NoReadablePhoto, Profile, SearchRequest, SearchResult
 from core.store.paths import printable
+from core.store.scopes import folder_of
 from lexicon.errors import MoodlensError
 from lexicon.mood import Mood, named
+from lexicon.parse.filter_types import Filter, SameDay, to_json
 from lexicon.query import Language, Query
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import language_of, length_of
@@ -55,10 +58,28 @@ def line_of_many(arguments: Sequence[str], as_json: bool) -> Iterator[None]:
 
 
 def read_text(app: App, text: str) -> Query:
+    _require_length(app, text)
+    return app.words.read(text)
+
+
+def _require_length(app: App, text: str) -> None:
     if length_of(text) > MAX_QUERY_LENGTH:
         line = say("en", "chat.too_long", limit=MAX_QUERY_LENGTH)
         raise Unanswerable(line, replace(app.words.read(""), text=text))
-    return app.words.read(text)
+
+
+def request_for(
+    app: App, text: str, view: View, start: SearchRequest | None = None, *, to_rank: bool = True
+) -> SearchRequest:
+    """The search that a text asks for. Raises Unanswerable if it gives nothing to go on."""
+    _require_length(app, text)
+    request = app.searcher.worded(start or SearchRequest(), text, view)
+    query = replace(app.searcher.read(request), text=text)
+    if any(isinstance(each, SameDay) for each in request.filters) and to_rank:
+        raise Unanswerable(say(_language(query), "filter.day_needs_chat"), query)
+    if not request.has_examples and (query.terms or not request.filters):
+        (require_rankable if to_rank else require_understood)(app, query)
+    return request
 
 
 def profile(app: App, paths: Sequence[Path], language: Language = "en") -> Profile:
@@ -87,14 +108,20 @@ def catch_up(app: App, chosen: Collection[int] = ()) -> None:
                 note(f"{printable(folder.path)} is being indexed, so pictures may be missing.")
             else:
                 index_with_progress(app, folder, quiet=True)
+    for folder in folders.searchable():
+        unread = app.indexer.facts.unread(folder) if not chosen or folder.id in chosen else []
+        if unread and not app.indexer.is_busy(folder):
+            with progress_bar(folder.name) as progress:
+                app.indexer.facts.read(folder, unread, progress)
 
 
 def searchable_view(app: App, paths: Sequence[Path]) -> View:
-    """The owner's view of these folders, or of all, which must hold a picture."""
+    """The owner's view of these folders or subfolders, or of all, which must hold a picture."""
     folders = app.library.folders
-    chosen = [folders.find(path).id for path in paths]
+    scopes = [folders.find_part(path).scope for path in paths]
+    chosen = list(map(folder_of, scopes))
     catch_up(app, chosen)
-    view = app.gallery.view(chosen or None, for_owner=True)
+    view = app.gallery.view(scopes or None, for_owner=True)
     if view.is_empty:
         if offline := [f for f in folders.own() if f.offline and (not chosen or f.id in chosen)]:
             raise MoodlensError(f"{printable(offline[0].path)} is offline: nothing to search.")
@@ -118,12 +145,15 @@ def require_rankable(app: App, query: Query) -> None:
         raise Unanswerable(say(_language(query), "search.needs_model"), query)
 
 
-def print_reading(query: Query, as_json: bool) -> None:
+def print_reading(query: Query, filters: Sequence[Filter], as_json: bool) -> None:
     if as_json:
-        print_json(_reading_record(query))
+        print_json(_reading_record(query, filters))
         return
-    for line in wording.reading(query, _language(query)).split("\n"):
+    language = _language(query)
+    for line in wording.reading(query, language).split("\n") if query.terms else ():
         print_line(line)
+    if filters:
+        print_line(say(language, "filter.reading", filters=describe_filters(filters, language)))
     if query.mood is not None:
         print_mood(query.mood, _language(query))
 
@@ -133,7 +163,10 @@ def print_page(found: SearchResult, as_json: bool) -> None:
     if as_json:
         results = [picture_record(picture, language) for picture in found.pictures]
         alike = {"alike_in": found.aspects} if found.aspects else {}
-        print_json(_reading_record(found.query) | alike | {"weak": found.weak, "results": results})
+        record = _reading_record(found.query, found.filters) | alike
+        print_json(record | {"weak": found.weak, "set_aside": found.set_aside, "results": results})
+        for line in about_filters(found, language) if found.shortfall else ():
+            note(line)
         return
     for line in wording.about_page(found, language):
         print_line(line)
@@ -210,12 +243,20 @@ def print_mood(mood: Mood, language: Language) -> None:
         click.echo(f"  {name:14}{value:+.1f}  {pole}")
 
 
-def _reading_record(query: Query) -> dict[str, Any]:
+def _reading_record(query: Query, filters: Sequence[Filter] = ()) -> dict[str, Any]:
     return {
         "query": query.text,
         "mood": None if query.mood is None else named(query.mood),
         "terms": terms_record(query),
+        "filters": filters_record(filters, _language(query)),
     }
+
+
+def filters_record(filters: Sequence[Filter], language: Language) -> list[dict[str, Any]]:
+    return [
+        {"label": describe_filter(each, language)} | fields
+        for each, fields in zip(filters, to_json(filters), strict=True)
+    ]
 
 
 def terms_record(query: Query) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """search, chat, analyse and explain."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,7 @@ MAX_RESULTS = 10_000
     type=PATH,
     multiple=True,
     metavar="FOLDER",
-    help="Search only this library folder; repeat it for several.",
+    help="Search only this folder or subfolder of the library; repeat it for several.",
 )
 @click.option(
     "-n",
@@ -74,13 +75,14 @@ def search(
     sent = reports.profile(app, examples).features if examples else None
     for number, line in enumerate(texts(text), 1):
         with reports.line_of_many(text, as_json):
-            query = reports.read_text(app, line)
-            if not sent:
-                reports.require_rankable(app, query)
-            # Only now, since gibberish is not worth indexing for.
-            view = view or reports.searchable_view(app, folders)
-            request = SearchRequest((line,), sent=sent, aspect=aspect)
+            start = SearchRequest(sent=sent, aspect=aspect)
+            if view is None:
+                # Gibberish is not worth indexing for.
+                reports.request_for(app, line, app.gallery.view(), start)
+                view = reports.searchable_view(app, folders)
+            request = reports.request_for(app, line, view, start)
             found = app.searcher.search(request, view, services.access.host, count)
+            found = replace(found, query=replace(found.query, text=line))
             reports.print_page(found, as_json)
             if sheets and found.pictures:
                 sheets.save(draw(reports.sheet_of(app, found), app.gallery), number)
@@ -147,6 +149,6 @@ def explain(text: tuple[str, ...], as_json: bool) -> None:
     app = open_services().app
     for line in texts(text):
         with reports.line_of_many(text, as_json):
-            query = reports.read_text(app, line)
-            reports.require_understood(app, query)
-            reports.print_reading(query, as_json)
+            request = reports.request_for(app, line, app.gallery.view(), to_rank=False)
+            query = replace(app.searcher.read(request), text=line)
+            reports.print_reading(query, request.filters, as_json)

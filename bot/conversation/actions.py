@@ -134,6 +134,14 @@ class EditTerm(OnSearch, wire="term"):
     change: Change
 
 
+class RemoveFilter(OnSearch, wire="unfilter"):
+    place: Annotated[int, Field(ge=0)]
+    """Among the search's filters, from 0."""
+
+
+class ShowClutter(OnSearch, wire="clutter"): ...
+
+
 class Unpin(OnSearch, wire="unpin"): ...
 
 
@@ -157,6 +165,12 @@ class Open(OnResult, wire="open"): ...
 
 
 class FullSize(OnResult, wire="original"): ...
+
+
+class Original(OnResult, wire="file"): ...
+
+
+class Versions(OnResult, wire="versions"): ...
 
 
 class ShowPalettes(OnSearch, wire="palettes"): ...

@@ -19,14 +19,16 @@ LIKED_AT_ONCE = 20
 def make(turn: Turn, brief: str = "", count: int | None = None, token: str = "") -> Reply:
     """Makes a new board from a brief or, given none, from a search: by default, that in hand."""
     if brief:
-        search: Search | None = Search(steps=(step(brief),))
+        search: Search | None = turn.app.searcher.worded(Search(), brief, turn.view)
     else:
         search = turn.search(token) if token else turn.current_search()
-    if search is None or not (search.has_examples or turn.app.searcher.read(search).terms):
+    if search is None or not (
+        search.has_examples or search.filters or turn.app.searcher.read(search).terms
+    ):
         raise turn.refusal("board.needs_brief")
     if turn.view.is_empty:
         raise pages.nothing_to_search(turn)
-    name = briefs.name_for(search.text) or turn.say("board.new")
+    name = briefs.name_for(step(brief) or search.text) or turn.say("board.new")
     searcher, size = turn.app.searcher, count or briefs.BOARD_SIZE
     board, results = briefs.make_board(
         turn.boards, searcher, search, turn.view, turn.person, name, size

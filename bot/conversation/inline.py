@@ -14,11 +14,13 @@ from bot.people.history import INLINE_CHAT, Search, step
 from bot.people.rate_limit import RateLimit
 from bot.texts import say, wording
 from bot.texts.errors import explain
+from bot.texts.filters import describe_filters
 from core.gallery import Gallery, Picture, PictureGone
 from core.imaging.palette import Palette
 from core.index.features import View
 from core.palettes.phrases import read_size
 from lexicon.errors import Problem
+from lexicon.parse.filter_types import SameDay
 
 PAGE_SIZE = 12
 EXAMPLES = 3
@@ -81,11 +83,24 @@ class InlineSearch:
         ):
             return answer
         typed = bool(text.strip())
-        text, hint = _completed(caller, " ".join(text.split()))
-        search = self._referred_to(caller, text) if _REFERENCE.fullmatch(text) else Search((text,))
+        text, hint = " ".join(text.split()), ""
+        if _REFERENCE.fullmatch(text):
+            search = self._referred_to(caller, text)
+        else:
+            search = searcher.worded(Search(), text, caller.view)
+            # A place or a month at the end is no unfinished word.
+            if not search.filters or text.endswith(search.steps):
+                text, hint = _completed(caller, text)
+                search = searcher.worded(Search(), text, caller.view)
         if search is None:
             return InlineAnswer(caller.say("inline.expired"))
-        if not (search.has_examples or searcher.can_rank(searcher.read(search))):
+        query = searcher.read(search)
+        if searcher.facts.allowed(search.filters, caller.view) != search.filters:
+            return InlineAnswer(caller.say("inline.not_shared"))
+        if any(isinstance(each, SameDay) for each in search.filters):
+            return InlineAnswer(wording.shortened(caller.say("filter.no_day"), MAX_HINT_LENGTH))
+        browses = search.filters and not query.terms
+        if not (search.has_examples or browses or searcher.can_rank(query)):
             words = caller.app.words.reader.suggest(text, caller.language)[:COMPLETIONS]
             return InlineAnswer(_try(caller, words))
 
@@ -101,8 +116,12 @@ class InlineSearch:
         if typed and found.weak:
             hint = caller.say("inline.weak")
         more = typed and found.has_more and offset < MAX_OFFSET
+        if found.shortfall:
+            hint = caller.say(
+                "inline.nothing", filters=describe_filters(found.shortfall.filters, caller.language)
+            )
         hint = hint or (
-            wording.reading(found.query, caller.language) if found.query.terms else title
+            wording.reading(query, caller.language) if query.terms and not found.filters else title
         )
         return InlineAnswer(
             wording.shortened(hint, MAX_HINT_LENGTH),

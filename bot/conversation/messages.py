@@ -16,6 +16,7 @@ from core.gallery import Picture
 from core.gather.report import Report
 from core.imaging.palette import Palette
 from core.search import Profile
+from lexicon.parse.filter_types import Filter
 from lexicon.query import Language, Query
 
 MAX_PICTURES = 10
@@ -205,12 +206,16 @@ class Reply:
     intent: Intent = Intent.COMMAND
     query: Query | None = None
     """How the words of the search that it answers were read."""
+    filters: tuple[Filter, ...] = ()
+    """Those of that search, in the order by which `RemoveFilter` numbers them."""
     request: Action | None = None
     """An allowed action that only Telegram can carry out. The posts are for other adapters."""
 
     @classmethod
-    def of(cls, *posts: Post, query: Query | None = None) -> "Reply":
-        return cls(posts, query=query)
+    def of(
+        cls, *posts: Post, query: Query | None = None, filters: tuple[Filter, ...] = ()
+    ) -> "Reply":
+        return cls(posts, query=query, filters=filters)
 
     @property
     def pictures(self) -> list[Picture]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import ceil
 from typing import get_args
 
-from bot.conversation import actions, palettes, voting
+from bot.conversation import actions, filtering, palettes, voting
 from bot.conversation.messages import Button, ButtonRow, Post, Reply, Sheet, in_rows
 from bot.conversation.turn import Refusal, Turn
 from bot.people.history import Search
@@ -34,7 +34,16 @@ def show(turn: Turn, search: Search, remark: str = "", staying: Sequence[str] = 
     if search.size > MAX_PAGE_SIZE:
         search = replace(search, size=MAX_PAGE_SIZE)
         remark = turn.say("search.page_limit", limit=MAX_PAGE_SIZE)
-    return present(turn, search, _page(turn, search, staying or search.pinned), remark)
+    found = _page(turn, search, staying or search.pinned)
+    return present(turn, search, found, remark) if found.pictures else _nothing(turn, search, found)
+
+
+def show_exactly(turn: Turn, search: Search, digests: Sequence[str], remark: str) -> Reply:
+    """Answers with a page of these pictures."""
+    searcher = turn.app.searcher
+    pictures = tuple(turn.picture(digest) for digest in digests)
+    found = SearchResult(searcher.read(search), pictures, False, False, False)
+    return present(turn, search, found, remark)
 
 
 def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -> Reply:
@@ -51,6 +60,7 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
         board="",
         kept=0,
         page=page,
+        filters=found.filters,
         palettes=beside.dumps(),
         about_palettes=False,
         pinned=tuple(digest if digest in search.pinned else "" for digest in page),
@@ -76,7 +86,7 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
     others = [Post(credits)] if credits and not in_caption else []
     if apart:
         others.append(palettes.beside_page(turn, search))
-    return Reply.of(post, *others, query=found.query)
+    return Reply.of(post, *others, query=found.query, filters=found.filters)
 
 
 def nothing_to_search(turn: Turn) -> Refusal:
@@ -105,11 +115,23 @@ def _page(turn: Turn, search: Search, staying: Sequence[str]) -> SearchResult:
     free = search.size - len(kept)
     found = searcher.search(request, turn.view, turn.person, max(free, 1))
     pictures = list(found.pictures[:free])
+    if not (pictures or kept or search.seen) and (found.shortfall or found.set_aside):
+        return found
     if len(search.seen) >= MAX_SEEN or not (pictures or (kept and "" not in staying)):
         raise turn.refusal("search.no_more" if search.seen else "search.no_match")
     for place, picture in kept.items():
         pictures.insert(place, picture)
     return replace(found, pictures=tuple(pictures))
+
+
+def _nothing(turn: Turn, search: Search, found: SearchResult) -> Reply:
+    """Says what left nothing. The search becomes the current one, so that it can be widened."""
+    token = turn.remember(replace(search, page=(), board="", filters=found.filters))
+    buttons = filtering.buttons(turn, token, found)
+    if search.previous:
+        buttons += ((turn.button("search.undo", actions.Undo(token)),),)
+    post = Post("\n".join(wording.about_page(found, turn.language)), buttons=buttons)
+    return Reply.of(post, query=found.query, filters=found.filters)
 
 
 def _caption(turn: Turn, search: Search, found: SearchResult, remark: str) -> str:
@@ -160,4 +182,8 @@ def _buttons(
     steering = aspect_buttons(turn, token) if search.has_examples else nudges
     offered = [button for wanted, button in (*edits, *moves) if wanted]
     rows = 1 if len(offered) <= len(steering) else 2
-    return steering, *in_rows(offered, ceil(len(offered) / rows))
+    return (
+        steering,
+        *filtering.buttons(turn, token, found),
+        *in_rows(offered, ceil(len(offered) / rows)),
+    )

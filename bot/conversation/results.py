@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 
-from bot.conversation import actions, palettes, screens, voting
+from bot.conversation import actions, files, palettes, screens, voting
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.messages import Attachment, Enlargement, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import wording
 from core.gallery import Picture
-from core.store.paths import printable
 
 MAX_OPENED = 3
 """Each is a post of its own."""
@@ -48,6 +47,7 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
         _why(turn, picture),
         turn.say("result.feels", words=wording.listed(profile.words, turn.language)),
         palettes.hex_codes(profile.palette),
+        *files.lines(turn, picture),
     ]
     if picture.credit:
         lines.append("\n" + wording.credit_line(picture.credit))
@@ -63,6 +63,7 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
         (*voting.buttons(turn, search, [digest])[0], keep, similar),
         palettes.own_export_buttons(profile.palette),
         tuple(extras),
+        *in_rows(files.buttons(turn, token, picture), 2),
     )
     figure = Enlargement(profile.image, pictures=(picture,), palettes=(profile.palette,))
     return Reply.of(Post("\n".join(lines), figure, buttons=buttons), query=searcher.read(search))
@@ -135,13 +136,10 @@ def credit(turn: Turn, asked: Arguments) -> Reply:
 
 
 def origin(turn: Turn, asked: Arguments) -> Reply:
-    """Says where pictures come from. Only the owner, in private, is told a file's name."""
+    """Says when and where pictures were taken, to those who may know, and who made them."""
 
     def line(picture: Picture) -> str:
-        parts = [wording.credit_line(picture.credit)]
-        if picture.path and turn.rights.owner and not turn.in_group:
-            names = {"file": picture.path.name, "folder": picture.path.parent.name}
-            parts.insert(0, turn.say("result.file", **{k: printable(v) for k, v in names.items()}))
+        parts = *files.lines(turn, picture, missing_too=True), wording.credit_line(picture.credit)
         return "\n".join(filter(None, parts)) or turn.say("result.no_origin")
 
     return _answer(turn, asked, line)

@@ -20,6 +20,8 @@ _SIGNS: tuple[tuple[type[Action], Screen], ...] = (
     (actions.Similar, Screen.PICTURE),
     (actions.ExportBoard, Screen.BOARD),
     (actions.Open, Screen.RESULTS),
+    (actions.RemoveFilter, Screen.RESULTS),
+    (actions.ShowClutter, Screen.RESULTS),
     (actions.Compare, Screen.CARD),
     (actions.ExportPalettes, Screen.PALETTE),
     (actions.ShowPalettes, Screen.PALETTE),

@@ -3,7 +3,16 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.conversation import actions, basics, boards, boards_finding, pages, palettes, screens
+from bot.conversation import (
+    actions,
+    basics,
+    boards,
+    boards_finding,
+    filtering,
+    pages,
+    palettes,
+    screens,
+)
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.messages import Button, Post, Reply
 from bot.conversation.turn import Turn
@@ -22,9 +31,11 @@ MAX_TERMS_LISTED = 24
 
 def search(turn: Turn, asked: Arguments) -> Reply:
     """Searches for the words, whatever came before."""
-    if not understood(turn, asked.words).terms:
+    new, words = filtering.applied(turn, Search(previous=turn.last_token()), asked.words)
+    if understood(turn, words).terms:
+        new = replace(new, steps=(step(words),))
+    elif not new.filters:
         return suggest(turn, asked.words)
-    new = Search(steps=(step(asked.words),), previous=turn.last_token())
     return pages.show(turn, replace(new, size=asked.count or new.size))
 
 
@@ -61,12 +72,15 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
         return search(turn, asked)
     if asked.dropped:
         return _drop(turn, current, asked.dropped)
-    new = understood(turn, asked.words)
+    filtered, words = filtering.applied(turn, current, asked.words)
+    new = understood(turn, words)
     if not new.terms:
-        raise turn.refusal("search.what_to_change")
+        if words == asked.words:
+            raise turn.refusal("search.what_to_change")
+        return pages.show(turn, refined(filtered))
     old = _replaced(turn, current, new, asked.replaced) if asked.replaces else []
     removals = (edit_step(term, "remove") for term in old)
-    return pages.show(turn, refined(current, *removals, asked.words))
+    return pages.show(turn, refined(filtered, *removals, words))
 
 
 def reverse(turn: Turn, _: Arguments) -> Reply:
@@ -106,6 +120,20 @@ def edit_term(turn: Turn, action: actions.EditTerm) -> Reply:
     if action.place >= len(terms):
         raise turn.refusal("chat.expired")
     return _show_edited(turn, refined(current, edit_step(terms[action.place], action.change)))
+
+
+def remove_filter(turn: Turn, action: actions.RemoveFilter) -> Reply:
+    """Lifts one of a search's filters."""
+    current = turn.search(action.token)
+    if action.place >= len(current.filters):
+        raise turn.refusal("chat.expired")
+    kept = current.filters[: action.place] + current.filters[action.place + 1 :]
+    return pages.show(turn, refined(replace(current, filters=kept)))
+
+
+def show_clutter(turn: Turn, action: actions.ShowClutter) -> Reply:
+    """Searches again, with the screenshots and blank frames."""
+    return pages.show(turn, refined(replace(turn.search(action.token), with_clutter=True)))
 
 
 def more(turn: Turn, action: actions.More) -> Reply:
@@ -204,8 +232,9 @@ def look_alikes(turn: Turn, asked: Arguments) -> Reply:
 
 def steered(turn: Turn, examples: Search, asked: Arguments) -> Search:
     """A look-alike search with the words that came with it, if they mean anything."""
-    if understood(turn, asked.words).terms:
-        examples = replace(refined(examples, asked.words), previous=examples.previous)
+    examples, words = filtering.applied(turn, examples, asked.words)
+    if understood(turn, words).terms:
+        examples = replace(refined(examples, words), previous=examples.previous)
     return replace(examples, aspect=asked.aspect or examples.aspect, seen=())
 
 
@@ -227,7 +256,12 @@ def _drop(turn: Turn, current: Search, words: str) -> Reply:
 
 
 def _show_edited(turn: Turn, edited: Search) -> Reply:
-    if not (edited.has_examples or edited.colours or turn.app.searcher.read(edited).terms):
+    if not (
+        edited.has_examples
+        or edited.colours
+        or edited.filters
+        or turn.app.searcher.read(edited).terms
+    ):
         raise turn.refusal("search.last_term")
     return pages.show(turn, edited)
 

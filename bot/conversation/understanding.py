@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import replace
 
-from bot.conversation import actions, screens
+from bot.conversation import actions, filtering, screens
 from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.board_words import on_board
 from bot.conversation.intents.labels import Label, Screen
@@ -20,7 +20,7 @@ from lexicon.script import length_of, normalise
 def read(turn: Turn, text: str) -> Reading:
     """What typed words ask for."""
     screen = screens.screen_of(turn)
-    reading = turn.services.intents.read(text, screen)
+    reading = filtering.reread(turn, text, screen, turn.services.intents.read(text, screen))
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
     if reading.label is Label.SEARCH and continues:
         return Reading(Label.REFINE, Arguments(words=text))

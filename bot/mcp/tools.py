@@ -56,6 +56,7 @@ class Tools:
         """Finds pictures by mood, subject and colour, in English or Chinese.
 
         Write as a person would: "quiet and a little lonely, no people", "misty forest #9caf88".
+        Dates, places, folders and shapes filter: "happy, last summer in Paris, vertical".
         For the next page, pass the ids so far as `skip`.
         """
         request = replace(self._understood(text), seen=tuple(skip))
@@ -72,7 +73,9 @@ class Tools:
 
         `text` steers them, as in "darker".
         """
-        request = SearchRequest((text,) if text else (), tuple(pictures), aspect=by)
+        request = self._searcher.worded(
+            SearchRequest((), tuple(pictures), aspect=by), text, self._view
+        )
         return self._found(self._searcher.search(request, self._view, self._owner, count))
 
     def analyse(self, picture: PictureId) -> Annotated[CallToolResult, records.Analysis]:
@@ -203,8 +206,8 @@ class Tools:
         return self._services.app.boards(self._owner)
 
     def _understood(self, text: str) -> SearchRequest:
-        request = SearchRequest((" ".join(text.split()),))
-        if not self._searcher.read(request).terms:
+        request = self._searcher.worded(SearchRequest(), text, self._view)
+        if not (request.filters or self._searcher.read(request).terms):
             words = wording.listed(self._searcher.words.reader.suggest(text, "en"), "en")
             raise MoodlensError(say("en", "search.not_understood", words=words))
         return request

@@ -11,6 +11,7 @@ from core.learning.feedback import joined_query
 from core.ranking.page import PAGE_SIZE
 from core.search import SearchRequest
 from core.store.database import Database
+from lexicon.parse.filter_types import from_json, to_json
 
 TOKEN_BYTES = 8
 INLINE_CHAT = 0
@@ -77,6 +78,7 @@ class History:
         state = {
             name: value for name, value in asdict(search).items() if name not in ("sent", "token")
         }
+        state["filters"] = to_json(search.filters)
         with self._database.transaction():
             self._database.execute(
                 "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?)",
@@ -99,6 +101,7 @@ class History:
         for state, sent in self._database.execute(sql, token, chat).fetchall():
             fields = json.loads(state)
             fields.pop("opened", None)  # Format 1 had no screens.
+            fields["filters"] = from_json(fields.get("filters", ()))
             fields |= {
                 name: tuple(value) for name, value in fields.items() if isinstance(value, list)
             }

@@ -17,6 +17,8 @@ _DATABASE_PROBLEMS = {
 _SHARED_TEXTS = {
     "picture_gone": "chat.picture_gone",
     "needs_model": "search.needs_model",
+    "facts_not_shared": "filter.not_shared",
+    "no_day": "filter.no_day",
     "examples_expired": "chat.expired",
 }
 

@@ -1,12 +1,16 @@
-"""Puts a filter into words."""
+"""Puts filters, and what came of them, into words."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import partial
 
 from bot.texts import say
+from core.index.selection import Shortfall
+from core.search import SearchResult
 from lexicon.parse.filter_types import (
     PRINT_SIDES,
     Annual,
+    Facet,
     Filter,
     HasText,
     InFolder,
@@ -20,6 +24,60 @@ from lexicon.parse.filter_types import (
     Shape,
 )
 from lexicon.query import Language
+
+MAX_LENGTH = 120
+"""Of a list of filters, so that a page's caption stays within Telegram's limit."""
+_FACTS = {
+    Facet.DATES: "date",
+    Facet.TIME_OF_YEAR: "date",
+    Facet.PLACE: "place",
+    Facet.FOLDER: "name",
+    Facet.SHAPE: "size",
+    Facet.SIZE: "size",
+    Facet.KIND: "kind",
+}
+
+
+def describe_filters(filters: Sequence[Filter], language: Language) -> str:
+    words = " · ".join(describe_filter(each, language) for each in filters)
+    return words if len(words) <= MAX_LENGTH else words[: MAX_LENGTH - 1] + "…"
+
+
+def about_filters(found: SearchResult, language: Language) -> list[str]:
+    """Lines on a search's filters, on why they leave nothing, and on what was set aside."""
+    lines = []
+    if found.filters:
+        lines.append(
+            say(language, "filter.reading", filters=describe_filters(found.filters, language))
+        )
+    if found.filters_refused:
+        lines.append(say(language, "filter.not_shared"))
+    if found.shortfall:
+        lines += _shortfall(found.shortfall, language, found.unread)
+    elif found.newest_first and found.pictures:
+        lines.append(say(language, "filter.newest_first"))
+    if found.unread:
+        lines.append(say(language, "filter.unread", count=found.unread))
+    if found.set_aside:
+        lines.append(say(language, "filter.set_aside", count=found.set_aside))
+    return lines
+
+
+def _shortfall(shortfall: Shortfall, language: Language, unread: int) -> list[str]:
+    first, key = (
+        shortfall.filters[0],
+        "filter.nothing" if shortfall.alone else "filter.nothing_left",
+    )
+    lines = [say(language, key, filters=describe_filters(shortfall.filters, language))]
+    if (count := shortfall.lacking - unread) > 0:
+        fact = first.field if isinstance(first, HasText) else _FACTS[first.facet]
+        lines.append(say(language, f"filter.lacking_{fact}", count=count))
+    return lines
+
+
+def describe_day(day: date, language: Language, unit: str = "day") -> str:
+    month = _month(day.month, language)
+    return say(language, f"filter.{unit}", year=day.year, month=month, day=day.day)
 
 
 def describe_filter(found: Filter, language: Language) -> str:
@@ -57,10 +115,7 @@ def _period(period: Period, language: Language) -> str:
     if all(day.day == 1 for day in edges):
         unit = "year" if all(day.month == 1 for day in edges) else "month"
 
-    def words(day: date) -> str:
-        month = _month(day.month, language)
-        return say(language, f"filter.{unit}", year=day.year, month=month, day=day.day)
-
+    words = partial(describe_day, language=language, unit=unit)
     if period.first and period.last:
         return _range(words(period.first), words(period.last), language)
     if after:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from bot.texts import say
+from bot.texts.filters import about_filters, describe_filters
 from core.ranking.signal import Reason
 from core.search import SearchResult
 from core.store.credits import Credit
@@ -115,7 +116,8 @@ def title(found: SearchResult, language: Language) -> str:
     """The heading of a page of results."""
     alike = say(language, "search.alike_title") if found.aspects else ""
     alike = say(language, "palette.pictures_title") if found.colours else alike
-    return SEPARATOR.join(filter(None, [alike, headline(found.query, language)]))
+    parts = alike, headline(found.query, language), describe_filters(found.filters, language)
+    return SEPARATOR.join(filter(None, parts)) or say(language, "filter.everything")
 
 
 def about_page(found: SearchResult, language: Language) -> list[str]:
@@ -130,6 +132,7 @@ def about_page(found: SearchResult, language: Language) -> list[str]:
         lines.append(say(language, "palette.searched_by", codes=codes))
     if found.query.terms:
         lines.append(reading(found.query, language))
+    lines += about_filters(found, language)
     if found.subjects_ignored:
         lines.append(say(language, "search.subjects_ignored"))
     if found.weak:

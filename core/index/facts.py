@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from core.analysis.kinds import Kind
-from core.analysis.pictures import Mask, Rows
+from core.analysis.kinds import Kind, classify
+from core.analysis.pictures import Mask, Pictures, Rows
 from core.index.features import View
 from core.store.facts import Facts, searchable
 from core.store.library import Library
@@ -132,6 +132,11 @@ class ViewFacts:
     def kind(self) -> NDArray[Any]:
         return self._spread(self._shown, "kind")
 
+    def kinds_of(self, examples: Pictures) -> set[int]:
+        """The kinds of pictures from anywhere: as stored or, for a sent photo, as it looks."""
+        stored = self.kind[examples.ids[(examples.ids > 0) & (examples.ids < self._size)]]
+        return {*stored.tolist(), *classify(examples).tolist()}
+
     @cached_property
     def sides(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """Widths and heights; 0 where they are unknown."""
@@ -139,7 +144,8 @@ class ViewFacts:
 
     @cached_property
     def area(self) -> NDArray[Any]:
-        return np.asarray(self.sides[0].astype(np.float32) * self.sides[1])
+        area = self.sides[0].astype(np.float32) * self.sides[1].astype(np.float32)
+        return np.where(self.kind == Kind.SCREENSHOT, np.float32(0), area)
 
     @cached_property
     def is_read(self) -> Mask:

@@ -75,14 +75,18 @@ class Selection:
     passing: Mask
     clutter: Mask
     """Those of `passing` that are ranked only to be counted."""
+    documents: Mask
+    """Screenshots look alike whatever they say, so none is taken for another's duplicate."""
     area: Floats
-    """In pixels, to choose between copies."""
+    """In pixels, to choose between copies; 0 for `documents`."""
     shortfall: Shortfall | None = None
 
     @classmethod
     def of_all(cls, view: View) -> "Selection":
         size = len(view.in_folders)
-        return cls(view.in_folders, np.zeros(size, bool), np.zeros(size, np.float32))
+        return cls(
+            view.in_folders, np.zeros(size, bool), np.zeros(size, bool), np.zeros(size, np.float32)
+        )
 
 
 def select(
@@ -111,7 +115,7 @@ def select(
     named = any(f.facet in (Facet.FOLDER, Facet.TEXT) and not f.negated for f in filters)
     if named and np.array_equal(clutter, passing):
         clutter[:] = False
-    return Selection(passing, clutter, facts.area, shortfall)
+    return Selection(passing, clutter, facts.kind == Kind.SCREENSHOT, facts.area, shortfall)
 
 
 def unwanted_kinds(query: Query, filters: Sequence[Filter]) -> list[Kind]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.pictures import Pictures, Rows
+from core.analysis.pictures import Mask, Pictures, Rows
 from core.imaging.palette import Palette
 from core.index.features import View
 from core.ranking.signal import Reason
@@ -42,13 +42,15 @@ class Page:
     """How many screenshots and blank frames would otherwise have been on it."""
 
 
-def distinct(ranked: Rows, view: View, count: int, taken: Pictures) -> Rows:
+def distinct(ranked: Rows, view: View, count: int, taken: Pictures, documents: Mask) -> Rows:
     """The first `count` showable rows that resemble neither each other nor those `taken`."""
     chosen: list[int] = []
     for start in range(0, len(ranked), _BATCH):
         batch = view.pictures[view.showable(ranked[start : start + _BATCH])]
-        blocked = batch.near_duplicates(taken).any(axis=1) | np.isin(batch.ids, taken.ids)
-        duplicates, fresh = batch.near_duplicates(batch), []
+        may_repeat = ~documents[batch.ids]
+        blocked = batch.near_duplicates(taken).any(axis=1) & may_repeat
+        blocked |= np.isin(batch.ids, taken.ids)
+        duplicates, fresh = batch.near_duplicates(batch) & may_repeat, []
         for row in range(len(batch)):
             if not blocked[row]:
                 fresh.append(row)
@@ -65,11 +67,13 @@ def largest_copies(chosen: Rows, ranked: Rows, view: View, area: Floats, taken: 
     best, places = chosen.copy(), np.flatnonzero(np.isin(ranked, chosen))
     for start in range(0, len(chosen), _BATCH):
         own = chosen[start : start + _BATCH]
+        if not area[own].any():
+            continue
         near = ranked[places[start] : places[start + len(own) - 1] + _COPY_REACH]
-        near = near[area[near] > _LARGER * area[own].min()]
+        near = near[area[near] > _LARGER * area[own][area[own] > 0].min()]
         near = near[~np.isin(near, taken.ids)]
         alike = view.pictures[own].near_duplicates(view.pictures[near])
-        for row in np.flatnonzero(alike.any(axis=1)):
+        for row in np.flatnonzero(alike.any(axis=1) & (area[own] > 0)):
             copies = view.showable(near[alike[row]])
             copies = copies[(area[copies] > _LARGER * area[own[row]]) & ~np.isin(copies, best)]
             if len(copies):

@@ -26,6 +26,8 @@ CHANCE_PER_DECADE = 0.25
 """Ten times the pictures hold a better match by luck alone."""
 NOTABLE = 1.0
 MAX_REASONS = 3
+PASSES = (Reason("filter"),)
+"""The reason for a picture that was found by filters alone."""
 _SCORED_AT_ONCE = 1024
 
 
@@ -200,7 +202,7 @@ class Ranker:
             largest_copies(rows[:count], ranking.rows, view, selection.area, taken)
         ]
         results = tuple(
-            Result(id, self._library.hash_of(id), 0.0, shown.moods[row], shown.palette(row), ())
+            Result(id, self._library.hash_of(id), 0.0, shown.moods[row], shown.palette(row), PASSES)
             for row, id in enumerate(shown.ids.tolist())
         )
         return Page(results, weak=False, has_more=len(rows) > count, set_aside=set_aside)
@@ -210,6 +212,8 @@ class Ranker:
     ) -> tuple[Reason, ...]:
         """Says why a search would find this picture."""
         blend = self.blend(query, view, person, likeness)
+        if not (query.terms or likeness):
+            return PASSES
         return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
 
 
@@ -226,7 +230,7 @@ def _choose(
     ranking = Ranking(whole.rows[~is_clutter], whole.scores[~is_clutter])
     if 2 * is_clutter.sum() > len(whole.rows) < np.count_nonzero(selection.passing):
         ranking = ranked(selection.passing & ~selection.clutter)
-    rows = distinct(ranking.rows, view, count + 1, taken)
+    rows = distinct(ranking.rows, view, count + 1, taken, selection.documents)
     # Only this page's stretch of the ranking counts, so that later pages do not say it again.
     shown = np.flatnonzero(np.isin(whole.rows, rows[:count]))
     end = shown[-1] if len(shown) == count else len(whole.rows)

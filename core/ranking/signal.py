@@ -14,7 +14,9 @@ from lexicon.query import Query, Term
 class Reason:
     """What a signal stands for, to tell people why a picture was found."""
 
-    kind: Literal["word", "subject", "colour", "palette", "mood", "likeness", "votes", "ratings"]
+    kind: Literal[
+        "word", "subject", "colour", "palette", "mood", "likeness", "votes", "ratings", "filter"
+    ]
     term: Term | None = None
 
 

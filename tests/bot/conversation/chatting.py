@@ -107,7 +107,10 @@ class Person:
             for button in sum((*post.choices, *post.buttons), ()):
                 assert len(button.data.encode()) <= MAX_DATA_BYTES
                 words += [button.label, button.data]
-        paths = (self.bot.settings.home.parent, self.bot.shared.parent, CREDITS_FILE, "private-")
+        paths = (self.bot.settings.home.parent, self.bot.shared.parent, CREDITS_FILE)
+        rights = self.bot.services.access.rights(self.sender, self.group)
+        if not (rights and (rights.folders is None or rights.with_facts)):
+            paths += ("private-",)
         assert not [path for path in paths if str(path) in " ".join(words)]
         assert not any(say(language, "chat.failed") in words for language in LANGUAGES)
 

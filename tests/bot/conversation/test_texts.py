@@ -48,6 +48,7 @@ COMPUTED = {
     *(f"photo.{reason}" for reason in Unreadable),
     *(f"errors.picture_{reason}" for reason in Unreadable),
     *(f"words.aspect_{aspect}" for aspect in Aspect),
+    *(f"filter.lacking_{fact}" for fact in "date place name caption keyword size kind".split()),  # noqa: SIM905
     *(f"words.via_{via}" for via in Via),
     *(f"words.{name}{pole}" for name in DIMENSIONS for pole in ("", "_low", "_high")),
     *(f"words.tone_{name}" for name in (*wording.TONES.values(), "relaxed", "tense")),

@@ -36,3 +36,6 @@ def test_a_shortlist_keeps_the_exact_top_and_only_what_is_visible(full_services,
     quick, exact = rank(blend, view, None, 800), rank(blend, view, view.rows)
     assert view.in_folders[quick.rows].all()
     assert quick.scores[:12] == pytest.approx(exact.scores[:12], abs=1e-4)
+    passing = view.in_folders & (np.arange(len(pictures)) % 3 == 0)
+    quick, exact = rank(blend, view, None, 800, passing), rank(blend, view, np.flatnonzero(passing))
+    assert passing[quick.rows].all() and list(quick.rows[:9]) == list(exact.rows[:9])

@@ -1,0 +1,90 @@
+"""What files say of their pictures: reading filters from words, applying them, and telling."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+
+from core.analysis.pictures import Pictures
+from core.index.facts import FactIndex
+from core.index.features import View
+from core.index.selection import PRIVATE_FACETS, Selection, select, unwanted_kinds
+from core.learning.words import Words
+from core.store.facts import Facts
+from core.store.library import Library
+from lexicon.errors import MoodlensError
+from lexicon.parse.filter_types import Filter
+from lexicon.parse.filters import Extraction, Names, extract_filters
+from lexicon.query import Query, Via
+
+# The frames of a burst have much the same mood, so only this many are compared in full.
+_NEAREST_IN_MOOD = 400
+
+
+class PictureFacts:
+    """Answers from the facts that a view may know, and from no others."""
+
+    def __init__(self, library: Library, index: FactIndex, words: Words) -> None:
+        self._library = library
+        self._index = index
+        self._words = words
+
+    def extract(self, text: str, view: View, current: Sequence[Filter] = ()) -> Extraction:
+        """Takes the filters out of a text. The view decides whether "Paris" is one."""
+        facts = self._index.of(view)
+        names = Names(facts.has_place, facts.has_folder, self._is_place, self._is_mood)
+        return extract_filters(text, date.today(), names, current)
+
+    def allowed(self, filters: Sequence[Filter], view: View) -> tuple[Filter, ...]:
+        """Leaves out the filters on dates, places and names, unless the view may know some."""
+        return tuple(f for f in filters if view.with_facts or f.facet not in PRIVATE_FACETS)
+
+    def selection(
+        self,
+        view: View,
+        filters: Sequence[Filter],
+        query: Query,
+        examples: Pictures | None,
+        *,
+        with_clutter: bool,
+    ) -> Selection:
+        """The pictures that a search may show."""
+        facts = self._index.of(view)
+        unwanted = [] if with_clutter else unwanted_kinds(query, filters)
+        if examples is not None:
+            own = facts.kinds_of(examples)
+            unwanted = [kind for kind in unwanted if kind not in own]
+        return select(view, facts, filters, unwanted)
+
+    def ages(self, view: View) -> np.ndarray:
+        return self._index.of(view).ages
+
+    def unread(self, view: View) -> int:
+        """How many of the view's pictures have not had their headers read yet."""
+        return int(np.count_nonzero(view.in_folders & ~self._index.of(view).is_read))
+
+    def of(self, picture: int, view: View) -> Facts | None:
+        """None if the view may not know them."""
+        return self._index.of(view).of(picture)
+
+    def versions(self, picture: int, view: View, limit: int) -> list[str]:
+        """The hashes of the edits, copies and burst frames that a picture is shown in place of."""
+        moods = view.pictures.moods
+        gaps = np.square(moods[view.rows] - moods[picture]).sum(axis=1)
+        count = min(_NEAREST_IN_MOOD, len(gaps))
+        near = view.rows[np.argpartition(gaps, count - 1)[:count]]
+        alike = near[view.pictures[near].near_duplicates(view.pictures[[picture]])[:, 0]]
+        rows = np.union1d(alike, self._index.of(view).of_same_shot(picture))
+        return sorted(map(self._library.hash_of, view.showable(rows[rows != picture])))[:limit]
+
+    def _is_place(self, name: str) -> bool:
+        try:
+            return self._library.facts.gazetteer.knows(name)
+        except MoodlensError:
+            return False
+
+    def _is_mood(self, name: str) -> bool:
+        if not self._words.reader.knows(name):
+            return False
+        terms = self._words.reader.read(name, guessing=False).terms
+        return len(terms) == 1 and terms[0].via in (Via.LEXICON, Via.COLOUR)
