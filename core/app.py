@@ -102,9 +102,10 @@ class App:
         reader = self.words.reader
         self.load_models()
         reader.warm()
-        self.searcher.facts.extract("Sanya, last Spring Festival", self.gallery.view())
-        request = SearchRequest(("calm sea, no people",))
-        self.searcher.page_palette(self.searcher.search(request, self.gallery.view(), 0, 1))
+        view = self.gallery.view()
+        self.searcher.facts.extract("Sanya, last Spring Festival", view)
+        found = self.searcher.search(SearchRequest(("calm sea, no people",)), view, 0, 1)
+        self.searcher.page_palette(found, view)
 
     def add_samples(self) -> Folder:
         from core.render.samples import draw_samples

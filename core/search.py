@@ -37,9 +37,11 @@ from lexicon.errors import Problem
 from lexicon.meanings import Encode
 from lexicon.mood import Floats, Mood
 from lexicon.parse.filter_types import Filter
-from lexicon.query import Language, Query
+from lexicon.query import Language, Query, Via
 
 MOOD_WORDS = 3
+USUAL_PICTURES = 200
+"""A sample of this many says what a view's pictures have in common."""
 THUMBNAIL_SIDE = 32
 """Enough for a picture's main colours, and a JPEG decodes to it many times faster."""
 # Bounds the decoded albums in memory: one is analysed while the next is decoded.
@@ -238,12 +240,21 @@ class Searcher:
         """A palette in the mood of the words, as for "more playful"."""
         return restyled(draft, query, self.words.lexicon)
 
-    def page_palette(self, found: SearchResult) -> Palette:
-        """The palette that belongs beside a page of results."""
+    def page_palette(self, found: SearchResult, view: View | None = None) -> Palette:
+        """The palette that belongs beside a page of results.
+
+        Given their view it is quicker for moods, but may shift a little as the library changes.
+        """
         if found.colours:
             return found.colours
-        images = self._previews(found.pictures[:PAGE_SIZE], THUMBNAIL_SIDE)
-        return page_palette(found.query, self.words.lexicon, images, encode=self._encode)
+        images, direction = self._previews(found.pictures[:PAGE_SIZE], THUMBNAIL_SIDE), None
+        if view and self._model and all(term.via is not Via.SUBJECT for term in found.query.terms):
+            page = view.pictures[[picture.id for picture in found.pictures]]
+            usual = view.pictures[view.sample(USUAL_PICTURES)]
+            if 0 < len(page) < len(usual):
+                direction = page.vectors.mean(axis=0) - usual.vectors.mean(axis=0)
+        lexicon = self.words.lexicon
+        return page_palette(found.query, lexicon, images, encode=self._encode, direction=direction)
 
     def palette_of(self, digests: Sequence[str], view: View, size: int = DESIGN_COLOURS) -> Palette:
         """The colours of some pictures, all of which the view must show."""

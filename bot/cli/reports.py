@@ -213,7 +213,7 @@ def sheet_of(app: App, found: SearchResult) -> Sheet:
         title=wording.title(found, language),
         subtitle=wording.tone(found.query, language),
         pictures=found.pictures,
-        palettes=(app.searcher.page_palette(found),),
+        palettes=(app.searcher.page_palette(found, app.gallery.view()),),
     )
 
 

@@ -112,7 +112,7 @@ class InlineSearch:
         title = wording.title(found, caller.language)
         offers = [_for_picture(caller, token, title, each) for each in found.pictures[offset:]]
         if typed and not offset:
-            offers[1:1] = [_for_palette(caller, title, searcher.page_palette(found))]
+            offers[1:1] = [_for_palette(caller, title, searcher.page_palette(found, caller.view))]
         if typed and found.weak:
             hint = caller.say("inline.weak")
         more = typed and found.has_more and offset < MAX_OFFSET

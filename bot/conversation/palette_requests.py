@@ -12,9 +12,9 @@ from bot.conversation.turn import Turn
 from bot.people.history import Search, step
 from core.imaging.palette import packed, unpacked
 from core.palettes.compose import MIN_SIZE
-from core.palettes.editing import Draft, Edit
+from core.palettes.editing import TONES, Draft, Edit
 from core.palettes.export import FORMATS
-from core.palettes.phrases import read_edits, read_size
+from core.palettes.phrases import read_choice, read_edits, read_size
 from core.palettes.selection import Selection
 
 _BY_BUTTON: dict[actions.Recolouring, Edit] = {
@@ -79,7 +79,17 @@ def choose(turn: Turn, asked: Arguments) -> Reply:
     search, shown = _in_hand(turn)
     if len(shown.drafts) == 1 and asked.places:
         return lock(turn, asked)
-    return palettes.show(turn, search, _pointed_at(turn, shown, asked))
+    chosen = _pointed_at(turn, shown, asked)
+    place, rest = read_choice(turn.message.text)
+    if place and (edits := [edit for edit in read_edits(rest) if edit != Edit("keep")]):
+        return _edit(turn, search, shown.chosen(place), edits)
+    return palettes.show(turn, search, chosen)
+
+
+def more(turn: Turn, _: Arguments) -> Reply:
+    """Shows more palettes: variations, if the message names one of a list."""
+    search, shown, _rest = _narrowed(turn)
+    return palettes.more(turn, search, shown)
 
 
 def show_details(turn: Turn, asked: Arguments) -> Reply:
@@ -90,16 +100,25 @@ def show_details(turn: Turn, asked: Arguments) -> Reply:
 
 def adjust(turn: Turn, asked: Arguments) -> Reply:
     """Edits the palettes on screen or, if the words are no edit, adds them to the brief."""
-    if edits := read_edits(turn.message.text) or read_edits(asked.words):
-        return _edit(turn, *_in_hand(turn), edits)
-    search, shown = _in_hand(turn)
+    search, shown, text = _narrowed(turn)
+    if text != turn.message.text:
+        asked = arguments(text, Label.PALETTE_ADJUST)
+    edits = read_edits(text) or read_edits(asked.words)
+    # Of a list, "make 3 darker" means the third palette.
+    numbered = edits and all(e.kind in TONES and e.target == edits[0].target for e in edits)
+    if len(shown.drafts) > 1 and numbered and edits[0].target.isdecimal():
+        shown = shown.chosen(int(edits[0].target))
+        edits = [replace(edit, target="") for edit in edits]
+    if edits:
+        return _edit(turn, search, shown, edits)
     query, searcher = turn.app.words.read(asked.words), turn.app.searcher
     if not query.terms:
         raise turn.refusal("palette.what_to_change")
-    if len(shown.drafts) == 1 and all(term.senses for term in query.terms):
-        draft = searcher.restyled(shown.drafts[0], query)
-        if draft != shown.drafts[0]:
-            return palettes.show(turn, search, Selection((draft,), shown.name))
+    if all(term.senses for term in query.terms):
+        drafts = tuple(searcher.restyled(draft, query) for draft in shown.drafts)
+        if drafts != shown.drafts:
+            brief = searching.refined(search, asked.words) if shown.name else search
+            return palettes.show(turn, brief, replace(shown, drafts=drafts, pictures=()))
     wishes = shown.drafts[0].wishes
     brief = replace(search, page=()) if shown.name else Search()
     brief = searching.refined(brief, " ".join([asked.words, *wishes.exact]))
@@ -125,15 +144,17 @@ def swap(turn: Turn, asked: Arguments) -> Reply:
 
 def resize(turn: Turn, asked: Arguments) -> Reply:
     """Changes the number of colours."""
-    edits = read_edits(turn.message.text)
+    search, shown, text = _narrowed(turn)
+    edits = read_edits(text)
     if not edits and asked.count is not None:
         edits = [Edit("grow" if asked.relative else "size", asked.count)]
-    return _edit(turn, *_in_hand(turn), edits)
+    return _edit(turn, search, shown, edits)
 
 
 def make_readable(turn: Turn, _: Arguments) -> Reply:
     """Adjusts the palette until its text pair passes, or as the message says."""
-    return _edit(turn, *_in_hand(turn), read_edits(turn.message.text) or [Edit("readable")])
+    search, shown, text = _narrowed(turn)
+    return _edit(turn, search, shown, read_edits(text) or [Edit("readable")])
 
 
 def find_pictures(turn: Turn, asked: Arguments) -> Reply:
@@ -183,6 +204,15 @@ def _in_hand(turn: Turn) -> tuple[Search, Selection]:
     return search, palettes.stored(turn, search)
 
 
+def _narrowed(turn: Turn) -> tuple[Search, Selection, str]:
+    """The same, down to one of a list if the message names it; and the rest of the message."""
+    search, shown = _in_hand(turn)
+    place, rest = read_choice(turn.message.text)
+    if place is None or len(shown.drafts) == 1:
+        return search, shown, turn.message.text
+    return search, shown.chosen(place), rest
+
+
 def _all_on_screen(turn: Turn, search: Search) -> tuple[str, ...]:
     return tuple(turn.app.gallery.shown(search.page, turn.view))
 
@@ -199,8 +229,11 @@ def _pointed_at(turn: Turn, shown: Selection, asked: Arguments) -> Selection:
 
 
 def _on_colours(turn: Turn, asked: Arguments, edit: Edit) -> Reply:
-    search, shown = _in_hand(turn)
-    edits = read_edits(turn.message.text)
+    search, shown, text = _narrowed(turn)
+    edits = read_edits(text)
+    if not edits and text != turn.message.text:
+        # "Keep the second one" picks a palette, and "change the second one" varies it.
+        return (palettes.more if edit.kind == "swap" else palettes.show)(turn, search, shown)
     if not edits:
         places = asked.places.among(shown.size)
         edits = [replace(edit, target=str(place)) for place in places or ()]
@@ -217,10 +250,15 @@ def _edit(turn: Turn, search: Search, shown: Selection, edits: Sequence[Edit]) -
         size = int(edits[0].amount) + (shown.size if edits[0].kind == "grow" else 0)
         return palettes.show(turn, search, _resized(turn, shown, size))
     changed = shown.edited(edits)
-    if changed.drafts == shown.drafts and search.about_palettes:
+    if search.about_palettes and changed.drafts == palettes.stored(turn, search).drafts:
         readable = all(edit.kind == "readable" for edit in edits)
         raise turn.refusal("palette.readable_already" if readable else "palette.unchanged")
-    return palettes.show(turn, search, changed)
+    reply = palettes.show(turn, search, changed)
+    if changed.palettes == shown.palettes and all(edit.kind == "remove" for edit in edits):
+        post = reply.posts[0]
+        text = f"{turn.say('palette.absent_already')}\n{post.text}"
+        return replace(reply, posts=(replace(post, text=text),))
+    return reply
 
 
 def _resized(turn: Turn, shown: Selection, size: int | None) -> Selection:

@@ -58,7 +58,7 @@ def own_export_buttons(palette: Palette) -> ButtonRow:
 
 def for_page(turn: Turn, found: SearchResult) -> Selection:
     """The palette that goes with a page of results."""
-    draft = Draft.of(turn.app.searcher.page_palette(found), found.query)
+    draft = Draft.of(turn.app.searcher.page_palette(found, turn.view), found.query)
     return Selection((draft,), wording.headline(found.query, turn.language))
 
 
@@ -155,9 +155,13 @@ def show_several(turn: Turn, action: actions.ShowPalettes) -> Reply:
     return show(turn, search, for_search(turn, search))
 
 
-def more(turn: Turn, search: Search) -> Reply:
-    """Shows the next palettes of a list, or variations on the one that is open."""
-    shown = stored(turn, search)
+def pressed_more(turn: Turn, action: actions.MorePalettes) -> Reply:
+    search = turn.search(action.token)
+    return more(turn, search, stored(turn, search))
+
+
+def more(turn: Turn, search: Search, shown: Selection) -> Reply:
+    """Shows the next palettes of a list, or variations on a single one."""
     if len(shown.drafts) == 1:
         shown = Selection((), shown.name, like=shown.drafts[0])
     skip = shown.earlier + len(shown.drafts)

@@ -151,9 +151,7 @@ _TABLE = (
     button(actions.ChoosePalette, palette_requests.pressed_choose, intent=Intent.PALETTE),
     button(actions.EditPalette, palette_requests.pressed_edit, intent=Intent.PALETTE),
     button(actions.PalettePictures, palette_requests.pressed_pictures, intent=Intent.SEARCH),
-    button(
-        actions.MorePalettes, lambda t, a: palettes.more(t, t.search(a.token)), intent=Intent.MORE
-    ),
+    button(actions.MorePalettes, palettes.pressed_more, intent=Intent.MORE),
     button(actions.ExportPalettes, palettes.export_shown, intent=Intent.EXPORT),
     button(actions.ExportSwatches, palettes.export_own, intent=Intent.EXPORT),
     button(actions.Keep, lambda t, a: boards.keep(t, [a.digest]), intent=Intent.KEEP),
@@ -237,6 +235,7 @@ _TYPED = (
     typed(Label.PALETTE_CONTRAST, palette_requests.make_readable),
     typed(Label.PALETTE_SHOW, palette_requests.show_details),
     typed(Label.PALETTE_PICTURES, palette_requests.find_pictures),
+    typed(Label.PALETTE_MORE, palette_requests.more),
     typed(Label.PALETTE_EXPORT, palette_requests.export),
     *(typed(label, handler) for label, handler in boards_typed.HANDLERS.items()),
     typed(Label.EXPORT, boards_typed.export),

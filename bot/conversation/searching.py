@@ -137,11 +137,8 @@ def show_clutter(turn: Turn, action: actions.ShowClutter) -> Reply:
 
 
 def more(turn: Turn, action: actions.More) -> Reply:
-    """Shows the next page, or more palettes."""
-    current = turn.search(action.token)
-    if current.about_palettes:
-        return palettes.more(turn, current)
-    return pages.show(turn, _next_page(current))
+    """Shows the next page."""
+    return pages.show(turn, _next_page(turn.search(action.token)))
 
 
 def reject(turn: Turn, _: Arguments) -> Reply:

@@ -12,6 +12,14 @@ from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.services import Services
 from bot.conversation.turn import Turn
 from bot.people.history import Question
+from core.palettes.phrases import (
+    MAX_EDIT_LENGTH,
+    names_palette,
+    names_pictures,
+    read_choice,
+    read_edits,
+    read_next_brief,
+)
 from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
@@ -26,7 +34,27 @@ def read(turn: Turn, text: str) -> Reading:
         return Reading(Label.REFINE, Arguments(words=text))
     if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
         return Reading(label, arguments(text, label))
+    if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:
+        return _about_palette(turn, text, reading.label, screen) or reading
     return reading
+
+
+def _about_palette(turn: Turn, text: str, label: Label, screen: Screen) -> Reading | None:
+    """Another reading, for words that are a search or a refinement only with no palette in view."""
+    meant = None
+    if screen is not Screen.PALETTE:
+        if label is Label.REFINE and names_palette(text) and read_edits(text):
+            meant = Label.PALETTE_ADJUST
+    elif label is Label.PALETTE_MORE and names_pictures(text):
+        meant = Label.PALETTE_PICTURES
+    elif label is Label.PALETTE and read_choice(text)[0]:
+        meant = Label.PALETTE_MORE
+    elif label is Label.SEARCH or (label is Label.PALETTE_SIZE and not read_edits(text)):
+        if read_edits(text) and all(t.via is Via.COLOUR for t in turn.app.words.read(text).terms):
+            meant = Label.PALETTE_ADJUST
+        elif words := read_next_brief(text):
+            return Reading(Label.PALETTE, arguments(words, Label.PALETTE))
+    return Reading(meant, arguments(text, meant)) if meant else None
 
 
 def is_chatter(services: Services, message: Message) -> bool:

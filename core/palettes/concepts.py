@@ -88,9 +88,12 @@ def fingerprint() -> int:
 
 def relatedness(text: str, encode: Encode) -> Floats:
     """For each concept: the text's cosine with its names, plus that with its palette as stripes."""
-    keys, centres = _table()
-    vector = encode([text])[0] - centres[int(is_chinese(text))]
-    return np.asarray(keys @ vector / np.linalg.norm(vector))
+    return along(encode([text])[0] - _table()[1][int(is_chinese(text))])
+
+
+def along(direction: Floats) -> Floats:
+    """The same for a direction in the picture model's space."""
+    return np.asarray(_table()[0] @ direction / np.linalg.norm(direction))
 
 
 def spelled(text: str) -> str:

@@ -47,7 +47,7 @@ Kind: TypeAlias = Literal[
 ]
 Mask: TypeAlias = NDArray[np.bool_]
 
-_TONES: dict[str, Callable[[Colours, float], Colours]] = {
+TONES: dict[str, Callable[[Colours, float], Colours]] = {
     "warmth": adjust.warmer,
     "lightness": adjust.lighter,
     "vividness": adjust.more_vivid,
@@ -106,7 +106,7 @@ def _apply(draft: Draft, edit: Edit) -> Draft:
         case "keep" | "release":
             chosen = _find(draft, edit.target) if edit.target else np.ones_like(draft.kept)
             kept = draft.kept | chosen if edit.kind == "keep" else draft.kept & ~chosen
-            return _wishing(draft, exact=tuple(map(to_hex, draft.colours[kept])))
+            return _keeping(draft, kept)
         case "swap":
             return _swapped(draft, edit)
         case "add":
@@ -121,18 +121,21 @@ def _apply(draft: Draft, edit: Edit) -> Draft:
 
 
 def _toned(draft: Draft, edit: Edit) -> Draft:
-    """A colour goes only as far as it can without turning into another, or into an avoided one."""
-    colours = draft.colours
-    steps = [_TONES[edit.kind](colours, edit.amount * part) for part in (1, 0.6, 0.3)]
-    places = np.flatnonzero(_find(draft, edit.target))
+    steps = [TONES[edit.kind](draft.colours, edit.amount * part) for part in (0.3, 0.6, 1)]
+    return stepped(draft, steps, edit.target)
+
+
+def stepped(draft: Draft, steps: Iterable[Colours], target: str = "") -> Draft:
+    """Each colour goes as far along the steps as it can without becoming another, or avoided."""
+    colours, places = draft.colours, np.flatnonzero(_find(draft, target))
     gaps = distances(colours, colours)
-    for step in reversed(steps):
+    for step in steps:
         allowed = ~shades_of(draft.wishes.avoided, step) | shades_of(draft.wishes.avoided, colours)
         for place in places[allowed[places]]:
             bar = np.minimum(gaps[place], 0.7 * DISTINCT)
             if (distances(step[[place]], colours)[0] >= bar).all():
                 colours[place] = step[place]
-    return recoloured(draft, colours)
+    return _recoloured(draft, colours)
 
 
 def _resized(draft: Draft, size: int) -> Draft:
@@ -148,7 +151,7 @@ def _resized(draft: Draft, size: int) -> Draft:
         colours = colours[fewer(colours, named, size)]
     while len(colours) < size:
         colours = np.vstack([colours, companion(colours, draft.wishes)])
-    return recoloured(draft, colours)
+    return _recoloured(draft, colours)
 
 
 def _swapped(draft: Draft, edit: Edit) -> Draft:
@@ -168,7 +171,7 @@ def _replaced(draft: Draft, colours: Colours, chosen: Mask) -> Draft:
         unlike = np.vstack([from_hex(draft.swapped_out), colours[place]])
         colours[place] = companion(colours[~chosen], draft.wishes, unlike)
         chosen[place] = False
-    return recoloured(draft, colours)
+    return _recoloured(draft, colours)
 
 
 def _tinted(draft: Draft, edit: Edit) -> Draft:
@@ -177,7 +180,7 @@ def _tinted(draft: Draft, edit: Edit) -> Draft:
     lab = to_lab(colours[chosen])
     lab[:, 1:] = (lab[:, 1:] + to_lab(from_hex([colour_code(edit.colour)]))[:, 1:]) / 2
     colours[chosen] = to_rgb(lab)
-    return recoloured(draft, colours)
+    return _recoloured(draft, colours)
 
 
 def _added(draft: Draft, edit: Edit) -> Draft:
@@ -195,7 +198,7 @@ def _added(draft: Draft, edit: Edit) -> Draft:
         is_new = distances(model, colours).min() >= DISTINCT and edit.target != "accent"
         fits = is_new and not shades_of(wishes.avoided, model)[0]
         colour = model if fits else companion(colours, wishes, model)
-    return recoloured(replace(draft, wishes=wishes), np.vstack([colours, colour]))
+    return _recoloured(replace(draft, wishes=wishes), np.vstack([colours, colour]))
 
 
 def _asked_for(name: str, others: Colours, wishes: Wishes) -> tuple[Colours, Wishes]:
@@ -220,7 +223,7 @@ def _removed(draft: Draft, target: str) -> Draft:
     if not target.startswith("#"):
         left = colours[~_find(draft, target)]
         check_size(len(left))
-        return recoloured(draft, left)
+        return _recoloured(draft, left)
     gone = shades_of([target], colours)
     wishes = replace(
         draft.wishes,
@@ -258,7 +261,7 @@ def _readable(draft: Draft) -> Draft:
     for first, second in sorted(choices, key=lambda both: costs[0][both[0]] + costs[1][both[1]]):
         if contrast(tuple(options[0][first].tolist()), tuple(options[1][second].tolist())) >= AA:
             colours[[dark, light]] = options[0][first], options[1][second]
-            return recoloured(draft, colours)
+            return _recoloured(draft, colours)
     raise Problem("palette_no_pair")
 
 
@@ -294,11 +297,19 @@ def _like(palette: Palette, code: str) -> Mask:
     return next((found for found in tries if found.any()), tries[-1])
 
 
-def _wishing(draft: Draft, exact: tuple[str, ...]) -> Draft:
-    return replace(draft, wishes=replace(draft.wishes, exact=exact))
+def _keeping(draft: Draft, kept: Mask) -> Draft:
+    """A kept colour takes the place of the named one that it stood for."""
+    colours, named = draft.colours, draft.wishes.named
+    standing = distances(from_hex(named), colours).argmin(axis=1)
+    wishes = replace(
+        draft.wishes,
+        exact=tuple(map(to_hex, colours[kept])),
+        named=tuple(code for code, place in zip(named, standing, strict=True) if not kept[place]),
+    )
+    return replace(draft, wishes=wishes)
 
 
-def recoloured(draft: Draft, colours: Colours) -> Draft:
+def _recoloured(draft: Draft, colours: Colours) -> Draft:
     """Shares stay if the number of colours does. Wishes for colours that have gone are dropped."""
     palette = with_shares(colours)
     if len(palette) == len(draft.palette):

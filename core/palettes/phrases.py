@@ -14,7 +14,7 @@ from core.palettes.names import colour_code, known_names
 from lexicon.script import is_chinese, normalise
 from lexicon.spreadsheet import read_rows
 
-_MAX_LENGTH = 400
+MAX_EDIT_LENGTH = 400
 _SLIGHTLY, _MUCH = 0.6, 1.7
 
 
@@ -79,6 +79,17 @@ _NUMBERED = re.compile(
     rf"|(?<![\d#a-z])(\d)(?![\da-z])|(?:number|colou?r|swatch) ({_COUNT})\b"
 )
 _LEADING = re.compile(rf"(?:(first)|last) ({_COUNT})\b(?<!one)|(?:(前)|后)({_CHINESE_COUNT})[个种]")
+_THE_PALETTE = re.compile(r"\b(?:the|this|that|my) palette\b|(?:把|这[个组套])(?:配色|色板)")
+_PICTURES = re.compile(r"\b(?:pictures?|photos?|images?|pics?)\b|图|照片")
+_NEXT_BRIEF = re.compile(
+    r"(?:(?:what|how) about|(?:now |and )?(?:some|one|something|the same) for) (.+)"
+    r"|(.+) colou?rs|那?(.+?)的?(?:呢|色系|颜色)"
+)
+_CHOICE = re.compile(
+    rf"\b({'|'.join(_ORDINALS)}) (?:one|palette|row|option)\b"
+    rf"|\b(?:palette|row|option) (?:number |#)?({_COUNT})\b"
+    r"|第 ?([一二三四五\d]) ?(?:[组套行排]|个(?:配色|方案))|方案 ?([一二三四五\d])"
+)
 _CLAUSE = re.compile(
     r"[,;!?。，；、\n]|\.(?!\d)|\b(?:and|but|then)\b|但是?|然后|并且|而且|同时|和(?<!柔和)(?<!饱和)"
     r"|(?=其[他它余])| (?=[\u3400-\u9fff])(?<=[\u3400-\u9fff] )"
@@ -88,7 +99,7 @@ _COMPARATIVES = {"bluer": "blue", "greener": "green", "redder": "red", "pinker":
 
 def read_edits(text: str) -> list[Edit]:
     """The edits that a message asks for, in the order to apply them. Empty if it has none."""
-    text = normalise(text[:_MAX_LENGTH])
+    text = normalise(text[:MAX_EDIT_LENGTH])
     for comparative, colour in _COMPARATIVES.items():
         text = text.replace(comparative, f"more {colour}")
     edits: list[Edit] = []
@@ -106,6 +117,29 @@ def read_edits(text: str) -> list[Edit]:
     dropped = [edit for edit in edits if edit.kind == "remove" and edit.target.isdecimal()]
     others = sorted((edit for edit in edits if edit not in dropped), key=lambda e: e.kind != "keep")
     return list(dict.fromkeys(others + sorted(dropped, key=lambda edit: -int(edit.target))))
+
+
+def names_palette(text: str) -> bool:
+    """Whether a message speaks of "the palette"."""
+    return bool(_THE_PALETTE.search(normalise(text)))
+
+
+def names_pictures(text: str) -> bool:
+    return bool(_PICTURES.search(normalise(text)))
+
+
+def read_next_brief(text: str) -> str:
+    """The words in "barbie colours" or "what about autumn?", or an empty string."""
+    match = None if names_pictures(text) else _NEXT_BRIEF.fullmatch(normalise(text).strip(" ?.!。"))
+    return next(filter(None, match.groups())) if match else ""
+
+
+def read_choice(text: str) -> tuple[int | None, str]:
+    """The palette that a message picks from a list, and the rest: "the second one", "palette 2"."""
+    plain = normalise(text[:MAX_EDIT_LENGTH])
+    if not (match := _CHOICE.search(plain)):
+        return None, text
+    return _count(match), _CHOICE.sub(" ", plain, count=1)
 
 
 def read_size(text: str) -> tuple[int | None, str]:

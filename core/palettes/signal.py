@@ -15,7 +15,10 @@ from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
 
 # Set on the gallery, so that scores have the scale that `Signal` asks for.
-_UNRELATED, _UNRELATED_PER_CHROMA, _SPREAD = 18.0, 0.5, 8.0
+_UNRELATED, _UNRELATED_PER_CHROMA = 20.0, 0.5
+_SPREAD, _SPREAD_PER_CHROMA = 5.0, 0.08
+_PER_DOUBLING = 7.0
+"""The CIELAB distance that half or twice the share counts as. Set by eye on the gallery."""
 _AXES = np.array([0.7, 1.2, 1.2], dtype=np.float32)
 """A photograph of a colour is often darker than the colour, but seldom of another hue."""
 
@@ -31,16 +34,21 @@ def palette_signal(palette: Palette) -> Signal:
     lab = to_lab(colours_of(palette))
     # Nearly every picture has something like black and white, so vivid colours say more.
     chroma = np.hypot(lab[:, 1], lab[:, 2])
-    weights = np.sqrt([swatch.share for swatch in palette]) * (15 + chroma)
+    shares = np.array([max(swatch.share, 0.01) for swatch in palette], dtype=np.float32)
+    weights = np.sqrt(shares) * (15 + chroma)
     weights = (weights / weights.sum()).astype(np.float32)
     unrelated = _UNRELATED + _UNRELATED_PER_CHROMA * (weights @ chroma)
+    spread = _SPREAD + _SPREAD_PER_CHROMA * (weights @ chroma)
     targets = lab * _AXES
 
     def score(pictures: Pictures) -> Floats:
         own = np.ascontiguousarray((pictures.lab * _AXES).T)
         gaps = np.array([np.linalg.norm(own - one[:, None, None], axis=0) for one in targets])
-        missing = weights @ gaps.min(axis=1)
-        foreign = (gaps.min(axis=0) * pictures.shares.T).sum(axis=0)
-        return np.asarray((unrelated - 0.6 * missing - 0.4 * foreign) / _SPREAD)
+        # A speck does not stand for a main colour, nor does an accent excuse a whole field.
+        ratios = np.log2(np.maximum(pictures.shares.T, 0.01) / shares[:, None, None])
+        missing = weights @ (gaps + _PER_DOUBLING * np.maximum(-ratios, 0)).min(axis=1)
+        excused = (gaps + _PER_DOUBLING * np.maximum(ratios - 1, 0)).min(axis=0)
+        foreign = (excused * pictures.shares.T).sum(axis=0)
+        return np.asarray((unrelated - 0.6 * missing - 0.4 * foreign) / spread)
 
     return Signal(Reason("palette"), score, rough=score)

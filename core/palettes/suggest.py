@@ -1,6 +1,7 @@
 """Palettes for a query, and for the pictures that it found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -10,13 +11,13 @@ from core.imaging.colour import to_lab, to_rgb
 from core.imaging.palette import DESIGN_COLOURS, Palette, shared_palette
 from core.palettes.adjust import Colours, distances, from_hex
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
-from core.palettes.concepts import concepts
-from core.palettes.editing import Draft, recoloured
-from core.palettes.names import shades_of
+from core.palettes.concepts import along, concepts, relatedness
+from core.palettes.editing import Draft, stepped
 from core.palettes.themes import in_mood, themes, themes_like
 from core.palettes.wishes import Wishes, read_wishes
 from lexicon.errors import Problem
 from lexicon.meanings import Encode
+from lexicon.mood import Floats
 from lexicon.query import Query
 from lexicon.vocabulary import Lexicon
 
@@ -24,6 +25,7 @@ _DIFFERENT = 11.0
 """The least mean CIELAB distance between the colours that two offers are free to choose."""
 _PATIENCE = 100
 """After this many themes in a row that look like earlier offers, there are no more."""
+_MOOD_TURNS = 3
 
 # For a page of results. Set by eye on the gallery.
 _SEEN_COLOURS, _OPTIONS = 20, 40
@@ -50,7 +52,7 @@ def suggest_palettes(
     wishes, terms = read_wishes(query)
     if not (query.terms or typical or any(map(str.isalpha, query.text))):
         return []
-    found = themes(query, terms, wishes, lexicon, encode, from_hex(typical))
+    found = themes(query, terms, wishes, lexicon, _relating(encode), from_hex(typical))
     return list(map(with_shares, islice(_different(found, wishes, size), skip, skip + count)))
 
 
@@ -64,9 +66,11 @@ def variations(draft: Draft, count: int, skip: int = 0) -> list[Palette]:
 
 def restyled(draft: Draft, query: Query, lexicon: Lexicon) -> Draft:
     """Gives a draft's free colours the mood of the words. Other words leave it as it is."""
-    colours = in_mood(draft.colours, query.terms, lexicon)
-    staying = draft.kept | shades_of(draft.wishes.avoided, colours)
-    return recoloured(draft, np.where(staying[:, None], draft.colours, colours))
+    steps = [draft.colours]
+    # A mood near the middle of all moods takes several turns to show.
+    while len(steps) <= _MOOD_TURNS and _apart(steps[0], steps[-1]) < _DIFFERENT / 2:
+        steps.append(in_mood(steps[-1], query.terms, lexicon))
+    return stepped(draft, steps[1:])
 
 
 def page_palette(
@@ -75,11 +79,13 @@ def page_palette(
     images: Sequence[Image.Image],
     *,
     encode: Encode | None = None,
+    direction: Floats | None = None,
     typical: Sequence[str] = (),
 ) -> Palette:
     """The palette for the query that its results bear out best, moved towards their colours.
 
-    The commonest colours of nine unrelated pictures would be a jumble.
+    The commonest colours of nine unrelated pictures would be a jumble. `direction` is what sets
+    their embeddings apart. It stands for the text, which takes longer to encode than to search by.
     """
     wishes, terms = read_wishes(query)
     if not images:
@@ -90,8 +96,9 @@ def page_palette(
     # A colour that is rare in the pictures counts as further away.
     rarity = _RARE * np.log(shares.max() / shares)
     if query.terms:
+        relate = _relating(encode, direction)
         options = list(
-            islice(themes(query, terms, wishes, lexicon, encode, from_hex(typical)), _OPTIONS)
+            islice(themes(query, terms, wishes, lexicon, relate, from_hex(typical)), _OPTIONS)
         )
     else:
         options = list(concepts().colours[np.argsort(-concepts().likeness(colours[:8]))[:_OPTIONS]])
@@ -114,6 +121,14 @@ def page_palette(
 def look_alike(first: Palette, second: Palette) -> bool:
     """Whether two palettes are too close to be offered as different ones."""
     return _apart(colours_of(first), colours_of(second)) < _DIFFERENT / 2
+
+
+def _relating(
+    encode: Encode | None, direction: Floats | None = None
+) -> Callable[[str], Floats] | None:
+    if direction is not None and direction.any():
+        return lambda _: along(direction)
+    return partial(relatedness, encode=encode) if encode else None
 
 
 def _different(

@@ -1,7 +1,7 @@
 """Finds the palettes that a query is about, before its named colours are worked in."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -22,11 +22,10 @@ from core.palettes.adjust import (
     to_oklch,
 )
 from core.palettes.compose import NO_COLOURS, colours_of, fewer, without
-from core.palettes.concepts import concepts, names_in, relatedness, spelled
+from core.palettes.concepts import concepts, names_in, spelled
 from core.palettes.names import shades_of
 from core.palettes.wishes import Wishes
 from lexicon.glossary import colour_name
-from lexicon.meanings import Encode
 from lexicon.mood import PLEASURE, Floats, Mood
 from lexicon.query import Query, Term, Via
 from lexicon.script import is_chinese
@@ -69,17 +68,20 @@ def themes(
     terms: Sequence[Term],
     wishes: Wishes,
     lexicon: Lexicon,
-    encode: Encode | None,
+    relate: Callable[[str], Floats] | None,
     typical: Colours,
 ) -> Iterator[Colours]:
-    """Best first. `terms` are those of the query that name no colour."""
+    """Best first. `terms` are those of the query that name no colour.
+
+    `relate` says how near each concept is to a text. The colour engine has none.
+    """
     phrase = _phrase(query)
     named = _named(phrase, terms, lexicon)
     wanted = [one for one in named if one.weight > 0]
     has_moods = any(term.senses for term in terms)
-    if encode is None and has_moods:
+    if relate is None and has_moods:
         wanted = [one for one in wanted if not one.is_mood]
-    related = relatedness(phrase, encode) if encode and phrase else None
+    related = relate(phrase) if relate and phrase else None
     if related is None and not wanted and not len(typical) and (has_moods or not wishes.wanted):
         yield from _from_scale(replace(query, terms=tuple(terms)), wishes, lexicon)
         return

@@ -68,6 +68,7 @@ class Label(StrEnum):
     PALETTE_CONTRAST = auto()
     PALETTE_SHOW = auto()
     PALETTE_PICTURES = auto()
+    PALETTE_MORE = auto()
     PALETTE_EXPORT = auto()
     LIBRARY = auto()
     HELP = auto()
@@ -84,6 +85,7 @@ class Label(StrEnum):
 
 _INTENTS = {
     Label.PALETTE_PICTURES: "search",
+    Label.PALETTE_MORE: "more",
     Label.PALETTE_EXPORT: "export",
     Label.LIKED: "board",
     **dict.fromkeys((Label.REVERSE, Label.STRENGTHEN), "refine"),
@@ -126,7 +128,7 @@ _ON_SCREEN: dict[Screen, dict[str, Label]] = {
     },
     Screen.PALETTE: {
         **dict.fromkeys(("tone", "same_but", "refine", "strengthen"), Label.PALETTE_ADJUST),
-        **dict.fromkeys(("reject", "dislike", "count"), Label.MORE),
+        **dict.fromkeys(("more", "reject", "dislike", "count", "similar"), Label.PALETTE_MORE),
         **dict.fromkeys(("export", "save", "download"), Label.PALETTE_EXPORT),
         **dict.fromkeys(("open", "vote_up"), Label.PALETTE_CHOOSE),
         **dict.fromkeys(("keep", "keep_replace", "palette_lock"), Label.PALETTE_LOCK),
