@@ -34,7 +34,9 @@ PAGES = ("/", "/rate", "/annotate", "/health")
 
 def buttons_in(reply: dict) -> dict[str, str]:
     """The data of the first button of each kind."""
-    rows = (row for post in reply["posts"] for row in (*post["choices"], *post["buttons"]))
+    tiles = (tile for post in reply["posts"] for tile in (post["figure"] or {}).get("tiles", ()))
+    rows = [tile["buttons"] for tile in tiles]
+    rows += (row for post in reply["posts"] for row in post["buttons"])
     found = [button["data"] for row in rows for button in row if button["data"]]
     return {data.partition(":")[0]: data for data in reversed(found)}
 

@@ -224,7 +224,9 @@ class Searcher:
 
     def explain(self, request: SearchRequest, view: View, person: int, digest: str) -> Picture:
         """One picture, with the reasons that this search has for it."""
-        picture, likeness = self.gallery.picture(digest, view), self._likeness(request, view)
+        # A result outlives the examples that led to it.
+        examples = replace(request, liked=tuple(self.gallery.shown(request.liked, view)))
+        picture, likeness = self.gallery.picture(digest, view), self._likeness(examples, view)
         query = _as_voted_on(self.read(request), request)
         reasons = self._ranker.reasons(query, view, person, picture.id, likeness)
         return replace(picture, reasons=reasons)

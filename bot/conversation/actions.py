@@ -114,6 +114,12 @@ class SearchFor(Action, wire="word"):
 class More(OnSearch, wire="more"): ...
 
 
+class Scroll(OnSearch, wire="scroll"):
+    """Asks for a page's pictures from this place on, counted from 0."""
+
+    start: Annotated[int, Field(ge=0)]
+
+
 class Undo(OnSearch, wire="undo"): ...
 
 

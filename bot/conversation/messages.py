@@ -42,6 +42,10 @@ class Message:
     """A plain reply to one of our posts in a group, which may be meant for the other members."""
     max_file_bytes: int | None = None
     """The largest file that the channel can send back, if it has a limit."""
+    picture_names: tuple[str, ...] = ()
+    """The file names of `pictures`, if the channel has them."""
+    screen: tuple[Action, ...] | None = None
+    """Those of the buttons in sight, from a channel in which people can go back to older posts."""
 
     @property
     def group(self) -> int | None:

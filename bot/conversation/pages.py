@@ -107,12 +107,13 @@ def aspect_buttons(turn: Turn, token: str) -> ButtonRow:
 def _page(turn: Turn, search: Search, staying: Sequence[str]) -> SearchResult:
     """The search's best pictures, around those that stay in their places."""
     searcher, kept = turn.app.searcher, {}
-    for place, digest in enumerate(staying[: search.size]):
+    for place, digest in enumerate(staying):
         if digest:
             with suppress(PictureGone):
                 kept[place] = searcher.explain(search, turn.view, turn.person, digest)
     request = replace(search, seen=(*search.seen, *(picture.hash for picture in kept.values())))
-    free = search.size - len(kept)
+    # A page that has grown by scrolling may have pictures that stay beyond its size.
+    free = max(search.size, max(kept, default=0) + 1) - len(kept)
     found = searcher.search(request, turn.view, turn.person, max(free, 1))
     pictures = list(found.pictures[:free])
     if not (pictures or kept or search.seen) and (found.shortfall or found.set_aside):

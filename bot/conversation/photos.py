@@ -7,12 +7,15 @@ from bot.conversation import actions, pages, palettes, searching
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.messages import MAX_PICTURES, Card, Intent, Post, Reply
-from bot.conversation.turn import Turn
+from bot.conversation.turn import Refusal, Turn
 from bot.people.history import Search
 from bot.texts import traits, wording
+from core.imaging.decoding import PictureError
 from core.imaging.palette import packed
 from core.search import NoReadablePhoto, Profile
 from lexicon.script import normalise
+
+MAX_NAME_LENGTH = 60
 
 
 def interpret(turn: Turn, caption: str) -> tuple[Intent, Callable[[], Reply]]:
@@ -74,6 +77,21 @@ def _profiled(turn: Turn) -> tuple[Profile, list[str]]:
     try:
         profile = turn.app.searcher.profile(turn.message.pictures, turn.language, turn.view)
     except NoReadablePhoto as error:
+        if len(error.problems) > 1:
+            raise Refusal("\n".join(_left_out(turn, error.problems))) from None
         raise turn.refusal(f"photo.{error.problems[0].reason}") from None
-    reasons = [turn.say(f"photo.{error.reason}") for error in profile.problems.values()]
-    return profile, [turn.say("photo.left_out", count=len(reasons), reason=r) for r in reasons[:1]]
+    return profile, _left_out(turn, profile.problems)
+
+
+def _left_out(turn: Turn, problems: dict[int, PictureError]) -> list[str]:
+    """A line on each photo that cannot be read, by its file's name or else by its number."""
+    names = dict(enumerate(turn.message.picture_names))
+    return [
+        turn.say(
+            "photo.left_out_named",
+            name=wording.shortened(names.get(place, ""), MAX_NAME_LENGTH)
+            or turn.say("photo.numbered", number=place + 1),
+            reason=turn.say(f"photo.{error.reason}"),
+        )
+        for place, error in problems.items()
+    ]

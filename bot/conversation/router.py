@@ -65,6 +65,7 @@ class Conversation:
             turn = self._admitted(message, notify)
             if isinstance(turn, Reply):
                 return turn
+            screens.adopt(turn)
             intent, handle = _interpret(turn)
             reply = replace(handle(), intent=intent)
             screens.note(turn, reply)

@@ -6,11 +6,11 @@ A screen is the buttons of a post: the one replied to, or else the last that sho
 from collections.abc import Sequence
 
 from bot.conversation import actions
-from bot.conversation.actions import Action
+from bot.conversation.actions import Action, OnSearch
 from bot.conversation.describing import best_among
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.intents.labels import Screen
-from bot.conversation.messages import Intent, Reply
+from bot.conversation.messages import Intent, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import wording
@@ -39,13 +39,29 @@ def screen_of(turn: Turn) -> Screen:
 def note(turn: Turn, reply: Reply) -> None:
     """Makes the reply the person's screen, if it shows something."""
     history, where = turn.services.history, (turn.person, turn.message.chat)
+    if isinstance(turn.message.action, actions.Scroll):
+        return
     if reply.intent is not Intent.HIDE:
         history.note_hidden(*where, ())
-    for post in reply.posts:
-        buttons = [b.action for row in (*post.choices, *post.buttons) for b in row if b.action]
-        if _kind(buttons):
-            history.note_screen(*where, [action.data for action in buttons])
-            return
+    if shown := next(filter(None, map(of_post, reply.posts)), None):
+        history.note_screen(*where, [action.data for action in shown])
+
+
+def of_post(post: Post) -> list[Action]:
+    """The screen that a post makes, which is empty if it shows nothing."""
+    buttons = [b.action for row in (*post.choices, *post.buttons) for b in row if b.action]
+    return buttons if _kind(buttons) else []
+
+
+def adopt(turn: Turn) -> None:
+    """Takes the channel's word for what the person is looking at, if it gives one."""
+    history, where = turn.services.history, (turn.person, turn.message.chat)
+    if (screen := turn.message.screen) is None:
+        return
+    data = [action.data for action in screen]
+    if set(data) != set(history.screen(*where)):
+        history.note_screen(*where, data)
+    history.return_to(*where, next((a.token for a in screen if isinstance(a, OnSearch)), ""))
 
 
 def search_in_hand(turn: Turn) -> Search:

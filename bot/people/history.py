@@ -118,6 +118,27 @@ class History:
         token = self._database.value(sql, person, chat)
         return self.get(token, chat) if token else None
 
+    def return_to(self, person: int, chat: int, token: str) -> None:
+        """Makes a search of this chat the current one again. Any other token leaves none."""
+        sql = "SELECT token FROM current_searches WHERE person = ? AND chat = ?"
+        if token == (self._database.value(sql, person, chat) or ""):
+            return
+        with self._database.transaction():
+            sql = "DELETE FROM current_searches WHERE person = ? AND chat = ?"
+            self._database.execute(sql, person, chat)
+            self._database.execute(
+                """INSERT INTO current_searches
+                SELECT ?, chat, token FROM searches WHERE token = ? AND chat = ?""",
+                person,
+                token,
+                chat,
+            )
+
+    def note_page(self, token: str, page: Sequence[str]) -> None:
+        """Replaces a search's page with a longer one."""
+        sql = "UPDATE searches SET state = json_set(state, '$.page', json(?)) WHERE token = ?"
+        self._database.execute(sql, json.dumps(page), token)
+
     def start_over(self, person: int, chat: int) -> None:
         with self._database.transaction():
             for table in ("current_searches", "screens"):

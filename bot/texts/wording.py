@@ -71,11 +71,14 @@ def headline(query: Query, language: Language) -> str:
     return shortened(SEPARATOR.join(names), MAX_READING_LENGTH)
 
 
+def term_reading(term: Term, language: Language) -> str:
+    """How one term was understood."""
+    return _with_degree(term, _explained(term, language), language)
+
+
 def reading(query: Query, language: Language) -> str:
     """How the words were understood, with every substitution shown."""
-    terms = SEPARATOR.join(
-        _with_degree(term, _explained(term, language), language) for term in query.terms
-    )
+    terms = SEPARATOR.join(term_reading(term, language) for term in query.terms)
     line = say(language, "words.reading", terms=shortened(terms, MAX_READING_LENGTH))
     found = tone(query, language)
     return f"{line} — {found}" if found else line

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
@@ -15,9 +14,9 @@ from starlette.staticfiles import StaticFiles
 from bot.conversation.router import Conversation
 from bot.settings import Settings
 from bot.texts import catalogue
-from bot.web import chat, studio
+from bot.web import board, chat, library, studio
+from bot.web.caller import language_in
 from bot.web.guard import HEALTH_PATH, Guard
-from core.gallery import PictureGone
 
 STATIC = Path(__file__).parent / "static"
 
@@ -27,17 +26,9 @@ def create_app(
 ) -> Starlette:
     # Windows may have scripts registered as plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    gallery = conversation.services.app.gallery
-
-    def picture(request: Request) -> Response:
-        try:
-            found = gallery.picture(request.path_params["hash"], gallery.view())
-        except PictureGone:
-            raise HTTPException(404) from None
-        return Response(gallery.preview(found), media_type="image/jpeg")
 
     def texts(request: Request) -> Response:
-        language = chat.language_in(request)
+        language = language_in(request)
         return JSONResponse({key: versions[language] for key, versions in catalogue().items()})
 
     routes = [
@@ -46,9 +37,10 @@ def create_app(
         Route("/annotate", lambda _: FileResponse(STATIC / "annotate.html")),
         Route("/taught", lambda _: FileResponse(STATIC / "taught.html")),
         Route(HEALTH_PATH, lambda _: _health_response(health())),
-        Route("/pictures/{hash}", picture),
         Route("/texts/{language}", texts),
         *chat.routes(conversation),
+        *board.routes(conversation),
+        *library.routes(conversation),
         *studio.routes(conversation),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]

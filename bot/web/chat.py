@@ -1,11 +1,11 @@
 """Turns a posted form into a Message, and streams the progress and the Reply back as JSON lines."""
 
 import asyncio
-import base64
 import json
-import mimetypes
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
@@ -15,14 +15,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from bot.conversation.actions import Vote, parse
-from bot.conversation.drawing import illustrated
-from bot.conversation.messages import MAX_PICTURES, Button, Message, Post, Reply
+from bot.conversation.actions import Erase, parse
+from bot.conversation.messages import MAX_PICTURES, Intent, Message, Notify
 from bot.conversation.router import Conversation
+from bot.conversation.turn import Caller
 from bot.conversation.uploads import room_for
-from bot.people.access import Sender
-from bot.texts import LANGUAGES
-from lexicon.query import Language
+from bot.web.caller import host_of, language_in
+from bot.web.downloads import Downloads
+from bot.web.posts import Json, posts_json
+from bot.web.transcript import Transcript
+from lexicon.reader import MAX_QUERY_LENGTH
 
 WEB_CHAT = 1 << 60
 """Telegram's chat ids have at most 52 bits."""
@@ -39,24 +41,41 @@ class _MemoryParser(MultiPartParser):
     spool_max_size = MAX_REQUEST_BYTES
 
 
+@dataclass(frozen=True)
+class _Sent:
+    """A message, and what the page says of its place in the conversation."""
+
+    message: Message
+    said: str
+    """What stands for it there. Empty for what the page asks by itself, as on scrolling."""
+    post: str
+    """The id of the post whose button was pressed."""
+
+
 def routes(conversation: Conversation) -> list[Route]:
+    downloads = Downloads()
+
     def setup(request: Request) -> Response:
         menu = conversation.menu(language_in(request), owner=True)
         return JSONResponse(
             {"menu": menu, "maxPhotos": MAX_PICTURES, "maxMegabytes": MAX_UPLOAD_MEGABYTES}
         )
 
+    def transcript(request: Request) -> Response:
+        return JSONResponse(Transcript(host_of(conversation, request), WEB_CHAT).entries())
+
     async def receive(request: Request) -> Response:
-        language = language_in(request)
-        host = await run_in_threadpool(lambda: conversation.services.access.host)
+        host = await run_in_threadpool(host_of, conversation, request)
         length = min(
             int(request.headers.get("content-length", MAX_REQUEST_BYTES)), MAX_REQUEST_BYTES
         )
         async with AsyncExitStack() as room:
             if length > _LONGEST_WITHOUT_PHOTOS:
                 await room.enter_async_context(room_for(length))
-            message = await _message(request, Sender(host, language=language))
-            events = _answering(conversation, message, room.pop_all())
+            sent = await _sent(request, host)
+            events = _answering(
+                partial(_answer, conversation, downloads, host, sent), room.pop_all()
+            )
         return StreamingResponse(
             events,
             media_type="application/x-ndjson",
@@ -64,32 +83,63 @@ def routes(conversation: Conversation) -> list[Route]:
             headers={"X-Accel-Buffering": "no"},
         )
 
-    return [Route("/chat/{language}", setup), Route("/chat/{language}", receive, methods=["POST"])]
+    return [
+        Route("/chat/{language}", setup),
+        Route("/chat/{language}", receive, methods=["POST"]),
+        Route("/transcript/{language}", transcript),
+        Route("/files/{key}", downloads.serve),
+    ]
 
 
-def language_in(request: Request) -> Language:
-    for language in LANGUAGES:
-        if language == request.path_params["language"]:
-            return language
-    raise HTTPException(404)
+def _answer(
+    conversation: Conversation, downloads: Downloads, host: Caller, sent: _Sent, notify: Notify
+) -> Json:
+    reply = conversation.respond(sent.message, notify)
+    # Afterwards, since the message may have changed the language, and what may be seen.
+    caller = replace(host, language=host.services.languages.of(host.sender))
+    posts = posts_json(caller, reply)
+    erased = isinstance(sent.message.action, Erase) and bool(posts)
+    if erased or reply.intent is Intent.HIDE:
+        downloads.clear()
+    if sent.said and not any(post.attachment for post in reply.posts):
+        Transcript(caller, WEB_CHAT).add(sent.said, reply.intent, posts, sent.post)
+    return {
+        "posts": [
+            data | {"file": post.attachment and downloads.offer(post.attachment)}
+            for post, data in posts
+        ],
+        "toast": reply.toast,
+        "vote": reply.vote,
+        "intent": reply.intent,
+        "erased": erased,
+    }
 
 
-async def _message(request: Request, sender: Sender) -> Message:
-    form, pictures = await _form(request), []
+async def _sent(request: Request, host: Caller) -> _Sent:
+    form, pictures, names = await _form(request), [], []
     for part in form.getlist("photo"):
         if isinstance(part, UploadFile):
             pictures.append(await part.read())
+            names.append(part.filename or "")
             await part.close()
     await form.close()
-    pressed = "".join(_strings(form, "button"))
-    return Message(
-        sender,
+    text, pressed, label, post = (
+        "".join(_strings(form, name)) for name in ("text", "button", "said", "post")
+    )
+    screen = "".join(_strings(form, "screen")).split("\n")[:MAX_FIELDS]
+    message = Message(
+        host.sender,
         WEB_CHAT,
-        text="".join(_strings(form, "text")),
+        text=text,
         pictures=tuple(pictures),
+        picture_names=tuple(names),
         action=parse(pressed) if pressed else None,
         replied=tuple(map(parse, _strings(form, "replied"))),
+        screen=tuple(parse(data.strip()) for data in screen if data) if "screen" in form else None,
     )
+    photos = host.say("web.photos_sent", count=len(pictures)) if pictures else ""
+    said = "\n".join(filter(None, (photos, text, label)))[:MAX_QUERY_LENGTH]
+    return _Sent(message, said, post)
 
 
 async def _body(request: Request) -> AsyncGenerator[bytes, None]:
@@ -118,11 +168,9 @@ def _strings(form: FormData, name: str) -> tuple[str, ...]:
     return tuple(value for value in form.getlist(name) if isinstance(value, str))
 
 
-def _answering(
-    conversation: Conversation, message: Message, room: AsyncExitStack
-) -> AsyncIterator[str]:
+def _answering(answer_with: Callable[[Notify], Json], room: AsyncExitStack) -> AsyncIterator[str]:
     """Starts the work, which frees `room` as it ends, whether or not anyone is still listening."""
-    loop, gallery = asyncio.get_running_loop(), conversation.services.app.gallery
+    loop = asyncio.get_running_loop()
     progress: asyncio.Queue[str | None] = asyncio.Queue()
 
     def notify(line: str) -> None:
@@ -133,7 +181,7 @@ def _answering(
     async def work() -> str:
         async with room:
             return await run_in_threadpool(
-                lambda: _reply_line(illustrated(conversation.respond(message, notify), gallery))
+                lambda: json.dumps({"reply": answer_with(notify)}) + "\n"
             )
 
     answer = asyncio.create_task(work())
@@ -148,31 +196,3 @@ async def _events(
     while (line := await progress.get()) is not None:
         yield json.dumps({"progress": line}) + "\n"
     yield await answer
-
-
-def _reply_line(reply: Reply) -> str:
-    fields = {"posts": list(map(_post, reply.posts)), "toast": reply.toast, "vote": reply.vote}
-    return json.dumps({"reply": fields}) + "\n"
-
-
-def _post(post: Post) -> dict[str, object]:
-    file = post.attachment
-    attachment = file and {
-        "name": file.name,
-        "download": file.download,
-        "data": base64.b64encode(file.data).decode(),
-        "type": mimetypes.guess_type(file.name)[0],
-    }
-    return {
-        "text": post.text,
-        "attachment": attachment,
-        "choices": [list(map(_button, row)) for row in post.choices],
-        "buttons": [list(map(_button, row)) for row in post.buttons],
-        "replaces": post.replaces,
-    }
-
-
-def _button(button: Button) -> dict[str, object]:
-    vote = button.action.value if isinstance(button.action, Vote) else 0
-    fields = {name: value for name, value in vars(button).items() if name != "action"}
-    return fields | {"data": button.data, "vote": vote}

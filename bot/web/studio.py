@@ -19,7 +19,7 @@ from bot.conversation.turn import Caller
 from bot.people.access import ALL_RIGHTS, Sender
 from bot.texts import wording
 from bot.texts.errors import explain
-from bot.web.chat import language_in
+from bot.web.caller import language_in
 from core.gallery import Picture
 from core.learning.emotion.adjectives import annotatable, is_word, spelt
 from core.learning.emotion.rounds import ROUND_SIZE

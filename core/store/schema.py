@@ -45,6 +45,7 @@ TABLES = (
     TablePolicy("boards", OnRestore.ADD, person="holder", chat="holder"),
     TablePolicy("board_pictures", OnRestore.ADD, keeps_picture=True),
     TablePolicy("board_changes", person="holder", chat="holder"),
+    TablePolicy("transcript", person="person"),
     TablePolicy("screens", person="person", chat="chat"),
     TablePolicy("hidden", OnRestore.ADD, keeps_picture=True),
     TablePolicy("withheld", OnRestore.ADD),

@@ -1,8 +1,8 @@
 // The message being written: its text, its photos and the post that it replies to.
 
+import { thumbnail } from "./controls.js";
 import { startMenu } from "./menu.js";
 import { element, say } from "./page.js";
-import { thumbnail } from "./posts.js";
 
 const [form, field, tray, files, replying, problem, drop] = [
   "composer", "text", "tray", "files", "replying", "problem", "drop",
@@ -23,9 +23,11 @@ export function startComposer(setup, send) {
     submit(send);
   });
   field.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    if (event.shiftKey || isComposing(event)) return;
+    if (event.key === "Enter") form.requestSubmit();
+    else if (!field.value && /^Arrow(Up|Down)$/.test(event.key)) firstPicture()?.focus();
+    else return;
     event.preventDefault();
-    form.requestSubmit();
   });
   document.addEventListener("keydown", onKeyAnywhere);
   replying.querySelector("button").addEventListener("click", () => replyTo(null));
@@ -45,7 +47,7 @@ export function showProblem(line) {
 async function submit(send) {
   const draft = { text: field.value.trim(), photos, post: repliedPost };
   if (!draft.text && !photos.length) return;
-  const buttons = draft.post ? [...draft.post.choices, ...draft.post.buttons].flat() : [];
+  const buttons = draft.post?.buttons.flat() ?? [];
   field.value = "";
   setPhotos([]);
   setRepliedPost(null);
@@ -58,12 +60,17 @@ async function submit(send) {
   setRepliedPost(repliedPost ?? draft.post);
 }
 
+function firstPicture() {
+  return document.querySelector("#stage .current .picture, #stage .mood button");
+}
+
 function isComposing(event) {
   return event.isComposing || event.keyCode === IME_KEY_CODE;
 }
 
 function onKeyAnywhere(event) {
   if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey) return;
+  if (event.target !== field && event.target.matches("input, textarea, select")) return;
   if (event.key === "Escape" && !isComposing(event)) replyTo(null);
   else if (/^\S$/.test(event.key) || event.key === "Process") field.focus();
 }
@@ -71,7 +78,7 @@ function onKeyAnywhere(event) {
 function setRepliedPost(post) {
   repliedPost = post;
   replying.hidden = !post;
-  const text = post?.text.split("\n")[0];
+  const text = post?.figure.summary;
   replying.querySelector("span").textContent = post ? say("web.replying", { text }) : "";
 }
 

@@ -30,6 +30,10 @@ const notice = element("p", { className: "toast", role: "status" });
 let noticeTimer;
 
 export function toast(text) {
+  if (!text) return;
+  // Nothing outside an open dialog is seen or read out.
+  const holder = document.querySelector("dialog[open]") ?? document.body;
+  if (notice.parentNode !== holder) holder.append(notice);
   notice.textContent = text;
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => notice.replaceChildren(), TOAST_MILLISECONDS);
@@ -41,7 +45,7 @@ export function startPage() {
   const links = Object.entries(PAGES).map(([href, key]) =>
     element("a", { href, ariaCurrent: href === location.pathname ? "page" : null }, say(key)),
   );
-  const wordmark = element("span", { className: "wordmark" }, "moodlens");
+  const wordmark = element("a", { className: "wordmark", href: "/#start" }, "moodlens");
   document.body.prepend(
     element("header", { className: "masthead" }, wordmark, element("nav", {}, ...links)),
   );
@@ -50,7 +54,7 @@ export function startPage() {
     const { text, label, placeholder } = node.dataset;
     if (text) node.textContent = say(text);
     if (label) node.ariaLabel = say(label);
-    if (label && node.matches("button")) node.title = say(label);
+    if (label && node.matches("button, .button")) node.title = say(label);
     if (placeholder) node.placeholder = say(placeholder);
   }
 }

@@ -1,21 +1,27 @@
-// The chat's two requests. A failure is an Error whose message is ready to show.
+// The chat page's requests. A failure is an Error whose message is ready to show.
 
 import { language, say } from "./page.js";
 
-const ADDRESS = `/chat/${language}`;
 const GATEWAY_ERRORS = [502, 503, 504];
 
-export async function fetchSetup() {
-  return (await request({})).json();
+// Reads "chat", "transcript", "board", "library" or "indexing".
+export async function read(name) {
+  return (await request(name)).json();
 }
 
-export async function exchange({ text = "", button = "", photos = [], replied = [] }, onProgress) {
+// Returns the board as it is afterwards, with a `notice` if the edit was refused.
+export async function sendEdit(edit) {
+  const headers = { "Content-Type": "application/json" };
+  return (await request("board", { method: "POST", headers, body: JSON.stringify(edit) })).json();
+}
+
+export async function exchange({ photos = [], ...fields }, onProgress = () => {}) {
   const body = new FormData();
-  body.append("text", text);
-  body.append("button", button);
-  for (const data of replied) body.append("replied", data);
-  for (const photo of photos) body.append("photo", photo, "photo");
-  const response = await request({ method: "POST", body });
+  for (const [name, values] of Object.entries(fields)) {
+    for (const value of [values ?? []].flat()) body.append(name, value);
+  }
+  for (const photo of photos) body.append("photo", photo);
+  const response = await request("chat", { method: "POST", body });
   try {
     for await (const line of lines(response.body)) {
       const event = JSON.parse(line);
@@ -28,8 +34,9 @@ export async function exchange({ text = "", button = "", photos = [], replied = 
   throw unreachable();
 }
 
-async function request(options) {
-  const response = await fetch(new URL(ADDRESS, location.origin), options).catch((cause) => {
+async function request(name, options) {
+  const address = new URL(`/${name}/${language}`, location.origin);
+  const response = await fetch(address, options).catch((cause) => {
     throw unreachable(cause);
   });
   if (GATEWAY_ERRORS.includes(response.status)) throw unreachable();

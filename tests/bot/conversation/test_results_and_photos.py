@@ -105,7 +105,7 @@ def test_an_album_gets_one_reply_that_uses_its_caption(owner):
     (post,) = owner.say(photos=album).posts
     assert post.text.startswith("Together")
     (post,) = owner.say("像这些，但更暗", photos=[*album, b"text"]).posts
-    assert len(post.choices) == 9 and "有 1 张没有用上" in post.text and "理解为：暗" in post.text
+    assert len(post.choices) == 9 and "第 5 张没有用上" in post.text and "理解为：暗" in post.text
 
 
 def test_what_is_no_photo_gets_one_line(owner):

@@ -54,3 +54,20 @@ def visit(browser):
 
         yield open_page
     assert not errors
+
+
+@pytest.fixture
+def chat(visit, site):
+    """Opens the chat page, with Playwright's context options."""
+
+    def open_chat(**options):
+        page = visit(site.url, **options)
+        page.wait_for_selector("#stage > *")
+        return page
+
+    return open_chat
+
+
+@pytest.fixture
+def photo(services):
+    return services.app.library.preview_jpeg(services.app.index.view().rows[0])

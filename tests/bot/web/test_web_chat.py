@@ -1,16 +1,25 @@
-import re
-import threading
+"""Writing messages in the page, and the conversation that they make."""
 
-import pytest
+import threading
+from dataclasses import dataclass
+
 from playwright.sync_api import expect
 
-from bot.conversation.messages import MAX_PICTURES, Button, Post, Reply
+from bot.conversation.messages import MAX_PICTURES, Button, Post, Reply, Sheet
 from bot.conversation.routes import ROUTES, command
 from bot.texts import say
+from tests.bot.web.chatting import (
+    PHONE,
+    answer_to,
+    button,
+    chips,
+    expect_viewing,
+    hashes,
+    search,
+    send,
+    tiles,
+)
 
-expect.set_options(timeout=20_000)
-
-PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 HAND_OVER = """(node, [kind, bytes]) => {
   const data = new DataTransfer();
   data.items.add(new File([new Uint8Array(bytes)], `${kind}.jpg`));
@@ -20,87 +29,74 @@ HAND_OVER = """(node, [kind, bytes]) => {
 }"""
 
 
-@pytest.fixture
-def chat(visit, site):
-    def open_chat(**options):
-        page = visit(site.url, **options)
-        expect(page.locator(".reply")).to_have_count(1)
-        return page
-
-    return open_chat
-
-
-@pytest.fixture
-def photo(services):
-    return services.app.library.preview_jpeg(services.app.index.view().rows[0])
-
-
-def answer_to(page, act):
-    replies = page.locator(".reply")
-    count = replies.count()
-    act()
-    expect(replies).to_have_count(count + 1)
-    return replies.nth(count)
-
-
-def send(page, text):
-    page.locator("#text").fill(text)
-    return answer_to(page, lambda: page.keyboard.press("Enter"))
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-def test_a_standing_vote_shows_on_earlier_and_later_sheets(chat):
+def test_the_first_screen_shows_the_librarys_moods_and_indexing(chat, services):
     page = chat()
-    sheet = send(page, "lonely")
-    send(page, "I like 1")
-    expect(button(sheet, "Like picture 1")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".start h2")).to_contain_text("80")
+    services.app.watcher.progress = 1200, 5000
+    expect(page.locator("#indexing")).to_have_text("Still indexing: 1,200 of 5,000 files.")
+    services.app.watcher.progress = None
+    expect(page.locator("#indexing")).to_be_hidden()
+    mood = page.locator(".mood > button").first
+    word = mood.inner_text()
+    mood.click()
+    expect(chips(page)).to_have_text([word])
+
+
+def test_the_conversation_outlasts_a_reload_and_a_visit_to_rate(chat):
     page = chat()
-    expect(send(page, "lonely").locator("[aria-pressed=true]")).to_have_count(1)
+    search(page, "joyful")
+    shown = search(page, "lonely")
+    button(page, "Like picture 11").click()
+    expect(button(page, "Like picture 11")).to_have_attribute("aria-pressed", "true")
+
+    def by_way_of_rate():
+        page.get_by_role("link", name="Rate").click()
+        page.get_by_role("link", name="Chat").click()
+
+    for leave in (page.reload, by_way_of_rate):
+        leave()
+        expect(page.locator(".sent")).to_have_text(["joyful", "lonely"])
+        expect(chips(page)).to_have_text(["lonely"])
+        assert hashes(page)[: len(shown)] == shown
+        expect(button(page, "Like picture 11")).to_have_attribute("aria-pressed", "true")
 
 
-def test_a_search_fits_the_screen_and_its_results_can_be_used(chat, services):
-    page = chat(permissions=["clipboard-read", "clipboard-write"])
-    expect(page.locator(".reply")).to_contain_text(say("en", "chat.greeting"))
-    sheet = answer_to(page, button(page, "lonely").click).locator(".post").first
-    expect(sheet.locator(".choices > *")).to_have_text(list("123456789"))
-    box = sheet.bounding_box()
-    assert 0 <= box["y"] < 40
-    assert box["y"] + box["height"] <= page.locator("#composer").bounding_box()["y"]
+def test_back_returns_to_a_search_which_follow_ups_then_mean(chat):
+    page = chat()
+    shown = search(page, "lonely")
+    page.evaluate("scrollTo(0, 300)")
+    search(page, "joyful")
+    page.go_back()
+    expect(chips(page)).to_have_text(["lonely"])
+    assert (hashes(page)[:12], page.evaluate("scrollY")) == (shown[:12], 300)
+    send(page, "warmer")
+    expect(chips(page)).to_contain_text(["lonely", "warm"])
 
-    button(sheet, "Like picture 2").click()
-    expect(button(sheet, "Like picture 2")).to_have_attribute("aria-pressed", "true")
-    expect(page.locator(".toast")).to_have_text(say("en", "result.liked"))
-    (vote,) = services.app.votes.own(services.access.host, ["lonely"])
-    assert vote.person == services.access.host
+    page.get_by_role("link", name="moodlens").click()
+    expect(page.locator(".start")).to_be_visible()
+    expect(send(page, "more")).to_have_text(say("en", "search.none_yet"))
 
-    opened = answer_to(page, button(sheet, "Open picture 2").click)
-    expect(button(opened, "Like this picture")).to_have_attribute("aria-pressed", "true")
-    button(opened, "Dislike this picture").click()
-    expect(button(sheet, "Dislike picture 2")).to_have_attribute("aria-pressed", "true")
-    expect(button(sheet, "Like picture 2")).to_have_attribute("aria-pressed", "false")
 
-    button(opened, "Copy hex").click()
-    expect(page.locator(".toast")).to_contain_text("Copied")
-    copied = page.evaluate("navigator.clipboard.readText()").split()
-    assert copied == opened.locator(".swatch").all_inner_texts()
-    with page.expect_download() as saved:
-        button(opened, "CSS").click()
-    assert saved.value.suggested_filename.endswith(".css")
-    assert copied[0] in saved.value.path().read_text(encoding="utf-8")
+def test_forget_clears_the_page(chat):
+    page = chat()
+    search(page, "lonely")
+    button(send(page, "/forget"), say("en", "chat.forget_all")).click()
+    expect(page.locator("#log")).to_have_text(say("en", "chat.forgotten"))
+    page.go_back()
+    expect(page.locator(".start")).to_be_visible()
+    page.reload()
+    expect(page.locator(".start")).to_be_visible()
+    expect(page.locator("#log")).to_be_empty()
 
 
 def test_a_reply_continues_an_old_search(chat):
     page = chat()
     old = send(page, "lonely")
     send(page, "joyful")
-    button(old.locator(".post").first, "Reply to this").click()
+    button(old, "Reply to this").click()
     expect(page.locator("#replying")).to_contain_text("lonely")
-    caption = send(page, "warmer").locator(".text").first
-    expect(caption).to_contain_text("lonely")
-    expect(caption).not_to_contain_text("joyful")
+    send(page, "quiet")
+    expect(chips(page)).to_have_text(["lonely", "quiet"])
     expect(page.locator("#replying")).to_be_hidden()
 
 
@@ -117,45 +113,57 @@ def test_photos_are_picked_dropped_or_pasted(chat, photo):
     button(page, "Remove drop.jpg").click()
     expect(send(page, "")).to_contain_text("Together these feel")
     expect(page.locator(".sent img")).to_have_count(2)
+    expect(page.locator(".card > img")).to_be_visible()
+    expect(page.get_by_role("meter")).to_have_count(7)
+    page.reload()
+    expect(page.locator(".card")).to_contain_text(say("en", "web.photo_not_kept"))
 
     page.locator("#files").set_input_files(picked)
     expect(button(page, "Remove picked.jpg")).to_be_visible()
-    expect(send(page, "like this but colder").locator(".choices > *")).to_have_count(9)
+    search(page, "like this but colder")
+    expect(chips(page)).to_have_text(["cold"])
 
 
 def test_a_chinese_phone_gets_chinese_and_no_sideways_scrolling(chat):
     page = chat(locale="zh-CN", color_scheme="dark", **PHONE)
-    expect(page.locator(".reply")).to_contain_text(say("zh", "chat.greeting"))
-    expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(
-        ["对话", "打分", "标注"]
-    )
+    expect(page.get_by_role("heading", level=1)).to_have_text(say("zh", "web.welcome"))
     field = page.get_by_role("textbox", name="消息")
-    field.fill("langman")
+    field.focus()
+    composition = {"text": "langman", "selectionStart": 7, "selectionEnd": 7}
+    input_method = page.context.new_cdp_session(page)
+    input_method.send("Input.imeSetComposition", composition)
     for composing in ({"isComposing": True}, {"keyCode": 229}):
         field.dispatch_event("keydown", {"key": "Enter", **composing})
         expect(field).to_have_value("langman")
-    expect(button(send(page, "浪漫"), "打开第 9 张")).to_be_in_viewport()
+    input_method.send("Input.insertText", {"text": "浪漫"})
+    page.keyboard.press("Enter")
+    expect(chips(page)).to_have_text(["浪漫"])
+    expect(button(page, "打开第 1 张")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    expect(send(page, "/help")).to_be_in_viewport()
 
 
 def test_the_keyboard_alone_is_enough(chat):
     page = chat()
     keys = page.keyboard
-    keys.type("/m")
+    keys.type("/mo")
     expect(page.locator("#menu button")).to_have_text([f"/mood {say('en', 'menu.mood')}"])
     keys.press("ArrowDown")
     keys.press("Enter")
     keys.type("calm")
     expect(page.locator("#text")).to_have_value("/mood calm")
-    first = answer_to(page, lambda: keys.press("Enter"))
-    button(first, "Warmer").focus()
-    second = answer_to(page, lambda: keys.press("Enter"))
-    keys.press("Tab")
-    keys.press("Enter")
-    expect(page.get_by_role("dialog")).to_be_visible()
+    answer_to(page, lambda: keys.press("Enter"))
+    for key in ("ArrowDown", "ArrowRight", "Enter"):
+        keys.press(key)
+    expect_viewing(page, 2)
+    keys.press("ArrowRight")
+    expect_viewing(page, 3)
+    keys.press("k")
+    expect(page.locator("#kept")).to_have_text("1")
     keys.press("Escape")
+    expect(button(page, "Open picture 3")).to_be_focused()
     keys.press("Tab")
-    expect(button(second, "Open picture 1")).to_be_focused()
+    expect(button(page, "Like picture 3")).to_be_focused()
     keys.type("more")
     expect(page.locator("#text")).to_have_value("more")
 
@@ -167,7 +175,7 @@ def test_a_button_can_replace_its_post(chat, services):
     member = answer_to(page, button(send(page, "/people"), "<b>Mei</b>").click)
     member.get_by_role("button").last.click()
     expect(member).to_have_text(say("en", "sharing.removed", name="<b>Mei</b>"))
-    expect(page.locator(".reply")).to_have_count(3)
+    expect(page.locator(".post")).to_have_count(2)
 
 
 def test_progress_arrives_first_and_text_stays_text(chat, monkeypatch):
@@ -188,10 +196,25 @@ def test_progress_arrives_first_and_text_stays_text(chat, monkeypatch):
     reply = answer_to(page, seen.set)
     expect(reply.locator(".text")).to_have_text(text)
     expect(page.locator("#log img")).to_have_count(0)
-    expect(reply.locator(".swatch")).to_have_text(["#336699"])
+    expect(reply.locator(".hex")).to_have_text(["#336699"])
     addresses = reply.locator("[href]").evaluate_all("links => links.map((link) => link.href)")
     assert addresses == ["https://pics.test/File:A_(b).jpg#abcdef", "https://pics.test/"]
     expect(page.locator("#progress")).to_be_empty()
+
+
+def test_a_figure_that_the_page_does_not_know_is_drawn(chat, monkeypatch):
+    @dataclass(frozen=True)
+    class Novel(Sheet): ...
+
+    def show(turn, _):
+        pictures = turn.app.gallery.pictures(turn.view.rows[:2].tolist(), turn.view)
+        return Reply.of(Post("Something new", Novel(pictures=pictures)))
+
+    monkeypatch.setitem(ROUTES, "random", command("random", show))
+    page = chat()
+    send(page, "/random")
+    expect(page.locator("#stage")).to_contain_text("Something new")
+    assert page.locator("#stage img").evaluate("(i) => i.decode().then(() => i.naturalWidth)") > 500
 
 
 def test_a_stopped_server_loses_nothing(chat, site, photo):
@@ -204,8 +227,8 @@ def test_a_stopped_server_loses_nothing(chat, site, photo):
     expect(page.locator("#text")).to_have_value("colder")
     expect(button(page, "Remove drop.jpg")).to_be_visible()
     site.start()
-    reply = answer_to(page, button(page, "Send").click)
-    expect(reply.get_by_role("img").first).to_have_attribute("alt", re.compile("9 numbered"))
+    button(page, "Send").click()
+    expect(tiles(page).nth(8)).to_be_attached()
     expect(page.locator("#problem")).to_be_empty()
     expect(page.locator(".sent")).to_have_count(1)
 
@@ -213,4 +236,4 @@ def test_a_stopped_server_loses_nothing(chat, site, photo):
 def test_the_page_works_with_a_password(visit, serve):
     credentials = {"username": "me", "password": "open sesame"}
     page = visit(serve(web_password="open sesame").url, http_credentials=credentials)
-    expect(page.locator(".reply")).to_contain_text(say("en", "chat.greeting"))
+    expect(page.locator(".mood").first).to_be_visible()

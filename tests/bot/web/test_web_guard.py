@@ -8,6 +8,7 @@ from lexicon.errors import MoodlensError
 
 PASSWORD = "雨天: open sesame"
 ROUTES = ["/", "/rate", "/annotate", "/chat/en", "/texts/en", "/static/chat.js", "/pictures/00"]
+ROUTES += ["/transcript/en", "/board/en", "/library/en", "/indexing/en", "/files/00"]
 
 
 @pytest.fixture(scope="module")
