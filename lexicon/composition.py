@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexicon.mood import AROUSAL, DIMENSIONS, LIMIT, PLEASURE, WEIGHTS, Floats, Mood
-from lexicon.query import Query, Term, Via
+from lexicon.grammar import MARKERS
+from lexicon.mood import AROUSAL, DIMENSIONS, LIMIT, PLEASURE, Floats, Mood
+from lexicon.query import Form, Query, Term, Via
 from lexicon.syntax import MAX_WEIGHT, bounded
 
 MAX_TERMS = 12
+MAX_CONSTRAINTS = 48
+"""Hex codes and exclusions have this room of their own, which only bounds a search's time."""
 MOOD_VIAS = (Via.LEXICON, Via.SPELLING, Via.SIMILAR)
 
 # "Not happy" is rather sad, but "not sad" is barely happy; neither is as strong as an opposite.
@@ -20,11 +23,9 @@ AROUSAL_BY_DEGREE = 0.8
 SUBJECT_EMPHASIS = 0.5
 
 REPEAT_GAIN = 0.5
-OPPOSITE = -0.7
-"""The cosine under which two moods cannot both be asked for."""
-AT_ODDS = -0.2
-"""The cosine under which a new mood weakens an earlier one."""
-YIELDING = 0.7
+"""What asking for a word again adds to its weight; set by eye."""
+REMOVAL = "✕ "
+"""It starts the follow-up that takes a term out."""
 
 
 def weighted(term: Term, weight: float) -> Term:
@@ -32,39 +33,78 @@ def weighted(term: Term, weight: float) -> Term:
     weight = bounded(weight)
     if term.plain is None or (weight < 0 and term.via not in MOOD_VIAS):
         return replace(term, weight=weight, mood=None)
-    return replace(term, weight=weight, mood=_shaded(term.plain, weight))
+    return replace(term, weight=weight, mood=_graded(term.plain, weight))
 
 
-def compose(text: str, terms: Iterable[Term], *, refines: bool = False) -> Query:
-    kept = _strongest(_merged(terms))
-    moods = [term for term in kept if term.via in MOOD_VIAS and term.mood is not None]
-    voters = moods or [term for term in kept if term.mood is not None]
+def compose(
+    text: str,
+    terms: Iterable[Term],
+    *,
+    refines: bool = False,
+    form: Form = Form.KEYWORDS,
+    ignored: Iterable[str] = (),
+    limit: int = MAX_TERMS,
+) -> Query:
+    """Builds a query from terms, merging repeats and combining their moods."""
+    merged = _merged(terms)
+    kept = _strongest(merged, limit)
+    ignored = tuple(dict.fromkeys([*ignored, *(term.text for term in merged if term not in kept)]))
+    voters = [term for term in kept if term.mood is not None]
     if not voters:
-        return Query(text, kept, None, np.zeros(len(DIMENSIONS), np.float32), refines)
+        return Query(
+            text, kept, None, np.zeros(len(DIMENSIONS), np.float32), refines, form, ignored
+        )
+    first = min(map(_precedence, voters))
+    voters = [term for term in voters if _precedence(term) == first]
     mood, emphasis = _combined(voters)
-    return Query(text, kept, mood, emphasis if moods else emphasis * SUBJECT_EMPHASIS, refines)
+    if voters[0].via not in MOOD_VIAS:
+        emphasis = emphasis * SUBJECT_EMPHASIS
+    return Query(text, kept, mood, emphasis, refines, form, ignored)
 
 
 def refine(previous: Query, step: Query) -> Query:
-    """The search that `previous` becomes after the follow-up `step`."""
-    terms = list(previous.terms)
+    """Returns the search that `previous` becomes after the follow-up `step`."""
+    terms = [term for term in previous.terms if term.match != step.removes]
     changed: list[Term] = []
     for term in step.terms:
         if term.excess:
             term = weighted(replace(term, excess=False), -0.5)
         same = next((old for old in terms if _mean_the_same(old, term)), None)
-        if same:
-            terms.remove(same)
+        terms = [kept for old in terms if old is not same and (kept := _giving_way(old, term))]
+        if same and not same.optional:
             same = replace(same, excess=False, denial=term.denial)
-            term = weighted(same, _after(same.weight, term.weight))
-        else:
-            terms = [kept for old in terms if (kept := _giving_way(old, term))]
+            term = weighted(same, _after(same, term.weight))
+        elif term.pole and term.pole.is_tone:
+            term = replace(term, tints=True)
         changed.append(term)
-    room = MAX_TERMS - len(changed)
-    return compose(f"{previous.text}, {step.text}", [*_strongest(terms, room), *changed])
+    named = {"", *(term.match for term in terms + changed if term.weight > 0)}
+    terms = [term for term in terms if term.origin in named]
+    return compose(
+        previous.text if step.removes else f"{previous.text}, {step.text}",
+        [*terms, *changed],
+        form=previous.form,
+        ignored=previous.ignored + step.ignored,
+        limit=3 * MAX_TERMS,
+    )
 
 
-def _shaded(plain: Mood, weight: float) -> Mood:
+def removal(term: Term) -> str:
+    """Returns the text of the follow-up that takes this term out of its search."""
+    return REMOVAL + term.match
+
+
+def is_constraint(term: Term) -> bool:
+    """Tells whether a term is a hex code or an exclusion, which always count."""
+    return term.weight < 0 or (term.via is Via.COLOUR and term.text.startswith("#"))
+
+
+def _precedence(term: Term) -> tuple[bool, bool, bool]:
+    """Orders the terms that may set the query's mood: only the first kind present does."""
+    return term.via not in MOOD_VIAS, term.tints, term.optional
+
+
+def _graded(plain: Mood, weight: float) -> Mood:
+    """Applies degree or negation to a mood."""
     if weight > 0:
         mood = plain * np.float32(weight**0.7)
         if plain[AROUSAL] > -1 and plain[PLEASURE]:
@@ -80,7 +120,9 @@ def _shaded(plain: Mood, weight: float) -> Mood:
 
 
 def _combined(terms: Sequence[Term]) -> tuple[Mood, Floats]:
-    """Each word speaks on a dimension as loudly as its value there, so silence dilutes nothing.
+    """Returns the terms' joint mood and its emphasis.
+
+    Each word speaks on a dimension as loudly as its value there, so silence dilutes nothing.
 
     Where words disagree, the louder side sets the value and the emphasis falls: the ranker then
     looks for both words, rather than for a neutral picture.
@@ -98,22 +140,36 @@ def _combined(terms: Sequence[Term]) -> tuple[Mood, Floats]:
 
 
 def _merged(terms: Iterable[Term]) -> list[Term]:
-    """A repeat counts once, at its strongest; a later change of mind wins."""
+    """Merges repeated terms.
+
+    A repeat counts once, at its strongest; a later change of mind wins.
+    """
     merged: dict[str, Term] = {}
     for term in terms:
         old = merged.get(term.match)
-        if old is None or old.weight * term.weight < 0 or abs(term.weight) > abs(old.weight):
+        if old and term.optional and not old.optional:
+            continue
+        if (
+            old is None
+            or old.optional
+            or old.weight * term.weight < 0
+            or abs(term.weight) > abs(old.weight)
+        ):
             merged[term.match] = term
     return list(merged.values())
 
 
-def _strongest(terms: Sequence[Term], limit: int = MAX_TERMS) -> tuple[Term, ...]:
-    """In a long text moods come first, but they leave a third of the room to the rest."""
-    ranked = sorted(terms, key=lambda term: (term.via is Via.SIMILAR, -abs(term.weight)))
-    moods = [term for term in ranked if term.via in MOOD_VIAS]
-    others = [term for term in ranked if term.via not in MOOD_VIAS]
+def _strongest(terms: Sequence[Term], limit: int) -> tuple[Term, ...]:
+    """Keeps the strongest terms, in their order.
+
+    Moods come first, but they leave a third of the room to the rest.
+    """
+    ranked = sorted(terms, key=lambda t: (t.optional, t.via is Via.SIMILAR, -abs(t.weight)))
+    constraints = [term for term in ranked if is_constraint(term)]
+    moods = [term for term in ranked if term.via in MOOD_VIAS and not is_constraint(term)]
+    others = [term for term in ranked if term.via not in MOOD_VIAS and not is_constraint(term)]
     reserved = limit // 3
-    kept = [*others[:reserved], *moods, *others[reserved:]][:limit]
+    kept = [*others[:reserved], *moods, *others[reserved:]][:limit] + constraints[:MAX_CONSTRAINTS]
     return tuple(term for term in terms if term in kept)
 
 
@@ -125,26 +181,40 @@ def _mean_the_same(old: Term, new: Term) -> bool:
     return old.senses[0].word == new.senses[0].word
 
 
-def _after(old: float, step: float) -> float:
-    if old * step > 0:
-        return min(abs(old) + REPEAT_GAIN * abs(step), MAX_WEIGHT) * (1 if old > 0 else -1)
-    # A first "less" halves a word, and a second turns it round.
-    return old / 2 if -1 < step < 0 and old > 0.75 else step
+def _after(old: Term, step: float) -> float:
+    """Returns a term's weight once a follow-up has named it again."""
+    if old.weight * step > 0:
+        size = min(abs(old.weight) + REPEAT_GAIN * abs(step), MAX_WEIGHT)
+        return size if step > 0 else -size
+    # A first "less" halves a mood, and a second turns it round. Half a colour or a subject would
+    # still fill the page.
+    return old.weight / 2 if old.senses and -1 < step < 0 and old.weight > 0.75 else step
 
 
 def _giving_way(old: Term, new: Term) -> Term | None:
-    """What is left of an earlier term once a new one has its say."""
-    if old.via is Via.SUBJECT and new.via is Via.SUBJECT and new.weight < 0 < old.weight:
-        return None if new.match in old.match.split() else old
-    if old.via is Via.COLOUR and new.via is Via.COLOUR and min(old.weight, new.weight) > 0:
-        return weighted(old, old.weight / 2)
-    if old.via not in MOOD_VIAS or new.via not in MOOD_VIAS:
+    """Returns what is left of an earlier term: all of it, unless the new one speaks against it."""
+    if old.weight < 0:
         return old
-    if old.mood is None or old.plain is None or new.mood is None:
-        return old
-    lengths = np.sqrt((old.mood**2 @ WEIGHTS) * (new.mood**2 @ WEIGHTS))
-    cosine = (old.mood * new.mood) @ WEIGHTS / max(lengths, 1e-6)
-    if cosine < OPPOSITE and new.weight > 0:
-        return None
-    plain = np.where(old.mood * new.mood < 0, np.float32(0), old.plain)
-    return weighted(replace(old, plain=plain), old.weight * (YIELDING if cosine < AT_ODDS else 1))
+    if new.weight < 0:
+        return _without_word(old, new.match) if old.via is new.via is Via.SUBJECT else old
+    opposed = old.pole is not None and old.pole.opposite == new.pole
+    return None if opposed or (new.replaces and _kind(old) == _kind(new)) else old
+
+
+def _kind(term: Term) -> str:
+    if term.pole and term.pole.is_tone:
+        return term.pole.scale
+    return "mood" if term.senses else term.via
+
+
+def _without_word(subject: Term, word: str) -> Term | None:
+    """Takes a word out of a subject: "cat on a sofa" without "sofa" is "cat"."""
+    before, found, after = (part.split() for part in f" {subject.match} ".partition(f" {word} "))
+    if not found:
+        return subject
+    while before and before[-1] in MARKERS:
+        before.pop()
+    while after and not before and after[0] in MARKERS:
+        after.pop(0)
+    rest = " ".join(before + after)
+    return replace(subject, text=rest, match=rest) if rest else None

@@ -9,7 +9,7 @@ from lexicon.grammar import (
     ALSO_WORDS,
     AMOUNTS,
     MEDIA,
-    SHAPERS,
+    MODIFIERS,
     Marker,
     Role,
 )
@@ -23,6 +23,7 @@ REACH = 5
 _BEFORE_A_PURPOSE = frozenset(
     {"for", "as", "用作", "用于", "用来", "用在", "做", "当", "作为", "给", "适合"}
 )
+_BEFORE_A_RECIPIENT = frozenset({"送给", "发给", "写给", "献给"})
 _AFTER_A_PURPOSE = frozenset(
     {
         "for",
@@ -38,19 +39,22 @@ _AFTER_A_PURPOSE = frozenset(
     }
 )
 _REFUSAL = Marker(Role.TRAILING, -1, compares=True)
-_SPIRITS = frozenset({"心情", "情绪"})
-_IN_SPIRITS = {
+_MOOD_NOUNS = frozenset({"心情", "情绪"})
+_GOOD_AND_BAD = {
     **dict.fromkeys(("好", "好的", "不错"), "开心"),
     **dict.fromkeys(("差", "坏", "糟"), "低落"),
 }
-_SPEAKERS = frozenset({"i", "i'm", "im", "feeling", "today", "我", "今天", "最近", *_SPIRITS})
+_SPEAKERS = frozenset({"i", "i'm", "im", "feeling", "today", "我", "今天", "最近", *_MOOD_NOUNS})
 _REQUESTS = frozenset(
     {"show", "give", "find", "send", "want", "need", "想看", "想要", "来", "给我", "帮我", "找"}
 )
 
 
-def with_lone_word(tokens: Sequence[Token], tokeniser: Tokeniser) -> Sequence[Token]:
-    """拒绝焦虑 asks for no anxiety, but 拒绝 alone is a feeling."""
+def reclassify_lone_word(tokens: Sequence[Token], tokeniser: Tokeniser) -> Sequence[Token]:
+    """Reads a grammar word as content when it stands alone.
+
+    拒绝焦虑 asks for no anxiety, but 拒绝 alone is a feeling.
+    """
     small = (Role.STOP, Role.FILLER, Role.LINK, Role.DEGREE)
     words = [token for token in tokens if token.role not in small]
     if len(words) != 1 or words[0].word not in ALSO_WORDS:
@@ -59,8 +63,11 @@ def with_lone_word(tokens: Sequence[Token], tokeniser: Tokeniser) -> Sequence[To
     return [lone if token is words[0] else token for token in tokens]
 
 
-def with_lists(tokens: Sequence[Token]) -> list[Token]:
-    """In "no people, cars or signs" the comma is another "or", so the "no" reaches past it."""
+def join_lists(tokens: Sequence[Token]) -> list[Token]:
+    """Reads the commas of a list as its conjunction.
+
+    In "no people, cars or signs" the comma is another "or", so the "no" reaches past it.
+    """
     read = list(tokens)
     # A list after "no" takes "or"; one after "without" may take "and".
     takes_and = any(token.role is Role.EXCLUDER and token.word != "no" for token in tokens)
@@ -75,8 +82,11 @@ def with_lists(tokens: Sequence[Token]) -> list[Token]:
     return read
 
 
-def without_purposes(tokens: Sequence[Token]) -> list[Token]:
-    """What a picture is for is not what it shows: "for my phone", 手机壁纸, 做网站用."""
+def drop_purposes(tokens: Sequence[Token]) -> list[Token]:
+    """Turns the words for a picture's use into filler.
+
+    What a picture is for is not what it shows: "for my phone", 手机壁纸, 做网站用.
+    """
     kept = list(tokens)
     for at in reversed(range(len(kept))):
         if kept[at].word in MEDIA and kept[at].role is not Role.MOOD:
@@ -84,21 +94,28 @@ def without_purposes(tokens: Sequence[Token]) -> list[Token]:
             dropped = after.word in MEDIA and after.role is Role.FILLER
             if dropped or after.word in _AFTER_A_PURPOSE or _is_purpose(kept, at):
                 kept[at] = replace(kept[at], role=Role.FILLER)
+        elif at and kept[at - 1].word in _BEFORE_A_RECIPIENT and kept[at].role is not Role.MOOD:
+            kept[at] = replace(kept[at], role=Role.FILLER)
     return kept
 
 
-def with_spirits(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
-    """In 心情不好, 好 is "happy" rather than "good" or "very"."""
+def reclassify_good_and_bad(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
+    """Reads 好 and 坏 as feelings after a word for mood.
+
+    In 心情不好, 好 is "happy" rather than "good" or "very".
+    """
     read = list(tokens)
     for at, token in enumerate(tokens):
-        if token.word in _IN_SPIRITS and not _modifies(tokens, at):
-            before = (t for t in reversed(tokens[max(at - REACH, 0) : at]) if t.role not in SHAPERS)
-            if next(before, token).word in _SPIRITS:
-                read[at] = tokeniser.word(token.text, _IN_SPIRITS[token.word])
+        if token.word in _GOOD_AND_BAD and not _modifies(tokens, at):
+            before = (
+                t for t in reversed(tokens[max(at - REACH, 0) : at]) if t.role not in MODIFIERS
+            )
+            if next(before, token).word in _MOOD_NOUNS:
+                read[at] = tokeniser.word(token.text, _GOOD_AND_BAD[token.word])
     return read
 
 
-def with_double_duty(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
+def reclassify_function_words(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
     """Reads a grammar word as content where it has nothing to work on: 也许, "pretty cats"."""
     read = list(tokens)
     for at, token in enumerate(tokens):
@@ -115,7 +132,7 @@ def with_double_duty(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Toke
     if any(token.role in CONTENT for token in read):
         return read
     words = [at for at, token in enumerate(read) if token.role is not Role.STOP]
-    if words and all(read[at].role in SHAPERS for at in words[:-1]):
+    if words and all(read[at].role in MODIFIERS for at in words[:-1]):
         last = read[words[-1]]
         if last.word in ALSO_THINGS:
             read[words[-1]] = replace(last, role=Role.SUBJECT, via=Via.SUBJECT, match=last.word)
@@ -124,8 +141,11 @@ def with_double_duty(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Toke
     return read
 
 
-def without_complaint(tokens: Sequence[Token]) -> Sequence[Token]:
-    """In "I'm stressed, show me something calm" the first mood is only the reason for asking."""
+def drop_complaint(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Drops a bad mood that precedes a request for a good one.
+
+    In "I'm stressed, show me something calm" the first mood is only the reason for asking.
+    """
     if not any(token.word in _SPEAKERS for token in tokens[:2]):
         return tokens
     stop = next((at for at, token in enumerate(tokens) if token.role is Role.STOP), 0)
@@ -154,29 +174,38 @@ def _is_purpose(tokens: Sequence[Token], at: int) -> bool:
 
 
 def _modifies(tokens: Sequence[Token], at: int) -> bool:
-    return at + 1 < len(tokens) and tokens[at + 1].role in (Role.MOOD, Role.UNKNOWN, *SHAPERS)
+    return at + 1 < len(tokens) and tokens[at + 1].role in (Role.MOOD, Role.UNKNOWN, *MODIFIERS)
 
 
 def _is_particle(tokens: Sequence[Token], at: int) -> bool:
-    """As in "calm me down" or "down the street", but not "feeling down"."""
+    """Tells whether "down" is a particle.
+
+    As in "calm me down" or "down the street", but not "feeling down".
+    """
     before = [token for token in tokens[max(at - 2, 0) : at] if token.word != "me"]
     leads = at + 1 < len(tokens) and tokens[at + 1].word in ("a", "the")
     return leads or (bool(before) and before[-1].role in CONTENT)
 
 
 def _ends_a_clause(tokens: Sequence[Token], at: int) -> bool:
-    """As in 红色不要."""
+    """Tells whether the token is its clause's last, as in 红色不要."""
     return at + 1 == len(tokens) or tokens[at + 1].role is Role.STOP
 
 
 def _closes_a_phrase(tokens: Sequence[Token], at: int) -> bool:
-    """As in 人少一点的海边, but not 海边少一点人."""
+    """Tells whether an amount belongs to the word before it.
+
+    As in 人少一点的海边, but not 海边少一点人.
+    """
     leads = at + 1 < len(tokens) and tokens[at + 1].role in CONTENT
     return at > 0 and tokens[at - 1].role in CONTENT and not leads
 
 
 def _describes(tokens: Sequence[Token], at: int) -> bool:
-    """As in "light and fresh" or "a light room", but not "soft light" or "light on water"."""
+    """Tells whether "light" is an adjective.
+
+    As in "light and fresh" or "a light room", but not "soft light" or "light on water".
+    """
     before = tokens[at - 1] if at else None
     after = tokens[at + 1] if at + 1 < len(tokens) else None
     if before and (before.role in CONTENT or before.role is Role.EXCLUDER):

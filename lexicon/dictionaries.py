@@ -4,22 +4,27 @@ import re
 import threading
 import warnings
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 _loading = threading.Lock()
 
 
 def cut_chinese(text: str) -> list[str]:
+    """Splits Chinese text into jieba's words."""
     return list(_chinese().cut(text, HMM=False))
 
 
 def chinese_uses(word: str) -> int:
+    """Returns how often a Chinese word is used."""
     return int(_chinese().FREQ.get(word, 0))
 
 
+@lru_cache(4096)
 def chinese_tag(word: str) -> str:
     """jieba's part of speech, or nothing. A scan saves the memory of a second table."""
+    if not chinese_uses(word):
+        return ""
     with _loading:
         listing = _chinese_listing()
     start = listing.find(f"\n{word} ".encode())
@@ -40,7 +45,7 @@ def english_uses() -> Mapping[str, int]:
 
 
 def is_pronounceable(word: str) -> bool:
-    """Every three letters in a row also occur in several English words."""
+    """Tells whether every three letters in a row also occur in several English words."""
     listing = _english_listing()
     padded = f" {word} "
     odd = sum(listing.count(padded[at : at + 3]) < 5 for at in range(len(word)))

@@ -20,6 +20,8 @@ WORD = re.compile(r"[^\W_]+(?:[ '-][^\W_]+)*")
 
 @dataclass(frozen=True)
 class Entry:
+    """A mood word with its values, equivalents and picture cues."""
+
     word: str
     pos: str
     mood: tuple[int, ...]
@@ -47,7 +49,10 @@ def read_entries(path: Path) -> tuple[Entry, ...]:
 
 
 def read_built_in_entries() -> tuple[Entry, ...]:
-    """Tests check that these files are in normal spelling, so that start-up need not."""
+    """Reads the packaged entries.
+
+    Tests check that these files are in normal spelling, so that start-up need not.
+    """
     return tuple(
         _entry(row, row["word"], row["pos"], tuple(row["english"].split(";")))
         for path in built_in_files()
@@ -60,6 +65,7 @@ def built_in_files() -> list[Path]:
 
 
 def format_entries(entries: Iterable[Entry]) -> str:
+    """Writes entries as CSV text."""
     return format_rows(
         COLUMNS,
         (

@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 
 class Role(Enum):
+    """The part that a word plays in a request."""
+
     MOOD = auto()
     SUBJECT = auto()
     COLOUR = auto()
@@ -27,20 +29,29 @@ class Role(Enum):
     STOP = auto()
 
 
-SHAPERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
+MODIFIERS = (Role.DEGREE, Role.NEGATOR, Role.EXCLUDER)
 
 
 @dataclass(frozen=True)
 class Marker:
+    """A grammar word's role and its effect on a weight."""
+
     role: Role
     amount: float = 1.0
     compares: bool = False
     excess: bool = False
+    reverses: bool = False
+    """It asks for a word's opposite."""
+    swaps: bool = False
+    """It puts a word in the place of another."""
 
 
 SLIGHTLY, FAIRLY, QUITE, VERY, EXTREMELY = 0.6, 0.85, 1.15, 1.4, 1.7
 LESS = -0.5
 MORE = Marker(Role.DEGREE, 1.2, compares=True)
+LESSER = Marker(Role.DEGREE, LESS)
+"""Before the losing side of a comparison."""
+SWAPS = Marker(Role.CHANGE, swaps=True)
 _DEGREE, _TRAILING = Role.DEGREE, Role.TRAILING
 # Amounts, which may also follow their word: 少一点人, 人少一点.
 _MORE_OF = "多点 多一点 多一些 多些"
@@ -75,6 +86,9 @@ _WORDS = {
     MORE: f"更 更加 更为 再 还要 {_MORE_OF} more",
     Marker(_DEGREE, LESS, compares=True): f"""
         {_LESS_OF} 减少 less fewer too_many not_many not_too_many not_so_many""",
+    LESSER: "与其说 与其说是 比起 多于 多过 大于 胜过 胜于",
+    Marker(Role.NEGATOR, reverses=True): "opposite_of opposite_to antithesis_of reverse_of",
+    Marker(_TRAILING, -1.0, reverses=True): "的反面 的反义词 的对立面 相反 完全相反 正好相反",
     Marker(_TRAILING, EXTREMELY): """
         死了 极了 透了 坏了 爆了 透顶 至极 之极 到爆 到极点 到不行 得很 得要命 得要死 得不得了
         得不行 不已 十足 爆棚 拉满 到爆炸 到飞起 at_all as_hell af""",
@@ -94,11 +108,16 @@ _WORDS = {
         不要有 不能有 不必 不希望 而非 缺乏 缺少 远离 拒绝 缓解 减轻 我讨厌
         no without nothing none except excluding exclude avoid remove minus free_of other_than
         instead_of rather_than as_opposed_to apart_from aside_from stay_away_from avoiding
-        away_from get_rid_of skip lacking lack_of devoid_of i_hate i_dislike""",
-    Marker(Role.LIKING): "喜欢 想要 想看 想 要 需要 want wanna like need i_love i_prefer",
+        away_from get_rid_of skip lacking lack_of devoid_of i_hate i_dislike
+        steer_clear_of stay_clear_of steer_away_from keep_away_from hates dislikes loathes""",
+    Marker(Role.LIKING): """
+        喜欢 想要 想看 想 要 需要 want wanna like need i_love i_prefer loves adores prefers""",
     Marker(Role.CHANGE): """
-        换成 改成 变成 变得 加上 加点 加一点 再加 make_it make_them make_this add instead""",
-    Marker(Role.CONTRAST): "但 但是 可是 不过 却 然而 而是 只是 but yet though although however",
+        变得 加上 加点 加一点 再加 make_it make_them make_this add""",
+    SWAPS: "换成 改成 变成 换为 改为 改用 换用 instead change_to change_it_to switch_to",
+    Marker(Role.CONTRAST): """
+        但 但是 可是 不过 却 然而 而是 只是 不如说 不如说是 倒不如 倒不如说
+        but yet though although however""",
     Marker(Role.AND): """
         和 与 跟 及 以及 又 且 而 而且 并且 还 也 还有 既 不仅 不但 不只 不光 不仅仅 、
         and & + plus also both not_only not_just but_also as_well_as""",
@@ -135,7 +154,8 @@ _WORDS = {
         小红书 用作 用于 用来 用在 作为 随便 拿着 心里 整体 电脑桌面 公众号封面
         啥 到 看到 出现 包含 含有 尽量 都行 最好是 最好有 最好能 有种 must actually basically
         contain contains containing include includes including showing depicting evoke evokes
-        evoking convey conveys conveying gives reminds_me_of 差不多 就行
+        evoking convey conveys conveying gives reminds_me_of 差不多 就行 送给 发给 写给 献给
+        don't_be_afraid_of don't_mind don't_hold_back_on can't_get_enough_of
         i'm_building i_am_building making designing creating working_on putting_together""",
 }
 MARKERS = {
@@ -149,6 +169,10 @@ _ATTRIBUTES = """
     rural tropical rocky steep 热 冷 软"""
 ATTRIBUTES = frozenset(_ATTRIBUTES.split())
 AMOUNTS = frozenset(f"{_MORE_OF} {_LESS_OF}".split())
+# Before a colour in a follow-up, these add it to the earlier colours.
+ADDING = frozenset({"add", "with", "some", "加上", "加点", "加一点", "再加", "加"})
+# In a follow-up these are about temperature: "cooler", 凉一点.
+COOL = {"cool": "cold", "凉": "冷", "凉爽": "冷", "清凉": "冷"}
 # After 太 these are praise; any other word is a complaint.
 PRAISE = frozenset({"美", "美丽", "漂亮", "好", "好看", "棒", "酷", "可爱", "萌", "喜欢", "开心"})
 # They say that a feeling is lacking, where the other excluders ask to leave it out.
@@ -156,7 +180,7 @@ LACKING = frozenset({"没有", "无", "毫无", "缺乏", "缺少"})
 # Degree words that are moods unless a mood follows: "pretty sad", "pretty flowers".
 ALSO_MOODS = frozenset({"pretty", "好"})
 # Grammar beside another word, but a word in its own right when it has none to work on.
-ALSO_WORDS = frozenset({"缺乏", "缺少", "远离", "拒绝", "缓解", "减轻", "十足", "lacking"})
+ALSO_WORDS = frozenset({"缺乏", "缺少", "远离", "拒绝", "缓解", "减轻", "十足", "相反", "lacking"})
 # Filler that names a thing when it is the whole text.
 ALSO_THINGS = frozenset({"shot", "shots", "palette", "palettes"})
 # What a picture may be wanted for.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from lexicon import dictionaries, glossary, spelling
 from lexicon.grammar import MARKERS, Role
 from lexicon.inflection import stems, undoubled
-from lexicon.meanings import Estimate, Meanings
+from lexicon.meanings import Estimate, MoodEstimator
 from lexicon.mood import AROUSAL, PLEASURE
 from lexicon.query import Sense, Via
 from lexicon.script import is_chinese
@@ -19,6 +20,8 @@ from lexicon.vocabulary import Lexicon
 # Evidence that a word is a mood, added to that of its meaning. Above 0 it counts as one.
 GRADED = 1.0
 """A degree word or a negator stands before it."""
+UNDESCRIPTIVE = -2.0
+"""Beside other words, a verb, a noun or a lone character is seldom meant as the mood."""
 CHINESE_TAGS = {"a": 0.8, "ad": 0.8, "an": 0.6, "z": 0.6, "i": 0.6, "l": 0.3, "n": -0.35}
 CHINESE_NAMES = {
     "ns": -0.7,
@@ -49,8 +52,20 @@ DERIVING_ENDINGS = (
 )
 
 
+class Setting(Enum):
+    """Where an unknown word stands."""
+
+    ALONE = auto()
+    AMONG_OTHERS = auto()
+    GRADED = auto()
+    """After a degree word or a negator."""
+
+
 def _moodiness(estimate: Estimate) -> float:
-    """A word with a faint mood is searched for as itself."""
+    """Returns the evidence that a word is a mood.
+
+    A word with a faint mood is searched for as itself.
+    """
     strength = float(np.abs(estimate.mood).max())
     return estimate.moodiness + FAINTNESS * min(strength - 1, 0)
 
@@ -61,16 +76,29 @@ def _as_subject(token: Token, estimate: Estimate | None) -> Token:
 
 
 class Guesser:
-    def __init__(self, lexicon: Lexicon, tokeniser: Tokeniser, meanings: Meanings) -> None:
+    """Reads an unlisted word as a typo, a mood or a subject; None leaves it out."""
+
+    def __init__(self, lexicon: Lexicon, tokeniser: Tokeniser, estimator: MoodEstimator) -> None:
         self._lexicon = lexicon
         self._tokeniser = tokeniser
-        self._meanings = meanings
+        self._estimator = estimator
 
-    def __call__(self, token: Token, *, graded: bool) -> Token | None:
-        evidence = GRADED * graded
+    def __call__(self, token: Token, setting: Setting) -> Token | None:
+        evidence = GRADED * (setting is Setting.GRADED)
         if is_chinese(token.word):
+            if setting is Setting.AMONG_OTHERS and not self._describes(token.word):
+                evidence += UNDESCRIPTIVE
             return self._chinese(token, evidence)
         return self._english(token, evidence)
+
+    def _describes(self, word: str) -> bool:
+        """Tells whether a Chinese word is labelled as a feeling, or is an adjective or an idiom."""
+        if rated := self._estimator.rated(word):
+            return len(word) > 1 or bool(abs(rated.mood[PLEASURE]) >= 1)
+        if len(word) == 1:
+            return False
+        tag = dictionaries.chinese_tag(word)
+        return not tag or CHINESE_TAGS.get(tag, 0) > 0
 
     def _chinese(self, token: Token, evidence: float) -> Token | None:
         word = token.word
@@ -81,24 +109,24 @@ class Guesser:
             return self._respelt(token, idiom)
         if not uses(word):
             word = undoubled(word) or word
-        if len(word) > 2 and not uses(word) and not self._meanings.rated(word):
+        if len(word) > 2 and not uses(word) and not self._estimator.rated(word):
             if len(set(word)) == 1 or min(map(uses, word)) < RARE_CHARACTER:
                 return None
-            if not evidence:
-                return replace(_as_subject(token, self._meanings.estimate(word)), doubtful=True)
+            if evidence <= 0:
+                return replace(_as_subject(token, self._estimator.estimate(word)), doubtful=True)
         tag = dictionaries.chinese_tag(word)
         # The dictionary's tags are unreliable for longer words.
-        small = len(word) <= 2 and not evidence and tag.startswith(FUNCTION_TAGS)
-        if small and not self._meanings.rated(word):
+        small = len(word) <= 2 and evidence <= 0 and tag.startswith(FUNCTION_TAGS)
+        if small and not self._estimator.rated(word):
             return None
         evidence += CHINESE_TAGS.get(tag, 0) + CHINESE_NAMES.get(tag, 0)
-        if word.endswith(LOOKS) or (len(word) == 1 and not self._meanings.rated(word)):
+        if word.endswith(LOOKS) or (len(word) == 1 and not self._estimator.rated(word)):
             evidence += 2 * THING_ENDING
         return self._by_meaning(replace(token, word=word), evidence)
 
     def _english(self, token: Token, evidence: float) -> Token | None:
         word = token.word
-        if self._meanings.rated(word):
+        if self._estimator.rated(word):
             return self._by_meaning(token, evidence + PICTURED)
         if spelling.is_real(word):
             evidence += MOOD_ENDING if word.endswith(MOOD_ENDINGS) else THING_ENDING
@@ -117,7 +145,7 @@ class Guesser:
 
     def _by_meaning(self, token: Token, evidence: float) -> Token:
         word = token.word
-        estimate = self._meanings.estimate(word)
+        estimate = self._estimator.estimate(word)
         senses = self._root(word, DERIVING_ENDINGS)
         if estimate is None or self._is_unsure(word, estimate):
             derived = self._by_affix(word)
@@ -127,9 +155,9 @@ class Guesser:
         if estimate is None or _moodiness(estimate) + evidence <= 0 or not estimate.mood.any():
             return _as_subject(token, estimate)
         if not senses or self._lexicon.mood(senses) @ estimate.mood <= 0:
-            senses = self._meanings.nearest(word, estimate.mood)
+            senses = self._estimator.nearest(word, estimate.mood)
             unrelated = set(word).isdisjoint(senses[0].word)
-            if unrelated and evidence < GRADED and self._meanings.misreads(word):
+            if unrelated and evidence < GRADED and self._estimator.misreads(word):
                 return _as_subject(token, estimate)
         return replace(
             token,
@@ -142,10 +170,13 @@ class Guesser:
 
     def _is_unsure(self, word: str, estimate: Estimate) -> bool:
         faint = np.abs(estimate.mood[[PLEASURE, AROUSAL]]).max() < SURE
-        return bool(faint) and not self._meanings.rated(word)
+        return bool(faint) and not self._estimator.rated(word)
 
     def _by_affix(self, word: str) -> Estimate | None:
-        """From the lexicon word that this is made of: "gloomful", "uncheerful", "mirthless"."""
+        """Estimates a mood from a word's stem.
+
+        From the lexicon word that this is made of: "gloomful", "uncheerful", "mirthless".
+        """
         if senses := self._root(word, DERIVING_ENDINGS):
             return Estimate(self._lexicon.mood(senses), DERIVED)
         denied = [word[len(prefix) :] for prefix in NEGATING_PREFIXES if word.startswith(prefix)]

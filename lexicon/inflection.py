@@ -56,6 +56,7 @@ def stems(word: str, *endings: str) -> Iterator[str]:
 
 
 def singulars(word: str) -> Iterator[str]:
+    """Yields what a plural or possessive may be a form of."""
     if word.endswith("'s"):
         yield word[:-2]
     elif word.endswith("s") and not word.endswith("ss") and word != "news":
@@ -67,7 +68,7 @@ def singulars(word: str) -> Iterator[str]:
 
 
 def undoubled(word: str) -> str | None:
-    """开开心心 and 开心开心 are 开心; 暖暖 is 暖."""
+    """Undoes reduplication: 开开心心 and 开心开心 are 开心, and 暖暖 is 暖."""
     if len(word) == 2 and word[0] == word[1]:
         return word[0]
     if len(word) == 4 and word[0] == word[1] and word[2] == word[3]:

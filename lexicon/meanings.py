@@ -31,6 +31,8 @@ SHARED_CHARACTER, MOOD_DISTANCE = 0.2, 0.2
 
 @dataclass(frozen=True)
 class Estimate:
+    """A word's predicted mood, and how likely it is to be a mood word."""
+
     mood: Mood
     moodiness: float
     """About 1 for a word like those in the lexicon, and -1 for the name of a thing."""
@@ -38,7 +40,10 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Table:
-    """Written by tools/meanings.py. A row of outputs is a mood followed by its moodiness."""
+    """The regressions' weights and the estimates made in advance.
+
+    Written by tools/meanings.py. A row of outputs is a mood followed by its moodiness.
+    """
 
     rated: dict[str, int]
     ratings: Floats
@@ -65,6 +70,7 @@ class Table:
 
 
 def character_features(word: str) -> Iterator[tuple[str, float]]:
+    """Yields a Chinese word's characters, each with its signed weight."""
     sign = 1.0
     for character in word if is_chinese(word) else "":
         yield character, sign / len(word) ** 0.5
@@ -74,7 +80,9 @@ def character_features(word: str) -> Iterator[tuple[str, float]]:
             sign = 1.0
 
 
-class Meanings:
+class MoodEstimator:
+    """Predicts the moods of words, and finds the entries nearest to them."""
+
     def __init__(self, lexicon: Lexicon, encode: Encode | None) -> None:
         self._lexicon = lexicon
         self._encode = encode
@@ -84,12 +92,14 @@ class Meanings:
         self.nearest("暖融融", self._lexicon.moods[0])
 
     def rated(self, word: str) -> Estimate | None:
-        """Common subjects and loaded words were estimated in advance."""
+        """Returns the estimate made in advance for a common subject or loaded word."""
         table = Table.load()
         return _estimate(table.ratings[table.rated[word]]) if word in table.rated else None
 
     def in_english(self, word: str) -> Mood:
-        """An equivalent is never exact, so the word's own meaning shades its entries' mood.
+        """Returns the mood of an English equivalent.
+
+        An equivalent is never exact, so the word's own meaning shades its entries' mood.
 
         Their silent dimensions stay silent, and a user's values are taken as they are.
         """
@@ -103,17 +113,18 @@ class Meanings:
         return (shaded * np.float32(gain)).clip(-LIMIT, LIMIT)
 
     def estimate(self, word: str) -> Estimate | None:
+        """Predicts a word's mood; None if there is nothing to go by."""
+        if self._encode is None or self.rated(word):
+            return self.estimate_without_model(word)
+        table = Table.load()
+        parts = [self._encode([word])[0] @ table.embedding[:-1], table.embedding[-1]]
+        return _estimate(np.sum([*_by_character(word, table.beside_model), *parts], axis=0))
+
+    def estimate_without_model(self, word: str) -> Estimate | None:
+        """Predicts a word's mood from the tables alone, which is quick."""
         if rated := self.rated(word):
             return rated
-        table = Table.load()
-        weights = table.beside_model if self._encode else table.alone
-        parts = [
-            weights[table.characters[character]] * amount
-            for character, amount in character_features(word)
-            if character in table.characters
-        ]
-        if self._encode:
-            parts += [self._encode([word])[0] @ table.embedding[:-1], table.embedding[-1]]
+        parts = _by_character(word, Table.load().alone)
         return _estimate(np.sum(parts, axis=0)) if parts else None
 
     def nearest(self, word: str, mood: Mood) -> tuple[Sense, ...]:
@@ -138,7 +149,7 @@ class Meanings:
         )
 
     def misreads(self, word: str) -> bool:
-        """The model misses a labelled word's pleasure, so its neighbours are no guide either."""
+        """Tells whether the model misses a labelled word's pleasure, and so its neighbours too."""
         rated = self.rated(word)
         if self._encode is None or rated is None or abs(rated.mood[PLEASURE]) < CLEAR / 2:
             return False
@@ -168,6 +179,13 @@ class Meanings:
                 for character in text:
                     holders.setdefault(character, {})[row] = len(text) ** -0.5
         return holders
+
+
+def _by_character(word: str, weights: Floats) -> list[Floats]:
+    rows = Table.load().characters
+    return [
+        weights[rows[each]] * amount for each, amount in character_features(word) if each in rows
+    ]
 
 
 def _estimate(outputs: Floats) -> Estimate:

@@ -25,12 +25,19 @@ WEIGHTS = np.array([0.137, 0.175, 0.203, 0.162, 0.095, 0.153, 0.075], dtype=np.f
 
 
 def similarity(moods: Mood, target: Mood) -> Floats:
-    """1 for equal moods, falling to 0.2 for opposite corners of the space."""
+    """Returns 1 for equal moods, falling to 0.2 for opposite corners of the space."""
     closeness: Floats = 1 / (1 + np.sqrt(np.square(moods - target) @ WEIGHTS))
     return closeness
 
 
+def agreement(first: Mood, second: Mood) -> float:
+    """Returns the weighted cosine of two moods: 1 if alike, -1 if opposed."""
+    lengths = np.sqrt((first**2 @ WEIGHTS) * (second**2 @ WEIGHTS))
+    return float((first * second) @ WEIGHTS / max(lengths, 1e-6))
+
+
 def named(mood: Mood) -> dict[str, float]:
+    """Returns a mood's rounded values by dimension."""
     return {
         name: round(float(value), 2) + 0.0 for name, value in zip(DIMENSIONS, mood, strict=True)
     }

@@ -2,49 +2,59 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
-from lexicon import context, dictionaries
-from lexicon.composition import compose, weighted
+from lexicon import dictionaries, translation
+from lexicon.composition import REMOVAL, compose
 from lexicon.errors import Problem
 from lexicon.grammar import Role
-from lexicon.guessing import Guesser
-from lexicon.meanings import Encode, Meanings
-from lexicon.mood import PLEASURE, Mood
-from lexicon.query import Language, Query, Term, Via
+from lexicon.meanings import Encode, MoodEstimator
+from lexicon.parse.briefs import Brief, BriefReader
+from lexicon.parse.clauses import split_clauses
+from lexicon.parse.forms import form_of
+from lexicon.parse.phrases import PhraseParser
+from lexicon.parse.sentences import SentenceReader
+from lexicon.query import Form, Language, Query, Term
 from lexicon.script import is_chinese, language_of, length_of, normalise
-from lexicon.syntax import CONTENT, Mention, parse
 from lexicon.tokens import Token, Tokeniser
 from lexicon.vocabulary import Lexicon
 
 MAX_QUERY_LENGTH = 4096
-MAX_GUESSES = 8
-"""Unknown words past these are left out, as each may cost a call to the model."""
-TEMPERED_PLEASURE = 0.2
 SUGGESTIONS = 6
 STARTERS = ("浪漫", "宁静", "温馨", "孤独", "神秘", "欢快", "复古", "壮观")
 
 
 class Reader:
+    """Reads texts with one lexicon. Without an encoder it uses no model."""
+
     def __init__(self, lexicon: Lexicon, encode: Encode | None) -> None:
         self.lexicon = lexicon
         self._tokeniser = Tokeniser(lexicon)
-        self._meanings = Meanings(lexicon, encode)
-        self._in_english = lru_cache(2048)(self._meanings.in_english)
-        self._guess = lru_cache(2048)(Guesser(lexicon, self._tokeniser, self._meanings))
+        self._estimator = MoodEstimator(lexicon, encode)
+        self._parser = PhraseParser(lexicon, self._tokeniser, self._estimator)
+        self._briefs = BriefReader(self._parser, self._estimator, encode)
+        self._sentences = SentenceReader(lexicon, self._parser, self._estimator, encode)
 
     def read(self, text: str, *, guessing: bool = True) -> Query:
-        """Without `guessing`, which may call the model, an unknown word is taken for a subject."""
+        """Returns what the text asks for, whether it is keywords, a sentence or a brief.
+
+        Without `guessing` no model is called: all is keywords, and unknown words are subjects.
+        """
         if (length := length_of(text)) > MAX_QUERY_LENGTH:
             raise Problem("text_too_long", length=length, limit=MAX_QUERY_LENGTH)
-        tokens = context.with_lone_word(self._tokeniser(text), self._tokeniser)
-        tokens = context.with_spirits(tokens, self._tokeniser)
-        tokens = context.without_purposes(tokens)
-        tokens = self._guessed(tokens if guessing else list(map(_unguessed, tokens)))
-        tokens = context.with_double_duty(tokens, self._tokeniser)
-        mentions = parse(context.with_lists(context.without_complaint(tokens)))
-        refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
-        return compose(text, map(self._term, mentions), refines=refines)
+        if text.startswith(REMOVAL):
+            return replace(compose(text, (), refines=True), removes=text.removeprefix(REMOVAL))
+        tokens = self._tokeniser(text)
+        if not guessing:
+            tokens = list(map(_unguessed, tokens))
+        form, unsure = form_of(text, tokens) if guessing else (Form.KEYWORDS, False)
+        if form is Form.KEYWORDS and not (unsure and self._sentences.is_troubled(text, tokens)):
+            phrase = self._parser(tokens)
+            return compose(text, phrase.terms, refines=phrase.refines, ignored=phrase.unread)
+        clauses = split_clauses(text, self._tokeniser)
+        if form is Form.BRIEF:
+            return self._brief(text, self._briefs(clauses))
+        constraints = [term for clause in clauses for term in self._briefs.constraints(clause)]
+        return self._sentence(text, text, constraints, literal=unsure)
 
     def suggest(self, text: str, language: Language) -> list[str]:
         """Mood words to try: those that the text may have been heading for, then a varied few."""
@@ -56,91 +66,39 @@ class Reader:
         return list(dict.fromkeys(found))[:SUGGESTIONS]
 
     def knows(self, word: str) -> bool:
-        """Without guessing."""
+        """Tells whether the tables hold every part of the word, without guessing."""
         return all(token.role is not Role.UNKNOWN for token in self._tokeniser(word))
 
     def warm(self) -> None:
+        """Loads all that is lazy."""
         dictionaries.load()
-        self._meanings.warm()
+        translation.load()
+        self._estimator.warm()
         self.read("兴高彩烈 peacful")
+        self.read("We sell tea to busy people. It should feel calm, and never cheap.")
+        self.read("I found my old diary in the attic last night.")
 
-    def _guessed(self, tokens: Sequence[Token]) -> list[Token]:
-        known: list[Token] = []
-        tried: set[str] = set()
-        for token in tokens:
-            if token.role is not Role.UNKNOWN:
-                known.append(token)
-                continue
-            guess = None
-            if token.word in tried or (len(tried) < MAX_GUESSES and not token.word.isdigit()):
-                tried.add(token.word)
-                graded = bool(known) and _grades(known[-1])
-                guess = self._guess(Token(Role.UNKNOWN, "", token.word), graded=graded)
-            # A word that is left out must not hand its negator on to the next one.
-            role = Role.FILLER if token.word.isdigit() else Role.STOP
-            known.append(replace(guess, text=token.text) if guess else replace(token, role=role))
-        return [] if _is_gibberish(known) else known
+    def _brief(self, text: str, brief: Brief) -> Query:
+        """Builds a brief's query. One that names nothing to look for is read as a sentence."""
+        terms, ignored = brief.terms, brief.ignored
+        asks = any(term.weight > 0 for term in terms) or (terms and not ignored)
+        if not asks and (said := brief.wanted or ignored):
+            query = self._sentence(text, ", ".join(said), terms)
+            return replace(query, ignored=tuple(part for part in ignored if part not in said))
+        return compose(text, terms, refines=brief.refines, form=Form.BRIEF, ignored=ignored)
 
-    def _term(self, mention: Mention) -> Term:
-        head = mention.tokens[-1]
-        if mention.role is Role.SUBJECT:
-            term = self._subject(mention.tokens)
-        else:
-            plain = _plain(self._mood(head), mention)
-            term = Term(head.text, head.match, head.via, senses=head.senses, plain=plain)
-        return weighted(replace(term, excess=mention.excess, denial=mention.denial), mention.weight)
-
-    def _mood(self, token: Token) -> Mood | None:
-        if token.mood is None or token.word == token.senses[0].word or token.via is Via.SIMILAR:
-            return token.mood
-        return self._in_english(token.match)
-
-    def _subject(self, tokens: Sequence[Token]) -> Term:
-        text = _joined([token.text for token in tokens])
-        english = [
-            token.match or token.word
-            for token in tokens
-            if token.role is not Role.LINK or token.word.isascii()
-        ]
-        if any(map(is_chinese, english)):
-            english = [token.word for token in tokens]
-        moods = [token.mood for token in tokens if token.mood is not None]
-        names = (token.word for token in tokens if token.role is Role.SUBJECT)
-        moods += [rated.mood for rated in map(self._meanings.rated, names) if rated]
-        strongest = max(moods, key=lambda mood: float(mood @ mood), default=None)
-        return Term(text, _joined(english), Via.SUBJECT, plain=strongest)
+    def _sentence(
+        self, text: str, said: str, constraints: Sequence[Term], *, literal: bool = False
+    ) -> Query:
+        """Builds the query for `said`, which is the text or the telling part of it."""
+        tokens = self._tokeniser(said)
+        gist = self._sentences.gist(said, tokens)
+        terms = [*self._sentences.terms(said, tokens, gist, literal=literal), *constraints]
+        query = compose(text, terms, form=Form.SENTENCE)
+        # The words of a plain statement would overstate its mood.
+        return query if gist.senses or query.mood is None else replace(query, mood=gist.mood)
 
 
 def _unguessed(token: Token) -> Token:
     is_unknown = token.role is Role.UNKNOWN and not token.word.isdigit()
     return replace(token, role=Role.SUBJECT) if is_unknown else token
-
-
-def _is_gibberish(tokens: Sequence[Token]) -> bool:
-    """Beside letters that cannot be a word, what might have been a name is more of the same."""
-    unread = any(t.role is Role.STOP and t.word.isalpha() and len(t.word) > 2 for t in tokens)
-    return unread and all(token.doubtful for token in tokens if token.role in CONTENT)
-
-
-def _plain(mood: Mood | None, mention: Mention) -> Mood | None:
-    """Whoever asks for "not too lively" still wants a pleasant picture."""
-    if mood is not None and mention.tempered and mood[PLEASURE] > 0:
-        mood = mood.copy()
-        mood[PLEASURE] *= TEMPERED_PLEASURE
-    return mood
-
-
-def _grades(before: Token) -> bool:
-    """In "more dogs" and "not dogs" the word is still a thing; in 不体面 it is not."""
-    if before.role is Role.NEGATOR:
-        return before.word == "不"
-    return before.role is Role.DEGREE and (
-        before.word in ("更", "更加", "更为") or not (before.marker and before.marker.compares)
-    )
-
-
-def _joined(words: Sequence[str]) -> str:
-    text = words[0]
-    for word in words[1:]:
-        text += word if is_chinese(text[-1]) and is_chinese(word[0]) else f" {word}"
-    return text

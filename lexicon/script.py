@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -18,12 +19,12 @@ _TYPOGRAPHY = str.maketrans("’‘ʼ‐‑", "'''--")
 
 
 def tidy(text: str) -> str:
-    """Full-width forms become plain and invisible characters go; case and script stay."""
+    """Makes full-width forms plain and removes invisible characters, keeping case and script."""
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(_TYPOGRAPHY)
 
 
 def normalise(text: str) -> str:
-    """Tidy, lower-case and Simplified."""
+    """Returns the text tidied, in lower case and in Simplified Chinese."""
     text = tidy(text).lower()
     return str(_simplifier().convert(text)) if is_chinese(text) else text
 
@@ -34,7 +35,16 @@ def length_of(text: str) -> int:
 
 
 def is_chinese(text: str) -> bool:
+    """Tells whether the text has a Chinese character."""
     return _HAN.search(text) is not None
+
+
+def joined(words: Sequence[str]) -> str:
+    """Joins words with spaces, except between two Chinese characters."""
+    text = words[0]
+    for word in words[1:]:
+        text += word if is_chinese(text[-1]) and is_chinese(word[0]) else f" {word}"
+    return text
 
 
 def language_of(text: str) -> Language | None:

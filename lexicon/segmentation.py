@@ -30,6 +30,7 @@ class Segmenter:
                 self._longest[word[0]] = len(word)
 
     def cut(self, text: str) -> list[str]:
+        """Splits a run of Chinese characters into words."""
         pieces = self._cheapest(text, self._knows)
         if all(map(self._knows, pieces)) and not self._may_hide_a_word(pieces):
             return pieces
@@ -86,7 +87,10 @@ class Segmenter:
         return pieces
 
     def _may_hide_a_word(self, pieces: list[str]) -> bool:
-        """Two single characters may be a word of their own: 天真 is not "sky" and "really"."""
+        """Tells whether two single characters may be one word.
+
+        Two single characters may be a word of their own: 天真 is not "sky" and "really".
+        """
         for at, (first, second) in enumerate(pairwise(pieces)):
             if len(first) > 1 or len(second) > 1 or second in _PARTICLES:
                 continue

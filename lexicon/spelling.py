@@ -21,6 +21,7 @@ _KEY_RUNS = re.compile(
 
 
 def is_real(word: str) -> bool:
+    """Tells whether the English dictionary has the word in some form."""
     uses = dictionaries.english_uses()
     forms = (
         form for spelling in respellings(word)[:2] for form in (spelling, *singulars(spelling))
@@ -49,7 +50,7 @@ def corrected(word: str, known: Sequence[str]) -> str | None:
 
 
 def may_be_a_name(word: str) -> bool:
-    """Such as "kyoto" or "1920s", which the picture model may know."""
+    """Tells whether a non-word may be a name that the model knows: "kyoto", "1920s"."""
     if re.fullmatch(r"(\d\d)?\d0'?s", word):
         return True
     if not word.isascii():

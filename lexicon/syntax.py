@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lexicon.grammar import ATTRIBUTES, EXTREMELY, LACKING, PRAISE, SHAPERS, SLIGHTLY, Marker, Role
+from lexicon.grammar import (
+    ADDING,
+    ATTRIBUTES,
+    EXTREMELY,
+    LACKING,
+    LESS,
+    MODIFIERS,
+    PRAISE,
+    SLIGHTLY,
+    Marker,
+    Role,
+)
 from lexicon.query import Denial
 from lexicon.tokens import Token
 
@@ -30,6 +41,9 @@ class Mention:
     denial: Denial = Denial.NOT
     tempered: bool = False
     """As in "not too lively": it turns a mood down without asking for its opposite."""
+    reversed: bool = False
+    """Its opposite is asked for."""
+    replaces: bool = False
     clause: int = 0
 
     @property
@@ -44,6 +58,7 @@ class _Parser:
     """The small words since the last mention."""
     clause: int = 0
     announced: bool = False
+    swapping: bool = False
 
     def take(self, token: Token) -> None:
         if token.word == "风" and self._follows_a_style():
@@ -57,13 +72,26 @@ class _Parser:
             denies = any(word.role is Role.EXCLUDER for word in self.gap[-2:])
             opens = token.role is Role.CONTRAST and not self.mentions and not denies
             self.announced |= opens or token.role is Role.CHANGE
+            if token.marker and token.marker.swaps:
+                self._swap(token)
+
+    def _swap(self, token: Token) -> None:
+        """Marks the words so far: the new ones in "red instead", the old in 把蓝色换成红色."""
+        self.swapping = not self.mentions
+        for mention in self.mentions:
+            mention.changes = True
+            if token.word == "instead":
+                mention.replaces = True
+            else:
+                mention.weight = LESS
 
     def _follows_a_style(self) -> bool:
-        """In 怀旧风 and ins风, 风 is no wind."""
+        """Tells whether 风 would mean "style" here, as in 怀旧风 and ins风."""
         if self.gap or not self.mentions:
             return False
         last = self.mentions[-1].tokens[-1]
-        return len(last.word) > 1 and (last.role is Role.MOOD or last.word.isascii())
+        is_style = last.role is Role.MOOD or last.word.isascii() or last.reference is not None
+        return len(last.word) > 1 and is_style
 
     def _trails(self, token: Token) -> bool:
         if token.role is not Role.TRAILING or token.marker is None or not self.mentions:
@@ -75,25 +103,34 @@ class _Parser:
         if last.weight > 0 or token.marker.amount > 0:
             last.weight *= token.marker.amount
         last.changes |= token.marker.compares
+        last.reversed |= token.marker.reverses
+        last.replaces &= self.swapping or not token.marker.compares
         self.gap.append(token)
         return True
 
     def _mention(self, token: Token) -> None:
         last = self.mentions[-1] if self.mentions else None
-        if last and token.role is Role.SUBJECT and self._extends(last):
+        if last and token.role is Role.SUBJECT and not token.is_look and self._extends(last):
             last.tokens += [*self.gap, token]
             return
-        shapers = self._shapers()
-        mention = _shaped(token, shapers)
+        modifiers = self._modifiers()
+        mention = _modified(token, modifiers)
         mention.clause = self.clause
+        adds = any(word.word in ADDING or word.role is Role.AND for word in self.gap[:2])
+        recolours = token.role is Role.COLOUR and not (adds or modifiers or token.marker)
+        mention.replaces = self.swapping or recolours
         mention.changes |= self.announced
-        if last and not any(shaper.role is not Role.DEGREE for shaper in shapers):
-            self._carry_over(last, mention, shaped=bool(shapers))
+        if last and not any(modifier.role is not Role.DEGREE for modifier in modifiers):
+            self._carry_over(last, mention, modified=bool(modifiers))
         elif not last and self.gap and self.gap[0].word in ("with", "and"):
             mention.changes = True
         self.mentions.append(mention)
 
     def _extends(self, last: Mention) -> bool:
+        named = last.tokens[-1].reference
+        # A period dates the thing after it: "1950s posters".
+        if named and not named.is_thing and (self.gap or named.kind != "periods"):
+            return False
         if last.role is Role.MOOD:
             return not self.gap and last.weight == 1 and last.tokens[0].word in ATTRIBUTES
         if last.role is not Role.SUBJECT or len(last.tokens) + len(self.gap) >= MAX_SUBJECT_WORDS:
@@ -102,30 +139,32 @@ class _Parser:
             return False
         return all(token.role is Role.LINK for token in self.gap)
 
-    def _shapers(self) -> list[Token]:
+    def _modifiers(self) -> list[Token]:
         """The degree words and negators that reach the next word."""
-        shapers: list[Token] = []
+        modifiers: list[Token] = []
         for token in self.gap:
-            negated = bool(shapers) and shapers[-1].role is not Role.DEGREE
+            negated = bool(modifiers) and modifiers[-1].role is not Role.DEGREE
             if token.role in (Role.STOP, Role.CONTRAST, Role.OR):
                 # "Nothing but flowers" and "no, sad" negate nothing.
-                shapers = []
-            elif token.role in SHAPERS:
-                shapers.append(token)
+                modifiers = []
+            elif token.role in MODIFIERS:
+                modifiers.append(token)
             elif token.role is Role.LIKING and negated:
-                shapers[-1] = Token(Role.EXCLUDER, "", "", marker=Marker(Role.EXCLUDER))
+                modifiers[-1] = Token(Role.EXCLUDER, "", "", marker=Marker(Role.EXCLUDER))
             elif token.word in _POINTERS and negated:
-                shapers.append(Token(Role.DEGREE, "", token.word, marker=Marker(Role.DEGREE, 1.4)))
-        return shapers
+                modifiers.append(
+                    Token(Role.DEGREE, "", token.word, marker=Marker(Role.DEGREE, 1.4))
+                )
+        return modifiers
 
-    def _carry_over(self, last: Mention, mention: Mention, *, shaped: bool) -> None:
+    def _carry_over(self, last: Mention, mention: Mention, *, modified: bool) -> None:
         """Scope over a list: "not sad or angry", "no people and cars", "more calm and cosy"."""
         roles = {token.role for token in self.gap} - {Role.FILLER, Role.DEGREE}
         roles -= {Role.LINK} if roles & {Role.AND, Role.OR} else set()
         listed = roles == {Role.AND} and last.role is mention.role
         describes = not self.gap and last.role is not Role.SUBJECT and mention.role is Role.SUBJECT
         if last.weight < 0:
-            if roles == {Role.OR} or (last.excluded and (describes or (listed and not shaped))):
+            if roles == {Role.OR} or (last.excluded and (describes or (listed and not modified))):
                 mention.weight, mention.excluded = last.weight, last.excluded
                 mention.changes, mention.denial = last.changes, last.denial
         elif listed and last.changes:
@@ -133,6 +172,7 @@ class _Parser:
 
 
 def parse(tokens: Sequence[Token]) -> list[Mention]:
+    """Groups tokens into mentions, each with its degree and negation."""
     parser = _Parser()
     for token in tokens:
         parser.take(token)
@@ -146,32 +186,37 @@ def parse(tokens: Sequence[Token]) -> list[Mention]:
 
 
 def bounded(weight: float) -> float:
+    """Rounds a weight and keeps its size within the limits."""
     size = round(min(max(abs(weight), MIN_WEIGHT), MAX_WEIGHT), 2)
     return size if weight > 0 else -size
 
 
-def _shaped(token: Token, shapers: Sequence[Token]) -> Mention:
-    """Works outwards from the word, so that 不太 softens and 太不 strengthens."""
+def _modified(token: Token, modifiers: Sequence[Token]) -> Mention:
+    """Applies degree words and negators to a word.
+
+    Works outwards from the word, so that 不太 softens and 太不 strengthens.
+    """
     mention = Mention([token])
     if token.marker:
         mention.weight, mention.changes = token.marker.amount, token.marker.compares
     pointed = False
-    for shaper in reversed(shapers[-4:]):
-        marker = shaper.marker or Marker(shaper.role)
-        if shaper.role is Role.DEGREE:
+    for modifier in reversed(modifiers[-4:]):
+        marker = modifier.marker or Marker(modifier.role)
+        if modifier.role is Role.DEGREE:
             mention.weight *= marker.amount
             mention.changes |= marker.compares and (marker.amount <= 1.2 or mention.changes)
             mention.excess |= marker.excess and mention.weight > 0 and token.word not in PRAISE
             mention.tempered |= marker.amount < 0
-            pointed |= shaper.word in _POINTERS
+            pointed |= modifier.word in _POINTERS
             continue
+        mention.reversed = marker.reverses
         if mention.weight < 0:
             mention.weight = SLIGHTLY
         else:
             qualified = mention.weight != 1
             mention.weight = -(SLIGHTLY if qualified else min(marker.amount, EXTREMELY))
-        mention.excluded = shaper.role is Role.EXCLUDER and mention.weight < 0
-        lacks = shaper.word in LACKING and token.role is Role.MOOD
+        mention.excluded = modifier.role is Role.EXCLUDER and mention.weight < 0
+        lacks = modifier.word in LACKING and token.role is Role.MOOD
         if mention.excluded:
             mention.denial = Denial.LACKING if lacks else Denial.EXCLUDED
         mention.tempered = pointed or (mention.excluded and not lacks and mention.weight > -1)

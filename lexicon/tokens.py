@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from lexicon import glossary
+from lexicon.allusions import find_allusions
 from lexicon.grammar import ATTRIBUTES, MARKERS, MORE, Marker, Role
 from lexicon.inflection import ENDINGS, respellings, singulars, stems, undoubled
 from lexicon.mood import Mood
-from lexicon.query import Sense, Via
+from lexicon.query import Reference, Sense, Via
 from lexicon.script import HAN, is_chinese, normalise, tidy
 from lexicon.segmentation import Segmenter
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary import SHARE_BY_PLACE, Lexicon
 
+_REACH = 12
+"""Characters on each side of a name that may belong to a longer word."""
 _MOST = MARKERS["most"]
 _NOT_STEMS = ATTRIBUTES | {"clear", "clean", "plain", "good", "fair", "mean", "rich"}
 _LETTER = f"[^\\W_{HAN}]"
@@ -33,6 +36,8 @@ _FIRST_PICTOGRAPH, _LAST_PICTOGRAPH = "\U0001f300", "\U0001faff"
 
 @dataclass(frozen=True)
 class Token:
+    """A word or phrase with its role and, for content, its meaning."""
+
     role: Role
     text: str
     """As written."""
@@ -46,9 +51,17 @@ class Token:
     mood: Mood | None = None
     doubtful: bool = False
     """No dictionary has it: it is a name, or nonsense."""
+    reference: Reference | None = None
+
+    @property
+    def is_look(self) -> bool:
+        """It names a painter, a film or the like, rather than a thing."""
+        return self.reference is not None and not self.reference.is_thing
 
 
 class Tokeniser:
+    """Cuts text into tokens and looks each up in the tables."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._subjects = glossary.subjects()
@@ -74,6 +87,46 @@ class Tokeniser:
             written = plain
         tokens: list[Token] = []
         start = 0
+        for allusion in find_allusions(plain):
+            if not self._is_taken(plain, allusion.start, allusion.end):
+                before, name = slice(start, allusion.start), slice(allusion.start, allusion.end)
+                tokens += self._words(written[before], plain[before])
+                tokens.append(self._named(written[name], plain[name], allusion.reference))
+                start = allusion.end
+        return tokens + self._words(written[start:], plain[start:])
+
+    def _is_taken(self, plain: str, start: int, end: int) -> bool:
+        """Tells whether a name is a user's word, plain colours, or part of a longer listed word."""
+        name, near = plain[start:end], plain[max(start - _REACH, 0) : end + _REACH]
+        if {token.role for token in self._words(name, name)} == {Role.COLOUR, Role.AND}:
+            return True
+        return name in self._own or any(
+            token.match and name in token.word and token.word not in (name, f"{name}s")
+            for token in self._words(near, near)
+        )
+
+    def _named(self, text: str, word: str, reference: Reference) -> Token:
+        """Makes a reference's token: a mood for slang and verse, and otherwise a subject."""
+        shares: dict[str, float] = {}
+        for place, name in enumerate(reference.moods):
+            for sense in self._lexicon.senses(name):
+                shares[sense.word] = shares.get(sense.word, 0) + sense.share * SHARE_BY_PLACE**place
+        total = sum(shares.values())
+        senses = tuple(Sense(headword, share / total) for headword, share in shares.items())
+        token = Token(
+            Role.SUBJECT, text, word, mood=self._lexicon.mood(senses), reference=reference
+        )
+        if reference.is_feeling:
+            match = senses[0].word if is_chinese(word) else reference.moods[0]
+            return replace(token, role=Role.MOOD, via=Via.SIMILAR, match=match, senses=senses)
+        if reference.is_thing and word in self._subjects:
+            return replace(self.word(text, word), reference=reference)
+        literal = reference.is_thing and word.isascii()
+        return replace(token, via=Via.SUBJECT, match=word if literal else reference.english)
+
+    def _words(self, written: str, plain: str) -> list[Token]:
+        tokens: list[Token] = []
+        start = 0
         for at, part in enumerate(self._mixed.split(plain) if self._mixed else [plain]):
             shown = written[start : start + len(part)]
             tokens += [self.word(shown, part)] if at % 2 else self._scan(shown, part)
@@ -81,10 +134,11 @@ class Tokeniser:
         return tokens
 
     def word(self, text: str, word: str) -> Token:
+        """Looks up a word in normal spelling, or the word that it is a form of."""
         return self._listed(text, word) or self._inflected(text, word)
 
     def as_mood(self, token: Token) -> Token | None:
-        """For the words that are both grammar and mood."""
+        """Returns the mood reading of a word that is both grammar and mood."""
         return self._mood(token.text, token.word) if token.word in self._moods else None
 
     def _scan(self, written: str, plain: str) -> Iterator[Token]:
@@ -184,7 +238,10 @@ class Tokeniser:
         return None
 
     def _has_degrees(self, token: Token) -> bool:
-        """Keeps "player" from being more of "play", and "number" of "numb"."""
+        """Tells whether the word has a comparative.
+
+        Keeps "player" from being more of "play", and "number" of "numb".
+        """
         if token.word == "numb":
             return False
         if token.role is not Role.MOOD:
@@ -192,7 +249,10 @@ class Tokeniser:
         return len(token.word) <= 8 and "adj" in self._parts_of_speech(token)
 
     def _takes_ending(self, token: Token, word: str) -> bool:
-        """An adjective with a verb's or a noun's ending is a thing: "flats", "clearing"."""
+        """Tells whether the word keeps its mood with this ending.
+
+        An adjective with a verb's or a noun's ending is a thing: "flats", "clearing".
+        """
         if word.endswith(("ly", "ness", "ish")):
             return True
         return token.word not in _NOT_STEMS

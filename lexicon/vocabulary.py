@@ -18,6 +18,8 @@ SHARE_BY_PLACE = 0.5
 
 
 class Lexicon:
+    """A set of entries, looked up by headword or English equivalent."""
+
     def __init__(self, entries: Iterable[Entry], unlisted: frozenset[str] = frozenset()) -> None:
         self.entries = tuple(entries)
         self.unlisted = unlisted
@@ -33,7 +35,10 @@ class Lexicon:
         return Lexicon(read_built_in_entries())
 
     def overridden(self, entries: Iterable[Entry], *, listed: bool = True) -> "Lexicon":
-        """Known words keep their rows, and new words follow them."""
+        """Returns a lexicon with these entries added or replaced.
+
+        Known words keep their rows, and new words follow them.
+        """
         merged = {entry.word: entry for entry in self.entries}
         for entry in entries:
             merged[entry.word] = self._completed(entry)
@@ -41,11 +46,11 @@ class Lexicon:
         return Lexicon(merged.values(), self.unlisted.union(new))
 
     def row(self, word: str) -> int:
-        """Of a headword, such as `Sense.word`."""
+        """Returns the row of a headword, such as `Sense.word`."""
         return self._rows[word]
 
     def senses(self, word: str) -> tuple[Sense, ...]:
-        """Largest share first. A headword stands for its own entry alone."""
+        """Returns the entries that a word stands for, largest share first."""
         if word not in self:
             word = normalise(word).strip()
         if word in self._rows:
@@ -57,10 +62,12 @@ class Lexicon:
         )
 
     def mood(self, senses: Sequence[Sense]) -> Mood:
+        """Returns the mean mood of the senses, weighted by share."""
         shares = np.array([sense.share for sense in senses], dtype=np.float32)
         return shares @ self.moods[[self._rows[sense.word] for sense in senses]]
 
     def name(self, word: str, language: Language) -> str:
+        """Returns a headword as it is shown in a language."""
         english = self.entries[self._rows[word]].english
         return english[0] if language == "en" and english and is_chinese(word) else word
 
@@ -75,7 +82,7 @@ class Lexicon:
         return sorted(found, key=lambda word: (word != prefix, self._rarity(word)))[:limit]
 
     def __contains__(self, word: str) -> bool:
-        """For a word in normal spelling."""
+        """Tells whether a word in normal spelling is listed."""
         return word in self._rows or (not is_chinese(word) and word in self._places)
 
     @cached_property

@@ -75,14 +75,14 @@ def build(encode: Encode) -> dict[str, np.ndarray]:
     width = vectors.shape[1]
     slopes, intercept = slopes * MODEL_SHARE, intercept * MODEL_SHARE
     return {
-        "digest": _lines([sources_digest()]),
-        "rated": _lines(words[row] for row in rated),
+        "digest": packed_lines([sources_digest()]),
+        "rated": packed_lines(words[row] for row in rated),
         "ratings": _compact(outputs[rated]),
-        "characters": _lines(characters),
+        "characters": packed_lines(characters),
         "beside_model": _compact(slopes[width:] * CHARACTER_SCALE + (1 - MODEL_SHARE) * alone),
         "alone": _compact(alone),
         "embedding": np.vstack([slopes[:width], intercept]).astype(np.float16),
-        "entries": _lines(entry.word for entry in lexicon.entries),
+        "entries": packed_lines(entry.word for entry in lexicon.entries),
         "vectors": _entry_vectors(lexicon, encode),
     }
 
@@ -170,7 +170,8 @@ def _compact(values: Floats) -> np.ndarray:
     return (np.round(values * 64) / 64).astype(np.float16)
 
 
-def _lines(words: Iterable[str]) -> np.ndarray:
+def packed_lines(words: Iterable[str]) -> np.ndarray:
+    """Stores words as one array of bytes, which loads without pickle."""
     return np.frombuffer("\n".join(words).encode(), np.uint8)
 
 

@@ -22,7 +22,10 @@ STEP_SEPARATOR = "\n"
 
 
 class Words:
-    """A change to either source takes effect in the next reading."""
+    """Reads texts with the current lexicon.
+
+    A change to either source takes effect in the next reading.
+    """
 
     def __init__(self, home: Path, annotations: Annotations, encode: Encode | None) -> None:
         self._file = home / WORDS_FILE

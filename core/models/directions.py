@@ -51,7 +51,10 @@ def fingerprint(entry: Entry) -> int:
 
 
 def own_direction(group_means: Floats, centres: Floats, weights: Floats = GROUP_WEIGHTS) -> Floats:
-    """What all mood words share only finds pictures that suit any of them, so it is taken out."""
+    """Returns a word's direction without the part that all mood words share.
+
+    What all mood words share only finds pictures that suit any of them, so it is taken out.
+    """
     return unit(weights @ unit(group_means - centres))
 
 
@@ -75,7 +78,10 @@ class DirectionTable:
         return {word: row for row, word in enumerate(self.words.tolist())}
 
     def smoothed(self, row: int) -> Floats:
-        """Synonyms agree on the feeling and differ in the accidents of their prompts."""
+        """Returns a word's direction blended with its synonyms'.
+
+        Synonyms agree on the feeling and differ in the accidents of their prompts.
+        """
         return unit(self.own[row] + 2 * unit(self.own[self.neighbours[row]].sum(axis=0)))
 
     def of_mood(self, mood: Mood) -> Floats:
@@ -93,6 +99,8 @@ def shipped_table() -> DirectionTable:
 
 
 class Directions:
+    """Gives mood words and subjects their directions among picture embeddings."""
+
     def __init__(self, encode: Encode | None) -> None:
         self._encode = encode
 
@@ -106,7 +114,7 @@ class Directions:
         return self._encode(subjects)
 
     def of_presence(self, subject: str) -> Floats:
-        """Pictures with the subject lie above 0. Ruling it out needs such a threshold."""
+        """Returns a direction on which pictures with the subject lie above 0, to rule it out by."""
         kinds = next((kinds for names, kinds in _KINDS if subject in names), (subject,))
         return unit(self.of_subjects(kinds).mean(axis=0) - self.of_subjects(_ANYTHING).mean(axis=0))
 

@@ -1,5 +1,6 @@
 """The signals that come from a query's own words."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -9,7 +10,7 @@ from core.analysis.colour.predictor import word_affinity
 from core.analysis.colour.tones import Tone, tone_of
 from core.analysis.pictures import Pictures
 from core.index.features import View
-from core.models.directions import Directions, shipped_table
+from core.models.directions import Directions, shipped_table, unit
 from core.ranking.colours import colour_signal, tone_score
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
@@ -31,6 +32,12 @@ AFFINITY_SPREAD = 0.25
 SIMILARITY_WEIGHT = 0.12
 COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
 SUBJECT_WEIGHT = 2.5
+HINT_WEIGHT = 0.15
+"""Of an optional term. Set on the situations benchmark, and on verse by eye."""
+TYPICAL_COLOURS, COLOUR_ENGINE_TYPICAL_COLOURS, VERSE_SCENE = 0.4, 1.5, 0.8
+"""The weights of a reference's hints; set by eye."""
+NO_OBSTACLE = 10.0
+"""A score so high that a required signal holds no picture back."""
 BESIDE_TONE = 0.3
 AVOIDANCE = 2.0
 TOLERATED = 0.6
@@ -52,13 +59,17 @@ class HasLexicon(Protocol):
 
 
 class QuerySignals:
+    """Turns each term of a query, and its overall mood, into a signal."""
+
     def __init__(self, words: HasLexicon, directions: Directions) -> None:
         self._words = words
         self._directions = directions
 
     def signals(self, query: Query, view: View, person: int) -> list[Signal]:
         colours = [term for term in query.terms if term.via is Via.COLOUR]
-        signals = [_stance(colour_signal(term), term) for term in colours]
+        signals = [apply_negation(colour_signal(term), term) for term in colours]
+        references = (term for term in query.terms if term.reference and term.weight > 0)
+        signals += [s for term in references for s in self._typical(term, view)]
         if view.pictures.embedded:
             signals += self._seen(query, view)
         elif query.mood is not None:
@@ -71,25 +82,49 @@ class QuerySignals:
         return signals
 
     def _seen(self, query: Query, view: View) -> list[Signal]:
-        """What only the vision model can tell."""
+        """Returns the signals that need the vision model."""
         library, lexicon, signals = view.cross_section(), self._words.lexicon, []
         for term in query.terms:
-            if term.via is Via.SUBJECT and term.weight < 0:
+            if term.untranslated:
+                signals += [_unmet_signal(term)] if term.weight > 0 and not term.optional else []
+            elif term.via is Via.SUBJECT and term.weight < 0:
                 presence = _presence_signal(term, self._directions.of_presence(term.match))
-                signals.append(_stance(presence, term))
+                signals.append(apply_negation(presence, term))
             elif term.via is Via.SUBJECT:
                 names = list(dict.fromkeys([term.match, _described(term, query, lexicon)]))
                 bare, direction = self._directions.of_subjects(names)[[0, -1]]
-                signals.append(_stance(_subject_signal(term, direction, bare, library), term))
+                if term.reference and not term.reference.is_thing:
+                    # Few libraries hold the thing itself, so its look counts as much as its name.
+                    cues = self._directions.of_subjects([term.reference.cues])[0]
+                    bare, direction = unit(bare + cues), unit(direction + cues)
+                signals.append(
+                    apply_negation(_subject_signal(term, direction, bare, library), term)
+                )
             elif term.senses:
                 direction = self._directions.of_senses(term.senses, lexicon)
                 seen = _word_signal(Reason("word", term), direction, library)
-                signals.append(_stance(_with_tone(seen, tone_of(term, lexicon)), term))
+                signals.append(apply_negation(_with_tone(seen, tone_of(term, lexicon)), term))
         denied = [_opposite(t.plain) for t in query.terms if t.senses and t.plain is not None]
         if denied and all(term.weight < 0 for term in query.terms):
             # "Not happy" asks for something sad, and not just for anything else.
             direction = shipped_table().of_mood(np.mean(denied, axis=0))
             signals.append(_word_signal(Reason("mood"), direction, library))
+        return signals
+
+    def _typical(self, term: Term, view: View) -> list[Signal]:
+        """Returns a reference's hints: its colours, and the scene of a verse or a saying."""
+        assert term.reference
+        signals, sees = [], view.pictures.embedded
+        if term.reference.colours and not (sees and term.reference.is_thing):
+            weight = TYPICAL_COLOURS if sees else COLOUR_ENGINE_TYPICAL_COLOURS
+            signals.append(_palette_signal(term, term.reference.colours, weight))
+        if sees and term.reference.is_feeling:
+            cues = self._directions.of_subjects([term.reference.cues])[0]
+            scene = _subject_signal(term, cues, cues, view.cross_section())
+            weight = VERSE_SCENE if term.reference.kind == "verses" else HINT_WEIGHT
+            signals.append(
+                replace(scene, reason=Reason("word", term), weight=weight, required=False)
+            )
         return signals
 
     def _by_colour_scale(self, query: Query) -> Signal:
@@ -107,7 +142,7 @@ class QuerySignals:
             if tone := tone_of(term, self._words.lexicon):
                 score = tone_score(tone)
                 signal = Signal(Reason("word", term), score, required=True, rough=score)
-                signals.append(_stance(signal, term))
+                signals.append(apply_negation(signal, term))
         return signals
 
 
@@ -124,7 +159,10 @@ def _with_tone(signal: Signal, tone: Tone | None) -> Signal:
 
 
 def _opposite(mood: Mood) -> Mood:
-    """Who wants "not lively" wants calm, and not misery."""
+    """Returns the mood to look for when this one is denied.
+
+    Who wants "not lively" wants calm, and not misery.
+    """
     opposite = -mood
     if 0 < mood[PLEASURE] <= abs(mood[AROUSAL]):
         opposite[PLEASURE] = mood[PLEASURE]
@@ -132,8 +170,11 @@ def _opposite(mood: Mood) -> Mood:
 
 
 def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
-    """A sad face is more than a face in a sad picture."""
-    moods = [term for term in query.terms if term.senses and term.weight > 0]
+    """Returns the subject with the query's first mood before it.
+
+    A sad face is more than a face in a sad picture.
+    """
+    moods = [t for t in query.terms if t.senses and t.weight > 0 and not t.optional]
     if not moods:
         return subject.match
     mood = moods[0]
@@ -175,6 +216,25 @@ def _subject_signal(term: Term, direction: Floats, bare: Floats, library: Pictur
     )
 
 
+def _palette_signal(term: Term, codes: Sequence[str], weight: float) -> Signal:
+    """Scores how much of each of these colours a picture has."""
+    parts = [colour_signal(Term("", code, Via.COLOUR)).score for code in codes]
+
+    def score(pictures: Pictures) -> Floats:
+        return np.asarray(np.mean([part(pictures) for part in parts], axis=0))
+
+    return Signal(Reason("colour", term), score, weight, rough=score)
+
+
+def _unmet_signal(term: Term) -> Signal:
+    """Leaves the order to the other signals, and makes the page count as a weak match."""
+
+    def level(value: float) -> Callable[[Pictures], Floats]:
+        return lambda pictures: np.full(len(pictures), value, np.float32)
+
+    return Signal(Reason("subject", term), level(NO_OBSTACLE), required=True, evidence=level(0))
+
+
 def _presence_signal(term: Term, direction: Floats) -> Signal:
     line = (direction / PRESENCE_SPREAD).astype(np.float32)
     return Signal(
@@ -185,9 +245,9 @@ def _presence_signal(term: Term, direction: Floats) -> Signal:
 
 
 def _pull(fits: Floats, library: Pictures, strength: float) -> tuple[Floats, float]:
-    """Towards the library's best matches, which show how a word looks as no text can.
+    """Returns a shift towards the library's best matches, and its mean over the library.
 
-    Also returns the pull's mean over the library, to be taken off so that scores do not shift.
+    They show how a word looks as no text can. The mean is taken off, so that scores do not shift.
     """
     odds = np.exp(LIBRARY_FOCUS * (fits - fits.max()) / max(float(fits.std()), 1e-3))
     centre = library.vectors.mean(axis=0)
@@ -204,9 +264,14 @@ def _modality_signal(mood: Mood, weight: float, view: View) -> Signal:
     return Signal(Reason("mood"), score, weight, rough=None if view.pictures.embedded else score)
 
 
-def _stance(signal: Signal, term: Term) -> Signal:
-    """Showing what was ruled out costs a picture much; being far from it gains little."""
+def apply_negation(signal: Signal, term: Term) -> Signal:
+    """Weights a wanted term's signal, or turns an unwanted term's into a penalty.
+
+    Showing what was ruled out costs a picture much; being far from it gains little.
+    """
     if term.weight > 0:
+        if term.optional:
+            return replace(signal, weight=HINT_WEIGHT * term.weight, required=False)
         return replace(signal, weight=signal.weight * term.weight)
     return Signal(
         signal.reason,

@@ -1,5 +1,7 @@
 import pytest
 
+from core.models.encoders import MeaningEncoder
+from core.models.store import ModelStore
 from lexicon.reader import Reader
 from lexicon.vocabulary import Lexicon
 
@@ -13,3 +15,18 @@ def lexicon():
 def reader(lexicon):
     """As the colour engine has it: without a model."""
     return Reader(lexicon, None)
+
+
+@pytest.fixture(scope="session")
+def encode():
+    return MeaningEncoder(ModelStore())
+
+
+@pytest.fixture(scope="session")
+def full(lexicon, encode):
+    return Reader(lexicon, encode)
+
+
+@pytest.fixture(params=["full", "reader"], ids=["full", "colour"])
+def either(request):
+    return request.getfixturevalue(request.param)

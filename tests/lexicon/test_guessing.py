@@ -1,24 +1,14 @@
 import numpy as np
 import pytest
 
-from core.models.encoders import MeaningEncoder
-from core.models.store import ModelStore
 from lexicon.entries import Entry
 from lexicon.meanings import TABLE
 from lexicon.mood import PLEASURE
+from lexicon.parse.briefs import MAX_EMBEDDED, MAX_STUDIED
 from lexicon.query import Via
-from lexicon.reader import MAX_GUESSES, Reader
+from lexicon.reader import Reader
+from lexicon.unknown.sentences import MAX_WINDOWS
 from tools.meanings import sources_digest
-
-
-@pytest.fixture(scope="module")
-def encode():
-    return MeaningEncoder(ModelStore())
-
-
-@pytest.fixture(scope="module", params=["full", "colour"])
-def either(request, lexicon, encode):
-    return Reader(lexicon, encode if request.param == "full" else None)
 
 
 def test_the_generated_table_is_current():
@@ -59,12 +49,12 @@ def test_unknown_moods_find_entries_that_agree(either, lexicon, word, sign):
 
 @pytest.mark.parametrize("word", ["游艇", "沙尘暴", "冷饮", "黄山", "ambulance", "tractor"])
 def test_unknown_things_are_subjects(either, word):
-    assert [(term.match, term.via) for term in either.read(word).terms] == [(word, Via.SUBJECT)]
+    assert [(term.text, term.via) for term in either.read(word).terms] == [(word, Via.SUBJECT)]
 
 
-@pytest.mark.parametrize("word", ["crepuscular", "perspicuous", "拉德", "ghibli"])
+@pytest.mark.parametrize("word", ["crepuscular", "perspicuous", "拉德", "tromso"])
 def test_a_word_that_the_model_cannot_place_gets_no_substitute(either, word):
-    assert [term.match for term in either.read(word).terms] == [word]
+    assert [(term.text, term.senses) for term in either.read(word).terms] == [(word, ())]
 
 
 def test_a_word_that_the_model_misreads_keeps_its_mood_without_a_substitute(lexicon, encode):
@@ -93,4 +83,14 @@ def test_model_calls_are_few(lexicon, encode):
     reader.read("孤独的雨夜, a quiet lake")
     assert not asked
     reader.read("，".join(chr(code) * 2 for code in range(0x5000, 0x5400)))
-    assert 0 < len(asked) <= MAX_GUESSES
+    assert 0 < len(asked) <= MAX_EMBEDDED + MAX_STUDIED + MAX_WINDOWS
+
+
+@pytest.mark.parametrize(
+    ("text", "moods"),
+    [("快乐的小动物", ["快乐"]), ("送给朋友的温暖照片", ["温暖"]), ("ukiyo-e", [])],
+)
+def test_no_mood_is_invented_beside_other_words(either, text, moods):
+    terms = either.read(text).terms
+    assert terms
+    assert [term.match for term in terms if term.senses and not term.optional] == moods

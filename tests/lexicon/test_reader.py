@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.texts.wording import headline
-from lexicon.composition import MAX_TERMS, refine
+from lexicon.composition import MAX_CONSTRAINTS, MAX_TERMS, refine, removal
 from lexicon.entries import Entry
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
@@ -127,6 +127,14 @@ def reading(query):
         ("walking down the street", "walking down the street"),
         ("sad and down", "sad, down"),
         ("photos showing joy", "joy"),
+        ("more wistful than sad", "wistful, -sad"),
+        ("less sad than wistful", "-sad, wistful"),
+        ("与其说悲伤不如说平静", "-悲伤, 平静"),
+        ("温暖多于忧伤", "温暖, -忧伤"),
+        ("the opposite of corporate", "casual, -corporate"),
+        ("the opposite of eerie", "safe, -eerie"),
+        ("the opposite of red", "-#d62828"),
+        ("热闹的反面", "平静, -热闹"),
     ],
 )
 def test_readings(reader, text, expected):
@@ -259,6 +267,8 @@ def test_follow_ups(reader, text):
         "flower",
         "player",
         "happiest",
+        "more wistful than sad",
+        "the opposite of sad",
         "不太开心",
         "太美了",
         "没有安全感",
@@ -290,7 +300,57 @@ def test_refining_with_other_words(reader):
     assert reading(follow(reader, "calm people", "不要人")) == "calm, -people"
     warmed = follow(reader, "lonely", "warmer")
     assert reading(warmed) == "lonely, warm"
-    assert warmed.mood[PLEASURE] > 1
+    assert np.array_equal(warmed.mood, reader.read("lonely").mood)
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        (["warm sunset", "cooler"], "sunset, cold"),
+        (["温暖的日落", "凉一点"], "sunset, 冷"),
+        (["lonely", "brighter", "darker"], "lonely, dark"),
+        (["sad beach", "happier"], "beach, happy"),
+        (["melancholy", "more hopeful"], "melancholy, hopeful"),
+        (["sad beach", "cheerful instead"], "beach, cheerful"),
+        (["calm", "in blue", "换成红色"], "calm, #d62828"),
+        (["calm", "in blue", "red instead"], "calm, #d62828"),
+        (["calm", "in blue", "make it red"], "calm, #d62828"),
+        (["calm", "in blue", "add some red"], "calm, #2f6fd0, #d62828"),
+        (["calm", "in blue", "less blue"], "calm, -#2f6fd0"),
+        (["blue sea", "把蓝色换成红色"], "sea, -#2f6fd0, #d62828"),
+        (["calm dogs", "cats instead"], "calm, cats"),
+        (["calm dogs", "swap dogs for cats"], "calm, -dogs, cats"),
+        (["cat on a sofa", "no sofa"], "cat, -sofa"),
+    ],
+)
+def test_a_follow_up_changes_what_it_says_and_no_more(reader, steps, expected):
+    assert reading(follow(reader, *steps)) == expected
+
+
+@pytest.mark.parametrize("step", ["Colder", "Warmer", "Darker", "Brighter", "更暗", "more muted"])
+def test_a_tone_takes_nothing_from_any_mood(reader, lexicon, step):
+    for entry in lexicon.entries[::7]:
+        before = reader.read(entry.word)
+        tone = reader.read(step).terms[0]
+        if len(before.terms) != 1 or not before.terms[0].senses or before.terms[0].pole:
+            continue
+        after = refine(before, reader.read(step))
+        assert [(t.match, t.weight) for t in after.terms[:1]] == [
+            (t.match, t.weight) for t in before.terms
+        ]
+        assert after.terms[-1].match == tone.match
+        assert np.array_equal(after.mood, before.mood)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["calm blue sea, no people", "#ffb7c5 温暖的雨夜", "Monet garden", "My old dog has died."],
+)
+def test_any_term_can_be_removed(reader, text):
+    query = reader.read(text)
+    for term in query.terms:
+        left = [t.match for t in query.terms if term.match not in (t.match, t.origin)]
+        assert [t.match for t in follow(reader, text, removal(term)).terms] == left
 
 
 @pytest.mark.parametrize(
@@ -302,8 +362,13 @@ def test_language(text, language):
 
 
 def test_long_texts(reader, lexicon):
+    words = [entry.word for entry in lexicon.entries[:40]]
+    query = reader.read(f"{' '.join(words)} #123456，不要人")
+    assert len(query.terms) == MAX_TERMS + 2
+    assert reading(query).endswith("#123456, -people")
+    assert {*query.ignored, *(term.text for term in query.terms)} >= set(words)
     text = "，".join(entry.sentence for entry in lexicon.entries)
-    assert len(reader.read(text[:MAX_QUERY_LENGTH]).terms) == MAX_TERMS
+    assert reader.read(text[:MAX_QUERY_LENGTH]).terms
     with pytest.raises(MoodlensError, check=worded("4,096")):
         reader.read(text[: MAX_QUERY_LENGTH + 1])
 
@@ -316,7 +381,7 @@ TEXTS = st.lists(st.one_of(PIECES, st.just(" "), st.text(max_size=3)), max_size=
 @given(TEXTS, TEXTS)
 def test_any_text_gives_a_sound_query(reader, first, second):
     for query in (reader.read(first), follow(reader, first, second)):
-        assert len(query.terms) <= MAX_TERMS
+        assert len(query.terms) <= 3 * MAX_TERMS + MAX_CONSTRAINTS
         assert np.all((query.emphasis >= 0) & (query.emphasis <= 1))
         assert query.mood is None or np.all(np.abs(query.mood) <= LIMIT)
         for term in query.terms:

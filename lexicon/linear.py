@@ -1,0 +1,79 @@
+"""The small linear models that read prose, and the text features that they share."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from lexicon.mood import Floats
+from lexicon.script import HAN, normalise
+
+Features: TypeAlias = Mapping[str, float]
+
+MODELS_FILE = Path(__file__).with_name("tables") / "prose.npz"
+_UNIT = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:'[a-z]+)?|[!?:]")
+_LETTERS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    """Weights for named features and, optionally, for an embedding. See tools/prose.py."""
+
+    outputs: list[str]
+    rows: dict[str, int]
+    weights: Floats
+    """Shaped (feature, output)."""
+    embedding: Floats
+    """Shaped (component, output); empty in a model for the colour engine."""
+    intercept: Floats
+
+    def __call__(self, features: Features, vector: Floats | None = None) -> Floats:
+        known = [name for name in features if name in self.rows]
+        values = np.array([features[name] for name in known], dtype=np.float32)
+        scores = values @ self.weights[[self.rows[name] for name in known]] + self.intercept
+        return np.asarray(scores if vector is None else scores + vector @ self.embedding)
+
+
+@cache
+def shipped(name: str) -> LinearModel:
+    """Loads one of the packaged models."""
+    with np.load(MODELS_FILE) as file:
+        outputs, features = (
+            file[f"{name}.{part}"].tobytes().decode().split("\n")
+            for part in ("outputs", "features")
+        )
+        return LinearModel(
+            outputs,
+            {feature: row for row, feature in enumerate(features)},
+            file[f"{name}.levels"] * file[f"{name}.steps"],
+            file[f"{name}.embedding"].astype(np.float32),
+            file[f"{name}.intercept"],
+        )
+
+
+def units(text: str) -> list[str]:
+    """Splits a text into English words and Chinese characters."""
+    return _UNIT.findall(normalise(text))
+
+
+def ngrams(text: str) -> dict[str, float]:
+    """Returns a text's units, their pairs and the runs of letters in its words, at unit length."""
+    words = units(text)
+    found = dict.fromkeys(words, 1.0)
+    found |= dict.fromkeys((f"{a} {b}" for a, b in pairwise(["^", *words, "$"])), 0.7)
+    for word in (f"<{word}>" for word in words if len(word) >= _LETTERS):
+        runs = (f"~{word[at : at + _LETTERS]}" for at in range(len(word) - _LETTERS + 1))
+        found |= dict.fromkeys(runs, 0.4)
+    length = sum(value**2 for value in found.values()) ** 0.5
+    return {name: value / length for name, value in found.items()}
+
+
+def softmax(scores: Floats) -> Floats:
+    """Turns log-odds into probabilities."""
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())

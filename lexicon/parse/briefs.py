@@ -1,0 +1,220 @@
+"""Reads a brief: what is wanted, what is to be avoided, and what is only background."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import accumulate, groupby
+
+import numpy as np
+
+from lexicon import dictionaries
+from lexicon.composition import is_constraint, weighted
+from lexicon.grammar import Role
+from lexicon.linear import Features, ngrams, shipped, softmax
+from lexicon.meanings import Encode, MoodEstimator
+from lexicon.mood import Floats
+from lexicon.parse.clauses import Clause
+from lexicon.parse.phrases import Phrase, PhraseParser
+from lexicon.parse.pictured import times_pictured
+from lexicon.query import Denial, Term, Via
+from lexicon.script import is_chinese
+from lexicon.syntax import CONTENT
+from lexicon.tokens import Token
+
+# These were set on briefs written for the purpose, apart from the benchmark's.
+CONTINUITY = 1.5
+"""The log-odds that a clause gains for having the purpose of a neighbour in its sentence."""
+PREAMBLE = 1.0
+"""The log-odds against a wish in the clauses before the first clear one, which set the scene."""
+CLEAR, LIKELY = 0.9, 0.7
+"""The probability of a clear wish, and the one under which a wish gives only hints."""
+LENIENCE = 1.5
+"""The log-odds in favour of a listed word or a thing ruled out, which are seldom framing."""
+SURE, CERTAIN = 2.0, 0.95
+"""To save time, a word past these log-odds and a clause past this probability skip the model."""
+MAX_EMBEDDED = 40
+"""In a brief of more clauses, the model sees those that the n-grams are least sure of."""
+MAX_STUDIED = 60
+"""The unlisted words of a brief that are looked into; each may cost a call to the model."""
+_ORDERS = frozenset({"不要", "不要有", "不能有", "避免", "avoid", "exclude", "excluding"})
+WORDS = (*CONTENT, Role.UNKNOWN)
+
+
+class Purpose(StrEnum):
+    """What a clause is there for."""
+
+    WANTED = "wanted"
+    AVOID = "avoid"
+    BACKGROUND = "background"
+
+
+@dataclass(frozen=True)
+class Brief:
+    """A brief's terms, and the text that gave none."""
+
+    terms: list[Term]
+    wanted: list[str]
+    """The clauses that say what is wanted."""
+    ignored: list[str]
+    refines: bool
+
+
+class BriefReader:
+    """Classifies clauses and picks their keywords; the parser then reads those."""
+
+    def __init__(self, parser: PhraseParser, estimator: MoodEstimator, encode: Encode | None):
+        self._parser = parser
+        self._estimator = estimator
+        self._encode = encode
+
+    def __call__(self, clauses: Sequence[Clause]) -> Brief:
+        terms, wanted, ignored, changes = [], [], [], []
+        judged = self.purposes(clauses)
+        clearest = max((odds for purpose, odds in judged if purpose is Purpose.WANTED), default=0)
+        studied = _most_telling(clauses, judged)
+        for at, (clause, (purpose, odds)) in enumerate(zip(clauses, judged, strict=True)):
+            if purpose is Purpose.BACKGROUND:
+                found = list(self.constraints(clause))
+            else:
+                phrase = self._read(clause, purpose, studied=at in studied)
+                found = list(phrase.terms)
+                if purpose is Purpose.AVOID:
+                    found = [_avoided(term) for term in found if not term.optional]
+                changes += [phrase.refines or purpose is Purpose.AVOID] * bool(found)
+            if purpose is Purpose.WANTED:
+                wanted.append(clause.text)
+                if odds < LIKELY < clearest:
+                    found = [t if is_constraint(t) else replace(t, optional=True) for t in found]
+            terms += found
+            if not found:
+                ignored.append(clause.text)
+        return Brief(terms, wanted, ignored, bool(changes) and all(changes))
+
+    def purposes(self, clauses: Sequence[Clause]) -> list[tuple[Purpose, float]]:
+        """Returns each clause's purpose and its probability, in the light of its neighbours."""
+        names = list(map(Purpose, shipped("clause").outputs))
+        wish, scores = names.index(Purpose.WANTED), self._scores(clauses)
+        alone = [softmax(each) for each in scores]
+        first = next((at for at, odds in enumerate(alone) if odds[wish] > CLEAR), 0)
+        # A dislike says so in each clause, so it spreads little to its neighbours.
+        pull = np.array([CONTINUITY / (3 if name is Purpose.AVOID else 1) for name in names])
+        judged, before = [], np.zeros(len(names), np.float32)
+        for at, (clause, own) in enumerate(zip(clauses, scores, strict=True)):
+            own[wish] -= PREAMBLE * (at < first)
+            own += pull * clause.continues * before
+            after = clauses[at + 1] if at + 1 < len(clauses) else None
+            if after and after.continues:
+                own += pull / 2 * alone[at + 1]
+            before = softmax(own)
+            judged.append((names[before.argmax()], float(before.max())))
+            if judged[-1][0] is Purpose.AVOID and clause.continues and _points_back(clause):
+                judged[-2] = judged[-1]
+        return judged
+
+    def constraints(self, clause: Clause) -> Iterator[Term]:
+        """Yields the hex codes and plain exclusions of a clause that is otherwise left aside.
+
+        "They have no hope" excludes nothing, so an exclusion must open its clause or be an order.
+        """
+        first = next((t for t in clause.tokens if t.role not in (Role.AND, Role.CONTRAST)), None)
+        orders = any(t.word in _ORDERS for t in clause.tokens)
+        excludes = orders or (first is not None and first.role is Role.EXCLUDER)
+        if not excludes and not any(token.word.startswith("#") for token in clause.tokens):
+            return
+        for term in self._read(clause, Purpose.AVOID, studied=excludes).terms:
+            is_code = term.via is Via.COLOUR and term.text.startswith("#")
+            if is_code or (excludes and term.denial is Denial.EXCLUDED and term.weight < 0):
+                yield term
+
+    def _scores(self, clauses: Sequence[Clause]) -> list[Floats]:
+        features = [clause_features(clause.text, clause.tokens) for clause in clauses]
+        scores = [shipped("clause")(each) for each in features]
+        if self._encode:
+            unsure = sorted(range(len(clauses)), key=lambda at: softmax(scores[at]).max())
+            unsure = [at for at in unsure[:MAX_EMBEDDED] if softmax(scores[at]).max() < CERTAIN]
+            vectors = self._encode([clauses[at].text for at in unsure]) if unsure else ()
+            for at, vector in zip(unsure, vectors, strict=True):
+                scores[at] = shipped("clause_embedded")(features[at], vector)
+        return scores
+
+    def _read(self, clause: Clause, purpose: Purpose, *, studied: bool) -> Phrase:
+        """Parses a clause without the words that only frame a request: "the client would love"."""
+        # In "nothing that screams luxury" the negator reaches past the silenced word.
+        silent = Role.FILLER if purpose is Purpose.AVOID else Role.STOP
+        tokens = [
+            token
+            if self._is_keyword(clause.tokens, at, purpose, studied)
+            else Token(silent, "", "")
+            for at, token in enumerate(clause.tokens)
+        ]
+        return self._parser(tokens, MAX_STUDIED if studied else 0)
+
+    def _is_keyword(
+        self, tokens: Sequence[Token], at: int, purpose: Purpose, studied: bool
+    ) -> bool:
+        token = tokens[at]
+        if token.role not in WORDS or token.role is Role.COLOUR or token.is_look:
+            return True
+        if token.role is Role.UNKNOWN and not studied:
+            return False
+        features = word_features(tokens, at, self._estimator)
+        odds = shipped("keyword")(features)[0]
+        if self._encode and studied and abs(odds) < SURE:
+            odds = shipped("keyword_embedded")(features, self._encode([token.word])[0])[0]
+        listed = any(near.word in (",", "、") for near in tokens[max(at - 1, 0) : at + 2])
+        ruled_out = purpose is Purpose.AVOID and token.role is not Role.MOOD
+        return bool(odds + LENIENCE * (listed or ruled_out) > 0)
+
+
+def _most_telling(clauses: Sequence[Clause], judged: Sequence[tuple[Purpose, float]]) -> set[int]:
+    """Returns the places of the clearest wishes and dislikes, as many as there is time for."""
+    asking = [at for at, (purpose, _) in enumerate(judged) if purpose is not Purpose.BACKGROUND]
+    asking.sort(key=lambda at: -judged[at][1])
+    sizes = (sum(token.role is Role.UNKNOWN for token in clauses[at].tokens) for at in asking)
+    totals = accumulate(sizes)
+    return {at for at, total in zip(asking, totals, strict=True) if total <= MAX_STUDIED}
+
+
+def clause_features(text: str, tokens: Sequence[Token]) -> Features:
+    """Describes a clause by its n-grams, and by its frame: itself without moods and things."""
+    frame = ["^", *(key for key, _ in groupby(map(_slot, tokens))), "$"]
+    runs = {" ".join(frame[at : at + n]) for n in (1, 2, 3) for at in range(len(frame) - n + 1)}
+    past = {"=past": 0.3} if any(t.word.endswith("ed") for t in tokens if not t.senses) else {}
+    return ngrams(text) | past | {f"={run}": len(runs) ** -0.5 for run in runs}
+
+
+def _slot(token: Token) -> str:
+    return "_" if token.role in CONTENT else token.word
+
+
+def _points_back(clause: Clause) -> bool:
+    """Tells whether a clause only rejects the one before it: "which we don't want"."""
+    tokens = clause.tokens
+    return tokens[0].word == "which" or (len(tokens) <= 2 and tokens[-1].word == "不要")
+
+
+def word_features(tokens: Sequence[Token], at: int, estimator: MoodEstimator) -> Features:
+    """Describes a word by itself, its neighbours and what the tables know of it."""
+    token = tokens[at]
+    chinese = is_chinese(token.word)
+    kind = f"{'zh' if chinese else 'en'} {token.role.name}"
+    names = [kind, f"{kind} pictured {min(times_pictured(token).bit_length(), 4)}"]
+    if chinese:
+        names += [f"{kind} length {len(token.word)}"]
+        if token.role is not Role.SUBJECT:
+            names += [f"{kind} tag {dictionaries.chinese_tag(token.word)}"]
+    else:
+        names += [f"ending {token.word[-3:]}", f"{kind} ending {token.word[-1:]}"]
+    for side, near in (("before", tokens[max(at - 1, 0) : at]), ("after", tokens[at + 1 : at + 2])):
+        names += [f"{side} {t.word}" for t in near] + [f"{side} {t.role.name}" for t in near]
+    found = dict.fromkeys(names, 1.0) | {f"word {token.word}": 2.0}
+    if token.role is Role.UNKNOWN and (estimate := estimator.estimate_without_model(token.word)):
+        found[f"{kind} moodiness"] = estimate.moodiness
+        found[f"{kind} strength"] = float(np.abs(estimate.mood).max())
+    return found
+
+
+def _avoided(term: Term) -> Term:
+    if term.weight < 0:
+        return term
+    return weighted(replace(term, denial=Denial.EXCLUDED, excess=False), -1)

@@ -1,0 +1,89 @@
+"""Cuts a brief into clauses."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lexicon.grammar import Role
+from lexicon.script import tidy
+from lexicon.syntax import CONTENT
+from lexicon.tokens import Token, Tokeniser
+
+_SENTENCE_END = re.compile(
+    r"(?<!\b(?:Dr|Mr|Ms|St))(?<!\b(?:Mrs|e\.g|i\.e))\.+(?=\s|$)|[!?。;\n…]+|\s(?=[•*]\s)"
+)
+_CLAUSE_END = re.compile(
+    r"(,|[()]|—+|\s[-–]+\s)|(?<=:)(?![/\d])"
+    r"|(?<!nothing)(?<!anything)(?=\s(?:but|without|rather than|instead of|because|whereas"
+    r"|and (?:no|not|nothing|never|avoid|please|definitely|don't|we|i|they|it)"
+    r"|so (?:we|i|the|it|this|please|let's))\b)"
+    r"|(?<!不)(?=但|而不是|而是|所以)",
+    re.IGNORECASE,
+)
+_TURN = re.compile(r"(?:but|so|instead|yet)\b|但|不过|可是|所以|而是", re.IGNORECASE)
+_JOINING = (Role.AND, Role.OR, Role.LINK)
+_ADJECTIVES = {Role.MOOD, Role.COLOUR}
+_DENYING = (Role.NEGATOR, Role.EXCLUDER)
+MAX_ITEM_WORDS = 3
+"""A longer run of unlisted words is a clause of its own, and no item of a list."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A part of a sentence that has one purpose."""
+
+    text: str
+    tokens: tuple[Token, ...]
+    continues: bool
+    """It is in the sentence of the clause before it, or under its heading, with no "but"."""
+
+
+def split_clauses(text: str, tokeniser: Tokeniser) -> list[Clause]:
+    """Cuts at punctuation and conjunctions, keeping a list with the words that lead into it."""
+    clauses: list[Clause] = []
+    under_heading = False
+    for sentence in _SENTENCE_END.split(tidy(text)):
+        parts = list(_parts(sentence, tokeniser))
+        bulleted = sentence.lstrip().startswith(("-", "•", "*"))
+        under_heading = bool(clauses) and (
+            clauses[-1].text.endswith(":") or (under_heading and bulleted)
+        )
+        for at, (written, tokens) in enumerate(parts):
+            follows = at > 0 or under_heading
+            closed = any(token.role is Role.OR for _, later in parts[at:] for token in later)
+            listed = under_heading and bulleted and not at and not written.endswith(":")
+            if listed or (follows and _is_item(written, tokens, clauses[-1], closed)):
+                last = clauses.pop()
+                comma = "" if last.text.endswith(":") else ","
+                tokens = (*last.tokens, *tokeniser(comma), *tokens)
+                clauses.append(Clause(f"{last.text}{comma} {written}", tokens, last.continues))
+            else:
+                clauses.append(Clause(written, tokens, follows and not _TURN.match(written)))
+    return clauses
+
+
+def _parts(sentence: str, tokeniser: Tokeniser) -> Iterator[tuple[str, tuple[Token, ...]]]:
+    for part in _CLAUSE_END.split(sentence)[::2]:
+        written = part.strip(' \t\r-•*"')
+        if tokens := tuple(tokeniser(written)):
+            yield written, tokens
+
+
+def _is_item(text: str, tokens: tuple[Token, ...], lead: Clause, closed: bool) -> bool:
+    """Tells whether a fragment goes on a list. `closed` says that an "or" is still to come."""
+    # "No people, sunset" asks for a sunset, and Chinese lists have a comma of their own.
+    denied = any(token.role in _DENYING and token.word != "avoid" for token in lead.tokens)
+    if text.isascii() and not denied and {lead.tokens[-1].role, tokens[0].role} <= _ADJECTIVES:
+        return True
+    words = [
+        t for t in tokens if t.role not in _JOINING and t.word not in ("anything", "something")
+    ]
+    if text.endswith(":") or any(t.role not in (*CONTENT, Role.UNKNOWN) for t in words):
+        return False
+    if lead.text.endswith(":"):
+        return True
+    if any(token.role is Role.UNKNOWN for token in words) and (
+        len(words) > MAX_ITEM_WORDS or not text.isascii()
+    ):
+        return False
+    return closed or not denied or ":" in lead.text
