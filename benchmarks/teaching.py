@@ -9,8 +9,8 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from itertools import islice, product
+from contextlib import closing, contextmanager, suppress
+from itertools import cycle, islice, product
 from pathlib import Path
 
 import numpy as np
@@ -27,13 +27,21 @@ from bot.settings import Settings
 from core.imaging.colour import to_lab
 from core.learning.emotion.pairs import presets
 from core.ranking.page import PAGE_SIZE
-from core.search import SearchRequest
+from core.search import NeedsModel, SearchRequest
 from core.store.database import FILE_NAME
 
-PERSON = 1
+OWNERS = tuple(range(1, 101))
+"""They take turns, since each person is asked about other pictures."""
 ROUNDS, RANDOM_ROUNDS, NOISY_ROUNDS = 12, 100, 30
 NOISES = (0.5, 1.0)
 """Standard deviations on OASIS's scale of 1 to 7."""
+OASIS_PAIRS = (
+    ("valence", "pleasant / unpleasant"),
+    ("arousal", "exciting / calm"),
+    # The lexicon gives no help with these.
+    ("valence", "zorbly / murkish"),
+    ("arousal", "zorbly / murkish"),
+)
 MOODS = "calm romantic lonely mysterious cheerful nostalgic dramatic cosy gloomy elegant fresh"
 VOTES = 2 * PAGE_SIZE
 IN_THE_MOOD = 0.25
@@ -47,32 +55,38 @@ class Teacher:
     """The owner of a library, who rates and votes with the chat's buttons."""
 
     def __init__(self, home: Path) -> None:
-        self.services = Services.open(Settings(home=home, owners=(PERSON,)))
+        self.services = Services.open(Settings(home=home, owners=OWNERS))
+        self._people, self.person = cycle(OWNERS), OWNERS[0]
         self.app, self._conversation = self.services.app, Conversation(self.services)
         names = file_names(self.app).items()
         self.hashes = {name: self.app.library.hash_of(id) for name, id in names}
 
     def send(self, text: str = "", action: actions.Action | None = None) -> Reply:
-        message = Message(Sender(PERSON, language="en"), PERSON, text, action=action)
+        message = Message(Sender(self.person, language="en"), self.person, text, action=action)
         return self._conversation.respond(message)
 
     def scores(self, text: str) -> Values:
         """The whole library, best first."""
         view = self.app.gallery.view()
-        found = self.app.searcher.search(SearchRequest((text,)), view, PERSON, len(view.rows))
+        found = self.app.searcher.search(SearchRequest((text,)), view, self.person, len(view.rows))
         return {picture.hash: picture.score for picture in found.pictures}
 
     def round(self, pair: str, ratings: Values, truth: Values) -> tuple[bool, float, float]:
         """Whether it took effect, the search's r on unrated pictures, and the r that is shown."""
+        self.person = next(self._people)
         reply, rated = self.send(f"/rate {pair}"), set()
         while answers := {a.value: a for a in _actions(reply) if isinstance(a, actions.Rate)}:
             rated.add(digest := answers[1].digest)
             reply = self.send(action=answers[int(ratings[digest])])
-        scores = self.scores(pair.partition(" / ")[0])
-        unrated = [(score, truth[h]) for h, score in scores.items() if h not in rated]
-        (line,) = self.app.rating_models.report(PERSON).pairs
+        r = 0.0
+        with suppress(NeedsModel):  # A word that means nothing, and was not taught.
+            scores = self.scores(pair.partition(" / ")[0]).items()
+            r = np.corrcoef(np.transpose([(s, truth[h]) for h, s in scores if h not in rated]))[
+                0, 1
+            ]
+        (line,) = self.app.rating_models.report(self.person).pairs
         self.app.ratings.pairs.remove(line.pair, with_ratings=True)
-        return line.state == "used", np.corrcoef(np.transpose(unrated))[0, 1], line.r
+        return line.state == "used", r, line.r
 
     def pages(self, text: str) -> Iterator[tuple[actions.Vote, actions.Vote]]:
         """Like and dislike for each result, page after page."""
@@ -160,15 +174,13 @@ def rounds(data: Path) -> None:
 
     with teacher_of(data / "oasis" / "images") as teacher:
         labels = oasis_labels(data, teacher)
-        for column, noise in product(("valence", "arousal"), NOISES):
+        for (column, pair), noise in product(OASIS_PAIRS, NOISES):
             truth, results = {h: float(row[column]) for h, row in labels.items()}, []
-            for number in range(NOISY_ROUNDS):
+            for _ in range(NOISY_ROUNDS):
                 felt = np.array(list(truth.values())) + dice.normal(0, noise, len(truth))
                 ratings = np.rint(1 + (felt - 1) * 4 / 6).clip(1, 5)
-                # Words that mean nothing, so that the lexicon gives no help.
-                pair = f"zorbly{number} / murkish{number}"
                 results.append(teacher.round(pair, dict(zip(truth, ratings, strict=True)), truth))
-            add_row(f"{column}, noise {noise}", results)
+            add_row(f"{column} as {pair}, noise {noise}", results)
     print_table(["Rated by", "Rounds", "Took effect", "r of the search", "Lowest", "r shown"], rows)
 
 
