@@ -127,7 +127,7 @@ def teacher_of(folder: Path) -> Iterator[Teacher]:
 
 
 def visual_rules(folder: Path, teacher: Teacher) -> dict[str, Values]:
-    """Measures each file's pixels, in other ways than the product does."""
+    """Measures each file's own pixels, where the product has only its stored features."""
     rules: dict[str, Values] = {}
     for name, digest in teacher.hashes.items():
         image = Image.open(folder / name).convert("RGB")

@@ -30,7 +30,10 @@ _SURFACE_SCALES = np.repeat(np.array([0.08, 0.17], np.float32), [len(LOOKS), len
 _EMBEDDING_SCALE, _MOOD_AXES_SCALE = 1.0, 4.3
 _HINT_SPREAD = 0.06
 _HINT_ODDS = 20.0
-_QUESTION_NOISE = 0.4
+_QUESTION_NOISE = 3.0
+"""Expecting noisy answers favours marked pictures, whose answers show a faint rule soonest."""
+_FOCUS = 2.0
+"""How far the traits that seem to matter so far steer the next question."""
 
 Odds = Mapping[str, float]
 """How likely a taste is to turn on each trait, beforehand. Those left out have 1."""
@@ -45,6 +48,8 @@ class Rule:
     offset: float
     evidence: float
     """The logarithm of the Bayes factor against answers given at random."""
+    relevance: NDArray[np.float64]
+    """For each of TRAITS, the chance that the answers turn on it."""
 
     @property
     def certainty(self) -> float:
@@ -71,24 +76,34 @@ def learn_rule(pictures: Pictures, answers: Floats, odds: Odds, hint: Floats | N
     traits = np.hstack([surface, pictures.vectors @ directions])
     to_surface, to_embedding = _likeness_terms(pictures)
     likeness = surface @ to_surface.T + pictures.vectors @ to_embedding.T
-    weights, duals, evidence = _average(traits, likeness, answers, priors)
+    weights, duals, evidence, relevance = _average(traits, likeness, answers, priors)
     slopes = weights[: len(SURFACE)] + duals @ to_surface
     direction = directions @ weights[len(SURFACE) :] + duals @ to_embedding
     offset = np.mean(answers - surface @ slopes - pictures.vectors @ direction)
-    return Rule(slopes.astype(np.float32), direction.astype(np.float32), float(offset), evidence)
+    relevance = np.pad(relevance, (0, len(TRAITS)))[: len(TRAITS)]
+    return Rule(
+        slopes.astype(np.float32), direction.astype(np.float32), float(offset), evidence, relevance
+    )
 
 
-def most_informative(candidates: Pictures, answered: Pictures, odds: Odds) -> int:
-    """The row of the candidate whose answer would most reduce the doubt about all of them."""
+def most_informative(
+    candidates: Pictures, answered: Pictures, odds: Odds, rule: Rule | None = None
+) -> int:
+    """The row of the candidate whose answer would most reduce the doubt about all of them.
+
+    `rule` is what the answers so far suggest.
+    """
     pictures, priors, count = Pictures.joined([answered, candidates]), _priors(odds), len(answered)
     traits, (to_surface, to_embedding) = traits_of(pictures), _likeness_terms(pictures)
     likeness = surface_of(pictures) @ to_surface.T + pictures.vectors @ to_embedding.T
-    kernel = 2 * (traits * priors / priors.sum()) @ traits.T + likeness / 2
+    focus = priors / priors.sum() + (_FOCUS * rule.relevance if rule else 0)
+    kernel = 2 * (traits * focus) @ traits.T + likeness / 2
     # Measured from the mean picture, with a constant for the rater's own middle.
     kernel += 1 + kernel.mean() - kernel.mean(axis=0) - kernel.mean(axis=1, keepdims=True)
     known, across = kernel[:count, :count] + _QUESTION_NOISE * np.eye(count), kernel[:count, count:]
     doubt = kernel[count:, count:] - across.T @ np.linalg.solve(known, across)
-    return int((np.square(doubt).sum(axis=0) / (doubt.diagonal() + _QUESTION_NOISE)).argmax())
+    gains = np.square(doubt).sum(axis=0) / (doubt.diagonal() + _QUESTION_NOISE)
+    return int(gains.argmax())
 
 
 def _priors(odds: Odds) -> NDArray[np.float64]:
@@ -108,8 +123,8 @@ def _likeness_terms(pictures: Pictures) -> tuple[Floats, Floats]:
 
 def _average(
     traits: Floats, likeness: Floats, answers: Floats, priors: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64], float]:
-    """The posterior mean of the traits' weights and of the process's duals, and the evidence.
+) -> tuple[NDArray[np.float64], NDArray[np.float64], float, NDArray[np.float64]]:
+    """The traits' mean weights, the process's duals, the evidence, and each trait's relevance.
 
     The answers' mean and scale are integrated out. In the likeness's eigenbasis every account's
     covariance is a diagonal plus rank two, so all of them have closed forms (Woodbury).
@@ -137,13 +152,19 @@ def _average(
         fits.append((share * precision, one, other))
 
     total = np.logaddexp.reduce(scores, axis=None)
-    weights, duals = np.zeros(width + 1), np.zeros(len(y))
+    weights, relevance, duals = np.zeros(width + 1), np.zeros(width + 1), np.zeros(len(y))
     for chances, (gain, one, other) in zip(np.exp(np.array(scores) - total), fits, strict=True):
         part = np.bincount(first, chances * one) + np.bincount(second, chances * other)
         weights += part
+        relevance += np.bincount(first, chances) + np.bincount(second, chances)
         duals += gain * (chances.sum() * y - x @ part)
     by_chance = -len(y) / 2 * np.log(y @ y + floor)
-    return weights[:width], axes @ duals, float(total - np.log(len(scores)) - by_chance)
+    return (
+        weights[:width],
+        axes @ duals,
+        float(total - np.log(len(scores)) - by_chance),
+        relevance[:width],
+    )
 
 
 def _accounts(

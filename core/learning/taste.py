@@ -25,10 +25,10 @@ VOTE_ODDS = {
     **dict.fromkeys(("light", "colourful", "warm"), 6),
     **dict.fromkeys(("people", "buildings", "animals", "water"), 4),
 }
-RULE_WEIGHT = 1.8
+RULE_WEIGHT = 1.6
 RULE_SHARPNESS = 2.0
 """A rule levels off, so that the search's words still order the pictures that meet it."""
-LEFT_TO_LIKENESS = 0.4
+LEFT_TO_LIKENESS = 0.35
 """What a certain rule leaves of the pull towards liked pictures."""
 MIN_RULE_VOTES = 4
 COMMUNITY_LIMIT = 1.0

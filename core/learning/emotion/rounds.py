@@ -9,13 +9,15 @@ from core.index.features import View
 from core.learning.emotion.pair_model import RATING_ODDS
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.ratings import Ratings
-from core.learning.rules import most_informative
+from core.learning.rules import Rule, learn_rule, most_informative
 from core.store.library import Library
 
 ROUND_SIZE = 20
 # More candidates gain nothing on simulated raters, and bring up oddities.
 _CANDIDATES = 64
-_COMPARED = 300
+_COMPARED = 100
+_FIRST_GUESS = 6
+"""From this many ratings on, what they suggest steers the next question."""
 
 
 class Rounds:
@@ -43,6 +45,7 @@ class Rounds:
         sets = self._ratings.pairs.sets().values()
         related = next((set_ for set_ in sets if pair in set_), [pair])
         seen = view.pictures[random.permutation(answered)[:_COMPARED]]
+        rule = self._rule_so_far(view, person, pair)
         for pool in (
             rows_of(self._ratings.pictures_in_use(person, related, common=editor)),
             view.rows,
@@ -50,5 +53,14 @@ class Rounds:
             fresh = random.permutation(pool[~np.isin(pool, answered)])
             for start in range(0, len(fresh), _CANDIDATES):
                 if len(rows := view.showable(fresh[start : start + _CANDIDATES])):
-                    return int(rows[most_informative(view.pictures[rows], seen, RATING_ODDS)])
+                    return int(rows[most_informative(view.pictures[rows], seen, RATING_ODDS, rule)])
         return None
+
+    def _rule_so_far(self, view: View, person: int, pair: Pair) -> Rule | None:
+        given = self._ratings.given(person, pair)
+        ids = self._library.ids(sorted(given)[:_COMPARED])
+        ids = {digest: id for digest, id in ids.items() if id < len(view.pictures)}
+        values = np.array([given[digest] for digest in ids], np.float32)
+        if len(values) < _FIRST_GUESS or not np.ptp(values):
+            return None
+        return learn_rule(view.pictures[list(ids.values())], values, RATING_ODDS)
