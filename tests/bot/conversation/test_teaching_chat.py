@@ -252,10 +252,10 @@ def test_an_added_pair_changes_nothing_until_its_ratings_count(rated_home):
     def reading():
         return [term.via for term in rated_home.app.words.read("night").terms]
 
-    before, dice = reading(), random.Random(0)
+    before = reading()
     rated_home.say(EDITOR, "/rate day / night")
     assert reading() == before
-    reply = finished(rated_home, "/rate day / night", lambda _: dice.randint(1, 5), EDITOR)
+    reply = finished(rated_home, "/rate day / night", lambda _: 3, EDITOR)
     assert reading() == before and "unchanged" in reply.posts[0].text
     question = rated_home.press(EDITOR, reply, "Remove the pair")
     assert "20 of yours, 0 by others" in question.posts[0].text
