@@ -21,7 +21,12 @@ PAIRS = ("valence", "arousal")
 SIZES = (20, 50, 200)
 SPLITS = 10
 UNSEEN_THEMES = 1 / 3
-MEASURES = ("Learned space", "With the paper's plain cosine", "Whole search", "Fit as shown")
+MEASURES = (
+    "Learned space",
+    "With the paper's plain cosine",
+    "Whole search",
+    "The space's own estimate",
+)
 
 Label = dict[str, str]
 

@@ -218,7 +218,13 @@ def record(caller: Caller, scale: Scale, digest: str, value: int | None) -> None
 def upcoming(caller: Caller, scale: Scale) -> Picture | None:
     """The next picture to ask about, if any is left."""
     app, editor = caller.app, caller.rights.editor
-    id = app.rounds.next_picture(caller.view, caller.person, scale.pair, editor=editor)
+    # Blank frames and screenshots are unlike all else, so they would seem to teach the most.
+    usual = app.searcher.facts.selection(
+        caller.view, (), app.words.read(""), None, with_clutter=False
+    )
+    id = app.rounds.next_picture(
+        caller.view, caller.person, scale.pair, editor=editor, avoid=usual.clutter
+    )
     return None if id is None else app.gallery.pictures([id], caller.view)[0]
 
 

@@ -43,7 +43,9 @@ export function drawButton(button) {
   if (button.vote) return voteButton(button);
   if (button.kind === "keep") return keepButton(button);
   if (button.kind === "editswatches") return actionIcon("sliders", say("web.edit_palette"), button);
-  const node = element("button", { onclick: () => emit(node, "press", button) }, label);
+  // The second click of a double click would land on the post that has replaced this one.
+  const onclick = (event) => event.detail > 1 || emit(node, "press", button);
+  const node = element("button", { onclick }, label);
   if (button.pressed) node.ariaPressed = "true";
   return node;
 }

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from core.analysis.pictures import Rows
+from core.analysis.pictures import Mask, Rows
 from core.index.features import View
 from core.learning.emotion.pair_model import RATING_ODDS
 from core.learning.emotion.pairs import Pair
@@ -28,12 +28,14 @@ class Rounds:
         self._ratings = ratings
 
     def next_picture(
-        self, view: View, person: int, pair: Pair, *, editor: bool = True
+        self, view: View, person: int, pair: Pair, *, editor: bool = True, avoid: Mask | None = None
     ) -> int | None:
         """Picks the picture whose rating would teach the most. Until it has one, it is the same.
 
         Pictures that were rated on related pairs come first, as factors show only where pairs share
         pictures. Only an `editor` is led by what others have rated.
+
+        Pictures marked in `avoid` are never picked.
         """
 
         def rows_of(digests: list[str]) -> Rows:
@@ -51,6 +53,7 @@ class Rounds:
             view.rows,
         ):
             fresh = random.permutation(pool[~np.isin(pool, answered)])
+            fresh = fresh if avoid is None else fresh[~avoid[fresh]]
             for start in range(0, len(fresh), _CANDIDATES):
                 if len(rows := view.showable(fresh[start : start + _CANDIDATES])):
                     return int(rows[most_informative(view.pictures[rows], seen, RATING_ODDS, rule)])

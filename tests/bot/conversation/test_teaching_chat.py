@@ -2,11 +2,12 @@ import random
 import re
 
 import pytest
+from PIL import Image
 
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.rounds import ROUND_SIZE
 from lexicon.meanings import Meanings
-from tests.rated_home import EDITOR, GUEST, OWNER, RatedHome, buttons
+from tests.rated_home import EDITOR, GUEST, OWNER, SHARED, RatedHome, buttons
 
 
 @pytest.fixture
@@ -338,3 +339,13 @@ def test_a_rated_picture_that_is_no_longer_shared_is_not_shown(rated_home):
         rated_home.app.ratings.rate(GUEST, rated_home.digest(name), pair, 3, owner=False)
     lesson = rated_home.say(GUEST, button=f"lesson:ratings:{pair.key}")
     assert [picture.hash for picture in lesson.pictures] == [rated_home.digest("p1.png")]
+
+
+def test_a_round_leaves_out_blank_frames(rated_home):
+    Image.new("RGB", (96, 72), (4, 4, 4)).save(rated_home.root / "shared" / "cap.jpg")
+    rated_home.index(rated_home.root / "shared")
+    reply, asked = rated_home.say(GUEST, "/rate romantic"), set()
+    while "Skip" in buttons(reply):
+        asked.add(reply.pictures[0].path.name)
+        reply = rated_home.press(GUEST, reply, "Skip")
+    assert len(asked) == SHARED and "cap.jpg" not in asked

@@ -3,6 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.learning.emotion.rounds import ROUND_SIZE
+from tests.bot.web.chatting import button
 from tests.rated_home import EDITOR, OWNER, RatedHome
 
 
@@ -90,11 +91,10 @@ def test_bad_requests_store_nothing(rated_home, site):
 def test_a_double_click_is_one_rating(rated_home, site, visit):
     page = visit(f"{site.url}/rate")
     page.get_by_text("romantic / unromantic").click()
-    button = page.get_by_role("button", name="4")
-    button.click()
+    button(page, "4").click()
     press(page)
     # The second click of the two comes once the next picture is up.
-    button.dispatch_event("click", {"detail": 2})
+    button(page, "4").dispatch_event("click", {"detail": 2})
     press(page)
     assert len(rated_home.app.ratings.common()) == 1
 
