@@ -13,7 +13,8 @@ from typing import Any, Literal, TypeAlias
 from lxml import etree  # type: ignore[import-untyped]
 from PIL.ExifTags import GPS, Base
 
-from core.imaging.headers import MAX_BLOCK_BYTES, Headers, read_headers
+from core.imaging.containers import MAX_BLOCK_BYTES
+from core.imaging.headers import Headers, read_headers
 from core.imaging.sidecars import takeout_sidecar, xmp_sidecar
 
 DateSource: TypeAlias = Literal["exif", "xmp", "iptc", "takeout", "name"]

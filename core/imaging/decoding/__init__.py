@@ -22,7 +22,7 @@ __all__ = [
 
 
 def decode(source: Path | bytes, size: int, *, within_budget: bool = False) -> Image.Image:
-    """Decodes the first frame: upright, sRGB, without metadata, and RGBA only if see-through.
+    """Decodes one frame: upright, sRGB, without metadata, and RGBA only if see-through.
 
     The longer side is at most `size`, and a JPEG's may be up to a quarter less. Only a strip beyond
     4:1 is longer, up to 4 x `size`, so that something is left of its shorter side.

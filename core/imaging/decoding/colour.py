@@ -1,4 +1,4 @@
-"""Brings pixels to sRGB, from an ICC profile or from the codes of ITU-T H.273 (NCLX, cICP)."""
+"""Brings pixels to sRGB, from an ICC profile or from a colour space that is given otherwise."""
 
 import io
 from collections.abc import Callable, Mapping
@@ -9,21 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms
 
-_D65 = 0.3127, 0.3290
-_SRGB = (0.64, 0.33), (0.30, 0.60), (0.15, 0.06)
-_P3 = (0.68, 0.32), (0.265, 0.69), (0.15, 0.06)
-_BT601 = (0.63, 0.34), (0.31, 0.595), (0.155, 0.07)
-_PRIMARIES = {
-    5: ((0.64, 0.33), (0.29, 0.60), (0.15, 0.06)),
-    6: _BT601,
-    7: _BT601,
-    9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),
-    11: _P3,
-    12: _P3,
-}
-_GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
-_PQ, _HLG = 16, 18
+from core.imaging.spaces import D50, HLG, LINEAR, PQ, SRGB, Chromaticity, Space
+
 _WHITE_NITS = 203  # ITU-R BT.2408
+_BRADFORD = np.array(
+    [[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]]
+)
 _PIXELS_AT_ONCE = 1 << 17
 
 
@@ -31,11 +22,12 @@ def in_srgb(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
     """Converts to sRGB from the colour space that the file's `info` gives. May change `image`."""
     has_alpha = image.mode in ("LA", "RGBA")
     mode, profile = image.mode.removesuffix("A"), info.get("icc_profile")
-    transform = _transform(profile, mode) if isinstance(profile, bytes) else None
+    space = stated_space(info)
+    transform = _transform(profile, mode) if isinstance(profile, bytes) and not space else None
     if transform is None:
         image = image if mode == "RGB" else image.convert("RGBA" if has_alpha else "RGB")
-        if codes := colour_codes(info):
-            _convert_coded(image, *codes)
+        if space:
+            _convert(image, space)
         return image
     converted = transform.apply(image.convert(mode) if has_alpha else image)
     if has_alpha:
@@ -43,72 +35,106 @@ def in_srgb(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
     return converted
 
 
-def colour_codes(info: Mapping[Any, Any]) -> tuple[int, int] | None:
-    """Primaries and transfer function, if they alone give the colour space and it is not sRGB."""
-    if info.get("icc_profile") or not (codes := info.get("nclx_profile")):
-        return None
-    primaries, transfer = codes["color_primaries"], codes["transfer_characteristics"]
-    differs = primaries in _PRIMARIES or transfer in (_PQ, _HLG, *_GAMMAS)
-    return (primaries, transfer) if differs else None
+def stated_space(info: Mapping[Any, Any]) -> Space | None:
+    """The colour space, if it is not sRGB and no ICC profile does it justice."""
+    if isinstance(profile := info.get("icc_profile"), bytes) and profile:
+        # An HDR profile has codes too, and tables that only approximate them.
+        codes = profile.partition(b"cicp\0\0\0\0")[2][:2]
+        return Space.coded(*codes) if codes[1:] in (bytes([PQ]), bytes([HLG])) else None
+    space: Space | None = info.get("space")
+    if not space and (nclx := info.get("nclx_profile")):
+        space = Space.coded(nclx["color_primaries"], nclx["transfer_characteristics"])
+    return None if space == SRGB else space
 
 
-def deep_in_srgb(pixels: NDArray[np.uint16], codes: tuple[int, int]) -> Image.Image:
-    """Converts 16-bit RGB or RGBA to sRGB. HDR cut to 8 bits first would lose its hues."""
-    image = Image.new("RGBA"[: pixels.shape[2]], (pixels.shape[1], pixels.shape[0]))
-    _paint(image, lambda top, bottom: pixels[top:bottom], 65535, *codes)
+def deep_space(info: Mapping[Any, Any]) -> Space | None:
+    """The space to convert deep samples from. Cut to 8 bits first, they would lose their hues."""
+    profile = info.get("icc_profile")
+    return stated_space(info) or (_linear_space(profile) if isinstance(profile, bytes) else None)
+
+
+def painted(samples: NDArray[Any], white: float, mode: str, space: Space | None) -> Image.Image:
+    """Scales rows of pixels to 8 bits, and converts them to sRGB if `space` is given."""
+    mode = mode.replace("L", "RGB") if space else mode
+    image = Image.new(mode, (samples.shape[1], samples.shape[0]))
+    _paint(image, lambda top, bottom: samples[top:bottom], white, space)
     return image
 
 
-def _convert_coded(image: Image.Image, primaries: int, transfer: int) -> None:
+def _convert(image: Image.Image, space: Space) -> None:
     def rows(top: int, bottom: int) -> NDArray[np.uint8]:
         return np.asarray(image.crop((0, top, image.width, bottom)))
 
-    _paint(image, rows, 255, primaries, transfer)
+    _paint(image, rows, 255, space)
 
 
 def _paint(
-    image: Image.Image,
-    rows: Callable[[int, int], NDArray[Any]],
-    peak: int,
-    primaries: int,
-    transfer: int,
+    image: Image.Image, rows: Callable[[int, int], NDArray[Any]], white: float, space: Space | None
 ) -> None:
-    """Fills `image`, band by band, with coded pixels whose levels run up to `peak`."""
-    to_xyz = _to_xyz(_PRIMARIES.get(primaries, _SRGB))
-    to_srgb = np.linalg.solve(_to_xyz(_SRGB), to_xyz)
-    light_of = _light(np.linspace(0, 1, peak + 1), transfer)
+    """Fills `image`, band by band, with pixels whose levels run up to `white`."""
     step = max(1, _PIXELS_AT_ONCE // image.width)
     for top in range(0, image.height, step):
         pixels = rows(top, min(top + step, image.height))
-        light = light_of[pixels[..., :3]]
-        if transfer == _HLG:  # As shown on the reference display of 1,000 nits.
-            light *= 1000 / _WHITE_NITS * (light @ to_xyz[1])[..., np.newaxis] ** 0.2
-        light = (light @ to_srgb.T).clip(0)
-        if transfer in (_PQ, _HLG):  # What is brighter than white keeps its hue.
-            light /= light.max(axis=2, keepdims=True).clip(1)
-        levels = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
-        levels = np.dstack([levels.clip(0, 1), pixels[..., 3:] / peak])
-        image.paste(Image.fromarray(np.rint(255 * levels).astype(np.uint8)), (0, top))
+        if space or pixels.dtype != np.uint8:
+            levels = np.nan_to_num(pixels.astype(np.float32), posinf=white).clip(0) / white
+            levels = _srgb_levels(levels, space) if space else levels
+            pixels = np.rint(255 * levels.clip(0, 1)).astype(np.uint8)
+        planes = [Image.fromarray(plane) for plane in np.moveaxis(pixels, 2, 0)]
+        image.paste(Image.merge(image.mode, planes), (0, top))
 
 
-def _light(signal: NDArray[np.float64], transfer: int) -> NDArray[np.float64]:
-    """Converts levels to linear light, with white at 1. SDR video is shown as sRGB is."""
-    if transfer == _PQ:
-        root = signal ** (32 / 2523)
+def _srgb_levels(levels: NDArray[Any], space: Space) -> NDArray[Any]:
+    """Converts grey or RGB levels, with white at 1. Any alpha is passed on."""
+    colours = 3 if levels.shape[2] >= 3 else 1
+    light = np.broadcast_to(_light(levels[..., :colours], space), (*levels.shape[:2], 3))
+    to_xyz = _to_xyz(space)
+    if space.hdr == HLG:  # As shown on the reference display of 1,000 nits.
+        light = light * 1000 / _WHITE_NITS * (light @ to_xyz[1])[..., np.newaxis] ** 0.2
+    light = (light @ np.linalg.solve(_to_xyz(SRGB), to_xyz).T.astype(np.float32)).clip(0)
+    if space.hdr or levels.max() > 1:  # What is brighter than white keeps its hue.
+        light /= light.max(axis=2, keepdims=True).clip(1)
+    shown = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+    return np.dstack([shown, levels[..., colours:]])
+
+
+def _light(signal: NDArray[Any], space: Space) -> NDArray[Any]:
+    """Converts levels to linear light, with white at 1."""
+    if space.hdr == PQ:
+        root = signal.clip(0, 1) ** (32 / 2523)
         light = ((root - 107 / 128).clip(0) / (2413 / 128 - 299 / 16 * root)) ** (8192 / 1305)
         return np.asarray(light * 10_000 / _WHITE_NITS)
-    if transfer == _HLG:
-        bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
+    if space.hdr == HLG:
+        bright = (np.exp((signal.clip(0, 1) - 0.55991073) / 0.17883277) + 0.28466892) / 12
         return np.where(signal > 0.5, bright, signal**2 / 3)
-    if transfer in _GAMMAS:
-        return signal ** _GAMMAS[transfer]
+    if space.gamma:
+        return signal**space.gamma
     return np.where(signal > 0.04045, ((signal + 0.055) / 1.055) ** 2.4, signal / 12.92)
 
 
-def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> NDArray[np.float64]:
-    *columns, white = ((x / y, 1, (1 - x - y) / y) for x, y in (*primaries, _D65))
-    matrix = np.array(columns).T
-    return np.asarray(matrix * np.linalg.solve(matrix, white))
+@lru_cache(maxsize=8)
+def _to_xyz(space: Space) -> NDArray[np.float64]:
+    """The matrix from linear light to XYZ, with the space's white adapted to sRGB's."""
+    columns = np.array([_xyz(primary) for primary in space.primaries]).T
+    gains = (_BRADFORD @ _xyz(SRGB.white)) / (_BRADFORD @ _xyz(space.white))
+    adapted = np.linalg.solve(_BRADFORD, gains[:, np.newaxis] * _BRADFORD)
+    return np.asarray(adapted @ (columns * np.linalg.solve(columns, _xyz(space.white))))
+
+
+def _xyz(colour: Chromaticity) -> NDArray[np.float64]:
+    return np.array([*colour, 1 - sum(colour)]) / colour[1]
+
+
+def _linear_space(profile: bytes) -> Space | None:
+    """The space of a profile whose levels are linear light, as those of float files are."""
+    for mode in "RGB", "L":
+        grey = Image.new(mode, (1, 1), "#373737")  # As linear light, this is sRGB's level 128.
+        transform = _transform(profile, mode)
+        if transform and np.abs(np.asarray(transform.apply(grey), int) - 128).max() <= 1:
+            parsed = ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile
+            colorants = parsed.red_colorant, parsed.green_colorant, parsed.blue_colorant
+            primaries = tuple(colorant[1][:2] for colorant in colorants if colorant)
+            return Space(primaries, D50, gamma=1) if primaries else LINEAR
+    return None
 
 
 @lru_cache(maxsize=4)

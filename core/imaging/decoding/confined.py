@@ -25,6 +25,7 @@ MAX_SECONDS = 30
 _OWN_BYTES = 110_000_000
 """Address space for Python, the libraries and their threads' stacks, most of it never touched."""
 _CODEC_THREADS = 2
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class _Helper:
@@ -82,7 +83,7 @@ def _started() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-c", f"from {__name__} import answer_requests; answer_requests()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | _ONE_THREAD,
         start_new_session=True,  # Ctrl-C is for the parent, whose end closes the pipe.
     )
     if not (process.stdout and process.stdout.read(1)):

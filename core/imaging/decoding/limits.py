@@ -6,7 +6,7 @@ from core.imaging.budget import Budget
 from lexicon.errors import Problem
 
 MAX_PIXELS = 260_000_000
-"""For ordinary JPEGs, which shrink as they are read."""
+"""For ordinary JPEGs, which shrink as they are read, and HEICs that are read by their thumbnail."""
 MAX_WHOLE_PIXELS = 120_000_000
 """For progressive JPEGs and the other formats, which are held in memory whole."""
 MAX_WEBP_PIXELS = 50_000_000
@@ -37,6 +37,9 @@ class Unreadable(StrEnum):
     TOO_COSTLY = "too_costly"
     FILE_TOO_LARGE = "file_too_large"
     CANNOT_OPEN = "cannot_open"
+    UNSUPPORTED_TIFF = "unsupported_tiff"
+    UNSUPPORTED_PSD = "unsupported_psd"
+    UNSUPPORTED_RAW = "unsupported_raw"
 
 
 class PictureError(Problem):

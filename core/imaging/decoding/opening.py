@@ -1,6 +1,8 @@
 """Reads a picture's header, and tells from it whether to decode it and what that takes."""
 
 import io
+import logging
+import math
 import stat
 import warnings
 from collections.abc import Iterator
@@ -9,16 +11,27 @@ from pathlib import Path
 from typing import IO, Any
 
 import pillow_heif
-from PIL import Image
+from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
+from core.imaging.containers import PHOTOSHOP
 from core.imaging.decoding import limits
+from core.imaging.decoding.deferred import Deferred
+from core.imaging.decoding.frames import is_searched
+from core.imaging.decoding.jxl import open_jxl
 from core.imaging.decoding.limits import PictureError, Unreadable
+from core.imaging.decoding.psd import open_psd
+from core.imaging.decoding.raw import RAW_EXTENSIONS, is_raw, open_raw
+from core.imaging.decoding.tiff import open_tiff, suits_pillow
+from core.imaging.headers import says_adobe_rgb
+from core.imaging.jxl_header import CODESTREAM, CONTAINER
+from core.imaging.spaces import ADOBE_RGB, SRGB, Space
 
-EXTENSIONS = frozenset(
-    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".gif", ".tif", ".tiff", ".bmp"}
-    | {".heic", ".heif", ".hif", ".avif"}
+EXTENSIONS = RAW_EXTENSIONS.union(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".gif", ".tif", ".tiff", ".bmp"},
+    {".heic", ".heif", ".hif", ".avif", ".jxl", ".psd", ".psb"},
 )
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "TIFF", "AVIF", "HEIF", "BMP")
+_LARGEST_THUMBNAIL = 2048
 _SAMPLES_A_PIXEL = {420: 1.5, 422: 2}
 
 pillow_heif.register_heif_opener()
@@ -26,6 +39,8 @@ Image.MAX_IMAGE_PIXELS = limits.MAX_PIXELS // 2  # Pillow refuses from twice thi
 # Pillow warns of odd metadata and large sizes; here a picture is either read or refused.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+for _name in "tifffile", "PIL.TiffImagePlugin":
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
 
 
 @contextmanager
@@ -33,7 +48,9 @@ def opened(stream: IO[bytes]) -> Iterator[Image.Image]:
     """Opens a picture without decoding it. Any failure inside the block becomes a PictureError."""
     start, image = stream.read(16), None
     try:
-        image = Image.open(stream, formats=_FORMATS)
+        image = _open(stream, start)
+        if image.format == "HEIF" and image.width * image.height > limits.MAX_WHOLE_PIXELS:
+            _choose_thumbnail(image)
         if image.width * image.height > _pixel_limit(image) or max(image.size) > limits.MAX_SIDE:
             raise Image.DecompressionBombError
         image.info.update(_colour_description(image, stream).items())
@@ -51,6 +68,31 @@ def opened(stream: IO[bytes]) -> Iterator[Image.Image]:
         ) from error
 
 
+def _open(stream: IO[bytes], start: bytes) -> Image.Image:
+    if start.startswith((CODESTREAM, CONTAINER)):
+        return open_jxl(stream)
+    if start.startswith(PHOTOSHOP):
+        return open_psd(stream)
+    if is_raw(stream, start):
+        return open_raw(stream)
+    if start.startswith(tuple(TiffImagePlugin.PREFIXES)):
+        with suppress(UnidentifiedImageError, ValueError):
+            image = Image.open(stream, formats=["TIFF"])
+            if isinstance(image, TiffImagePlugin.TiffImageFile) and suits_pillow(image):
+                return image
+        return open_tiff(stream)
+    return Image.open(stream, formats=_FORMATS)
+
+
+def _choose_thumbnail(image: Image.Image) -> None:
+    """Lets the largest thumbnail stand for a HEIC that is too large to decode."""
+    sides = [side for side in image.info["thumbnails"] if side <= _LARGEST_THUMBNAIL]
+    if sides and image.width * image.height <= limits.MAX_PIXELS:
+        scale = 0.95 * max(sides) / max(image.size)  # The encoder rounds its size.
+        image.draft(None, (int(scale * image.width), int(scale * image.height)))
+        image.info["is_thumbnail"] = True
+
+
 def memory_needed(image: Image.Image, length: int) -> int:
     """Bytes at the peak of decoding a file of this length. Call it before any `draft`.
 
@@ -60,6 +102,8 @@ def memory_needed(image: Image.Image, length: int) -> int:
     bands = len(image.getbands())
     each: float = held
     match image.format:
+        case _ if isinstance(image, Deferred):
+            each = image.cost
         case "JPEG" | "MPO":
             each = 2 * bands if image.info.get("progressive") else 0
         case "WEBP":
@@ -72,6 +116,8 @@ def memory_needed(image: Image.Image, length: int) -> int:
             each = (7 if image.format == "AVIF" else 4.5) + 2 * planes
         case "PNG" | "GIF" if image.info.get("disposal") or getattr(image, "disposal_method", 0):
             each = 2 * held  # An animation keeps what lies under its first frame.
+    if is_searched(image):
+        each += 20  # Two frames are kept, and a third is composed.
     return int(each * image.width * image.height) + 2 * length
 
 
@@ -79,13 +125,17 @@ def _has_signature(start: bytes) -> bool:
     """Whether the file starts as a known format does. BMP's two letters are too few to go by."""
     Image.init()
     tests = (Image.OPEN[name][1] for name in _FORMATS if name != "BMP")
-    return any(test and test(start) for test in tests)
+    is_ours = start.startswith((CODESTREAM, CONTAINER, PHOTOSHOP))
+    return is_ours or any(test and test(start) for test in tests)
 
 
 def _colour_description(image: Image.Image, stream: IO[bytes]) -> dict[str, Any]:
-    """What Pillow leaves out of an AVIF's or a PNG's `info`, under the names that a HEIC's has."""
-    position, found = stream.tell(), {}
-    if image.format == "AVIF":
+    """What Pillow's `info` leaves out or leaves unread."""
+    position, found = stream.tell(), dict[str, Any]()
+    if image.format in ("JPEG", "MPO"):
+        if image.mode == "RGB" and says_adobe_rgb(image.info.get("exif", b"")):
+            found = {"space": ADOBE_RGB}
+    elif image.format == "AVIF":
         stream.seek(0)
         with suppress(ValueError, RuntimeError, EOFError):  # libheif is the stricter reader.
             info = pillow_heif.open_heif(stream).info
@@ -97,13 +147,22 @@ def _colour_description(image: Image.Image, stream: IO[bytes]) -> dict[str, Any]
         while (chunk := stream.read(8))[4:] not in (b"", b"IDAT", b"cICP"):
             stream.seek(int.from_bytes(chunk[:4]) + 4, io.SEEK_CUR)
         if chunk[4:] == b"cICP":
-            codes = {
-                "color_primaries": stream.read(1)[0],
-                "transfer_characteristics": stream.read(1)[0],
-            }
-            found = {"nclx_profile": codes, "icc_profile": None}  # In a PNG the codes come first.
+            # In a PNG the codes come first.
+            found = {"space": Space.coded(*stream.read(2)), "icc_profile": None}
+        elif "srgb" not in image.info:
+            found = {"space": _png_space(image.info)}
     stream.seek(position)
     return found
+
+
+def _png_space(info: dict[Any, Any]) -> Space:
+    """Reads gAMA and cHRM. Many programs write sRGB's own numbers there, more or less exactly."""
+    usual, gamma = (SRGB.white, *SRGB.primaries), info.get("gamma") or 1 / 2.2
+    points = tuple(zip(*[iter(info.get("chromaticity", ()))] * 2, strict=False))
+    is_sound = len(points) == 4 and all(y > 0 for _, y in points) and len(set(points)) == 4
+    points = points if is_sound and max(map(math.dist, points, usual)) > 0.02 else usual
+    is_usual = points == usual and abs(gamma - 1 / 2.2) < 0.02
+    return SRGB if is_usual or not 0.1 < gamma < 2 else Space(points[1:], points[0], 1 / gamma)
 
 
 def _pixel_limit(image: Image.Image) -> int:

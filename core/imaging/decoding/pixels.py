@@ -13,7 +13,9 @@ from PIL import ExifTags, Image
 
 from core.imaging.budget import return_freed_memory
 from core.imaging.decoding import limits
-from core.imaging.decoding.colour import colour_codes, deep_in_srgb, in_srgb
+from core.imaging.decoding.colour import in_srgb, painted, stated_space
+from core.imaging.decoding.deferred import SAMPLES_A_SIDE, Deferred, white_of
+from core.imaging.decoding.frames import loaded
 from core.imaging.decoding.limits import PictureError, Unreadable
 from core.imaging.decoding.opening import memory_needed, open_file, opened
 from lexicon.mood import Floats
@@ -29,7 +31,6 @@ _TURNS = {
 }
 _NEAR_ENOUGH = 0.75
 _STRIP_RATIO = 4
-_SAMPLES_A_SIDE = 2  # Of each pixel that is made from a deep picture; converting all is slow.
 _PIXELS_AT_ONCE = 1 << 19
 _PATIENCE_SECONDS = 300  # A guess. An upload that has stalled must not stop indexing for good.
 
@@ -47,9 +48,10 @@ def decode_here(source: Path | bytes, size: int, *, within_budget: bool) -> Imag
         if within_budget and needed > limits.MAX_DECODING_BYTES:
             raise PictureError(Unreadable.TOO_COSTLY)
         with _borrowed(needed), limits.MEMORY.reserved(needed), closing(original):
-            image = _deep(original, stream, fitted) or in_srgb(
-                _shrunk(original, fitted), original.info
-            )
+            if not (image := _deep(original, stream, fitted)):
+                drafted, image = original.size, loaded(original)
+                fitted = fitted if image.size == drafted else _fitted(image.size, size)
+                image = in_srgb(_shrunk(image, fitted), original.info)
             image = _finished(image, original)
             return image.copy() if image is original else image
 
@@ -86,25 +88,27 @@ def clean_copy(source: Path) -> tuple[bytes, str]:
         each = 12 if original.has_transparency_data else 6
         needed += _jpeg_bytes(original) + each * _pixels(original)
         with limits.MEMORY.reserved(needed), closing(original):
-            profile, deep = original.info.get("icc_profile"), _deep(original, stream, original.size)
-            image = deep or _shrunk(original, original.size)
-            coded = not deep and colour_codes(original.info)
-            if coded or image.mode == "CMYK" or original.mode == "LAB":
-                image, profile = in_srgb(image, original.info), None
+            lossless, profile = _is_lossless(original, source), None
+            if not (image := _deep(original, stream, original.size)):
+                image = loaded(original)
+                image, profile = _shrunk(image, image.size), original.info.get("icc_profile")
+                if stated_space(original.info) or original.mode in ("CMYK", "LAB"):
+                    image, profile = in_srgb(image, original.info), None
             image = _finished(image, original)
-            return _encoded(image, profile, lossless=_is_lossless(original, source))
+            return _encoded(image, profile, lossless=lossless)
 
 
 def _deep(original: Image.Image, stream: IO[bytes], size: tuple[int, int]) -> Image.Image | None:
     """Decodes a colour HEIC of over 8 bits whose colour space is given as codes; else None."""
-    codes = colour_codes(original.info)
+    space = stated_space(original.info)
     is_deep = original.format == "HEIF" and original.info["bit_depth"] > 8
-    if not (codes and is_deep and original.mode in ("RGB", "RGBA")):
+    is_whole = "is_thumbnail" not in original.info
+    if not (space and is_deep and is_whole and original.mode in ("RGB", "RGBA")):
         return None
     stream.seek(0)
     pixels = np.asarray(pillow_heif.open_heif(stream, convert_hdr_to_8bit=False))
-    step = max(1, pixels.shape[1] // (_SAMPLES_A_SIDE * size[0]))
-    return _shrunk(deep_in_srgb(pixels[::step, ::step], codes), size)
+    step = max(1, pixels.shape[1] // (SAMPLES_A_SIDE * size[0]))
+    return _shrunk(painted(pixels[::step, ::step], 65535, original.mode, space), size)
 
 
 def _encoded(image: Image.Image, profile: bytes | None, *, lossless: bool) -> tuple[bytes, str]:
@@ -138,6 +142,8 @@ def _jpeg_bytes(image: Image.Image) -> int:
 
 
 def _is_lossless(image: Image.Image, path: Path) -> bool:
+    if isinstance(image, Deferred):
+        return image.lossless
     if image.format != "WEBP":
         return image.format in ("PNG", "GIF", "TIFF", "BMP")
     with path.open("rb") as file:
@@ -192,11 +198,11 @@ def _eight_bit_mode(image: Image.Image) -> str:
 
 
 def _white(image: Image.Image) -> float:
-    """The level of white in deep grey. I and F do not say; 1, 255 and 65535 are all in use."""
-    if image.mode not in ("I", "F"):
-        return 65535
-    peak = max(float(_levels(band).max()) for band in _bands(image))
-    return 1 if peak <= 4 else 255 if peak <= 255 else max(peak, 65535)
+    """The level of white in deep grey."""
+    if image.mode in ("I", "F"):
+        return white_of(max(float(_levels(band).max()) for band in _bands(image)))
+    depths = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample)
+    return 4095 if depths == (12,) else 65535
 
 
 def _levels(image: Image.Image) -> Floats:
