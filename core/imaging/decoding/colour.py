@@ -105,10 +105,11 @@ def _light(signal: NDArray[Any], space: Space) -> NDArray[Any]:
         return np.asarray(light * 10_000 / _WHITE_NITS)
     if space.hdr == HLG:
         bright = (np.exp((signal.clip(0, 1) - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        return np.where(signal > 0.5, bright, signal**2 / 3)
+        return np.asarray(np.where(signal > 0.5, bright, signal**2 / 3))
     if space.gamma:
-        return signal**space.gamma
-    return np.where(signal > 0.04045, ((signal + 0.055) / 1.055) ** 2.4, signal / 12.92)
+        return np.asarray(signal**space.gamma)
+    curved = ((signal + 0.055) / 1.055) ** 2.4
+    return np.asarray(np.where(signal > 0.04045, curved, signal / 12.92))
 
 
 @lru_cache(maxsize=8)
@@ -121,7 +122,8 @@ def _to_xyz(space: Space) -> NDArray[np.float64]:
 
 
 def _xyz(colour: Chromaticity) -> NDArray[np.float64]:
-    return np.array([*colour, 1 - sum(colour)]) / colour[1]
+    x, y = colour
+    return np.array([x / y, 1, (1 - x - y) / y])
 
 
 def _linear_space(profile: bytes) -> Space | None:

@@ -19,7 +19,7 @@ _FRAMES_SEARCHED = 300
 _GLANCE = 32, 32
 
 _BLOCK_ROWS = 16
-_SCAN = re.compile(b"\xff\xda\0\x08\x01(.).[\x01-\x3f]\x3f[\x00\x10]", re.DOTALL)
+_SCAN = re.compile(rb"\xff\xda\0\x08\x01(.).[\x01-\x3f]\x3f[\x00\x10]", re.DOTALL)
 """Starts the scan of a progressive JPEG that completes one component."""
 
 

@@ -199,10 +199,12 @@ def _eight_bit_mode(image: Image.Image) -> str:
 
 def _white(image: Image.Image) -> float:
     """The level of white in deep grey."""
-    if image.mode in ("I", "F"):
-        return white_of(max(float(_levels(band).max()) for band in _bands(image)))
-    depths = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample)
-    return 4095 if depths == (12,) else 65535
+    (depth, *_) = getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample, (16,))
+    if image.mode not in ("I", "F"):
+        return 4095 if depth == 12 else 65535
+    if image.format == "TIFF" and depth == 16:  # Signed.
+        return 32767
+    return white_of(max(float(_levels(band).max()) for band in _bands(image)))
 
 
 def _levels(image: Image.Image) -> Floats:

@@ -74,7 +74,8 @@ def _planes(
         lengths = rows.reshape(header.channels, height).sum(axis=1).tolist()[:bands]
     decoder = "packbits" if compression == _PACKBITS else "raw"
     for plane, length in zip(planes, lengths, strict=True):
-        plane[:] = Image.frombytes("L", (row_bytes, height), stream.read(length), decoder, "L")
+        unpacked = Image.frombytes("L", (row_bytes, height), stream.read(length), decoder, "L")
+        plane[:] = np.asarray(unpacked)
     return planes.view(_DEPTHS[header.depth][0])
 
 

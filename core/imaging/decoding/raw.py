@@ -29,7 +29,7 @@ _SIGNATURES = FUJIFILM, b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"II\x1a\0", b"\0MR
 _SMALLEST_PREVIEW = 400
 """Below this it is a thumbnail, too small for the 512 px that are analysed."""
 _ORIENTATIONS = {3: 3, 5: 8, 6: 6}  # EXIF's, for LibRaw's.
-_JPEG_START = re.compile(b"\xff\xd8\xff[\xc0\xc4\xdb\xe0-\xef\xfe]")
+_JPEG_START = re.compile(rb"\xff\xd8\xff[\xc0\xc4\xdb\xe0-\xef\xfe]")
 _MOST_JPEGS = 64
 _DEVELOPING_BYTES = 12
 
@@ -53,7 +53,7 @@ def open_raw(stream: IO[bytes]) -> Image.Image:
         stream.seek(0)
         try:
             with rawpy.RawPy() as raw:
-                raw.open_buffer(stream)
+                raw.open_buffer(stream)  # type: ignore[arg-type]
                 orientation = _ORIENTATIONS.get(raw.sizes.flip, 1)
                 sensor = raw.sizes.width, raw.sizes.height
                 image = _preview(raw)

@@ -72,10 +72,16 @@ def dng(preview=None, orientation=1):
         if preview is None:
             writer.write(np.zeros((96, 128, 3), np.uint8), **first)
         else:
-            shape = {"shape": preview.shape, "dtype": "u1", "rowsperstrip": len(preview)}
-            writer.write(iter([saved(preview)]), compression=7, **shape, **first)
+            writer.write(preview, rowsperstrip=len(preview), **first)
         pattern = [(33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2))]
         writer.write(mosaic.astype(np.uint16), photometric=32803, extratags=pattern, metadata=None)
+    if preview is not None:  # tifffile alone cannot write JPEG.
+        file.seek(0)
+        page, jpeg = tifffile.TiffFile(file).pages.first, saved(preview)
+        for name, value in ("Compression", 7), ("StripByteCounts", len(jpeg)):
+            page.tags[name].overwrite(value)
+        file.seek(page.dataoffsets[0])
+        file.write(jpeg)
     return file.getvalue()
 
 

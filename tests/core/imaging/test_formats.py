@@ -14,7 +14,7 @@ from core.imaging.decoding import PictureError, Unreadable, clean_copy, decode, 
 from core.imaging.metadata import read_metadata
 from tests.core.imaging import files
 from tests.core.imaging.files import CARD, card, exif, linear, psd, saved, stripes, tiff
-from tests.core.imaging.test_decoding import P3, gamma, icc, fixed, reason, rgb_profile
+from tests.core.imaging.test_decoding import P3, fixed, gamma, icc, reason, rgb_profile
 
 SRGB = [(0.4361, 0.2225, 0.0139), (0.3851, 0.7169, 0.0971), (0.1431, 0.0606, 0.7141)]
 TO_ADOBE = np.array([[0.7152, 0.2848, 0], [0, 1, 0], [0, 0.0412, 0.9588]])
@@ -99,9 +99,6 @@ CARDS = {
     "PSD 16": lambda: psd(deep(), packed=True),
     "PSD 32": lambda: psd(linear(card()).astype("f4")),
     "PSD CMYK": lambda: psd(with_channels(card(), 255), 4),
-    "PSD Lab": lambda: psd(
-        np.dstack(Image.fromarray(card()).convert("LAB").split()).astype("u1"), 9
-    ),
     "PSD P3": lambda: psd(converted(TO_P3), resources={1039: rgb_profile(P3)}),
     "PSB": lambda: psd(card(), packed=True, large=True, layers=1),
     "DNG": lambda: files.dng(card()),
@@ -142,6 +139,11 @@ def test_the_card_is_true_in_the_library_as_an_upload_and_as_a_copy(path, kind):
 def test_grey_tiffs_of_other_depths(dtype, level, options):
     data = tiff(np.full((8, 8), level).astype(dtype), **({"photometric": "minisblack"} | options))
     assert decode(data, 8).getpixel((0, 0)) == (102, 102, 102)
+
+
+def test_a_lab_psd():
+    lab = Image.fromarray(card()).convert("LAB")
+    assert np.array_equal(decode(psd(np.dstack(lab.split()), 9), 640), lab.convert("RGB"))
 
 
 def test_a_highlight_does_not_darken_a_float_picture():
