@@ -1,5 +1,6 @@
 """Keeping the library: index, folders, stats, backup and restore."""
 
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -109,14 +110,20 @@ def stats(as_json: bool) -> None:
         "votes": everything.yes + everything.no,
         "top_three_votes": top.yes + top.no,
     }
+    passed_over = sum(map(app.library.passed_over, in_use), Counter[str]())
     if as_json:
         queries = [{"query": query, "yes": t.yes, "no": t.no} for query, t in worst.items()]
-        print_json(figures | {"top_three_yes_share": top.share, "worst_queries": queries})
+        more = {"top_three_yes_share": top.share, "worst_queries": queries}
+        print_json(figures | more | {"not_indexed": dict(passed_over)})
         return
     for name, figure in figures.items():
         click.echo(f"{name.replace('_', ' ').capitalize():18}{figure:>14,}")
     share = "no votes yet" if top.share is None else f"{top.share:.1%}"
     click.echo(f"{'Yes on top three':18}{share:>14}")
+    if passed_over:
+        click.echo("\nNot indexed")
+    for kind, count in passed_over.most_common():
+        click.echo(f"{kind:18}{count:>14,}")
     if worst:
         click.echo("\nWorst-served queries")
     for query, tally in worst.items():

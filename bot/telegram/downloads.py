@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from telegram import Bot, Document, File, PhotoSize
+from telegram import Bot, Document, File, PhotoSize, Sticker
 from telegram.error import InvalidToken, TelegramError
 
 from bot.conversation.uploads import room_for
@@ -37,7 +37,9 @@ class Downloads:
 
 
 @asynccontextmanager
-async def download(bot: Bot, files: Sequence[PhotoSize | Document]) -> AsyncIterator[Downloads]:
+async def download(
+    bot: Bot, files: Sequence[PhotoSize | Document | Sticker]
+) -> AsyncIterator[Downloads]:
     """Waits until there is room for the files, and keeps that room until the block ends."""
     found = await asyncio.gather(*(_or_problem(_located(bot, file)) for file in files))
     length = sum(_length(file) for file in found if isinstance(file, File))
@@ -50,7 +52,7 @@ async def download(bot: Bot, files: Sequence[PhotoSize | Document]) -> AsyncIter
         )
 
 
-async def _located(bot: Bot, sent: PhotoSize | Document) -> File | Path | str:
+async def _located(bot: Bot, sent: PhotoSize | Document | Sticker) -> File | Path | str:
     if (sent.file_size or 0) > MAX_BYTES:
         return "telegram.too_big"
     file = await bot.get_file(sent.file_id)

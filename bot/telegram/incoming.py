@@ -3,18 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import telegram
-from telegram import Chat, Document, PhotoSize, User
+from telegram import Chat, Document, PhotoSize, Sticker, User
 
 from bot.conversation.actions import Action, parse
 from bot.conversation.messages import Message
 from bot.conversation.routes import ALIASES, COMMANDS
 from bot.people.access import Sender
+from core.imaging.decoding import EXTENSIONS
 from lexicon.query import Language
 
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?", re.ASCII)
-# Some apps give HEIC and AVIF files no type of their own.
+# Some apps give HEIC, RAW and Photoshop files no type of their own, or one that is no picture's.
 _UNTYPED = "application/octet-stream"
 
 
@@ -25,7 +27,7 @@ class Incoming:
     message: Message
     """Still without its pictures."""
     command: str
-    files: tuple[PhotoSize | Document, ...]
+    files: tuple[PhotoSize | Document | Sticker, ...]
     unsupported: int
     """How many attachments are not pictures."""
 
@@ -77,7 +79,7 @@ class Reader:
         ours = parent if parent and self._is_me(parent.from_user) else None
         for_us = for_us or first.chat.type == Chat.PRIVATE
         # A sticker or a stray command in reply to a result is not a request.
-        if not for_us and (ours is None or command or None in attached):
+        if not for_us and (ours is None or command or first.sticker or None in attached):
             return None
 
         files = tuple(filter(None, attached))
@@ -102,13 +104,17 @@ class Reader:
         return user is not None and user.id == self._me.id
 
 
-def _picture(message: telegram.Message) -> PhotoSize | Document | None:
+def _picture(message: telegram.Message) -> PhotoSize | Document | Sticker | None:
     if message.photo:
         return message.photo[-1]
+    if sticker := message.sticker:
+        return None if sticker.is_animated or sticker.is_video else sticker
     document = message.document
     if document is None or message.animation:
         return None
-    return document if (document.mime_type or _UNTYPED).startswith(("image/", _UNTYPED)) else None
+    is_named_so = PurePath(document.file_name or "").suffix.lower() in EXTENSIONS
+    is_typed_so = (document.mime_type or _UNTYPED).startswith(("image/", _UNTYPED))
+    return document if is_named_so or is_typed_so else None
 
 
 def _actions(post: telegram.Message) -> tuple[Action, ...]:

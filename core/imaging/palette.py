@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from core.imaging.colour import to_lab, to_rgb
+from core.imaging.surround import without_surround
 
 SAMPLE_SIDE = 100
 SIGNATURE_COLOURS = 3
@@ -72,7 +73,7 @@ def unpacked(text: str) -> Palette:
 
 def signature(image: Image.Image) -> Palette:
     """The paper's three colours, by k-means in CIELAB; fewer if the picture has fewer."""
-    histogram = _histogram(_sampled(image))
+    histogram = _histogram(_sampled(without_surround(image)))
     centres = _k_means(histogram.lab, histogram.shares, SIGNATURE_COLOURS, starts=5)
     return _palette(centres, histogram)
 
@@ -84,7 +85,7 @@ def design_palette(image: Image.Image, size: int = DESIGN_COLOURS) -> Palette:
 
 def shared_palette(images: Sequence[Image.Image], size: int = DESIGN_COLOURS) -> Palette:
     """Up to `size` colours of several pictures, each of which has an equal say."""
-    parts = [_histogram(_averaged(image)) for image in images]
+    parts = [_histogram(_averaged(without_surround(image))) for image in images]
     histogram = _Histogram(
         np.concatenate([part.lab for part in parts]),
         np.concatenate([part.shares for part in parts]) / len(parts),

@@ -17,12 +17,13 @@ from PIL import Image
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
 from core.imaging.decoding import PictureError, Unreadable, decode, flatten, open_file
 from core.indexing.facts import BATCH, FactReader
+from core.indexing.misread import misread_files
 from core.processors import usable_cores
 from core.store.database import Database
 from core.store.folders import Folder
 from core.store.library import Library
 from core.store.moves import Move
-from core.store.paths import FOLDER_LINK, File, Walk, as_path, below, relative
+from core.store.paths import FOLDER_LINK, VIDEO, File, Walk, as_path, below, relative
 from lexicon.errors import Notice
 
 # A usual JPEG quality for thumbnails, not tuned.
@@ -110,6 +111,8 @@ class Summary:
     counts: Counter[Outcome] = field(default_factory=Counter)
     skipped: dict[Path, Notice] = field(default_factory=dict)
     """With the reason for each."""
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """Videos, and pictures of formats that are not read, by kind."""
     offline: bool = False
     moves: list[Move] = field(default_factory=list)
     withheld: int = 0
@@ -142,6 +145,12 @@ class Summary:
             "count_skipped": len(self.skipped),
         }
         parts = [Notice(code, count=count) for code, count in counts.items() if count]
+        parts += [
+            Notice("count_videos", count=count)
+            if kind == VIDEO
+            else Notice("count_passed_over", count=count, kind=kind)
+            for kind, count in self.passed_over.most_common()
+        ]
         return Notice("indexed", path=self.folder.path, counts=parts or [Notice("count_none")])
 
 
@@ -237,7 +246,8 @@ class Indexer:
         summary.moves = library.moves.follow(folder, found.arrived, found.walk.inodes)
         library.folders.record_boundaries(under)
         lost, withheld = library.moves.lost(folder), len(library.privacy.withheld([folder.path]))
-        files = found.arrived + found.stale
+        misread = set(misread_files(library, folder, under, self.stop)) - set(found.stale)
+        files = found.arrived + found.stale + sorted(misread, key=lambda file: file.path)
         doubted = (b"",) if lost else library.privacy.doubted(folder.path)
         summary.counts += self._index_files(folder, files, progress, doubted)
         self.facts.refresh(folder, under, progress)
@@ -245,11 +255,13 @@ class Indexer:
             summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
         if under == folder.path and not self.stop.is_set():
             library.privacy.note_departures(folder)
+            library.note_passed_over(folder, found.walk.passed_over)
             for path in lost:
                 library.moves.settle(path)
         problems = self._library.problems(folder)
+        summary.passed_over = library.passed_over(folder)
         still_bad = max(0, len(problems) - summary.counts[Outcome.SKIPPED])
-        summary.counts[Outcome.UNCHANGED] = max(0, found.unchanged - still_bad)
+        summary.counts[Outcome.UNCHANGED] = max(0, found.unchanged - still_bad - len(misread))
         summary.skipped = {
             folder.path / as_path(path): reason
             for path, reason in sorted((problems | found.walk.unentered).items())

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import cast
@@ -52,7 +53,8 @@ class Library:
     def knows(self, digest: str, model: str) -> bool:
         """Whether a picture is stored with this model's embedding; an empty `model` needs none."""
         # A hidden picture comes back from a backup without its preview.
-        sql = "SELECT model FROM pictures JOIN previews ON picture = id WHERE hash = ?"
+        sql = """SELECT model FROM pictures JOIN previews ON picture = id
+            WHERE hash = ? AND id NOT IN (SELECT picture FROM unchecked)"""
         stored = self.database.value(sql, digest)
         return stored is not None and model in ("", stored)
 
@@ -73,6 +75,9 @@ class Library:
                 preview,
                 digest,
             )
+            for table in "unchecked", "descriptors":
+                mine = "picture = (SELECT id FROM pictures WHERE hash = ?)"
+                self.database.execute(f"DELETE FROM {table} WHERE {mine}", digest)
 
     def place(
         self, folder: Folder, file: File, digest: str, problem: Unreadable | None = None
@@ -104,6 +109,20 @@ class Library:
             folder.id,
         )
         return {path: PictureError(Unreadable(problem)) for path, problem in rows}
+
+    def passed_over(self, folder: Folder) -> Counter[str]:
+        """Counts by kind the folder's videos, and its pictures of formats that are not read."""
+        sql = "SELECT kind, count FROM passed_over WHERE folder = ?"
+        return Counter(dict(self.database.execute(sql, folder.id)))
+
+    def note_passed_over(self, folder: Folder, counts: Counter[str]) -> None:
+        if counts != self.passed_over(folder):
+            with self.database.transaction():
+                self.database.execute("DELETE FROM passed_over WHERE folder = ?", folder.id)
+                self.database.execute_many(
+                    "INSERT INTO passed_over SELECT id, ?, ? FROM folders WHERE id = ?",
+                    [(kind, count, folder.id) for kind, count in counts.items()],
+                )
 
     def ids(self, digests: Iterable[str]) -> dict[str, int]:
         """Maps each hash that the library knows to its picture's id."""

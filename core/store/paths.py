@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,6 +12,12 @@ from core.imaging.decoding import EXTENSIONS
 from lexicon.errors import Notice
 
 _SUFFIXES = tuple(map(os.fsencode, EXTENSIONS))
+VIDEO = "video"
+_VIDEOS = "mp4 mov m4v avi mkv webm 3gp mts m2ts mpg mpeg wmv flv"
+_OTHER_PICTURES = "svg pdf ai eps xcf kra jp2 jxr exr hdr tga ico procreate afphoto"
+_PASSED_OVER = {suffix.encode(): VIDEO for suffix in _VIDEOS.split()} | {
+    suffix.encode(): suffix.upper() for suffix in _OTHER_PICTURES.split()
+}
 # Thumbnail stores and waste baskets of Synology, QNAP, Windows, macOS archives and ext4.
 _JUNK = {
     b"@eaDir",
@@ -107,6 +114,8 @@ class Walk:
     """The directories that were entered."""
     unentered: dict[bytes, Notice] = field(default_factory=dict)
     """Directories that could not be read, with the reason."""
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """Videos, and pictures of formats that are not read, by kind."""
 
     def files(self, start: bytes = b"") -> Iterator[tuple[bytes, os.stat_result]]:
         """Yields each file's path within the root, and its status."""
@@ -132,6 +141,8 @@ class Walk:
                             yield from _with_status(entry, path)
                         elif entry.is_symlink() and self._leads_elsewhere(entry):
                             self.unentered[path] = FOLDER_LINK
+                        elif kind := _PASSED_OVER.get(os.path.splitext(name)[1][1:].lower()):  # noqa: PTH122
+                            self.passed_over[kind] += 1
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:

@@ -91,6 +91,11 @@ class User(Membership):
         message.extra["document"]["mime_type"] = mime_type
         return self._send(message, **where)
 
+    def send_sticker(self, data, is_animated=False, **where):
+        fields = self.world.store("document", Upload(data, "sticker.webp")).fields
+        kind = {"type": "regular", "is_animated": is_animated, "is_video": False}
+        return self.say("", sticker=fields | kind | {"width": 512, "height": 512}, **where)
+
     def send_album(self, photos, caption="", kind="photo", **where):
         album_id = str(next(self.world.ids))
         items = [self._file(kind, Upload(data), "") for data in photos]

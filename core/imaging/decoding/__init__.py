@@ -7,7 +7,7 @@ from PIL import Image
 from core.imaging.decoding.confined import decode_untrusted
 from core.imaging.decoding.limits import PictureError, Unreadable
 from core.imaging.decoding.opening import EXTENSIONS, open_file
-from core.imaging.decoding.pixels import clean_copy, decode_here, flatten
+from core.imaging.decoding.pixels import clean_copy, decode_here, flatten, needs_care
 
 __all__ = [
     "EXTENSIONS",
@@ -17,6 +17,7 @@ __all__ = [
     "decode",
     "decode_untrusted",
     "flatten",
+    "needs_care",
     "open_file",
 ]
 

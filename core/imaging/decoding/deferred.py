@@ -60,9 +60,9 @@ def from_samples(
     samples: NDArray[Any], white: float, mode: str, info: dict[Any, Any], step: int
 ) -> Image.Image:
     """Makes an 8-bit picture from rows of pixels of any depth, with `info` for its colours."""
-    if samples.dtype != np.uint8:
-        samples = samples[::step, ::step]
     space = deep_space(info) if mode in ("L", "LA", "RGB", "RGBA") else None
+    if space or samples.dtype != np.uint8:
+        samples = samples[::step, ::step]
     image = painted(samples, white, mode, space)
     image.info = info | {"icc_profile": None, "space": None} if space else info
     return image

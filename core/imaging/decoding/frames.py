@@ -27,9 +27,10 @@ def loaded(image: Image.Image) -> Image.Image:
     """Decodes an opened picture. The result is `image` itself unless it had to be mended."""
     if isinstance(image, JpegImagePlugin.JpegImageFile):
         return _jpeg(image)
-    searched = is_searched(image)
+    if starts_faint(image):
+        return _telling_frame(image)
     image.load()
-    return _telling_frame(image) if searched else image
+    return image
 
 
 def is_searched(image: Image.Image) -> bool:
@@ -41,11 +42,14 @@ def is_searched(image: Image.Image) -> bool:
     )
 
 
+def starts_faint(image: Image.Image) -> bool:
+    """Whether it is an animation for which a later frame may stand. It decodes the first."""
+    return is_searched(image) and _spread(image) < _FAINT
+
+
 def _telling_frame(image: Image.Image) -> Image.Image:
-    """The first frame, unless it is faint and a later one has twice its spread of levels."""
+    """The first frame, unless a later one has twice its spread of levels."""
     most = first = _spread(image)
-    if first >= _FAINT:
-        return image
     opening = best = image.copy()
     frames = min(_FRAMES_SEARCHED, _PIXELS_SEARCHED // (image.width * image.height))
     with suppress(Exception):  # The end, or damage that spoils no earlier frame.

@@ -118,7 +118,8 @@ def memory_needed(image: Image.Image, length: int) -> int:
             each = 2 * held  # An animation keeps what lies under its first frame.
     if is_searched(image):
         each += 20  # Two frames are kept, and a third is composed.
-    return int(each * image.width * image.height) + 2 * length
+    copies = 0 if image.format == "PSD" else 2  # Its layers, most of the file, are never read.
+    return int(each * image.width * image.height) + copies * length
 
 
 def _has_signature(start: bytes) -> bool:

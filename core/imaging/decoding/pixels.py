@@ -15,7 +15,7 @@ from core.imaging.budget import return_freed_memory
 from core.imaging.decoding import limits
 from core.imaging.decoding.colour import in_srgb, painted, stated_space
 from core.imaging.decoding.deferred import SAMPLES_A_SIDE, Deferred, white_of
-from core.imaging.decoding.frames import loaded
+from core.imaging.decoding.frames import is_searched, loaded, starts_faint
 from core.imaging.decoding.limits import PictureError, Unreadable
 from core.imaging.decoding.opening import memory_needed, open_file, opened
 from lexicon.mood import Floats
@@ -54,6 +54,16 @@ def decode_here(source: Path | bytes, size: int, *, within_budget: bool) -> Imag
                 image = in_srgb(_shrunk(image, fitted), original.info)
             image = _finished(image, original)
             return image.copy() if image is original else image
+
+
+def needs_care(path: Path) -> bool:
+    """Whether a file's first frame, as Pillow reads it with its profile, may not be true to it."""
+    with open_file(path) as stream, opened(stream) as image:
+        is_deep_tiff = image.format == "TIFF" and image.mode.startswith(("I", "F"))
+        if isinstance(image, Deferred) or is_deep_tiff or stated_space(image.info):
+            return True
+        with limits.MEMORY.reserved(memory_needed(image, 0) if is_searched(image) else 0):
+            return starts_faint(image)
 
 
 def _borrowed(needed: int) -> AbstractContextManager[None]:

@@ -32,6 +32,7 @@ _ORIENTATIONS = {3: 3, 5: 8, 6: 6}  # EXIF's, for LibRaw's.
 _JPEG_START = re.compile(rb"\xff\xd8\xff[\xc0\xc4\xdb\xe0-\xef\xfe]")
 _MOST_JPEGS = 64
 _DEVELOPING_BYTES = 12
+"""A pixel, from what LibRaw holds: up to four 16-bit samples, and a quarter as many developed."""
 
 
 def is_raw(stream: IO[bytes], start: bytes) -> bool:

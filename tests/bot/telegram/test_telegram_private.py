@@ -8,6 +8,7 @@ from bot.conversation.messages import Attachment, Button, Post, Reply
 from bot.telegram import chats, posting
 from bot.texts import say
 from tests.bot.telegram.hosting import picture, search, until
+from tests.core.imaging import files
 
 BIG = picture() + bytes(21 * 2**20)
 
@@ -82,6 +83,19 @@ def test_other_attachments_get_one_line_and_are_not_fetched(server, bot, owner):
     owner.say("", location={"latitude": 1.0, "longitude": 2.0})
     assert {reply.text for reply in owner.next_messages(2)} == {say("en", "telegram.unsupported")}
     assert not server.calls_to("getFile")
+
+
+def test_a_still_sticker_gets_a_card(bot, owner):
+    owner.send_sticker(files.saved(files.card(), "WEBP"))
+    assert owner.next_message().photo
+    owner.send_sticker(b"moving", is_animated=True)
+    assert owner.next_message().text == say("en", "telegram.unsupported")
+
+
+@pytest.mark.parametrize(("name", "make"), [("a.CR3", files.cr3), ("a.psd", files.psd)])
+def test_raw_and_photoshop_files_get_a_card(bot, owner, name, make):
+    owner.send_document(make(files.card()), name)
+    assert owner.next_message().photo
 
 
 def test_a_file_that_only_claims_to_be_a_picture(bot, owner):

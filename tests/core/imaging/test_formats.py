@@ -1,3 +1,4 @@
+import base64
 import io
 import random
 import struct
@@ -11,7 +12,9 @@ from PIL import Image, PngImagePlugin
 
 from bot.texts.errors import explain
 from core.imaging.decoding import PictureError, Unreadable, clean_copy, decode, limits
+from core.imaging.jxl_header import JxlHeader, read_jxl_header
 from core.imaging.metadata import read_metadata
+from core.imaging.spaces import Space
 from tests.core.imaging import files
 from tests.core.imaging.files import CARD, card, exif, linear, psd, saved, stripes, tiff
 from tests.core.imaging.test_decoding import P3, fixed, gamma, icc, reason, rgb_profile
@@ -19,6 +22,12 @@ from tests.core.imaging.test_decoding import P3, fixed, gamma, icc, reason, rgb_
 SRGB = [(0.4361, 0.2225, 0.0139), (0.3851, 0.7169, 0.0971), (0.1431, 0.0606, 0.7141)]
 TO_ADOBE = np.array([[0.7152, 0.2848, 0], [0, 1, 0], [0, 0.0412, 0.9588]])
 TO_P3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
+# From `cjxl -d 1`, since pylibjxl does not write this kind.
+LOSSY_P3_RED = (
+    "/wpDQArNHpAwD4AtXcCHZl5Hzw6KbfPBKcTWs4v4IEKajPgk0pqNmCiaquDWuaB/gJ9Gu1aKF6fbwIFe2O7Pv3//"
+    "4oBqO3k5ikEwthQidfeZRYthIgWR7r4zAAASiAIA3ABd5RIAABUqo4wbvJzr+fJDh8W0jesMbbVtYUmiyDg2SSdw"
+    "SBJrIO4mxwMAgCDmcZzBTjA0RSUJ"
+)
 
 
 def linear_profile():
@@ -139,6 +148,27 @@ def test_the_card_is_true_in_the_library_as_an_upload_and_as_a_copy(path, kind):
 def test_grey_tiffs_of_other_depths(dtype, level, options):
     data = tiff(np.full((8, 8), level).astype(dtype), **({"photometric": "minisblack"} | options))
     assert decode(data, 8).getpixel((0, 0)) == (102, 102, 102)
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ("ff0af83efc246472230012", JxlHeader((640, 480), True, Space.coded(12, 13))),
+        ("ff0af83efc24e4d1230012", JxlHeader((640, 480), True, Space.coded(9, 16))),
+        ("ff0af83efc24e419880012", JxlHeader((640, 480), True, Space.coded(9, 18))),
+        ("ff0af83e9042b30724cc03", JxlHeader((640, 480), True, None)),
+        ("ff0af83e4100161497040808", JxlHeader((640, 480), False)),
+    ],
+    ids=["P3", "PQ", "HLG", "profile", "animated"],
+)
+def test_jxl_headers_as_cjxl_writes_them(start, expected):
+    assert read_jxl_header(bytes.fromhex(start)) == expected
+
+
+def test_a_lossy_jxl_with_a_profile():
+    assert decode(base64.b64decode(LOSSY_P3_RED), 8).getpixel((4, 4)) == pytest.approx(
+        CARD[0], abs=4
+    )
 
 
 def test_a_lab_psd():
