@@ -15,6 +15,10 @@ _STRAIGHT = 0.4
 """The share of the photo's edges that must stand out from the surround."""
 _INKS, _INKED = 12, 0.7
 """Flat artwork has so few exact colours over so much of it."""
+_STRIPED = 0.85
+"""Or so many of its pixels repeat their neighbours, in one direction."""
+_RINGING = 3
+"""Lines of the surround that JPEG may stain."""
 _MOST_LAYERS = 2
 
 
@@ -40,11 +44,11 @@ def _photo(image: Image.Image) -> tuple[int, int, int, int] | None:
         return None
     pixels = np.asarray(image.resize((_SIDE, _SIDE), Image.Resampling.NEAREST), np.int16)
     change = np.abs(pixels - np.median(corners, axis=0).astype(np.int16))
-    differs = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2]) > _SAME
-    (top, bottom), (left, right) = _span(differs), _span(differs.T)
+    change = np.maximum(np.maximum(change[..., 0], change[..., 1]), change[..., 2])
+    (top, bottom), (left, right) = _span(change), _span(change.T)
     if not _LEAST_PHOTO < (bottom - top) * (right - left) / _SIDE**2 < 1 - _LEAST_SURROUND:
         return None
-    inside = differs[top:bottom, left:right]
+    inside = change[top:bottom, left:right] > _SAME
     edges = [inside[[0, -1]]] * (top > 0) + [inside.T[[0, -1]]] * (left > 0)
     shares = np.concatenate([pair.mean(axis=1) for pair in edges])
     # Centred bars are evidence in themselves, so a dark photo may merge with one of them.
@@ -56,14 +60,18 @@ def _photo(image: Image.Image) -> tuple[int, int, int, int] | None:
     return round(left * across), round(top * down), round(right * across), round(bottom * down)
 
 
-def _span(differs: NDArray[np.bool_]) -> tuple[int, int]:
-    """The lines between two plain bands, less the blurred one at each end; else all of them."""
-    lines = np.flatnonzero(differs.mean(axis=1) > _STRAY)
-    if len(lines) < 4 or lines[0] == 0 or lines[-1] == _SIDE - 1:
+def _span(change: NDArray[np.int16]) -> tuple[int, int]:
+    """The lines between two plain bands, less the blurred ones at each end; else all of them."""
+    lines = np.flatnonzero((change > _SAME).mean(axis=1) > _STRAY)
+    if len(lines) < 4 * _RINGING or lines[0] == 0 or lines[-1] == _SIDE - 1:
         return 0, _SIDE
-    return int(lines[0]) + 1, int(lines[-1])
+    levels = change[lines[0] : lines[-1] + 1].mean(axis=1)
+    first, last = (np.argmax(run >= run[_RINGING] / 2) + 1 for run in (levels, levels[::-1]))
+    return int(lines[0] + first), int(lines[-1] + 1 - last)
 
 
 def _is_artwork(pixels: NDArray[np.int16]) -> bool:
-    _, counts = np.unique(pixels @ np.array([1, 1 << 8, 1 << 16]), return_counts=True)
-    return bool(np.sort(counts)[-_INKS:].sum() > _INKED * counts.sum())
+    colours = pixels @ np.array([1, 1 << 8, 1 << 16])
+    _, counts = np.unique(colours, return_counts=True)
+    is_striped = any((np.diff(colours, axis=axis) == 0).mean() > _STRIPED for axis in (0, 1))
+    return is_striped or bool(np.sort(counts)[-_INKS:].sum() > _INKED * counts.sum())
