@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.learning.emotion.rounds import ROUND_SIZE
-from tests.bot.web.chatting import button
+from tests.bot.web.chatting import button, send
 from tests.rated_home import EDITOR, OWNER, RatedHome
 
 
@@ -135,3 +135,19 @@ def test_what_was_taught_is_withdrawn_on_its_page(rated_home, site, visit):
     page.get_by_role("button", name="Remove zorbly / murkish").click()
     expect(page.get_by_text("Our own", exact=True)).to_have_count(0)
     assert not app.ratings.exist() and not app.ratings.pairs.own()
+
+
+def test_a_round_in_the_chat_takes_bare_numbers_and_single_clicks(rated_home, chat):
+    page, ratings = chat(), rated_home.app.ratings
+    asked = page.locator("#stage")
+    send(page, "/rate romantic")
+    send(page, "4")
+    expect(asked).to_contain_text("Picture 2 of")
+    button(asked, "5").dispatch_event("click", {"detail": 2})
+    button(asked, "2").click()
+    expect(asked).to_contain_text("Picture 3 of")
+    assert sorted(rating.value for rating in ratings.common()) == [2, 4]
+    button(send(page, "/taught"), "Ratings: romantic / unromantic").click()
+    button(page, "Withdraw all").click()
+    expect(page.locator("#log")).to_contain_text("Withdrawn")
+    assert not ratings.exist()
