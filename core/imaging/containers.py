@@ -13,6 +13,10 @@ MAX_BLOCK_BYTES = 4_000_000
 PHOTOSHOP = b"8BPS"
 FUJIFILM = b"FUJIFILMCCD-RAW"
 CANON_BRAND = b"ftypcrx "
+RAW_EXTENSIONS = frozenset(
+    {".dng", ".cr2", ".cr3", ".crw", ".nef", ".nrw", ".arw", ".sr2", ".srf", ".raf", ".orf"}
+    | {".rw2", ".rwl", ".pef", ".srw", ".3fr", ".iiq", ".erf", ".kdc", ".mrw", ".x3f"}
+)
 
 
 def boxes(stream: IO[bytes], length: int | None = None) -> Iterator[tuple[bytes, int]]:

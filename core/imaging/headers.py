@@ -250,7 +250,7 @@ def _read_tiff(stream: IO[bytes], headers: Headers) -> None:
     headers.iptc = _as_bytes(tags.get(Base.IPTCNAA), exif.endian or "<")
     pairs = (Base.ImageWidth, Base.ImageLength), _PANASONIC_SIZE
     sizes = [(tags.get(width), tags.get(height)) for width, height in pairs]
-    headers.is_raw = Base.DNGVersion in exif or _is_from_camera(exif, tags)
+    headers.is_raw = _is_from_camera(exif, tags)
     offsets = tags.get(Base.SubIFDs, ())
     for offset in offsets[:_MAX_SUB_IMAGES] if isinstance(offsets, tuple) else [offsets]:
         with suppress(Exception):
@@ -266,7 +266,8 @@ def _read_tiff(stream: IO[bytes], headers: Headers) -> None:
 
 def _is_from_camera(directory: Image.Exif, tags: dict[int, Any]) -> bool:
     """Whether a TIFF directory holds sensor data, or a camera's preview of it."""
-    has_preview = Base.Make in tags and Base.JpegIFOffset in directory
+    is_ordinary = Base.ImageWidth in tags and not tags.get(Base.NewSubfileType)
+    has_preview = Base.Make in tags and Base.JpegIFOffset in directory and not is_ordinary
     return directory.get(Base.PhotometricInterpretation) in _SENSOR_DATA or has_preview
 
 
@@ -290,6 +291,7 @@ def _read_exif(block: bytes | None, headers: Headers) -> None:
 
 
 _TAGS = (
+    Base.NewSubfileType,
     *(Base.ImageWidth, Base.ImageLength, *_PANASONIC_SIZE, Base.SubIFDs, Base.Orientation),
     *(Base.Make, Base.Model, Base.Software, Base.ImageDescription, Base.DateTimeOriginal),
     *(Base.XPTitle, Base.XPComment, Base.XPKeywords, Base.XPSubject, Base.XMLPacket, Base.IPTCNAA),

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from core.imaging.containers import RAW_EXTENSIONS
+
 SIDECAR_SUFFIXES = ".xmp", ".json"
 _TAKEOUT_STEM = 46
 """Takeout cuts a sidecar's name to this length, before it adds any "(1)" and ".json"."""
@@ -16,7 +18,6 @@ _EDITED = re.compile(
 )
 # As Lightroom, Luminar, Snapseed and people name an edit, and as an iPhone does: IMG_E1234.
 _OTHER_EDITS = re.compile(r"[-_ ]\(?(?:edit(?:ed)?|retouched)(?:-\d+)?\)?$|(?<=^img_)e(?=\d+$)")
-_RAW = re.compile(r"\.(?:dng|cr[23w]|nef|nrw|arw|sr[2fw]|raf|orf|rw[2l]|pef|raw|3fr|iiq|x3f)")
 
 
 def xmp_sidecar(picture: Path) -> Path | None:
@@ -38,7 +39,7 @@ def shot_and_stage(picture: Path) -> tuple[str, int]:
     """The name that a photo shares with its RAW file and edits; and RAW 0, plain 1, edit 2."""
     stem = picture.stem.lower()
     shot = _OTHER_EDITS.sub("", _EDITED.sub("", stem)) or stem
-    return shot, 2 if shot != stem else 0 if _RAW.fullmatch(picture.suffix.lower()) else 1
+    return shot, 2 if shot != stem else 0 if picture.suffix.lower() in RAW_EXTENSIONS else 1
 
 
 def _xmp_names(picture: Path) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Finds the photo inside black bars, a white frame or another plain surround."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -37,10 +39,9 @@ def without_surround(image: Image.Image) -> Image.Image:
 def _photo(image: Image.Image) -> tuple[int, int, int, int] | None:
     if image.mode != "RGB" or min(image.size) < 32:
         return None
-    corners = np.array(
-        [image.getpixel((x, y)) for x in (0, image.width - 1) for y in (0, image.height - 1)]
-    )
-    if np.ptp(corners, axis=0).max() > _SAME:
+    places = [(x, y) for x in (0, image.width - 1) for y in (0, image.height - 1)]
+    corners = cast(list[tuple[int, ...]], [image.getpixel(place) for place in places])
+    if any(max(band) - min(band) > _SAME for band in zip(*corners, strict=True)):
         return None
     pixels = np.asarray(image.resize((_SIDE, _SIDE), Image.Resampling.NEAREST), np.int16)
     change = np.abs(pixels - np.median(corners, axis=0).astype(np.int16))

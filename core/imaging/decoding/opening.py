@@ -13,14 +13,14 @@ from typing import IO, Any
 import pillow_heif
 from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
-from core.imaging.containers import PHOTOSHOP
+from core.imaging.containers import PHOTOSHOP, RAW_EXTENSIONS
 from core.imaging.decoding import limits
 from core.imaging.decoding.deferred import Deferred
 from core.imaging.decoding.frames import is_searched
 from core.imaging.decoding.jxl import open_jxl
 from core.imaging.decoding.limits import PictureError, Unreadable
 from core.imaging.decoding.psd import open_psd
-from core.imaging.decoding.raw import RAW_EXTENSIONS, is_raw, open_raw
+from core.imaging.decoding.raw import is_raw, open_raw
 from core.imaging.decoding.tiff import open_tiff, suits_pillow
 from core.imaging.headers import says_adobe_rgb
 from core.imaging.jxl_header import CODESTREAM, CONTAINER

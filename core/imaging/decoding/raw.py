@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING
 from PIL import Image, JpegImagePlugin
 from PIL.ExifTags import Base
 
-from core.imaging.containers import CANON_BRAND, FUJIFILM
+from core.imaging.containers import CANON_BRAND, FUJIFILM, RAW_EXTENSIONS
 from core.imaging.decoding import limits
 from core.imaging.decoding.deferred import Deferred
 from core.imaging.decoding.limits import PictureError, Unreadable
@@ -21,10 +21,6 @@ from core.imaging.spaces import ADOBE_RGB
 if TYPE_CHECKING:
     from rawpy import RawPy
 
-RAW_EXTENSIONS = frozenset(
-    {".dng", ".cr2", ".cr3", ".crw", ".nef", ".nrw", ".arw", ".sr2", ".srf", ".raf", ".orf"}
-    | {".rw2", ".rwl", ".pef", ".srw", ".3fr", ".iiq", ".erf", ".kdc", ".mrw", ".x3f"}
-)
 _SIGNATURES = FUJIFILM, b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"II\x1a\0", b"\0MRM", b"FOVb"
 _SMALLEST_PREVIEW = 400
 """Below this it is a thumbnail, too small for the 512 px that are analysed."""

@@ -13,6 +13,7 @@ from bot.cli import cli
 from bot.conversation.messages import MAX_PICTURES
 from bot.texts import catalogue, say
 from bot.web.chat import MAX_REQUEST_BYTES
+from tests.core.imaging import files
 
 
 @pytest.fixture
@@ -87,6 +88,11 @@ def test_a_large_photo_needs_no_temporary_file(client, services, monkeypatch, tm
     photo = app.library.preview_jpeg(app.index.view().rows[0]) + bytes(3_000_000)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     assert first_post(send(client, photo))["figure"]["kind"] == "card"
+
+
+@pytest.mark.parametrize("make", [files.dng, files.psd])
+def test_raw_and_photoshop_files_get_a_card(client, make):
+    assert first_post(send(client, make(files.card())))["figure"]["kind"] == "card"
 
 
 def test_each_bad_file_is_named(client, photo):

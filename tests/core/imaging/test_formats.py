@@ -194,6 +194,11 @@ def test_a_raw_file_with_only_a_thumbnail_is_developed():
     assert np.abs(stripes(image.rotate(90, expand=True)) - CARD).max() < 40
 
 
+def test_a_tiff_that_kept_a_cameras_tags_is_no_raw_file():
+    tags = [(271, "s", 0, "Maker"), (513, "I", 1, 8), (50706, "B", 4, (1, 4, 0, 0))]
+    assert np.array_equal(decode(tiff(card(), extratags=tags), 640), card())
+
+
 def test_a_raw_copy_has_no_metadata(path):
     path.write_bytes(files.raf(card()))
     data, suffix = clean_copy(path)
