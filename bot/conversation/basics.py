@@ -9,6 +9,7 @@ from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.access import UNCLAIMED_HOST
 from bot.texts import wording
+from core.store.scopes import Subfolder
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3
@@ -54,6 +55,7 @@ def describe_library(turn: Turn, _: object) -> Reply:
     lines = [turn.say("chat.library_size", count=turn.app.gallery.count(view))]
     if turn.rights.invited and not turn.in_group:
         folders = [f.name for f in turn.app.library.folders.all() if f.id in view.folders]
+        folders += sorted(part.name for part in view.folders if isinstance(part, Subfolder))
         names = wording.shortened(wording.listed(folders, language), MAX_FOLDER_NAMES)
         lines.append(turn.say("chat.library_folders", folders=names))
     words = common_moods(turn.app, view, language, 2 * WORDS_PER_ROW)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.conversation import actions, screens
-from bot.conversation.intents.arguments import Arguments
+from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Button, ButtonRow, in_rows
@@ -26,6 +26,11 @@ _ASKS_ANEW = re.compile(
     rf"{PICTURES}|\b(?:show|find|browse|open|what did|this day)\b|看看|找|拍的|拍了|今[天日]"
 )
 _NARROWS = re.compile("in |from |with |tagged |在|带|有")
+_LIFT = re.compile(
+    r"(?:please )?(?:remove|drop|forget(?: about)?|clear|lose|ignore|never ?mind) (?:the )?(.+?)"
+    r"(?: filter| part| bit)?|(?:去掉|取消|删掉|删除|去除|不限于?)(.+?)(?:的?(?:筛选|限制|条件))?"
+    r"|把(.+?)(?:的?(?:筛选|限制|条件))?(?:去掉|取消|删掉)"
+)
 _WITH_CLUTTER = re.compile(
     r"(?:(?:also )?include|(?:show|bring) back|with) (?:the )?screenshots(?: too)?"
     r"|(?:show (?:me )?|and )?(?:the )?screenshots (?:too|as well)"
@@ -38,15 +43,19 @@ _MISREADINGS = {"smalltalk", "library", "help", "more"}
 def reread(turn: Turn, text: str, screen: Screen, reading: Reading) -> Reading:
     """Corrects the reading of a message that has filters, which the parser is surer of."""
     current, plain = turn.current_search(), normalise(text).strip(" .!。")
-    if current and _WITH_CLUTTER.fullmatch(plain):
+    if current and (_WITH_CLUTTER.fullmatch(plain) or _lifted(turn, current, plain)):
         return Reading(Label.REFINE, Arguments(words=text))
     found = turn.app.searcher.facts.extract(text, turn.view, current.filters if current else ())
     if not (found.filters or found.removed):
         return reading
     label, asked = reading.label, reading.arguments
-    if found.rest:
+    is_own = any(isinstance(each, SameDay) for each in found.filters)
+    if found.rest and not (is_own and label.intent == "explain"):
+        without = turn.services.intents.read(found.rest, screen)
+        if without.label is Label.BOARD_MAKE and not without.choices:
+            return Reading(without.label, arguments(text, without.label))
         if reading.choices or label.intent in _MISREADINGS:
-            label = turn.services.intents.read(found.rest, screen).label
+            label = without.label
         if label is Label.SEARCH and found.removed:
             label = Label.REFINE
         if label not in (Label.SEARCH, Label.REFINE) or (label is reading.label and asked.replaces):
@@ -57,14 +66,16 @@ def reread(turn: Turn, text: str, screen: Screen, reading: Reading) -> Reading:
     names_one = any(each.facet in (Facet.FOLDER, Facet.TEXT) for each in found.filters)
     is_new = _ASKS_ANEW.search(plain) or (names_one and not _NARROWS.match(plain))
     changes = found.removed or _CHANGES.search(plain) or not is_new
-    is_own = any(isinstance(each, SameDay) for each in found.filters)
     follows = current and changes and not is_own and screen is not Screen.BOARD
     return Reading(Label.REFINE if follows else Label.SEARCH, Arguments(words=text))
 
 
 def applied(turn: Turn, search: Search, text: str) -> tuple[Search, str]:
     """The search with the text's filters, and the words that are left."""
-    if _WITH_CLUTTER.fullmatch(normalise(text).strip(" .!。")):
+    plain = normalise(text).strip(" .!。")
+    if lifted := _lifted(turn, search, plain):
+        return replace(search, filters=tuple(f for f in search.filters if f not in lifted)), ""
+    if _WITH_CLUTTER.fullmatch(plain):
         kept = tuple(f for f in search.filters if f.facet is not Facet.KIND)
         return replace(search, filters=kept, with_clutter=True), ""
     found = turn.app.searcher.facts.extract(text, turn.view, search.filters)
@@ -84,6 +95,25 @@ def buttons(turn: Turn, token: str, found: SearchResult) -> tuple[ButtonRow, ...
     if found.set_aside:
         row.append(turn.button("filter.show_clutter", actions.ShowClutter(token)))
     return in_rows(row, 2)
+
+
+def _lifted(turn: Turn, search: Search, plain: str) -> list[Filter]:
+    """The filters in force that "drop 2019" or 去掉三亚 names."""
+    match = _LIFT.fullmatch(plain) if search.filters else None
+    if not match or not match.lastindex:
+        return []
+    name = match[match.lastindex].strip()
+    named = {_label(each) for each in turn.app.searcher.facts.extract(name, turn.view).filters}
+    return [
+        each
+        for each in search.filters
+        if not each.negated
+        and (_label(each) in named or name in (_label(each), normalise(getattr(each, "name", ""))))
+    ]
+
+
+def _label(found: Filter) -> str:
+    return normalise(describe_filter(found, "en"))
 
 
 def _resolved(turn: Turn, found: Filter) -> Filter:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from bot.conversation import actions
 from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
@@ -96,24 +97,29 @@ def _label(folder: Folder, folders: Sequence[Folder]) -> str:
 
 
 def _named(turn: Turn, folders: Sequence[Folder], text: str) -> list[Folder | Subfolder]:
-    def matching(name: str) -> Sequence[Folder | Subfolder]:
+    def whole(name: str) -> list[Folder]:
         by_name = [folder for folder in folders if folder.name.casefold() == name.casefold()]
         by_number = [folder for folder in folders if str(folder.id) == name]
-        if turn.message.action:
-            return by_number
-        # A bare number is a folder's, so that a typo does not share a subfolder called "3".
-        is_number = name.isdecimal() and len(name) < 4
-        whole = list(dict.fromkeys(by_name + by_number))
-        return whole if whole or is_number else turn.app.library.subfolders_named(name)
+        return by_number if turn.message.action else list(dict.fromkeys(by_name + by_number))
 
-    if text.lower() in ("all", "全部") and not any(isinstance(f, Folder) for f in matching(text)):
+    @cache
+    def matching(name: str) -> Sequence[Folder | Subfolder]:
+        # A mistyped folder number must not share a subfolder called "3".
+        is_number = name.isdecimal() and len(name) < len("2019")
+        return whole(name) or ([] if is_number else turn.app.library.subfolders_named(name))
+
+    if text.lower() in ("all", "全部") and not whole(text):
         return list(folders)
-    names = [text] if matching(text) else [name for name in re.split(r"[\s,，、]+", text) if name]
+    # Spaces part only whole folders, or "2019 Sanya" would share all of 2019.
+    words = [name for name in re.split(r"[\s,，、]+", text) if name]
+    listed = [name.strip() for name in re.split("[,，、]", text) if name.strip()]
+    names = [text] if matching(text) else words if any(map(whole, words)) else listed
+    find = whole if names is words and words != listed else matching
     for name in names or [text]:
-        if len(matching(name)) != 1:
-            key = "sharing.ambiguous_folder" if matching(name) else "sharing.unknown_folder"
+        if len(find(name)) != 1:
+            key = "sharing.ambiguous_folder" if find(name) else "sharing.unknown_folder"
             raise turn.refusal(key, name=wording.shortened(name, MAX_NAME_LENGTH))
-    return list(dict.fromkeys(matching(name)[0] for name in names))
+    return list(dict.fromkeys(find(name)[0] for name in names))
 
 
 def _member(turn: Turn, id: int) -> Member:

@@ -27,6 +27,7 @@ from lexicon.query import Language
 
 MAX_LENGTH = 120
 """Of a list of filters, so that a page's caption stays within Telegram's limit."""
+_VIDEO = {"video", "videos", "clips", "视频", "录像"}
 _FACTS = {
     Facet.DATES: "date",
     Facet.TIME_OF_YEAR: "date",
@@ -58,6 +59,8 @@ def about_filters(found: SearchResult, language: Language) -> list[str]:
         lines.append(say(language, "filter.newest_first"))
     if found.unread:
         lines.append(say(language, "filter.unread", count=found.unread))
+    if any(term.weight > 0 and term.text.lower() in _VIDEO for term in found.query.terms):
+        lines.append(say(language, "filter.no_video"))
     if found.set_aside:
         lines.append(say(language, "filter.set_aside", count=found.set_aside))
     return lines

@@ -12,6 +12,7 @@ from core.index.features import View
 from core.ranking.page import PAGE_SIZE
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.mood import Floats
+from lexicon.parse.filter_types import SameDay
 
 # Chosen by eye on the gallery. `benchmarks.boards` measures what they gain and cost.
 CANDIDATES_A_PLACE = 4
@@ -31,7 +32,10 @@ def for_brief(
 
 def request_for(contents: Contents) -> SearchRequest:
     """The search that a board stands for: its brief, and pictures like its own."""
-    return SearchRequest(steps=tuple(contents.board.brief.splitlines()), liked=contents.examples)
+    request = SearchRequest(liked=contents.examples)
+    for line in contents.board.brief.splitlines():
+        request = contents.searcher.worded(request, line, contents.view)
+    return replace(request, filters=tuple(f for f in request.filters if not isinstance(f, SameDay)))
 
 
 def for_board(

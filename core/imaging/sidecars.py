@@ -16,8 +16,11 @@ _EDITED = re.compile(
     r"|edytowane|redigerad|編集済み|已修改|已编辑|已編輯|수정됨)(?=(?:\(\d+\))?$)",
     re.IGNORECASE,
 )
-# As Lightroom, Luminar, Snapseed and people name an edit, and as an iPhone does: IMG_E1234.
-_OTHER_EDITS = re.compile(r"[-_ ]\(?(?:edit(?:ed)?|retouched)(?:-\d+)?\)?$|(?<=^img_)e(?=\d+$)")
+# As Lightroom and people name an edit; as Android does, a~2; and as an iPhone does, IMG_E1234.
+_OTHER_EDITS = re.compile(
+    r"[-_ ]\(?(?:edit(?:ed)?|retouched|crop(?:ped)?|rotated|已?编辑|修改)(?:[-_ ]?\d{1,2})?\)?$"
+    r"|~\d{1,2}$|(?<=^img_)e(?=\d+$)"
+)
 
 
 def xmp_sidecar(picture: Path) -> Path | None:
@@ -28,6 +31,12 @@ def xmp_sidecar(picture: Path) -> Path | None:
 def takeout_sidecar(picture: Path) -> Path | None:
     """Finds the JSON file of a picture, or of the original that it was edited from."""
     return _first(picture, _takeout_names(picture))
+
+
+def is_likely_sidecar(file: Path) -> bool:
+    """Goes by the name alone, and leaves out such files as a program's state.json."""
+    is_takeout = "." in file.stem or len(file.stem) >= _TAKEOUT_STEM
+    return file.suffix.lower() == ".xmp" or (file.suffix == ".json" and is_takeout)
 
 
 def sidecar_names(picture: Path) -> list[str]:

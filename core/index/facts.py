@@ -21,6 +21,7 @@ from core.store.scopes import Scope, Subfolder, folder_of, prefix_of
 from lexicon.errors import MoodlensError
 from lexicon.parse.filter_types import TextField
 
+DAY = 86_400
 UNDATED = 2**62
 """Later than any date."""
 _FILE = np.dtype(
@@ -164,6 +165,17 @@ class ViewFacts:
         return taken
 
     @cached_property
+    def days(self) -> tuple[int, NDArray[np.intp]]:
+        """The first day since 1970 of any picture, and each one's from there on: 1 up, or 0."""
+        days = self.taken // DAY
+        first = int(days.min())
+        return first, np.where(self.taken == UNDATED, 0, days - first + 1)
+
+    @cached_property
+    def dated(self) -> Mask:
+        return np.asarray(self.taken != UNDATED)
+
+    @cached_property
     def ages(self) -> NDArray[Any]:
         """Sorts the newest first, and those with no date last."""
         return np.where(self.taken == UNDATED, 2.0**33, -self.taken) + self._tiebreak / 2
@@ -178,17 +190,35 @@ class ViewFacts:
         return self._marked(self._told["picture"])
 
     def having(self, field: TextField) -> Mask:
-        column = {"caption": "captioned", "keyword": "tagged"}.get(field)
-        return self._where(self._told[column] > 0) if column else self.named
+        return self._having[field]
+
+    @cached_property
+    def _having(self) -> dict[TextField, Mask]:
+        captioned, tagged = (self._where(self._told[name] > 0) for name in ("captioned", "tagged"))
+        return {"name": self.named, "caption": captioned, "keyword": tagged}
+
+    @cached_property
+    def _columns(self) -> dict[str, Rows]:
+        """Copies that are quick to scan."""
+        return {
+            name: self._told[name].astype(np.intp) for name in ("picture", "directory", "place")
+        }
+
+    @cached_property
+    def _picture_by_id(self) -> tuple[Rows, Rows]:
+        order = np.argsort(self._told["id"], kind="stable")
+        return self._told["id"][order], self._told["picture"][order]
 
     def with_words(self, fields: Sequence[TextField], text: str) -> Mask:
-        found = self._store.matching(fields, text) if len(self._told) else []
-        return self._where(np.isin(self._told["id"], found))
+        ids, pictures = self._picture_by_id
+        found = np.array(self._store.matching(fields, text) if len(ids) else [], np.intp)
+        at = np.searchsorted(ids, found).clip(max=len(ids) - 1)
+        return self._marked(pictures[at[ids[at] == found]])
 
     def at_place(self, name: str) -> Mask:
         there = np.zeros(len(self._places), bool)
         there[self._place_numbers(name)] = True
-        return self._where(there[self._told["place"]])
+        return self._where(there.take(self._columns["place"]))
 
     def in_folder(self, name: str) -> Mask:
         """The pictures under a directory whose name has these words, or under such a path."""
@@ -199,7 +229,9 @@ class ViewFacts:
                 all(words in part for words, part in zip(wanted, parts[start:], strict=False))
                 for start in range(len(parts) - len(wanted) + 1)
             )
-        return self._where(inside[self._told["directory"]])
+        if not inside.any():
+            return np.zeros(self._size, bool)
+        return self._where(inside.take(self._columns["directory"]))
 
     def has_place(self, name: str) -> bool:
         return bool(self._place_numbers(name))
@@ -272,7 +304,7 @@ class ViewFacts:
         return values
 
     def _where(self, told: Mask) -> Mask:
-        return self._marked(self._told["picture"][told])
+        return self._marked(self._columns["picture"].compress(told))
 
     def _marked(self, pictures: Rows) -> Mask:
         mask = np.zeros(self._size, bool)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from itertools import groupby
 
 import numpy as np
 
 from core.analysis.kinds import Kind
 from core.analysis.pictures import Mask
-from core.index.facts import UNDATED, ViewFacts
+from core.index.facts import ViewFacts
 from core.index.features import View
 from core.store.facts import EPOCH
 from lexicon.errors import Problem
@@ -35,7 +35,6 @@ from lexicon.query import Query, Via
 
 PRIVATE_FACETS = WHEN | {Facet.PLACE, Facet.FOLDER, Facet.TEXT}
 """What only the owner may filter by, unless a share allows it."""
-_DAY = 86_400
 _KINDS = {"photo": Kind.PHOTO, "painting": Kind.PAINTING, "screenshot": Kind.SCREENSHOT}
 # Subjects that ask for what would otherwise be set aside.
 _ASKS_FOR = {
@@ -154,8 +153,7 @@ def _facet(filters: Sequence[Filter], facts: ViewFacts) -> tuple[Mask, Mask]:
 def _test(found: Filter, facts: ViewFacts) -> tuple[Mask, Mask]:
     match found:
         case Period() | Recent() | Annual():
-            dated = facts.taken != UNDATED
-            return dated & _on_days(found, facts, dated) if dated.any() else dated, dated
+            return _on_days(found, facts) if facts.dated.any() else facts.dated, facts.dated
         case SameDay():
             raise NoDay
         case InPlace():
@@ -176,24 +174,16 @@ def _test(found: Filter, facts: ViewFacts) -> tuple[Mask, Mask]:
             return facts.kind == _KINDS[found.name], has
 
 
-def _on_days(found: Period | Recent | Annual, facts: ViewFacts, dated: Mask) -> Mask:
-    taken = facts.taken
-    if not isinstance(found, Period):
-        newest = _day_of(int(taken.max(where=dated, initial=-UNDATED)))
-        if isinstance(found, Annual):
-            spans = found.spans(_day_of(int(taken.min())).year, newest.year)
-            edges = [
-                _start_of(day) for first, last in spans for day in (first, last + timedelta(1))
-            ]
-            return np.asarray(np.searchsorted(edges, taken, side="right") & 1, bool)
-        found = found.period(newest)
-    first, last = _start_of(found.first or date.min), _start_of(found.last or date.max)
-    return (taken >= first) & (taken < last + _DAY)
-
-
-def _day_of(seconds: int) -> date:
-    return EPOCH.date() + timedelta(seconds // _DAY)
-
-
-def _start_of(day: date) -> int:
-    return (day - EPOCH.date()).days * _DAY
+def _on_days(found: Period | Recent | Annual, facts: ViewFacts) -> Mask:
+    first, days = facts.days
+    # The day before the first stands for having no date.
+    origin, wanted = EPOCH.date() + timedelta(first - 1), np.zeros(days.max() + 1, bool)
+    newest = origin + timedelta(len(wanted) - 1)
+    if isinstance(found, Annual):
+        spans = found.spans(origin.year, newest.year)
+    else:
+        period = found.period(newest) if isinstance(found, Recent) else found
+        spans = [(period.first or origin, period.last or newest)]
+    for start, end in spans:
+        wanted[max(1, (start - origin).days) : max(0, (end - origin).days + 1)] = True
+    return wanted.take(days)

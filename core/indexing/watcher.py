@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from core.imaging.sidecars import SIDECAR_SUFFIXES
+from core.imaging.sidecars import is_likely_sidecar
 from core.indexing.indexer import Indexer, Summary
 from core.processors import give_way
 from core.store.folders import Folder, identity
@@ -205,5 +205,5 @@ class Watcher:
 def _matters(path: Path) -> bool:
     """Whether a change calls for a scan. A busy log beside the pictures must not."""
     name = os.fsencode(path.name)
-    is_read = has_picture_suffix(name) or path.name.lower().endswith(SIDECAR_SUFFIXES)
+    is_read = has_picture_suffix(name) or is_likely_sidecar(path)
     return not is_junk(name) and (is_read or not os.path.isfile(path))  # noqa: PTH113

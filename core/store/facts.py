@@ -1,5 +1,6 @@
 """Stores what each file says of itself, and searches names, captions and keywords."""
 
+import json
 import os
 import re
 import unicodedata
@@ -109,8 +110,9 @@ class FactStore:
         """The ids of the facts that have these words, in this order, in one of the fields."""
         if not (words := searchable(text)):
             return []
-        sql = "SELECT rowid FROM fact_words WHERE fact_words MATCH ?"
-        return self._database.column(sql, f'{{{" ".join(fields)}}} : "{words}"')
+        # As one value, since a common word may give tens of thousands of rows.
+        sql = "SELECT json_group_array(rowid) FROM fact_words WHERE fact_words MATCH ?"
+        return list(json.loads(self._database.value(sql, f'{{{" ".join(fields)}}} : "{words}"')))
 
     def read(self, id: int, folder: str) -> Facts | None:
         """None if the file has just gone."""

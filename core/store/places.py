@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -24,6 +25,8 @@ from lexicon.script import is_chinese, normalise
 REVISION = 1
 """Raise it after a change to place_table.py or to what `locate` returns."""
 MAX_NAME = 60
+_RETRY_SECONDS = 600
+"""A build that fails takes seconds, and must not be tried again for every file."""
 _KM_A_DEGREE = 111.2
 _CITY_KM = 40
 """From the nearest town. It is also the reach of a city of 25 million, the largest."""
@@ -70,6 +73,7 @@ class Gazetteer:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder or user_cache_path("moodlens")
         self._lock = threading.Lock()
+        self._retry_at = 0.0
 
     @cached_property
     def version(self) -> str:
@@ -166,6 +170,9 @@ class Gazetteer:
         path = self._folder.absolute() / f"places-{self.version}.db"
         try:
             if not path.exists():
+                if time.monotonic() < self._retry_at:
+                    raise FileNotFoundError(path)
+                self._retry_at = time.monotonic() + _RETRY_SECONDS
                 _build(path)
         except (OSError, subprocess.CalledProcessError) as error:
             raise MoodlensError(

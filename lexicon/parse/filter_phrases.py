@@ -246,9 +246,10 @@ def removals() -> list[tuple[re.Pattern[str], frozenset[Facet]]]:
         rf"|把(?:{noun})的?(?:筛选|限制|条件)*{han_lift}": facets
         for noun, facets in nouns.items()
     } | {
-        rf"{_CLAUSE_START}(?:from )?whenever{STOP}|{indifferent} when{STOP}": WHEN,
+        rf"{_CLAUSE_START}(?:from )?whenever(?: is fine)?{STOP}|{indifferent} when{STOP}": WHEN,
         rf"{indifferent} where{STOP}": {Facet.PLACE},
-        rf"(?:{_CLAUSE_START}|from )(?:anywhere|everywhere|wherever){STOP}": {Facet.PLACE},
+        rf"(?:{_CLAUSE_START}|from )(?:anywhere|everywhere|wherever)"
+        rf"(?: is fine| will do| works)?{STOP}": {Facet.PLACE},
         r"(?:in |search )?(?:the|my) (?:whole|entire) library|整个图库": {Facet.FOLDER},
         rf"{lift} (?:all )?(?:the |my )?filters|(?:remove|clear|drop) (?:the|that) filter"
         rf"|{han_lift}(?:所有|全部)?的?(?:筛选|过滤)(?:条件)?"

@@ -288,8 +288,6 @@ class _Scan:
             capital, ordinary = name[0].isupper(), folded in _HOMONYMS
             if folded.startswith("the ") or linked == "on ":  # As in "shot on film".
                 continue
-            if self.names.is_mood(name) and not (linked and capital):
-                continue
             if is_chinese(name) and not (linked or said_taken or self._ends_name(name_end)):
                 continue
             alone = self.is_search and _is_filler(self.text[:start] + self.text[end:])
@@ -299,12 +297,15 @@ class _Scan:
             as_folder |= (
                 dated or alone or bool(linked) or "里" in self.text[name_end:end]
             ) and is_chinese(name)
+            found: Filter | None = None
             if not ordinary and self.names.has_place(name):
-                self._take(start, end, InPlace(name))
+                found = InPlace(name)
             elif as_folder and self.names.has_folder(name):
-                self._take(start, end, InFolder(name))
+                found = InFolder(name)
             elif said_taken and (capital or folded not in _HOMONYMS) and self._is_named(name, end):
-                self._take(start, end, InPlace(name))
+                found = InPlace(name)
+            if found and ((linked and capital) or not self.names.is_mood(name)):
+                self._take(start, end, found)
 
     def _ends_name(self, end: int) -> bool:
         """Tells 京都的秋天 and 上海夜景 from 中国红, and from a sentence about a country."""

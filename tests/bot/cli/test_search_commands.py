@@ -9,6 +9,7 @@ from PIL import Image
 
 from lexicon.mood import DIMENSIONS
 from tests.core.store.small_home import NOT_UTF8, put, snapshot
+from tests.family import photo
 
 
 def check_mood(mood):
@@ -189,3 +190,15 @@ def test_analyse_keeps_a_file_names_control_codes_off_the_terminal(moodlens, tmp
 def test_ase_is_not_written_to_a_terminal(moodlens, monkeypatch):
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     assert "> palette.ase" in moodlens("palette", "calm", "--format", "ase").error
+
+
+def test_filters_and_subfolders(moodlens, tmp_path):
+    dated = photo(tmp_path / "album/2019/a.jpg", 11, "2019-07-12 09:00")
+    other = photo(tmp_path / "album/b.jpg", 12)
+    moodlens("index", other.parent)
+    found = moodlens("search", "calm, July 2019", "--json")
+    assert paths(found) == [[str(dated)]] and found.records[0]["query"] == "calm, July 2019"
+    (period,) = moodlens("explain", "July 2019", "--json").records[0]["filters"]
+    assert (period["label"], period["last"]) == ("July 2019", "2019-07-31")
+    assert paths(moodlens("search", "calm", "--in", dated.parent, "--json")) == [[str(dated)]]
+    assert "no date taken" in moodlens("search", "1999").out

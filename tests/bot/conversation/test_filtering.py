@@ -88,6 +88,28 @@ def test_filters_follow_up_outlive_a_restart_and_can_be_removed(bot, owner):
     assert len(names(owner.say("undo"))) == 2
 
 
+@pytest.mark.parametrize("text", ["drop 2019", "remove the 2019 filter", "去掉2019年", "不限时间"])
+def test_a_filter_is_removed_by_name(owner, text):
+    owner.say("calm vertical photos from 2019")
+    assert [each.type for each in owner.say(text).filters] == ["shape"]
+
+
+def test_a_subfolder_is_named_exactly(bot, owner):
+    assert says(owner.say("/invite 2019 Holiday"), "sharing.unknown_folder", name="2019 Holiday")
+    assert "Holiday, 2021," in text_of(owner.say("/invite photos/2019/holiday, 2021"))
+
+
+def test_a_caption_speaks_for_a_subject(tmp_path):
+    fill(root := tmp_path / "Photos")
+    bot = Bot(Settings(home=tmp_path / "home", engine="full", owners=(OWNER,)), root)
+    bot.add_folder(root, {})
+    assert names(bot.person().say("/mood 外婆"))[0] == "dinner.jpg"
+
+
+def test_a_board_keeps_to_its_briefs_filters(owner):
+    assert set(names(owner.say("make a board of calm photos from July 2019"))) == SANYA_NAMES
+
+
 def test_look_alikes_are_filtered(owner):
     owner.say("photos from France")
     assert set(names(owner.say("like 1 but from July 2019"))) == SANYA_NAMES

@@ -7,6 +7,7 @@ from bot.texts.errors import explain
 from core.indexing import watcher as watching
 from tests.bot.telegram.hosting import until
 from tests.core.store.small_home import NOT_UTF8, SmallHome, put
+from tests.family import takeout
 
 
 class Watched:
@@ -159,3 +160,8 @@ def test_a_file_put_into_an_exclusion_is_known_when_it_leaves(watched, small_hom
     (photos / "trip").rename(photos / "secret")
     until(lambda: "still excluded" in caplog.text and "excluded too" in caplog.text)
     watched.shows(*"ab")
+
+
+def test_a_new_sidecar_is_read(watched, small_home, photos):
+    takeout(photos / "a.jpg", "2019-07-12 12:00", "picnic")
+    until(lambda: small_home.library.facts.matching(["caption"], "picnic"))
