@@ -207,8 +207,8 @@ async function start() {
   if (!location.hash) history.replaceState(null, "", `#${id}`);
   if (location.hash !== `#${START}`) offer("chat");
   if (board.tiles.length) offer("board");
-  await follow();
   startComposer(setup, send);
+  await follow();
 }
 
 startPage();
