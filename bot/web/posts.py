@@ -251,13 +251,15 @@ class _Layout:
 
     def _notes(self, besides: Sequence[str] = ()) -> str:
         """The post's text, less the lines that say what the figure shows: colours and reading."""
-        palettes = self.post.figure.palettes if self.post.figure else ()
-        shown = [*besides, *(swatch.hex for palette in palettes for swatch in palette)]
+        figure = self.post.figure or Figure()
+        shown = [*besides, *(swatch.hex for palette in figure.palettes for swatch in palette)]
         reading = self.caller.say("words.reading", terms="")
         return "\n".join(
             line
             for line in self.post.text.split("\n")
-            if not line.startswith(reading) and not any(each in line for each in shown)
+            if line != figure.title
+            and not line.startswith(reading)
+            and not any(each in line for each in shown)
         ).strip()
 
     def _first(self, kind: type[A]) -> A | None:

@@ -94,7 +94,11 @@ async function place({ posts, intent, erased }, kind = intent) {
     log.restore([]);
     await go(null);
   }
-  for (const post of posts) log.addPost(post);
+  for (const post of posts) {
+    log.addPost(post);
+    // As after a typed "I like 3".
+    for (const { ballot, vote, pressed } of post.buttons.flat()) if (pressed) showVote(ballot, vote);
+  }
   const figure = posts.find(isForStage);
   const opened = posts.find((post) => post.figure?.kind === "picture");
   const files = posts.filter((post) => post.file);

@@ -1,7 +1,7 @@
 // The conversation: what was said, and each post in brief.
 
 import {
-  addressOf, drawDownload, drawRows, drawStrip, drawText, emit, iconButton, showVote, thumbnail,
+  addressOf, drawDownload, drawRows, drawStrip, drawText, emit, iconButton, plain, thumbnail,
 } from "./controls.js";
 import { isForStage } from "./figures.js";
 import { element, say } from "./page.js";
@@ -23,7 +23,8 @@ export function allPosts() {
 
 export function addSaid({ text, photos = [] }) {
   const album = photos.length && element("div", { className: "album" }, ...photos.map(thumbnail));
-  return add(element("div", { className: "sent" }, album, text && element("p", {}, text)));
+  const words = text && element("p", { onclick: () => words.classList.add("whole") }, element("span", {}, text));
+  return add(element("div", { className: "sent" }, album, words));
 }
 
 // Adds a post or, if it has the id of another, puts it in that one's place.
@@ -33,8 +34,6 @@ export function addPost(post) {
   posts.set(post.id, post);
   if (old) old.replaceWith(node);
   else add(node);
-  // The newest post knows best, as after a typed "I like 3".
-  for (const { ballot, vote, pressed } of post.buttons.flat()) if (pressed) showVote(ballot, vote);
   return node;
 }
 
@@ -79,9 +78,11 @@ function nodeOf(id) {
 }
 
 function drawPost(post) {
+  // Votes are on the tiles, where they are always up to date.
+  const rows = post.buttons.filter((row) => !row.some(({ vote }) => vote));
   const parts = post.figure
     ? drawBrief(post)
-    : [drawText(post.text), post.file && drawDownload(post.file), ...drawRows(post.buttons)];
+    : [drawText(plain(post.text)), post.file && drawDownload(post.file), ...drawRows(rows)];
   const node = element("article", { className: "post", tabIndex: -1 }, ...parts);
   node.dataset.post = post.id;
   return node;
@@ -98,7 +99,7 @@ function drawBrief(post) {
     "button",
     { className: "brief", onclick: () => emit(open, "revisit", post) },
     images.length && element("span", { className: "thumbnails" }, ...images),
-    element("span", {}, figure.summary),
+    element("span", { title: figure.summary }, figure.summary),
   );
   const reply = iconButton("reply", say("web.reply"), () => emit(reply, "reply", post));
   const strips = images.length ? [] : figure.palettes;
