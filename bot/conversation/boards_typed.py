@@ -104,7 +104,7 @@ def export(turn: Turn, asked: Arguments) -> Reply:
         points = asked.places.numbers or (asked.places and not search.kept)
         if points or not turn.contents(board).hashes:
             chosen = _on_screen(turn, asked) if asked.places else search.page
-            board = Board("", name_for(search.text)).adding(chosen)
+            board = Board("", name_for(search.opening)).adding(chosen)
     elif search and asked.places.numbers:
         board = board.removing(set(board.hashes) - set(_on_screen(turn, asked)))
     return boards_export.send(turn, board, asked.file_format)

@@ -47,6 +47,11 @@ class Search(SearchRequest):
     token: str = ""
 
     @property
+    def opening(self) -> str:
+        """The words that it began with or, if none, its examples' mood word."""
+        return self.steps[0] if self.steps else self.implied
+
+    @property
     def text(self) -> str:
         """What votes on it are stored under."""
         return joined_query(self.examples_key, self.steps) or self.implied

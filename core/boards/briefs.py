@@ -21,7 +21,7 @@ _LEAD_IN = re.compile(
     r"|^(?:客户|项目)[是：]|^请?(?:帮我|给我|我想|我要)(?:做|找|设计)(?:一?[个篇套份组些])?",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|[。，；：！？\n]")
+_CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$|[^\x00-\x7f])|[。，；：！？\n]")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？\n]")
 _HEADING = re.compile(r"(?:^|(?<=[.;:!?] )|(?<=[。；：！？\n]))(\w{1,12}(?: \w{1,12})?)(?:: |：)")
 _NUMBERED = re.compile(r"\d$|^第|\b[IV]+$")

@@ -148,6 +148,13 @@ def test_a_picture_that_was_scrolled_to_can_be_pinned(client):
     assert tiles[13]["hash"] == fourteenth["hash"]
 
 
+def test_a_board_of_look_alikes_is_named_by_their_mood(client):
+    example = first_post(send(client, text="lonely"))["figure"]["tiles"][0]
+    alike = first_post(send(client, button=data_of(example["buttons"], "like")))["figure"]
+    board = first_post(send(client, button=data_of(alike["extras"], "makeboard")))["figure"]
+    assert re.fullmatch(r"[A-Z][a-z -]+", board["title"])
+
+
 def test_the_transcript_drops_what_is_hidden_or_removed(client, services):
     hashes = [tile["hash"] for tile in first_post(send(client, text="lonely"))["figure"]["tiles"]]
     for text in ("where is 2 from?", "2", "keep 2", "/board"):
