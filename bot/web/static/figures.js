@@ -8,6 +8,7 @@ import { drawPalette, drawUses } from "./palettes.js";
 import { drawList, drawSections, drawWall } from "./tiles.js";
 
 const MOOD_LIMIT = 2;
+const LONG_TITLE = 45;
 const EDITS = {
   strengthen: ["stronger", "web.strengthen"],
   reverse: ["reverse", "web.reverse"],
@@ -22,6 +23,10 @@ export function isForStage(post) {
 export function drawFigure(post) {
   const { kind } = post.figure;
   return element("section", { className: `figure ${kind}` }, ...LAYOUTS[kind](post));
+}
+
+function heading(title) {
+  return element("h1", { className: title.length > LONG_TITLE ? "long" : "" }, title);
 }
 
 function sheet(post) {
@@ -54,7 +59,8 @@ function drawChip({ label, colour, unwanted, isFilter, edits }) {
   });
   const className = ["chip", unwanted && "unwanted", isFilter && "filter"].filter(Boolean).join(" ");
   const dot = colour && swatch({ hex: colour }, "dot");
-  return element("li", { className }, dot, element("span", {}, label), ...buttons);
+  const [remove, others] = [buttons.pop(), element("div", {}, ...buttons)];
+  return element("li", { className }, dot, element("span", {}, label), others, remove);
 }
 
 function board(post) {
@@ -63,7 +69,7 @@ function board(post) {
     element(
       "header",
       {},
-      element("h1", {}, title),
+      heading(title),
       element("p", { className: "tone" }, words),
       element("div", { className: "colours" }, drawStrip(palettes[0])),
     ),
@@ -87,7 +93,7 @@ function swatches(post) {
     return element("li", {}, header, drawPalette(palette));
   });
   return [
-    element("header", {}, element("h1", {}, title)),
+    element("header", {}, heading(title)),
     toolbar(post, (button) => choosers.includes(button) || copiers.includes(button)),
     drawText(notes, "text notes"),
     element("ol", { className: "palettes" }, ...rows),
@@ -98,7 +104,7 @@ function recolouring(post) {
   const { title, palettes, notes } = post.figure;
   const isOnColour = ({ kind, place }) => kind === "recolour" && place > 0;
   return [
-    element("header", {}, element("h1", {}, title)),
+    element("header", {}, heading(title)),
     toolbar(post, isOnColour),
     drawPalette(palettes[0], post.buttons.flat().filter(isOnColour)),
     drawUses(post.figure, drawText(notes, "text notes")),
