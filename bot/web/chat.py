@@ -16,7 +16,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from bot.conversation.actions import Erase, parse
-from bot.conversation.messages import MAX_PICTURES, Intent, Message, Notify
+from bot.conversation.messages import MAX_PICTURES, Message, Notify
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.conversation.uploads import room_for
@@ -94,12 +94,16 @@ def routes(conversation: Conversation) -> list[Route]:
 def _answer(
     conversation: Conversation, downloads: Downloads, host: Caller, sent: _Sent, notify: Notify
 ) -> Json:
+    before = host.view
     reply = conversation.respond(sent.message, notify)
     # Afterwards, since the message may have changed the language, and what may be seen.
     caller = replace(host, language=host.services.languages.of(host.sender))
     posts = posts_json(caller, reply)
     erased = isinstance(sent.message.action, Erase) and bool(posts)
-    if erased or reply.intent is Intent.HIDE:
+    outdates = len(caller.view.hidden) != len(before.hidden) or len(caller.view.rows) < len(
+        before.rows
+    )
+    if erased or outdates:
         downloads.clear()
     if sent.said and not any(post.attachment for post in reply.posts):
         Transcript(caller, WEB_CHAT).add(sent.said, reply.intent, posts, sent.post)
@@ -112,6 +116,7 @@ def _answer(
         "vote": reply.vote,
         "intent": reply.intent,
         "erased": erased,
+        "outdates": outdates,
     }
 
 

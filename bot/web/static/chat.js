@@ -16,8 +16,6 @@ import { closeViewer, leaveViewer, showPlace, startViewer, view } from "./viewer
 const START = "start";
 // The kinds of button whose whole effect shows in the board's panel.
 const BOARD_TOOLS = ["newboard", "unboard", "boarddelete"];
-// The kinds of button, and the intents, after which other pictures may be seen than before.
-const CHANGES_VIEW = ["hide", "restore", "unrun"];
 // The commonest intents, after which the board need not be fetched again.
 const LEAVES_BOARDS = ["search", "refine", "similar", "open", "palette"];
 
@@ -83,13 +81,14 @@ async function press(node, button) {
   else if (first && !first.file) log.addSaid({ text: said });
   const holder = () => document.querySelectorAll(`[data-post="${post}"] button`);
   const position = [...holder()].indexOf(node);
-  await place(reply, button.kind);
+  await place(reply);
   if (!hadFocus || node.isConnected) return;
   if (first?.replaces && holder()[position]) holder()[position].focus();
   else document.querySelector("#stage .picture, #stage button")?.focus();
 }
 
-async function place({ posts, intent, erased }, kind = intent) {
+// A reply `outdates` the page if pictures were hidden, restored or removed on the way.
+async function place({ posts, intent, erased, outdates }) {
   if (erased) {
     log.restore([]);
     await go(null);
@@ -108,12 +107,12 @@ async function place({ posts, intent, erased }, kind = intent) {
   else if (posts.length > files.length) setOpen("chat", true);
   if (!figure) posts.forEach(stage.noteScreen);
   for (const { file } of files) element("a", { href: file.url, download: file.name }).click();
-  if (CHANGES_VIEW.includes(kind)) {
-    closeViewer();
+  if (outdates) {
+    if (!opened) closeViewer();
     log.prune(await read("transcript"));
     if (!figure) await stage.showAgain(stage.shownPost());
   }
-  if (LEAVES_BOARDS.includes(intent)) return;
+  if (LEAVES_BOARDS.includes(intent) && !outdates) return;
   const before = currentBoard().tiles.length;
   await refreshBoard(await read("board"), { staged: Boolean(figure) });
   if (!figure && currentBoard().tiles.length > before) offer("board");

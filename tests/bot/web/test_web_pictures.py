@@ -122,9 +122,9 @@ def test_chips_strengthen_reverse_and_remove(chat):
 
 def test_a_filter_is_a_chip_that_can_be_removed(chat):
     page = chat()
-    send(page, "calm, portrait orientation")
+    send(page, "calm, landscape orientation")
     expect(chips(page)).to_have_count(2)
-    assert all(box["own"] < 1 for box in page.locator("#stage .tile img").evaluate_all(BOXES))
+    assert all(box["own"] > 1 for box in page.locator("#stage .tile img").evaluate_all(BOXES))
     page.locator(".chip.filter button").click()
     expect(chips(page)).to_have_text(["calm"])
 
