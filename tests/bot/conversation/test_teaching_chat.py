@@ -6,7 +6,7 @@ from PIL import Image
 
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.rounds import ROUND_SIZE
-from lexicon.meanings import Meanings
+from lexicon.meanings import MoodEstimator
 from tests.rated_home import EDITOR, GUEST, OWNER, SHARED, RatedHome, buttons
 
 
@@ -206,7 +206,7 @@ def test_own_words_are_understood_but_never_volunteered(rated_home):
     assert not words.lexicon.complete("zor", 5) and "雾蒙" not in words.lexicon.complete("雾", 99)
     mood = words.read("雾蒙").mood
     assert "雾蒙" not in [
-        sense.word for sense in Meanings(words.lexicon, None).nearest("雾蒙蒙", mood)
+        sense.word for sense in MoodEstimator(words.lexicon, None).nearest("雾蒙蒙", mood)
     ]
     assert words.read("zorbly").terms[0].match == "zorbly"
 
