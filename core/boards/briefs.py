@@ -58,7 +58,8 @@ def make_board(
     def filled(blank: Board) -> Board:
         named = blank.renamed(boards.free_name(one_line(name)))
         # A brief in parts describes no single picture, so later searches go by the pictures.
-        return replace(named, brief="" if parts else "\n".join(request.steps)).with_entries(entries)
+        lines = *request.steps, *(each.phrase for each in request.filters)
+        return replace(named, brief="" if parts else "\n".join(lines)).with_entries(entries)
 
     return boards.create(filled), results
 

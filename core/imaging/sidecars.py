@@ -18,7 +18,7 @@ _EDITED = re.compile(
 )
 # As Lightroom and people name an edit; as Android does, a~2; and as an iPhone does, IMG_E1234.
 _OTHER_EDITS = re.compile(
-    r"[-_ ]\(?(?:edit(?:ed)?|retouched|crop(?:ped)?|rotated|已?编辑|修改)(?:[-_ ]?\d{1,2})?\)?$"
+    r"[-_ ]\(?(?:edit(?:ed)?|retouched|cropped|rotated|已?编辑|修改)(?:[-_ ]?\d{1,2})?\)?$"
     r"|~\d{1,2}$|(?<=^img_)e(?=\d+$)"
 )
 
@@ -47,7 +47,9 @@ def sidecar_names(picture: Path) -> list[str]:
 def shot_and_stage(picture: Path) -> tuple[str, int]:
     """The name that a photo shares with its RAW file and edits; and RAW 0, plain 1, edit 2."""
     stem = picture.stem.lower()
-    shot = _OTHER_EDITS.sub("", _EDITED.sub("", stem)) or stem
+    # Takeout's collages are no edits, and nor is dog-smile.jpg one of dog.jpg.
+    plain = stem if re.search("-(?:effects|smile|mix)", stem) else _EDITED.sub("", stem)
+    shot = _OTHER_EDITS.sub("", plain) or stem
     return shot, 2 if shot != stem else 0 if picture.suffix.lower() in RAW_EXTENSIONS else 1
 
 

@@ -108,6 +108,9 @@ def test_a_caption_speaks_for_a_subject(tmp_path):
 
 def test_a_board_keeps_to_its_briefs_filters(owner):
     assert set(names(owner.say("make a board of calm photos from July 2019"))) == SANYA_NAMES
+    owner.say("remove 1")
+    (gone,) = SANYA_NAMES - set(names(owner.say("/board")))
+    assert names(owner.say("more")) == [gone]
 
 
 def test_look_alikes_are_filtered(owner):

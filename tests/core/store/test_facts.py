@@ -1,9 +1,11 @@
 import os
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from core.imaging.sidecars import shot_and_stage
 from core.index.facts import FactIndex
 from core.indexing import facts as reading
 from core.store.facts import searchable
@@ -48,6 +50,7 @@ def test_a_rescan_reads_no_header_again(small_home, tmp_path, monkeypatch):
     assert small_home.database.value("SELECT count(*) FROM facts") == 3
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_damaged_metadata_loses_no_picture(small_home, tmp_path):
     random, folder = np.random.default_rng(0), tmp_path / "photos"
     for seed in range(30):
@@ -80,3 +83,19 @@ def test_the_previews_of_photo_programs_are_skipped(small_home, tmp_path):
 
 def test_searchable_text_ignores_case_accents_and_script():
     assert searchable("Zoë's CAFÉ_2019春節") == "zoe s cafe 2019 春 节"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "same"),
+    [
+        ("a.CR2", "a.JPG", True),
+        ("a.jpg", "a-Edit-2.tif", True),
+        ("IMG_1234.HEIC", "IMG_E1234.jpg", True),
+        ("a(1).jpg", "a-edited(1).jpg", True),
+        ("a.jpg", "a.png", False),
+        ("dog.jpg", "dog-smile.jpg", False),
+    ],
+)
+def test_edits_and_raw_files_are_known_by_name(earlier, later, same):
+    (shot, stage), (other, later_stage) = (shot_and_stage(Path(n)) for n in (earlier, later))
+    assert (shot == other and stage < later_stage) == same
