@@ -11,7 +11,10 @@ from bot.conversation.turn import Refusal, Turn
 from bot.people.history import Search
 from bot.texts import traits, wording
 from core.imaging.decoding import PictureError
-from core.imaging.palette import packed
+from core.imaging.palette import design_palette, packed
+from core.palettes.compose import check_size
+from core.palettes.editing import Draft
+from core.palettes.selection import Selection
 from core.search import NoReadablePhoto, Profile
 from lexicon.script import normalise
 
@@ -29,6 +32,8 @@ def interpret(turn: Turn, caption: str) -> tuple[Intent, Callable[[], Reply]]:
     if reading.label is Label.SEARCH:
         return Intent.SEARCH, partial(searching.search, turn, asked)
     wants_palette = reading.label is Label.PALETTE_FROM
+    if wants_palette and asked.count is not None:
+        return Intent.PALETTE, partial(_palette, turn, asked.count)
     return Intent.PALETTE if wants_palette else Intent.EXPLAIN, partial(_card, turn)
 
 
@@ -43,6 +48,13 @@ def _look_alikes(turn: Turn, asked: Arguments) -> Reply:
         sent=profile.features, sent_palette=packed(profile.palette), previous=turn.last_token()
     )
     return pages.show(turn, searching.steered(turn, search, asked), "\n".join(notes))
+
+
+def _palette(turn: Turn, size: int) -> Reply:
+    profile, _ = _profiled(turn)
+    search = Search(sent=profile.features, sent_palette=packed(profile.palette))
+    draft = Draft(design_palette(profile.image, check_size(size)))
+    return palettes.show(turn, search, Selection((draft,)).resized(size))
 
 
 def _card(turn: Turn) -> Reply:

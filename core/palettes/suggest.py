@@ -9,7 +9,7 @@ from PIL import Image
 
 from core.imaging.colour import to_lab, to_rgb
 from core.imaging.palette import DESIGN_COLOURS, Palette, shared_palette
-from core.palettes.adjust import Colours, distances, from_hex
+from core.palettes.adjust import Colours, distances
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
 from core.palettes.concepts import along, concepts, relatedness
 from core.palettes.editing import Draft, stepped
@@ -41,18 +41,16 @@ def suggest_palettes(
     encode: Encode | None = None,
     size: int = DESIGN_COLOURS,
     skip: int = 0,
-    typical: Sequence[str] = (),
 ) -> list[Palette]:
     """Up to `count` different palettes, best first, after the first `skip`. Repeatable.
 
-    `encode` is the picture model's text encoder, which the colour engine lacks. `typical` are the
-    hex colours of something that the text refers to.
+    `encode` is the picture model's text encoder, which the colour engine lacks.
     """
     check_size(size)
     wishes, terms = read_wishes(query)
-    if not (query.terms or typical or any(map(str.isalpha, query.text))):
+    if not (query.terms or any(map(str.isalpha, query.text))):
         return []
-    found = themes(query, terms, wishes, lexicon, _relating(encode), from_hex(typical))
+    found = themes(query, terms, wishes, lexicon, _relating(encode))
     return list(map(with_shares, islice(_different(found, wishes, size), skip, skip + count)))
 
 
@@ -80,7 +78,6 @@ def page_palette(
     *,
     encode: Encode | None = None,
     direction: Floats | None = None,
-    typical: Sequence[str] = (),
 ) -> Palette:
     """The palette for the query that its results bear out best, moved towards their colours.
 
@@ -89,7 +86,7 @@ def page_palette(
     """
     wishes, terms = read_wishes(query)
     if not images:
-        found = suggest_palettes(query, lexicon, 1, encode=encode, typical=typical)
+        found = suggest_palettes(query, lexicon, 1, encode=encode)
         return found[0] if found else ()
     seen = shared_palette(images, _SEEN_COLOURS)
     colours, shares = colours_of(seen), np.array([swatch.share for swatch in seen])
@@ -97,9 +94,7 @@ def page_palette(
     rarity = _RARE * np.log(shares.max() / shares)
     if query.terms:
         relate = _relating(encode, direction)
-        options = list(
-            islice(themes(query, terms, wishes, lexicon, relate, from_hex(typical)), _OPTIONS)
-        )
+        options = list(islice(themes(query, terms, wishes, lexicon, relate), _OPTIONS))
     else:
         options = list(concepts().colours[np.argsort(-concepts().likeness(colours[:8]))[:_OPTIONS]])
 

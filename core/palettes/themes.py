@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from core.palettes.concepts import concepts, names_in, spelled
 from core.palettes.names import shades_of
 from core.palettes.wishes import Wishes
 from lexicon.glossary import colour_name
-from lexicon.mood import PLEASURE, Floats, Mood
+from lexicon.mood import PLEASURE, WEIGHTS, Floats, Mood
 from lexicon.query import Query, Term, Via
 from lexicon.script import is_chinese
 from lexicon.vocabulary import Lexicon
@@ -43,6 +43,8 @@ _SHORT_TEXT = 6
 _NAMED = 0.35
 _RUNNER_UP = 0.6
 """A named concept leads only if it is this share as related to the text as the nearest is."""
+_NEAREST_MOODS = 3
+_RULED_OUT = 0.4
 _MISMATCH = 22.0
 _HAS_COLOUR = 20.0
 _KIN = 16.0
@@ -69,13 +71,15 @@ def themes(
     wishes: Wishes,
     lexicon: Lexicon,
     relate: Callable[[str], Floats] | None,
-    typical: Colours,
 ) -> Iterator[Colours]:
     """Best first. `terms` are those of the query that name no colour.
 
     `relate` says how near each concept is to a text. The colour engine has none.
     """
-    phrase = _phrase(query)
+    phrase, typical = _phrase(query), _typical(terms)
+    if len(typical):
+        # A reference's colours already have the moods that it brings.
+        terms = [term for term in terms if not term.origin]
     named = _named(phrase, terms, lexicon)
     wanted = [one for one in named if one.weight > 0]
     has_moods = any(term.senses for term in terms)
@@ -88,7 +92,6 @@ def themes(
 
     known = concepts()
     is_one_name = spelled(phrase) in known.rows
-    # A concept's own palette was made to be used, and a reference's colours only to describe it.
     typical = NO_COLOURS if is_one_name else typical
     has_subjects = any(term.via is Via.SUBJECT and term.weight > 0 for term in terms)
     leads = [] if len(typical) else _leads(wanted, related, has_subjects)
@@ -111,6 +114,10 @@ def themes(
         for one in named
         if one.is_mood and (one.weight < 0 or len(typical) or (leads and one not in leads))
     ]
+    if not is_one_name and (len(typical) or any(not one.is_mood for one in leads)):
+        moods += _nameless_moods(terms, lexicon)
+    # To rule out horror is not to ask for its opposite.
+    moods = [(colours, weight * (_RULED_OUT if weight < 0 else 1)) for colours, weight in moods]
     neighbours = known.colours[voters]
     first = _toned(lead if len(typical) else _leaning(lead, neighbours, votes), moods)
     yield first
@@ -128,7 +135,8 @@ def themes(
 def in_mood(colours: Colours, terms: Sequence[Term], lexicon: Lexicon) -> Colours:
     """The colours with the lightness, vividness and cast of the terms' moods."""
     named = _named("", [term for term in terms if term.senses], lexicon)
-    return _toned(colours, [(concepts().colours[one.row], one.weight) for one in named])
+    moods = [(concepts().colours[one.row], one.weight) for one in named]
+    return _toned(colours, moods + _nameless_moods(terms, lexicon))
 
 
 def themes_like(colours: Colours, wishes: Wishes) -> Iterator[Colours]:
@@ -147,6 +155,42 @@ def _kinship(colours: Colours) -> Floats:
     foreign = gaps.min(axis=0)
     apart = gaps.min(axis=1).mean(axis=0) + foreign.mean(axis=0) + 0.5 * foreign.max(axis=0)
     return np.asarray(-apart / _KIN)
+
+
+def _typical(terms: Sequence[Term]) -> Colours:
+    """The colours of the painters, brands and the like that are wanted, the weightiest first."""
+    wanted = sorted((term for term in terms if term.weight > 0), key=lambda term: -term.weight)
+    known, palettes = concepts(), []
+    for reference in (term.reference for term in wanted if term.reference):
+        # A concept's own palette was made to be used, and a reference's only to describe it.
+        if (row := known.rows.get(spelled(reference.english))) is not None:
+            palettes.append(known.colours[row])
+        elif reference.colours:
+            palettes.append(from_hex(reference.colours))
+    return _merged(palettes[:2])
+
+
+def _nameless_moods(terms: Sequence[Term], lexicon: Lexicon) -> list[tuple[Colours, float]]:
+    """For each mood word that names no concept: the colours of those nearest to it in mood."""
+    rows, moods = _concept_moods(lexicon)
+    found = []
+    for term in terms:
+        is_own = term.senses and not (term.optional or term.reference)
+        if is_own and term.mood is not None and not _matched_names(term, lexicon):
+            nearest = np.argsort(np.square(moods - term.mood) @ WEIGHTS)[:_NEAREST_MOODS]
+            found.append((concepts().colours[np.take(rows, nearest)].reshape(-1, 3), term.weight))
+    return found
+
+
+@lru_cache(2)
+def _concept_moods(lexicon: Lexicon) -> tuple[list[int], Mood]:
+    known = concepts()
+    senses = {
+        row: found
+        for row, names in enumerate(known.english)
+        if known.is_mood[row] and (found := lexicon.senses(names[0]))
+    }
+    return list(senses), np.array(list(map(lexicon.mood, senses.values())))
 
 
 def _phrase(query: Query) -> str:
@@ -173,11 +217,10 @@ def _named(phrase: str, terms: Sequence[Term], lexicon: Lexicon) -> list[_Named]
         return [_Named(whole, 1)]
     found: dict[int, _Named] = {}
     for term in terms:
-        names = names_in(term.text, rows) or names_in(term.match, rows)
-        if not names:
-            entries = [lexicon.entries[lexicon.row(sense.word)] for sense in term.senses]
-            words = (spelled(word) for entry in entries for word in (entry.word, *entry.english))
-            names = [word for word in words if word in rows and known.is_mood[rows[word]]][:1]
+        names = names_in(term.text, rows)
+        # A sentence names things, and its mood is in the word that it was matched with.
+        if not names or term.via is Via.SIMILAR:
+            names += _matched_names(term, lexicon)
         for name in names:
             found.setdefault(rows[name], _Named(rows[name], term.weight, bool(term.senses)))
     # A name may span terms, as "dark academia" does.
@@ -187,6 +230,15 @@ def _named(phrase: str, terms: Sequence[Term], lexicon: Lexicon) -> list[_Named]
             found = {row: one for row, one in found.items() if row not in parts}
             found[rows[name]] = _Named(rows[name], 1)
     return list(found.values())
+
+
+def _matched_names(term: Term, lexicon: Lexicon) -> list[str]:
+    """The concepts in what a term was matched with, or else a synonym's mood."""
+    known = concepts()
+    entries = [lexicon.entries[lexicon.row(sense.word)] for sense in term.senses]
+    words = (spelled(word) for entry in entries for word in (entry.word, *entry.english))
+    moods = [word for word in words if word in known.rows and known.is_mood[known.rows[word]]]
+    return names_in(term.match, known.rows) or moods[:1]
 
 
 def _leads(wanted: list[_Named], related: Floats | None, has_subjects: bool) -> list[_Named]:

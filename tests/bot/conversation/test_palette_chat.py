@@ -167,6 +167,7 @@ def test_palette_after_a_photo_or_its_look_alikes_takes_the_photos_colours(owner
     assert codes(owner.say("palette")) == own
     assert shown(owner.say("find similar", photos=[photo]))
     assert codes(owner.say("palette")) == own
+    assert len(codes(owner.say("give me 3 colours from this", photos=[photo]))) == 3
     opened = owner.say("/mood calm") and owner.say("2")
     assert codes(owner.say("palette")) == codes(owner.press(opened, "🎨")) == codes(opened)
 

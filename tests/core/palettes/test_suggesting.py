@@ -12,7 +12,7 @@ from PIL import Image
 from core.imaging.colour import to_lab
 from core.models.encoders import TextEncoder
 from core.models.store import ModelStore
-from core.palettes.adjust import distances, from_hex
+from core.palettes.adjust import distances, from_hex, to_oklch
 from core.palettes.compose import colours_of
 from core.palettes.concepts import TABLE_FILE, concepts, fingerprint, names_in
 from core.palettes.editing import Draft, Edit, edited
@@ -135,11 +135,17 @@ def test_an_excluded_colour_is_absent_in_every_shade(suggest, text, low, high):
     assert not [hue for hue in hues(palettes) if low < hue < high]
 
 
-def test_typical_colours_lead(suggest):
-    typical = ["#00704a", "#f2f0eb", "#27251f"]
-    first, *others = suggest("a coffee chain", typical=typical)
-    assert set(typical) <= hexes([first])
-    assert max(gap(palette, typical[0]) for palette in others) < 25
+def test_a_references_colours_lead(suggest):
+    green = read("Starbucks").terms[0].reference.colours[0]
+    first, *others = suggest("Starbucks")
+    assert green in hexes([first])
+    assert max(gap(palette, green) for palette in others) < 25
+    assert gap(suggest("coffee, not like Starbucks")[0], green) > 15
+
+
+def test_a_mood_that_names_no_concept_still_sets_the_tone(suggest):
+    plain, homesick = (colours_of(suggest(text)[0]) for text in ("autumn", "homesick autumn"))
+    assert to_oklch(homesick)[1].mean() < 0.9 * to_oklch(plain)[1].mean()
 
 
 def test_only_a_text_without_a_word_gets_nothing(suggest):
