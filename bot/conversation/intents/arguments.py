@@ -37,6 +37,15 @@ _FURTHER = re.compile(
     whole("more(?! than)|another|next|other|extra|new") + "|[再另换]|下面|接下来|多[来给看]"
 )
 _ORIGINAL = re.compile(whole("download|original|full[ -](?:size|res[a-z]*)") + "|下载|原图")
+_CLAUSE_END = r"[,.;。]| and (?=[a-z]+ the)| but |(?=其[他余它]|剩下|别的)"
+_THE_REST = re.compile(whole("rest|others?|else") + "|其[他余它]|剩下|别的")
+_GOING = re.compile(
+    whole("replace|swap|change|drop|lose|remove|redo|ditch|out|not?|don'?t")
+    + "|换|不要|不行|去掉|删"
+)
+_STAYING = re.compile(whole("keep|stay|leave|fine|good") + "|留|不[动变换]|[别不]要?换|可以")
+_TURN = re.compile("[,;。]|but|但")
+_DISLIKING = re.compile(whole("not|don'?t|isn't|aren't|hate|dislike|no") + "|不(?!错)|讨厌")
 _COLOURS = re.compile(
     rf"(?<!第)({NUMBER})[ -]?(?P<more>more |extra )?"
     r"(?:colou?rs?|swatch|shades?|tones?|[个种]?(?:颜色|色))"
@@ -84,6 +93,8 @@ class Arguments:
     """Those others, where the message names them: "cats" in "dogs instead of cats"."""
     dropped: str = ""
     """What the words take out of a search: "rain" in "drop the rain"."""
+    contrary: Places = Places()  # noqa: RUF009 (frozen)
+    """Those that get the other vote: 5 in "I like 2 but not 5"."""
     target: int | None = None
     """The place that a picture is to move to, negative from the end."""
     file_format: str = ""
@@ -123,12 +134,20 @@ def arguments(text: str, label: Label) -> Arguments:
             return replace(found, count=_amount(_COLOURS, plain))
         case Label.PALETTE_SIZE:
             return _palette_size(plain)
+        case Label.KEEP_REPLACE | Label.REPLACE if (kept := _are_kept(plain)) is not None:
+            # The two are mirror images, so the wording says which the numbers are.
+            mirrored = kept is (label is Label.REPLACE)
+            return Arguments(Places(found.places.numbers, mirrored))
+        case Label.VOTE_UP if both := _liked_and_disliked(plain):
+            return Arguments(both[0], contrary=both[1])
+        case Label.VOTE_DOWN if both := _liked_and_disliked(plain):
+            return Arguments(both[1], contrary=both[0])
         case Label.OPEN if _ORIGINAL.search(plain):
             return replace(found, file_format="original")
         case Label.REFINE if unwanted := steering.dropped(plain):
             return Arguments(words=plain, dropped=unwanted)
         case Label.REFINE | Label.PALETTE_ADJUST:
-            return _steered(found, steering.after_contrast(plain))
+            return _steered(found, steering.after_contrast(steering.as_request(plain)))
         case Label.SIMILAR:
             rest, aspect = steering.without_comparison(plain)
             return _steered(replace(found, aspect=aspect), rest)
@@ -168,6 +187,27 @@ def _for_board(text: str, label: Label) -> Arguments:
                 )
             return replace(found, takes_away=part)
     return found
+
+
+def _are_kept(text: str) -> bool | None:
+    """Whether the numbered pictures stay, going by what is said of the rest. None if nothing is."""
+    rest = [part for part in re.split(_CLAUSE_END, text) if _THE_REST.search(part)]
+    if not (rest and mentions(text)) or mentions(rest[0]):
+        return None
+    return False if _STAYING.search(rest[0]) else True if _GOING.search(rest[0]) else None
+
+
+def _liked_and_disliked(text: str) -> tuple[Places, Places] | None:
+    """Both runs of places, if a message votes one way on one and the other way on the other."""
+    found = mentions(text)
+    if len(found) != 2 or not (turn := _TURN.search(text, found[0].end, found[1].start)):
+        return None
+    halves = text[: turn.start()], text[turn.end() :]
+    by_dislike = {
+        bool(_DISLIKING.search(half)): Places(mention.numbers)
+        for half, mention in zip(halves, found, strict=True)
+    }
+    return (by_dislike[False], by_dislike[True]) if len(by_dislike) == 2 else None
 
 
 def _steered(found: Arguments, text: str) -> Arguments:

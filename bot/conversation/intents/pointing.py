@@ -68,7 +68,9 @@ _EXCEPT = re.compile(
     rf"(?:{whole(rf'(?:all|everything)(?: of them| {PICTURE})? but|except(?: for)?|apart from')}"
     r"|(?<![移删去清剔消解])除了?) ?$"
 )
-_TIME = re.compile(r" (?:year|month|week|summer|winter|spring|autumn|fall|night|time|snow|light)")
+_NO_PLACE = re.compile(
+    r" (?:year|month|week|summer|winter|spring|autumn|fall|night|time|snow|light|rows?\b)|[排行]"
+)
 _AFTER_DESCRIPTION = (
     r"(?=$|[,.?!]| (?:but|is|isn't|was|doesn't|does|looks|here|there|please|pls|bigger|taken"
     r"|again|from|off|for|(?:to|on) (?:the|my) (?:mood)?board|and (?:swap|replace|change))\b)"
@@ -139,7 +141,7 @@ def mentions(text: str) -> list[Mention]:
     """In normalised text."""
     found: list[Mention] = []
     for match in _PLACE.finditer(text):
-        if _TIME.match(text, match.end()):
+        if _NO_PLACE.match(text, match.end()):
             continue
         numbers, start = _numbers(match), match.start()
         between = text[found[-1].end : start] if found else None
@@ -191,7 +193,7 @@ def masked(text: str) -> str:
     """With § for each place and 0 for each other digit, so that all numbers read alike."""
 
     def mask(match: re.Match[str]) -> str:
-        if _TIME.match(text, match.end()):
+        if _NO_PLACE.match(text, match.end()):
             return match[0]
         # "Show 20" and 来5张 may well be amounts, which is for the classifier to say.
         if (bare := match["bare"]) and (value_of(bare) > 9 or match[0] != bare):

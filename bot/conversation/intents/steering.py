@@ -54,6 +54,19 @@ _DROPPINGS = [
         r"能?[把将]?(?P<old>[^,]+?)(?:这个(?:词|条件))?(?:能|可以)?(?:去掉|删掉|拿掉|删了)",
     )
 ]
+_COMPLAINTS = [
+    (re.compile(pattern), excess)
+    for pattern, excess in (
+        (
+            r"(?:(?:h+m+|ok|no),? )?(?:these|those|they|it|that|this|everything)(?: ones?| all)?"
+            r"(?: are|'re| is|'s| feels?| looks?| seems?)(?: all| still)*"
+            r"(?: a bit| a little| kind of| kinda| rather| pretty| quite| very| so| way)?"
+            r" (?!more|less|too|not)([a-z]+)(?<!er)",
+            "too {}",
+        ),
+        (r"(?:这些|这几张|感觉|整体|还是|都)*(?:有点儿?|有些|偏)(?!太|不)(\w{1,3}?)了?", "太{}了"),
+    )
+]
 _ARTICLE = re.compile("^(?:the|that|an?(?! bit| little| touch)) |^那个")
 
 _ASPECTS = {
@@ -140,6 +153,14 @@ def change(text: str) -> tuple[str, str | None]:
             old = found.groupdict("").get("old", "")
             return _ARTICLE.sub("", bare(found["new"])), _ARTICLE.sub("", old)
     return text, None
+
+
+def as_request(text: str) -> str:
+    """Turns a complaint into what it asks for: "these feel cold" is "too cold"."""
+    for pattern, excess in _COMPLAINTS:
+        if found := pattern.fullmatch(text.strip(_EDGES)):
+            return excess.format(found[1])
+    return text
 
 
 def dropped(text: str) -> str:

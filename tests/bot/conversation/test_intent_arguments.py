@@ -178,3 +178,53 @@ def test_long_repeats_do_not_backtrack(repeat):
     text = (repeat * MAX_FOLLOW_UP)[: MAX_FOLLOW_UP - 3] + " zq"
     for label in Label:
         assert len(arguments(text, label).words) <= len(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("keep 1 and 3, replace the rest", "留下1和3其他换掉", "1 and 3 are good, the others not"),
+        *("drop 2 and 4 and keep the rest", "第2张和第4张不要，其他留着", "换掉2和4，其他不动"),
+        "除了1和3其他都换掉",
+    ],
+)
+def test_keeping_and_replacing_agree_on_what_stays(text):
+    assert arguments(text, Label.KEEP_REPLACE).places.among(4) == (1, 3)
+    assert arguments(text, Label.REPLACE).places.among(4) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "contrary"),
+    [
+        ("I like 2 and 4 but not 5", (2, 4), (5,)),
+        ("love 4, hate 9", (4,), (9,)),
+        ("喜欢2，不喜欢6", (2,), (6,)),
+        ("I like 1, 3, 5", (1, 3, 5), ()),
+        ("I don't like 1, 3 and 5", (1, 3, 5), ()),
+        ("not 1, 3 or 5", (1, 3, 5), ()),
+        ("不要第一张，第三张", (1, 3), ()),
+        ("1, 3 and 5 are not good", (1, 3, 5), ()),
+    ],
+)
+def test_one_message_may_vote_both_ways(text, first, contrary):
+    found = arguments(text, Label.VOTE_UP)
+    assert (found.places.numbers, found.contrary.numbers) == (first, contrary)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("these are a bit cold", "too cold"),
+        ("they feel gloomy", "too gloomy"),
+        ("有点暗", "太暗了"),
+        ("这些偏冷了", "太冷了"),
+        ("it should be a bit cold", "a bit cold"),
+    ],
+)
+def test_a_complaint_asks_for_less(text, words):
+    assert arguments(text, Label.REFINE).words == words
+
+
+def test_a_row_is_not_a_place():
+    assert not arguments("keep the first row", Label.KEEP).places
+    assert not arguments("收藏第一排", Label.KEEP).places

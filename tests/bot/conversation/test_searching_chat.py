@@ -157,10 +157,11 @@ def test_a_bare_question_mark_gets_the_help(owner):
 def test_pasted_text_gets_results_with_a_caption_that_fits(bot, guest):
     words = [entry.word for entry in bot.app.words.lexicon.entries]
     english = " and very ".join(bot.app.words.lexicon.name(word, "en") for word in words)
-    for text in ("，非常".join(words)[:2000], english[:2000], "calm \ud83d"):
+    texts = "，非常".join(words)[:2000], english[:2000], "calm \ud83d"
+    for number, text in enumerate(texts, 1):
         reply = guest.say(text)
         assert len(shown(reply)) == 9 and "Ada" in text_of(reply)
-        assert guest.vote(reply, 1).vote == 1
+        assert guest.vote(reply, number).vote == 1
         assert "https://example.org" in text_of(guest.press(reply, "1"))
     guest.say("calm")
     assert "Ada" in text_of(guest.say(english[:2000], photos=[b"", *[b"x"] * 2, photo(bot)]))
