@@ -304,8 +304,12 @@ class Searcher:
         """What stands for a request's examples: their mood word, or a palette's codes."""
         if request.colours:
             return " ".join(swatch.hex for swatch in unpacked(request.colours))
+        return next(iter(self.example_words(request, view, language)), "")
+
+    def example_words(self, request: SearchRequest, view: View, language: Language) -> list[str]:
+        """What a request's examples feel like, if it has any."""
         examples = self._examples(request, view)
-        return self.mood_words(examples.pictures, language)[0] if examples else ""
+        return self.mood_words(examples.pictures, language) if examples else []
 
     def random_word(self, view: View, language: Language) -> str | None:
         """The mood of a random picture, which the library is thus sure to have."""

@@ -23,5 +23,5 @@ def best_among(app: App, query: Query, digests: Sequence[str], view: View) -> st
 def common_moods(app: App, view: View, language: Language, count: int) -> list[str]:
     """The mood words that the view is richest in."""
     sample = (view.pictures[[row]] for row in view.sample(MOOD_SAMPLE).tolist())
-    words = Counter(app.searcher.mood_words(picture, language)[0] for picture in sample)
+    words = Counter(word for each in sample for word in app.searcher.mood_words(each, language))
     return [word for word, _ in words.most_common(count)]

@@ -79,14 +79,14 @@ def full_size(turn: Turn, action: actions.FullSize) -> Reply:
     return Reply.of(Post(wording.credit_line(picture.credit), attachment=copy))
 
 
-def like(turn: Turn, asked: Arguments) -> Reply:
-    """Votes for the pictures that the words point to."""
-    return voting.typed(turn, *screens.chosen(turn, asked), 1)
-
-
-def dislike(turn: Turn, asked: Arguments) -> Reply:
-    """Votes against the pictures that the words point to."""
-    return voting.typed(turn, *screens.chosen(turn, asked), -1)
+def vote(value: int, turn: Turn, asked: Arguments) -> Reply:
+    """Votes on the pictures that the words point to. "But not 5" gets the other vote."""
+    reply = voting.typed(turn, *screens.chosen(turn, asked), value)
+    if not asked.contrary:
+        return reply
+    other = voting.typed(turn, *screens.chosen(turn, Arguments(asked.contrary)), -value)
+    (first,), (second,) = reply.posts, other.posts
+    return Reply.of(Post(f"{first.text}\n{second.text}", buttons=first.buttons + second.buttons))
 
 
 def hide(turn: Turn, asked: Arguments) -> Reply:
@@ -149,7 +149,8 @@ def feeling(turn: Turn, asked: Arguments) -> Reply:
     """Says what pictures feel like; on a photo's card, what the photo does."""
     search = screens.search_in_hand(turn)
     if search.sent and not search.page:
-        return turn.line("photo.feels", words=search.implied)
+        words = turn.app.searcher.example_words(search, turn.view, turn.language)
+        return turn.line("photo.feels", words=wording.listed(words, turn.language))
 
     def line(picture: Picture) -> str:
         words = turn.app.searcher.mood_words(turn.view.pictures[[picture.id]], turn.language)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, auto
+from functools import partial
 from typing import Any, TypeVar
 
 from bot.conversation import (
@@ -214,13 +215,14 @@ _TYPED = (
     typed(Label.REPLACE, searching.replace_some),
     typed(Label.KEEP_REPLACE, searching.keep_and_replace),
     typed(Label.UNDO, _undo),
+    typed(Label.CLOSE, searching.show_again),
     typed(Label.RESTART, searching.restart),
     typed(Label.SIMILAR, searching.look_alikes),
     typed(Label.OPEN, results.open_chosen),
     typed(Label.OPEN_NEXT, lambda turn, _: results.open_neighbour(turn, 1)),
     typed(Label.OPEN_PREVIOUS, lambda turn, _: results.open_neighbour(turn, -1)),
-    typed(Label.VOTE_UP, results.like),
-    typed(Label.VOTE_DOWN, results.dislike),
+    typed(Label.VOTE_UP, partial(results.vote, 1)),
+    typed(Label.VOTE_DOWN, partial(results.vote, -1)),
     typed(Label.HIDE, results.hide, Audience.OWNER),
     typed(Label.WHY, results.why),
     typed(Label.CREDIT, results.credit),

@@ -190,6 +190,14 @@ def undo(turn: Turn, action: actions.Undo) -> Reply:
     return pages.show(turn, earlier, staying=earlier.page)
 
 
+def show_again(turn: Turn, _: Arguments) -> Reply:
+    """Goes back from an opened picture to the page that it is on."""
+    current = screens.search_in_hand(turn)
+    if current.board:
+        return boards.show(turn, current.board)
+    return pages.show(turn, current, staying=current.page)
+
+
 def restart(turn: Turn, _: object) -> Reply:
     """Drops the current search."""
     turn.services.history.start_over(turn.person, turn.message.chat)

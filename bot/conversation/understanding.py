@@ -1,5 +1,6 @@
 """Works out what words ask for, given the screen, and asks when that is unclear."""
 
+import re
 import zlib
 from dataclasses import replace
 
@@ -24,11 +25,19 @@ from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
 
+_LEAD_IN = re.compile(r"\s*([^,.;:!，。；：！\n]{1,24})[,.;:!，。；：！\n]+\s*(\w.*)", re.DOTALL)
+_ASIDES = (Label.RESTART, Label.UNDO, Label.REJECT, Label.THANKS, Label.GREETING)
+SURE_OF_AN_ASIDE = 0.7
+"""Well above even odds, since a word that is taken for an aside is not searched for."""
+
 
 def read(turn: Turn, text: str) -> Reading:
     """What typed words ask for."""
     screen = screens.screen_of(turn)
-    reading = filtering.reread(turn, text, screen, turn.services.intents.read(text, screen))
+    reading = turn.services.intents.read(text, screen)
+    if reading.label in (Label.SEARCH, Label.REFINE) and (rest := _after_lead_in(turn, text)):
+        text, reading = rest, replace(reading, arguments=arguments(rest, reading.label))
+    reading = filtering.reread(turn, text, screen, reading)
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
     if reading.label is Label.SEARCH and continues:
         return Reading(Label.REFINE, Arguments(words=text))
@@ -95,6 +104,20 @@ def answered(turn: Turn, action: actions.Meant) -> tuple[Turn, Reading]:
     replied = tuple(map(actions.parse, question.replied))
     again = replace(turn, message=replace(turn.message, replied=replied, text=question.text))
     return again, Reading(action.label, arguments(question.text, action.label))
+
+
+def _after_lead_in(turn: Turn, text: str) -> str:
+    """What follows an opening such as "ok, better." or 换个思路; empty if there is none."""
+    if not (parts := _LEAD_IN.fullmatch(text)):
+        return ""
+    lead, rest = parts.groups()
+    likelihoods = turn.services.intents.likelihoods(lead, Screen.RESULTS)
+    if sum(likelihoods.get(label, 0) for label in _ASIDES) < SURE_OF_AN_ASIDE:
+        return ""
+    # "Gorgeous, golden light" opens with a wish, though alone that word would be praise.
+    if any(t.via in (Via.LEXICON, Via.COLOUR) for t in turn.app.words.read(lead).terms):
+        return ""
+    return rest
 
 
 def _key(turn: Turn, text: str) -> int:

@@ -30,6 +30,7 @@ class Label(StrEnum):
     COUNT = auto()
     REPLACE = auto()
     UNDO = auto()
+    CLOSE = auto()
     RESTART = auto()
     OPEN = auto()
     OPEN_NEXT = auto()
@@ -88,6 +89,7 @@ _INTENTS = {
     Label.PALETTE_MORE: "more",
     Label.PALETTE_EXPORT: "export",
     Label.LIKED: "board",
+    Label.CLOSE: "undo",
     **dict.fromkeys((Label.REVERSE, Label.STRENGTHEN), "refine"),
     **dict.fromkeys((Label.REJECT, Label.COUNT, Label.REPLACE), "more"),
     **dict.fromkeys((Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE), "explain"),
@@ -103,6 +105,7 @@ _USUALLY = {
     "praise": Label.THANKS,
     "save": Label.KEEP,
     "never_mind": Label.UNDO,
+    "close": Label.UNDO,
     "next_picture": Label.MORE,
     "previous_picture": Label.UNDO,
     "download": Label.EXPORT,
@@ -120,6 +123,7 @@ _ON_SCREEN: dict[Screen, dict[str, Label]] = {
     ),
     Screen.PICTURE: {
         "same_but": Label.SIMILAR,
+        "close": Label.CLOSE,
         "next_picture": Label.OPEN_NEXT,
         "previous_picture": Label.OPEN_PREVIOUS,
         "download": Label.OPEN,
@@ -171,7 +175,7 @@ _NEED_PICTURES = (
 )
 _NEED_A_SEARCH = (
     *("more", "reject", "dislike", "count", "undo", "never_mind", "reverse", "strengthen"),
-    *("next_picture", "previous_picture"),
+    *("next_picture", "previous_picture", "close"),
 )
 _ELSEWHERE = {"search": 1.5, "chatter": RARE, "photo_remark": 0.0, "photo_aside": 0.0}
 _WITH_PICTURES = _ELSEWHERE | dict.fromkeys(_NEED_A_PALETTE, UNLIKELY)

@@ -309,3 +309,43 @@ def test_forgetting_erases_the_screen_and_its_question(bot, owner):
     owner.say("3 meh")
     owner.press(owner.say("/forget"), "Erase")
     assert not bot.database.column("SELECT state FROM screens")
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("ok better. now with some blue", ["lonely", "blue"]),
+        ("换个思路，热闹", ["热闹"]),
+        ("change of plan: eerie", ["eerie"]),
+        ("gorgeous, golden", ["gorgeous", "golden"]),
+    ],
+)
+def test_an_opening_remark_is_not_searched_for(owner, text, left):
+    owner.say("lonely")
+    assert list(terms(owner.say(text))) == left
+
+
+def test_one_message_votes_both_ways(bot, owner):
+    page = shown(owner.say("calm"))
+    owner.say("I like 2 and 4 but not 5")
+    assert {(vote[1], vote[3]) for vote in bot.votes()} == {
+        (page[1], 1),
+        (page[3], 1),
+        (page[4], -1),
+    }
+
+
+def test_closing_a_picture_shows_its_page_again(owner):
+    owner.say("eerie")
+    page = owner.say("calm")
+    owner.say("3")
+    assert shown(owner.say("back to the results")) == shown(page)
+    assert "eerie" in terms(owner.say("undo"))
+
+
+def test_numbers_and_more_mean_the_palettes_on_screen(owner):
+    owner.say("romantic")
+    several = owner.say("/palette fresh green")
+    assert owner.say("3").palettes == [several.palettes[2]]
+    further = owner.say("more")
+    assert not further.pictures and not set(further.palettes) & set(several.palettes)
