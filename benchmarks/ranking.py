@@ -36,6 +36,7 @@ SYNONYMS = {
     "sadness": ("sorrowful", "难过", "unhappy", "伤心"),
 }
 MIN_THEME = 4
+MOODS = ("happy", "lonely")
 
 Ranker = Callable[[App, str], Rows]
 
@@ -86,9 +87,10 @@ def themes(oasis: RatedSet) -> dict[str, list[int]]:
     return {theme: pictures for theme, pictures in found.items() if len(pictures) >= MIN_THEME}
 
 
-def literal_precision(oasis: RatedSet, ranker: Ranker) -> tuple[int, float]:
+def literal_precision(oasis: RatedSet, ranker: Ranker, mood: str = "") -> tuple[int, float]:
+    """How well each theme's name finds its pictures, alone or with a mood word before it."""
     scores = [
-        average_precision(ranker(oasis.app, theme), relevant)
+        average_precision(ranker(oasis.app, f"{mood} {theme}".strip()), relevant)
         for theme, relevant in themes(oasis).items()
     ]
     return len(scores), float(np.mean(scores))
@@ -138,7 +140,9 @@ def main(data: Path, ablate: bool) -> None:
     print_table(["Photo profile, r", "Pleasure", "Arousal"], agreements)
     rankers = {"Plain embedding search": plain_search, "moodlens": search}
     literal = [[name, *literal_precision(oasis, ranker)] for name, ranker in rankers.items()]
-    print_table(["Literal queries", "Themes", "mAP"], literal)
+    for row, ranker in zip(literal, rankers.values(), strict=True):
+        row.append(np.mean([literal_precision(oasis, ranker, mood)[1] for mood in MOODS]))
+    print_table(["Literal queries", "Themes", "mAP", "After a mood word"], literal)
 
     gallery = indexed(data / "gallery").index.view()
     large = App.open(enlarged(data / "gallery", 50_000), ModelStore()).index.view()

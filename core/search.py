@@ -33,6 +33,7 @@ from core.ranking.likeness.matcher import Likeness, Matcher
 from core.ranking.page import PAGE_SIZE
 from core.ranking.ranker import Ranker
 from core.render.collage import COLLAGE_HEIGHT, draw_collage
+from lexicon.edits import step
 from lexicon.errors import Problem
 from lexicon.meanings import Encode
 from lexicon.mood import Floats, Mood
@@ -171,7 +172,7 @@ class Searcher:
         found = self.facts.extract(text, view, request.filters)
         is_filter = found.filters or found.removed
         adds = self.words.read(found.rest).terms if is_filter else text
-        steps = (*request.steps, " ".join(found.rest.split())) if adds else request.steps
+        steps = (*request.steps, step(found.rest)) if adds else request.steps
         return replace(request, steps=steps, filters=found.applied_to(request.filters))
 
     def read(self, request: SearchRequest) -> Query:

@@ -24,8 +24,6 @@ SUBJECT_EMPHASIS = 0.5
 
 REPEAT_GAIN = 0.5
 """What asking for a word again adds to its weight; set by eye."""
-REMOVAL = "✕ "
-"""It starts the follow-up that takes a term out."""
 
 
 def weighted(term: Term, weight: float) -> Term:
@@ -64,7 +62,7 @@ def compose(
 
 def refine(previous: Query, step: Query) -> Query:
     """Returns the search that `previous` becomes after the follow-up `step`."""
-    terms = [term for term in previous.terms if term.match != step.removes]
+    terms = list(previous.terms)
     changed: list[Term] = []
     for term in step.terms:
         if term.excess:
@@ -77,20 +75,21 @@ def refine(previous: Query, step: Query) -> Query:
         elif term.pole and term.pole.is_tone:
             term = replace(term, tints=True)
         changed.append(term)
-    named = {"", *(term.match for term in terms + changed if term.weight > 0)}
-    terms = [term for term in terms if term.origin in named]
+    return continued(previous, step.text, [*terms, *changed], step.ignored)
+
+
+def continued(
+    previous: Query, step: str, terms: Sequence[Term], ignored: Sequence[str] = ()
+) -> Query:
+    """Returns a search with the terms that a step has left it. A hint goes with its term."""
+    named = {"", *(term.match for term in terms if term.weight > 0)}
     return compose(
-        previous.text if step.removes else f"{previous.text}, {step.text}",
-        [*terms, *changed],
+        f"{previous.text}, {step}",
+        [term for term in terms if term.origin in named],
         form=previous.form,
-        ignored=previous.ignored + step.ignored,
+        ignored=(*previous.ignored, *ignored),
         limit=3 * MAX_TERMS,
     )
-
-
-def removal(term: Term) -> str:
-    """Returns the text of the follow-up that takes this term out of its search."""
-    return REMOVAL + term.match
 
 
 def is_constraint(term: Term) -> bool:

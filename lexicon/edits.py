@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from lexicon.composition import REPEAT_GAIN, compose, refine, weighted
+from lexicon.composition import REPEAT_GAIN, continued, refine, weighted
 from lexicon.query import Denial, Query, Term
 
 Change: TypeAlias = Literal["remove", "strengthen", "reverse"]
@@ -12,6 +12,14 @@ Change: TypeAlias = Literal["remove", "strengthen", "reverse"]
 # Searches and votes are stored with these marks, so they never change.
 _MARKS: dict[Change, str] = {"remove": "✕", "strengthen": "⇈", "reverse": "⇄"}
 _CHANGES = {mark: change for change, mark in _MARKS.items()}
+
+
+def step(text: str) -> str:
+    """Puts a text on one line, since lines part the steps of a stored search.
+
+    A semicolon stands for each line end, or the items of a list would run together.
+    """
+    return "; ".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
 
 
 def edit_step(term: Term, change: Change) -> str:
@@ -22,23 +30,25 @@ def edit_step(term: Term, change: Change) -> str:
 def read_steps(read: Callable[[str], Query], steps: Sequence[str]) -> Query:
     """Reads the first step, and applies each later one to it."""
     query = read(steps[0] if steps else "")
-    for step in steps[1:]:
-        mark, _, match = step.partition(" ")
+    for text in steps[1:]:
+        mark, _, match = text.partition(" ")
         if change := _CHANGES.get(mark):
-            query = _edited(query, match.casefold(), change, step)
+            query = _edited(query, match.casefold(), change, text)
         else:
-            query = refine(query, read(step))
+            query = refine(query, read(text))
     return query
 
 
-def _edited(query: Query, match: str, change: Change, step: str) -> Query:
+def _edited(query: Query, match: str, change: Change, text: str) -> Query:
     terms = []
     for term in query.terms:
         if term.match.casefold() != match:
             terms.append(term)
         elif change == "strengthen":
-            terms.append(weighted(term, term.weight * (1 + REPEAT_GAIN)))
+            # Whoever asks for more of a hint wants it met.
+            weight = term.weight * (1 + REPEAT_GAIN)
+            terms.append(weighted(replace(term, optional=False), weight))
         elif change == "reverse":
-            plain = replace(term, excess=False, denial=Denial.NOT)
+            plain = replace(term, excess=False, optional=False, denial=Denial.NOT)
             terms.append(weighted(plain, -1 if term.weight > 0 else 1))
-    return compose(f"{query.text}, {step}", terms)
+    return continued(query, text, terms)

@@ -140,5 +140,3 @@ class Query:
     form: Form = Form.KEYWORDS
     ignored: tuple[str, ...] = ()
     """The clauses and words that were left aside, as written."""
-    removes: str = ""
-    """As a follow-up, it takes out the term with this `match`."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexicon import dictionaries, translation
-from lexicon.composition import REMOVAL, compose
+from lexicon.composition import compose
 from lexicon.errors import Problem
 from lexicon.grammar import Role
 from lexicon.meanings import Encode, MoodEstimator
@@ -41,8 +41,6 @@ class Reader:
         """
         if (length := length_of(text)) > MAX_QUERY_LENGTH:
             raise Problem("text_too_long", length=length, limit=MAX_QUERY_LENGTH)
-        if text.startswith(REMOVAL):
-            return replace(compose(text, (), refines=True), removes=text.removeprefix(REMOVAL))
         tokens = self._tokeniser(text)
         if not guessing:
             tokens = list(map(_unguessed, tokens))

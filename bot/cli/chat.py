@@ -83,6 +83,7 @@ class TerminalChat:
             "intent": reply.intent,
             "text": "\n\n".join(filter(None, lines)),
             "terms": reports.terms_record(reply.query) if reply.query else [],
+            "ignored": list(reply.query.ignored) if reply.query else [],
             "filters": reports.filters_record(reply.filters, self._language),
             "results": [reports.picture_record(each, self._language) for each in reply.pictures],
             "palettes": [describe(palette, self._language) for palette in reply.palettes],

@@ -152,6 +152,8 @@ def print_reading(query: Query, filters: Sequence[Filter], as_json: bool) -> Non
     language = _language(query)
     for line in wording.reading(query, language).split("\n") if query.terms else ():
         print_line(line)
+    for line in wording.left_aside(query, language):
+        print_line(line)
     if filters:
         print_line(say(language, "filter.reading", filters=describe_filters(filters, language)))
     if query.mood is not None:
@@ -210,7 +212,7 @@ def print_with_swatches(line: str) -> None:
 def sheet_of(app: App, found: SearchResult) -> Sheet:
     language = _language(found.query)
     return Sheet(
-        title=wording.title(found, language),
+        title=wording.title(found, app.words.lexicon, language),
         subtitle=wording.tone(found.query, language),
         pictures=found.pictures,
         palettes=(app.searcher.page_palette(found, app.gallery.view()),),
@@ -248,6 +250,7 @@ def _reading_record(query: Query, filters: Sequence[Filter] = ()) -> dict[str, A
         "query": query.text,
         "mood": None if query.mood is None else named(query.mood),
         "terms": terms_record(query),
+        "ignored": list(query.ignored),
         "filters": filters_record(filters, _language(query)),
     }
 

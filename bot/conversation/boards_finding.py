@@ -6,11 +6,12 @@ from dataclasses import replace
 from bot.conversation import actions, boards, pages, voting
 from bot.conversation.messages import Post, Reply, Sheet
 from bot.conversation.turn import Turn
-from bot.people.history import Search, step
+from bot.people.history import Search
 from bot.texts import wording
 from bot.texts.boards import title_of
 from core.boards import briefs, choosing
 from core.boards.contents import MAX_EXAMPLES
+from lexicon.edits import step
 
 LIKED_AT_ONCE = 20
 """With four buttons each, they fit one Telegram post."""

@@ -10,7 +10,7 @@ from bot.conversation.messages import ButtonRow, Enlargement, Figure, Swatches
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.people.access import Sender
-from bot.people.history import INLINE_CHAT, Search, step
+from bot.people.history import INLINE_CHAT, Search
 from bot.people.rate_limit import RateLimit
 from bot.texts import say, wording
 from bot.texts.errors import explain
@@ -19,6 +19,7 @@ from core.gallery import Gallery, Picture, PictureGone
 from core.imaging.palette import Palette
 from core.index.features import View
 from core.palettes.phrases import read_size
+from lexicon.edits import step
 from lexicon.errors import Problem
 from lexicon.parse.filter_types import SameDay
 
@@ -109,7 +110,7 @@ class InlineSearch:
         found = searcher.search(search, caller.view, sender.id, count)
         search = replace(search, page=tuple(picture.hash for picture in found.pictures))
         token = self._services.history.add(search, sender.id, INLINE_CHAT)
-        title = wording.title(found, caller.language)
+        title = wording.title(found, caller.app.words.lexicon, caller.language)
         offers = [_for_picture(caller, token, title, each) for each in found.pictures[offset:]]
         if typed and not offset:
             offers[1:1] = [_for_palette(caller, title, searcher.page_palette(found, caller.view))]

@@ -19,7 +19,8 @@ from core.search import SearchResult
 MAX_SEEN = 50 * PAGE_SIZE
 MAX_PAGE_SIZE = 60
 """Telegram allows a post 100 buttons, and a message the credits of about this many pictures."""
-MAX_CREDITS_IN_CAPTION = 12
+MAX_CAPTION_LENGTH = 1024
+"""Telegram's limit. Credits that do not fit get a post of their own."""
 BRIEF_TERMS = 4
 """A search of this many terms is probably for a job, so its page offers to make a board."""
 
@@ -69,14 +70,14 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
     search = replace(search, token=turn.remember(search))
     on_sheet = () if apart else beside.palettes
     sheet = Sheet(
-        title=wording.title(found, turn.language),
+        title=wording.title(found, turn.app.words.lexicon, turn.language),
         subtitle=wording.tone(found.query, turn.language),
         pictures=found.pictures,
         palettes=on_sheet,
     )
     credits = _credits(turn, found)
-    in_caption = len(page) <= MAX_CREDITS_IN_CAPTION
     caption = _caption(turn, search, found, remark)
+    in_caption = len(f"{caption}\n\n{credits}") <= MAX_CAPTION_LENGTH
     post = Post(
         f"{caption}\n\n{credits}" if credits and in_caption else caption,
         sheet,
@@ -169,7 +170,7 @@ def _buttons(
     edits = (
         (found.query.terms, turn.button("search.edit", actions.ListTerms(token))),
         (
-            len(found.query.terms) >= BRIEF_TERMS,
+            sum(not term.optional for term in found.query.terms) >= BRIEF_TERMS,
             turn.button("board.make", actions.MakeBoard(token)),
         ),
         (any(search.pinned), turn.button("search.unpin", actions.Unpin(token))),

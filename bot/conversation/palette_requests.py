@@ -9,13 +9,14 @@ from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.messages import Reply
 from bot.conversation.turn import Turn
-from bot.people.history import Search, step
+from bot.people.history import Search
 from core.imaging.palette import packed, unpacked
 from core.palettes.compose import MIN_SIZE
 from core.palettes.editing import TONES, Draft, Edit
 from core.palettes.export import FORMATS
 from core.palettes.phrases import read_choice, read_edits, read_size
 from core.palettes.selection import Selection
+from lexicon.edits import step
 
 _BY_BUTTON: dict[actions.Recolouring, Edit] = {
     "warmer": Edit("warmth"),

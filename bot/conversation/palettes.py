@@ -59,7 +59,7 @@ def own_export_buttons(palette: Palette) -> ButtonRow:
 def for_page(turn: Turn, found: SearchResult) -> Selection:
     """The palette that goes with a page of results."""
     draft = Draft.of(turn.app.searcher.page_palette(found, turn.view), found.query)
-    return Selection((draft,), wording.headline(found.query, turn.language))
+    return Selection((draft,), wording.headline(found.query, turn.app.words.lexicon, turn.language))
 
 
 def is_new(turn: Turn, shown: Selection) -> bool:
@@ -111,7 +111,9 @@ def suggested(turn: Caller, search: Search, size: int | None = None, skip: int =
     """Several palettes for a search's words; none if they have run out."""
     query, size = query_of(turn, search), DESIGN_COLOURS if size is None else size
     palettes = turn.app.searcher.palettes(query, SEVERAL, size, skip)
-    name = wording.headline(query, turn.language) or wording.shortened(query.text, 60)
+    name = wording.headline(query, turn.app.words.lexicon, turn.language) or wording.shortened(
+        query.text, 60
+    )
     return Selection(tuple(Draft.of(each, query) for each in palettes), name, skip)
 
 

@@ -16,10 +16,10 @@ from bot.conversation import (
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.messages import Button, Post, Reply
 from bot.conversation.turn import Turn
-from bot.people.history import Search, step
+from bot.people.history import Search
 from bot.texts import say, wording
 from core.ranking.page import PAGE_SIZE
-from lexicon.edits import Change, edit_step
+from lexicon.edits import Change, edit_step, step
 from lexicon.query import Query, Term
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import language_of, length_of, normalise
@@ -71,7 +71,7 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
     if current is None:
         return search(turn, asked)
     if asked.dropped:
-        return _drop(turn, current, asked.dropped)
+        return _drop(turn, current, asked)
     filtered, words = filtering.applied(turn, current, asked.words)
     new = understood(turn, words)
     if not new.terms:
@@ -251,13 +251,14 @@ def _change_moods(turn: Turn, change: Change) -> Reply:
     return pages.show(turn, refined(current, *(edit_step(term, change) for term in wanted)))
 
 
-def _drop(turn: Turn, current: Search, words: str) -> Reply:
-    """Takes out the terms that the words name. What is no term is left out of the pictures."""
-    named = _named(turn, current, words)
-    if not named:
-        denial = say(language_of(words) or "en", "words.without", word=words)
-        return refine(turn, Arguments(words=denial))
-    return _show_edited(turn, refined(current, *(edit_step(term, "remove") for term in named)))
+def _drop(turn: Turn, current: Search, asked: Arguments) -> Reply:
+    """Takes out the terms or filters that are named. Anything else is left out of the pictures."""
+    if named := _named(turn, current, asked.dropped):
+        return _show_edited(turn, refined(current, *(edit_step(term, "remove") for term in named)))
+    if (filters := filtering.without(turn, current, asked)) != current.filters:
+        return _show_edited(turn, refined(replace(current, filters=filters)))
+    denial = say(language_of(asked.dropped) or "en", "words.without", word=asked.dropped)
+    return refine(turn, Arguments(words=denial))
 
 
 def _show_edited(turn: Turn, edited: Search) -> Reply:

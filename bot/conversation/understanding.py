@@ -35,9 +35,9 @@ def read(turn: Turn, text: str) -> Reading:
     """What typed words ask for."""
     screen = screens.screen_of(turn)
     reading = turn.services.intents.read(text, screen)
-    if reading.label in (Label.SEARCH, Label.REFINE) and (rest := _after_lead_in(turn, text)):
-        text, reading = rest, replace(reading, arguments=arguments(rest, reading.label))
-    reading = filtering.reread(turn, text, screen, reading)
+    text, reading = _without_lead_in(turn, text, screen, reading)
+    if not reading.arguments.dropped:
+        reading = filtering.reread(turn, text, screen, reading)
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
     if reading.label is Label.SEARCH and continues:
         return Reading(Label.REFINE, Arguments(words=text))
@@ -106,18 +106,24 @@ def answered(turn: Turn, action: actions.Meant) -> tuple[Turn, Reading]:
     return again, Reading(action.label, arguments(question.text, action.label))
 
 
-def _after_lead_in(turn: Turn, text: str) -> str:
-    """What follows an opening such as "ok, better." or 换个思路; empty if there is none."""
-    if not (parts := _LEAD_IN.fullmatch(text)):
-        return ""
+def _without_lead_in(turn: Turn, text: str, screen: Screen, whole: Reading) -> tuple[str, Reading]:
+    """The request after an opening such as "ok, better." or 换个思路, or else the whole message."""
+    intents, is_request = turn.services.intents, whole.label in (Label.SEARCH, Label.REFINE)
+    if not ((is_request or whole.name == "smalltalk") and (parts := _LEAD_IN.fullmatch(text))):
+        return text, whole
     lead, rest = parts.groups()
-    likelihoods = turn.services.intents.likelihoods(lead, Screen.RESULTS)
+    likelihoods = intents.likelihoods(lead, Screen.RESULTS)
     if sum(likelihoods.get(label, 0) for label in _ASIDES) < SURE_OF_AN_ASIDE:
-        return ""
+        return text, whole
+    if not is_request:
+        # Never a search, since what follows thanks is more often more thanks.
+        reading = intents.read(rest, screen)
+        return (rest, reading) if reading.name in ("refine", "more", "similar") else (text, whole)
     # "Gorgeous, golden light" opens with a wish, though alone that word would be praise.
-    if any(t.via in (Via.LEXICON, Via.COLOUR) for t in turn.app.words.read(lead).terms):
-        return ""
-    return rest
+    wishes = any(t.via in (Via.LEXICON, Via.COLOUR) for t in turn.app.words.read(lead).terms)
+    if wishes and whole.label is Label.SEARCH:
+        return text, whole
+    return rest, replace(whole, arguments=arguments(rest, whole.label))
 
 
 def _key(turn: Turn, text: str) -> int:

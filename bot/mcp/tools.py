@@ -224,7 +224,9 @@ class Tools:
         return self._contents(board_named(self._boards, name)).required()
 
     def _found(self, found: SearchResult) -> CallToolResult:
-        sheet = Sheet(title=wording.title(found, "en"), pictures=found.pictures)
+        sheet = Sheet(
+            title=wording.title(found, self._searcher.words.lexicon, "en"), pictures=found.pictures
+        )
         return self._result(records.results(found), sheet if found.pictures else None)
 
     def _shown(self, board: Board) -> CallToolResult:

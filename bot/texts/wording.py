@@ -1,7 +1,7 @@
 """Puts readings, reasons and credits into words, for the chat and the command line alike."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from core.search import SearchResult
 from core.store.credits import Credit
 from lexicon.inflection import respellings
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Mood
+from lexicon.parse import titles
 from lexicon.query import Denial, Language, Query, Term, Via
 from lexicon.script import language_of
+from lexicon.vocabulary import Lexicon
 
 SEPARATOR = " · "
 MAX_TERM_LENGTH = 32
-MAX_READING_LENGTH = 200
+MAX_READING_LENGTH = 260
+MAX_HEADLINE_LENGTH = 80
+MAX_ASIDES = 3
 _STRONG, _SLIGHT = 1.25, 0.75
 _CLEAR, _MARKED = 0.95, 1.45
 _NERVOUSNESS = DIMENSIONS.index("nervousness")
@@ -50,14 +54,15 @@ def listed(items: Iterable[str], language: Language) -> str:
 
 
 def term_name(term: Term) -> str:
-    """The word as it was typed, but "warm" for "warmer", and a typo corrected."""
+    """The word as it was typed, but "warm" for "warmer", a typo corrected, a sentence's mood."""
     inflected = (
         term.via is Via.LEXICON
         and term.text.isascii()
         and term.match.isascii()
         and term.match not in respellings(term.text.lower())
     )
-    name = term.match if inflected or term.via is Via.SPELLING else term.text
+    is_sentence = term.via is Via.SIMILAR and term.text.startswith("“")
+    name = term.match if inflected or is_sentence or term.via is Via.SPELLING else term.text
     return shortened(name, MAX_TERM_LENGTH)
 
 
@@ -66,9 +71,10 @@ def graded_name(term: Term, language: Language) -> str:
     return _with_degree(term, term_name(term), language)
 
 
-def headline(query: Query, language: Language) -> str:
-    names = (graded_name(term, language) for term in query.terms)
-    return shortened(SEPARATOR.join(names), MAX_READING_LENGTH)
+def headline(query: Query, lexicon: Lexicon, language: Language) -> str:
+    """A short phrase for what is wanted or, if nothing is, the terms."""
+    names = SEPARATOR.join(graded_name(term, language) for term in query.terms)
+    return shortened(titles.title(query, lexicon, language) or names, MAX_HEADLINE_LENGTH)
 
 
 def term_reading(term: Term, language: Language) -> str:
@@ -78,10 +84,25 @@ def term_reading(term: Term, language: Language) -> str:
 
 def reading(query: Query, language: Language) -> str:
     """How the words were understood, with every substitution shown."""
-    terms = SEPARATOR.join(term_reading(term, language) for term in query.terms)
+    terms = _terms_line(query, language, term_reading)
+    if len(terms) > MAX_READING_LENGTH:
+        terms = _terms_line(query, language, graded_name)
     line = say(language, "words.reading", terms=shortened(terms, MAX_READING_LENGTH))
     found = tone(query, language)
     return f"{line} — {found}" if found else line
+
+
+def left_aside(query: Query, language: Language) -> list[str]:
+    """Lines on the words that did not count, if there are any."""
+    lines = []
+    if query.ignored:
+        quoted = [f"“{shortened(text, MAX_TERM_LENGTH)}”" for text in query.ignored[:MAX_ASIDES]]
+        further = len(query.ignored) - len(quoted)
+        key = "words.left_aside_more" if further else "words.left_aside"
+        lines.append(say(language, key, words=listed(quoted, language), count=further))
+    if unknown := [term_name(term) for term in query.terms if term.untranslated]:
+        lines.append(say(language, "words.unknown", words=listed(unknown[:MAX_ASIDES], language)))
+    return lines
 
 
 def tone(query: Query, language: Language) -> str:
@@ -115,11 +136,15 @@ def axes(language: Language) -> list[tuple[str, str, str]]:
     ]
 
 
-def title(found: SearchResult, language: Language) -> str:
+def title(found: SearchResult, lexicon: Lexicon, language: Language) -> str:
     """The heading of a page of results."""
     alike = say(language, "search.alike_title") if found.aspects else ""
     alike = say(language, "palette.pictures_title") if found.colours else alike
-    parts = alike, headline(found.query, language), describe_filters(found.filters, language)
+    parts = (
+        alike,
+        headline(found.query, lexicon, language),
+        describe_filters(found.filters, language),
+    )
     return SEPARATOR.join(filter(None, parts)) or say(language, "filter.everything")
 
 
@@ -135,6 +160,7 @@ def about_page(found: SearchResult, language: Language) -> list[str]:
         lines.append(say(language, "palette.searched_by", codes=codes))
     if found.query.terms:
         lines.append(reading(found.query, language))
+    lines += left_aside(found.query, language)
     lines += about_filters(found, language)
     if found.subjects_ignored:
         lines.append(say(language, "search.subjects_ignored"))
@@ -183,8 +209,28 @@ def licence_terms(licence: str, language: Language) -> str:
     return " ".join(say(language, key) for key in keys)
 
 
+def _terms_line(query: Query, language: Language, name: Callable[[Term, Language], str]) -> str:
+    """The terms that a picture must meet, each with the hints that it brought, then other hints."""
+
+    def hints(origin: str) -> str:
+        terms = (term for term in query.terms if term.optional and term.origin == origin)
+        return listed((graded_name(term, language) for term in terms), language)
+
+    parts = [
+        say(language, "words.with_hints", word=graded_name(term, language), hints=own)
+        if (own := hints(term.match))
+        else name(term, language)
+        for term in query.terms
+        if not term.optional
+    ]
+    if others := hints(""):
+        parts.append(say(language, "words.hints", hints=others))
+    return SEPARATOR.join(parts)
+
+
 def _explained(term: Term, language: Language) -> str:
     text = shortened(term.text, MAX_TERM_LENGTH)
+    text += "”" * (text.count("“") > text.count("”"))
     translated = term.via is Via.LEXICON and language_of(term.match) != language_of(text)
     if term.via is Via.LEXICON and not translated:
         return term_name(term) if text.isascii() else shortened(term.match, MAX_TERM_LENGTH)

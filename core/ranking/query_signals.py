@@ -12,7 +12,7 @@ from core.analysis.pictures import Pictures
 from core.index.features import View
 from core.models.directions import Directions, shipped_table, unit
 from core.ranking.colours import colour_signal, tone_score
-from core.ranking.signal import Reason, Signal
+from core.ranking.signal import NOTABLE, Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
 from lexicon.query import Query, Term, Via
 from lexicon.vocabulary import Lexicon
@@ -32,6 +32,17 @@ AFFINITY_SPREAD = 0.25
 SIMILARITY_WEIGHT = 0.12
 COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
 SUBJECT_WEIGHT = 2.5
+SUBJECT_FIRST, SUBJECT_ALONE = 6.0, 0.1
+"""What showing a subject is worth beside a mood or colour, and without one.
+
+Set on OASIS's themes with a mood before them; from about 8 up, "calm sea" finds stormy ones.
+"""
+LIKELY_SHOWN, DOUBT = 0.055, 0.012
+SURELY_SHOWN = 0.105
+"""The presence from which a picture is said to show a subject.
+
+Of 272 pairs of a gallery picture and a subject, model-labelled, 98% of those above it were true.
+"""
 HINT_WEIGHT = 0.15
 """Of an optional term. Set on the situations benchmark, and on verse by eye."""
 TYPICAL_COLOURS, COLOUR_ENGINE_TYPICAL_COLOURS, VERSE_SCENE = 0.4, 1.5, 0.8
@@ -78,7 +89,9 @@ class QuerySignals:
             weight = (
                 SIMILARITY_WEIGHT if view.pictures.embedded else COLOUR_ENGINE_SIMILARITY_WEIGHT
             )
-            signals.append(_modality_signal(query.mood, weight * float(query.emphasis.max()), view))
+            modality = _modality_signal(query.mood, weight * float(query.emphasis.max()), view)
+            # Whoever asks for cats does not care that a rock feels like one.
+            signals.append(replace(modality, explains=any(term.senses for term in query.terms)))
         return signals
 
     def _seen(self, query: Query, view: View) -> list[Signal]:
@@ -91,15 +104,7 @@ class QuerySignals:
                 presence = _presence_signal(term, self._directions.of_presence(term.match))
                 signals.append(apply_negation(presence, term))
             elif term.via is Via.SUBJECT:
-                names = list(dict.fromkeys([term.match, _described(term, query, lexicon)]))
-                bare, direction = self._directions.of_subjects(names)[[0, -1]]
-                if term.reference and not term.reference.is_thing:
-                    # Few libraries hold the thing itself, so its look counts as much as its name.
-                    cues = self._directions.of_subjects([term.reference.cues])[0]
-                    bare, direction = unit(bare + cues), unit(direction + cues)
-                signals.append(
-                    apply_negation(_subject_signal(term, direction, bare, library), term)
-                )
+                signals += self._of_subject(term, query, library)
             elif term.senses:
                 direction = self._directions.of_senses(term.senses, lexicon)
                 seen = _word_signal(Reason("word", term), direction, library)
@@ -110,6 +115,24 @@ class QuerySignals:
             direction = shipped_table().of_mood(np.mean(denied, axis=0))
             signals.append(_word_signal(Reason("mood"), direction, library))
         return signals
+
+    def _of_subject(self, term: Term, query: Query, library: Pictures) -> list[Signal]:
+        """Returns how well a picture suits a wanted subject, and whether it shows it."""
+        names = list(dict.fromkeys([term.match, _described(term, query, self._words.lexicon)]))
+        bare, direction = self._directions.of_subjects(names)[[0, -1]]
+        if term.reference and not term.reference.is_thing:
+            # Few libraries hold the thing itself, so its look counts as much as its name.
+            cues = self._directions.of_subjects([term.reference.cues])[0]
+            look = _subject_signal(term, unit(direction + cues), unit(bare + cues), library)
+            return [apply_negation(replace(look, reason=Reason("look", term)), term)]
+        fit = apply_negation(_subject_signal(term, direction, bare, library), term)
+        if term.optional:
+            return [replace(fit, explains=False)]
+        wanted = [each.via for each in query.terms if each.weight > 0 and not each.optional]
+        contested = set(wanted) != {Via.SUBJECT}
+        weight = SUBJECT_FIRST / wanted.count(Via.SUBJECT) if contested else SUBJECT_ALONE
+        shown = _shown_signal(term, self._directions.of_presence(term.match))
+        return [replace(fit, explains=False), replace(shown, weight=weight * term.weight)]
 
     def _typical(self, term: Term, view: View) -> list[Signal]:
         """Returns a reference's hints: its colours, and the scene of a verse or a saying."""
@@ -241,6 +264,17 @@ def _presence_signal(term: Term, direction: Floats) -> Signal:
         Reason("subject", term),
         lambda pictures: pictures.vectors @ line + SUSPICION,
         direction=line,
+    )
+
+
+def _shown_signal(term: Term, direction: Floats) -> Signal:
+    """Scores from 0 to 1 whether the subject is there, and leaves the rest to the mood."""
+    return Signal(
+        Reason("subject", term),
+        lambda pictures: 1 / (1 + np.exp((LIKELY_SHOWN - pictures.vectors @ direction) / DOUBT)),
+        # A quarter of the slope at its steepest, since it soon levels off.
+        direction=direction / np.float32(16 * DOUBT),
+        evidence=lambda pictures: pictures.vectors @ direction * np.float32(NOTABLE / SURELY_SHOWN),
     )
 
 

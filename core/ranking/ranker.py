@@ -11,7 +11,7 @@ from core.index.selection import Selection
 from core.ranking import shortlist
 from core.ranking.likeness.matcher import Likeness
 from core.ranking.page import Page, Result, distinct, largest_copies
-from core.ranking.signal import Reason, Signal, SignalSource
+from core.ranking.signal import NOTABLE, Reason, Signal, SignalSource
 from core.store.library import Library
 from lexicon.mood import Floats
 from lexicon.query import Query, Via
@@ -24,7 +24,6 @@ GOOD_MATCH = 1.8
 SMALL_LIBRARY = 50
 CHANCE_PER_DECADE = 0.25
 """Ten times the pictures hold a better match by luck alone."""
-NOTABLE = 1.0
 MAX_REASONS = 3
 PASSES = (Reason("filter"),)
 """The reason for a picture that was found by filters alone."""
@@ -68,7 +67,9 @@ class Blend:
         """For one picture: the signals that speak for it, most telling first."""
         order = np.argsort(-evidence * self.weights)
         found = (
-            self.signals[i].reason for i in order if evidence[i] > NOTABLE and self.weights[i] > 0
+            self.signals[i].reason
+            for i in order
+            if evidence[i] > NOTABLE and self.weights[i] > 0 and self.signals[i].explains
         )
         return tuple(dict.fromkeys(found))[:MAX_REASONS]
 
@@ -179,7 +180,8 @@ class Ranker:
             for row, id in enumerate(pictures.ids.tolist())
         )
         subjects_ignored = not self._has_vision_model and any(
-            term.via is Via.SUBJECT for term in query.terms
+            term.via is Via.SUBJECT and not (term.optional or term.reference)
+            for term in query.terms
         )
         weak = blend.is_weak(evidence, int(np.count_nonzero(selection.passing)))
         return Page(results, weak, len(rows) > count, subjects_ignored, set_aside)

@@ -9,13 +9,25 @@ from core.index.features import View
 from lexicon.mood import Floats
 from lexicon.query import Query, Term
 
+NOTABLE = 1.0
+"""The evidence above which a signal is given as a reason."""
+
 
 @dataclass(frozen=True)
 class Reason:
     """What a signal stands for, to tell people why a picture was found."""
 
     kind: Literal[
-        "word", "subject", "colour", "palette", "mood", "likeness", "votes", "ratings", "filter"
+        "word",
+        "subject",
+        "look",
+        "colour",
+        "palette",
+        "mood",
+        "likeness",
+        "votes",
+        "ratings",
+        "filter",
     ]
     term: Term | None = None
 
@@ -40,6 +52,8 @@ class Signal:
     rough: Callable[[Pictures], Floats] | None = None
     evidence: Callable[[Pictures], Floats] | None = None
     """For judging whether a match is good, where `score` leans on the rest of the library."""
+    explains: bool = True
+    """False if it ranks well, but is too often wrong to be given as a reason."""
 
 
 class SignalSource(Protocol):

@@ -20,6 +20,9 @@ _CLAUSE_END = re.compile(
     r"|(?<!不)(?=但|而不是|而是|所以)",
     re.IGNORECASE,
 )
+_LINE_START = r"(?:^|(?<=[\n;])) ?"
+_NUMBERED = re.compile(rf"{_LINE_START}\d{{1,2}}[.)、] ?(?!\d)")
+_BARE_HEADING = re.compile(rf"{_LINE_START}(\w[\w ']{{0,24}})(?=[\n;] ?[-•*] )")
 _TURN = re.compile(r"(?:but|so|instead|yet)\b|但|不过|可是|所以|而是", re.IGNORECASE)
 _JOINING = (Role.AND, Role.OR, Role.LINK)
 _ADJECTIVES = {Role.MOOD, Role.COLOUR}
@@ -42,7 +45,7 @@ def split_clauses(text: str, tokeniser: Tokeniser) -> list[Clause]:
     """Cuts at punctuation and conjunctions, keeping a list with the words that lead into it."""
     clauses: list[Clause] = []
     under_heading = False
-    for sentence in _SENTENCE_END.split(tidy(text)):
+    for sentence in _SENTENCE_END.split(_with_plain_lists(tidy(text))):
         parts = list(_parts(sentence, tokeniser))
         bulleted = sentence.lstrip().startswith(("-", "•", "*"))
         under_heading = bool(clauses) and (
@@ -60,6 +63,11 @@ def split_clauses(text: str, tokeniser: Tokeniser) -> list[Clause]:
             else:
                 clauses.append(Clause(written, tokens, follows and not _TURN.match(written)))
     return clauses
+
+
+def _with_plain_lists(text: str) -> str:
+    """Gives numbered items bullets, and a list's heading its colon."""
+    return _BARE_HEADING.sub(r"\1:", _NUMBERED.sub("- ", text))
 
 
 def _parts(sentence: str, tokeniser: Tokeniser) -> Iterator[tuple[str, tuple[Token, ...]]]:

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.texts.wording import headline
-from lexicon.composition import MAX_CONSTRAINTS, MAX_TERMS, refine, removal
+from bot.texts.wording import graded_name
+from lexicon.composition import MAX_CONSTRAINTS, MAX_TERMS, refine
+from lexicon.edits import edit_step, read_steps, step
 from lexicon.entries import Entry
 from lexicon.errors import MoodlensError
 from lexicon.grammar import MARKERS
@@ -175,7 +176,7 @@ def test_gibberish_and_bare_purposes_give_nothing(reader, text):
     ],
 )
 def test_a_negation_is_shown_as_it_was_meant(reader, text, shown):
-    assert headline(reader.read(text), "zh") == shown
+    assert " · ".join(graded_name(term, "zh") for term in reader.read(text).terms) == shown
 
 
 def test_an_excluder_that_is_also_a_feeling_counts_as_one_when_alone(reader):
@@ -281,8 +282,8 @@ def test_new_searches(reader, text):
 
 def follow(reader, first, *steps):
     query = reader.read(first)
-    for step in steps:
-        query = refine(query, reader.read(step))
+    for text in steps:
+        query = refine(query, reader.read(text))
     return query
 
 
@@ -350,7 +351,9 @@ def test_any_term_can_be_removed(reader, text):
     query = reader.read(text)
     for term in query.terms:
         left = [t.match for t in query.terms if term.match not in (t.match, t.origin)]
-        assert [t.match for t in follow(reader, text, removal(term)).terms] == left
+        assert [
+            t.match for t in read_steps(reader.read, [text, edit_step(term, "remove")]).terms
+        ] == left
 
 
 @pytest.mark.parametrize(
@@ -396,3 +399,19 @@ def test_known_words_load_no_dictionary():
         "assert not {'jieba', 'spellchecker', 'rapidfuzz'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("Dental clinic, May\nMood:\n- calm\n- fresh\nAvoid\n- red\n- people", [1, 1, -1, -1]),
+        (
+            "项目：茶叶包装，下周交\n想要：\n1. 安静\n2. 温暖\n不要：\n1. 红色\n2. 人物",
+            [1, 1, -1, -1],
+        ),
+    ],
+)
+def test_the_lists_of_a_brief_survive_being_stored(reader, text, weights):
+    assert "\n" not in step(text)
+    for form in (text, step(text)):
+        assert [term.weight for term in reader.read(form).terms][-4:] == weights

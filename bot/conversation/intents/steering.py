@@ -48,7 +48,7 @@ _DROPPINGS = [
         r"(?:drop|remove|delete|lose|scrap|ditch|ignore|forget(?: about)?|never mind"
         r"|take (?:out|away)|get rid of|without(?= the word))"
         r"(?: the)?(?: word| ones with)? (?P<old>[^,]+?)"
-        r"(?: part| bit| word)?",
+        r"(?: part| bit| word| filter)?",
         r"(?:take|leave) (?:the )?(?P<old>[^,]+?) out",
         r"(?:去掉|删掉|删除|去除|拿掉|忽略|不用)(?P<old>[^,]+?)(?:这个(?:词|条件))?了?",
         r"能?[把将]?(?P<old>[^,]+?)(?:这个(?:词|条件))?(?:能|可以)?(?:去掉|删掉|拿掉|删了)",

@@ -1,5 +1,6 @@
 """Whole conversations in people's own words, and what is on screen while they are said."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -349,3 +350,50 @@ def test_numbers_and_more_mean_the_palettes_on_screen(owner):
     assert owner.say("3").palettes == [several.palettes[2]]
     further = owner.say("more")
     assert not further.pictures and not set(further.palettes) & set(several.palettes)
+
+
+BRIEF = """Book cover for a thriller, due on Friday. A girl goes missing from a happy little town.
+We want
+- ominous
+- cold
+No people, please."""
+
+
+def test_a_brief_shows_what_was_used_and_what_was_left_aside(owner):
+    reply = owner.say(BRIEF)
+    read_as, aside, *_ = text_of(reply).splitlines()
+    assert reply.intent == "search" and "ominous · cold" in read_as and "no people" in read_as
+    assert "happy" not in read_as and aside.startswith("Left aside: “")
+    assert any("happy" in clause for clause in reply.query.ignored)
+    assert reply.posts[0].figure.title.startswith("Ominous")
+    shorter = owner.press(owner.press(reply, "Edit words"), "✕ cold")
+    assert "cold" not in terms(shorter) and shorter.query.ignored == reply.query.ignored
+
+
+def test_a_name_shows_its_hints_and_takes_them_along_when_it_goes(owner):
+    reply = owner.say("quiet Monet")
+    assert re.match(r"Read as: quiet · Monet \(\w+, \w+", text_of(reply))
+    assert terms(owner.say("drop Monet")) == {"quiet": 1}
+
+
+def test_a_word_that_is_not_known_is_named(seeing):
+    assert "鑫淼" in text_of(seeing.say("宁静的鑫淼")).splitlines()[1]
+
+
+def test_dropping_takes_a_filter_off_or_leaves_a_kind_out(seeing):
+    assert seeing.say("calm, horizontal").filters
+    assert not seeing.say("remove the horizontal filter").filters
+    reply = seeing.say("drop the screenshots")
+    assert terms(reply) == {"calm": 1} and [each.negated for each in reply.filters] == [True]
+
+
+def test_only_pictures_of_a_subject_are_said_to_show_it_and_they_come_first(seeing):
+    def claims(text):
+        pictures = seeing.say(text).pictures
+        return [any(reason.kind == "subject" for reason in each.reasons) for each in pictures]
+
+    assert not any(claims("/mood cats") + claims("/mood lonely lighthouse keeper"))
+    moons = opened(seeing.say("/mood moon"))[: sum(claims("/mood moon"))]
+    assert moons and opened(seeing.say("/mood cheerful moon"))[0] in opened(
+        seeing.say("/mood moon")
+    )
