@@ -83,19 +83,6 @@ def applied(turn: Turn, search: Search, text: str) -> tuple[Search, str]:
     return replace(search, filters=found.applied_to(search.filters)), found.rest
 
 
-def without(turn: Turn, search: Search, asked: Arguments) -> tuple[Filter, ...]:
-    """The search's filters, less those that "drop 2019" or "remove the date filter" names."""
-    facts = turn.app.searcher.facts
-    named = facts.extract(asked.dropped, turn.view).filters
-    facets = facts.extract(asked.words, turn.view, search.filters).removed
-    gone = {replace(each, phrase="") for each in named}
-    return tuple(
-        each
-        for each in search.filters
-        if each.facet not in facets and replace(each, phrase="") not in gone
-    )
-
-
 def buttons(turn: Turn, token: str, found: SearchResult) -> tuple[ButtonRow, ...]:
     """A button to remove each filter, and one to bring back what was set aside."""
     row = [

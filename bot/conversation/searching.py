@@ -255,8 +255,9 @@ def _drop(turn: Turn, current: Search, asked: Arguments) -> Reply:
     """Takes out the terms or filters that are named. Anything else is left out of the pictures."""
     if named := _named(turn, current, asked.dropped):
         return _show_edited(turn, refined(current, *(edit_step(term, "remove") for term in named)))
-    if (filters := filtering.without(turn, current, asked)) != current.filters:
-        return _show_edited(turn, refined(replace(current, filters=filters)))
+    lifted, _ = filtering.applied(turn, current, asked.words)
+    if set(lifted.filters) < set(current.filters):
+        return _show_edited(turn, refined(lifted))
     denial = say(language_of(asked.dropped) or "en", "words.without", word=asked.dropped)
     return refine(turn, Arguments(words=denial))
 

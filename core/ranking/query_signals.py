@@ -1,5 +1,6 @@
 """The signals that come from a query's own words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
@@ -60,6 +61,8 @@ SUBJECT_PULL = 0.2
 PULLED_SPREAD = 1.2
 LIBRARY_FOCUS = 2.0
 FULL_PULL_PICTURES = 200
+_EXPRESSIVE = re.compile(r"\b(?:face|expression|look|gaze|eye|smile|pose|posture|gesture)s?$")
+"""Subjects that carry the mood themselves: in "a sad face", any other face is no answer."""
 
 
 class HasLexicon(Protocol):
@@ -129,7 +132,7 @@ class QuerySignals:
         if term.optional:
             return [replace(fit, explains=False)]
         wanted = [each.via for each in query.terms if each.weight > 0 and not each.optional]
-        contested = set(wanted) != {Via.SUBJECT}
+        contested = set(wanted) != {Via.SUBJECT} and not _EXPRESSIVE.search(term.match)
         weight = SUBJECT_FIRST / wanted.count(Via.SUBJECT) if contested else SUBJECT_ALONE
         shown = _shown_signal(term, self._directions.of_presence(term.match))
         return [replace(fit, explains=False), replace(shown, weight=weight * term.weight)]

@@ -99,7 +99,7 @@ def test_what_the_manual_shows(reader, label):
         ("warmer", Screen.CAPTION, Label.SIMILAR),
         ("warmer", Screen.GROUP, Label.REFINE),
         ("3", Screen.PALETTE, Label.PALETTE_CHOOSE),
-        ("more", Screen.PALETTE, Label.MORE),
+        ("more", Screen.PALETTE, Label.PALETTE_MORE),
         ("keep the green", Screen.PALETTE, Label.PALETTE_LOCK),
         ("swap the third", Screen.PALETTE, Label.PALETTE_SWAP),
         ("swap the third", Screen.RESULTS, Label.REPLACE),
