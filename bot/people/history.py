@@ -66,11 +66,6 @@ class Question:
     """The data of the buttons on the post that it replied to."""
 
 
-def step(text: str) -> str:
-    """Puts a text on one line, since lines part the steps of a stored search."""
-    return " ".join(text.split())
-
-
 class History:
     """Stores searches under tokens, and knows each person's current one in each chat."""
 
