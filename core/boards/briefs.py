@@ -9,12 +9,14 @@ from core.boards.store import Boards
 from core.index.features import View
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.errors import Problem
+from lexicon.parse.filter_types import Filter, Ratio, Shape
 
 BOARD_SIZE = 12
 MAX_CHOSEN = 60
 _LONGEST_NAME = 64
 """What fits on two lines of a PDF's first page."""
-_SHORT_BRIEF = 24
+_SHORT_SENTENCE = 32
+"""Bytes: about five words in either language."""
 _LEAD_IN = re.compile(
     r"^(?:(?:hi|hello|hey)[,!] )?(?:(?:(?:the|my|our) )?(?:client|project|brief|job)(?: is|:) "
     r"|(?:i|we)(?: need| want|'m doing|'re doing) |this is for |it's for )(?:an? )?"
@@ -23,7 +25,10 @@ _LEAD_IN = re.compile(
 )
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$|[^\x00-\x7f])|[。，；：！？\n]")
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？\n]")
-_HEADING = re.compile(r"(?:^|(?<=[.;:!?] )|(?<=[。；：！？\n]))(\w{1,12}(?: \w{1,12})?)(?:: |：)")
+_HEADING = re.compile(
+    r"(?:^|(?<=[.;:!?] )|(?<=[。；：！？\n])|(?<=[^ -~][;:!?]))"
+    r"(\w{1,12}(?: \w{1,12})?)(?:: |：|(?<![ -~]):)"
+)
 _NUMBERED = re.compile(r"\d$|^第|\b[IV]+$")
 
 
@@ -39,6 +44,7 @@ def make_board(
     """Stores a new board, and returns it with the search behind each of its sections."""
     if not 0 < count <= (limit := min(MAX_CHOSEN, boards.limits.pictures)):
         raise Problem("too_many_at_once", limit=limit)
+    request = _with_enough(searcher, request, view, person, count)
     first, *later = request.steps or ("",)
     parts = [
         (heading, replace(request, steps=(words, *later)))
@@ -64,10 +70,29 @@ def make_board(
     return boards.create(filled), results
 
 
+def _with_enough(
+    searcher: Searcher, request: SearchRequest, view: View, person: int, count: int
+) -> SearchRequest:
+    """Widens "3:4" to "vertical" if few pictures have that ratio. They can be cropped."""
+    if not any(isinstance(each, Ratio) for each in request.filters):
+        return request
+    if searcher.search(replace(request, seen=()), view, person, 2 * count).has_more:
+        return request
+
+    def widened(each: Filter) -> Filter:
+        if not isinstance(each, Ratio) or each.negated:
+            return each
+        shapes = (Shape(name=name, phrase=name) for name in ("vertical", "wide", "square"))
+        return next(shape for shape in shapes if shape.fits(each.across, each.down))
+
+    return replace(request, filters=tuple(map(widened, request.filters)))
+
+
 def name_for(brief: str) -> str:
-    """A short brief itself; of a longer one the first clause, which usually names the job."""
-    line = _LEAD_IN.sub("", brief.strip()).partition("\n")[0]
-    clause = one_line(line if len(line) <= _SHORT_BRIEF else _CLAUSE_END.split(line, maxsplit=1)[0])
+    """A brief's first sentence if that is short, or else its first clause."""
+    line = _SENTENCE_END.split(_LEAD_IN.sub("", brief.strip()), maxsplit=1)[0]
+    is_short = len(line.encode()) <= _SHORT_SENTENCE
+    clause = one_line(line if is_short else _CLAUSE_END.split(line, maxsplit=1)[0])
     if len(clause) > _LONGEST_NAME:
         clause = re.sub(r" \S*$", "", clause[:_LONGEST_NAME])
     return clause[:1].upper() + clause[1:]

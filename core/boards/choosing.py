@@ -8,16 +8,18 @@ import numpy as np
 
 from core.analysis.pictures import Pictures
 from core.boards.contents import Contents
+from core.imaging.palette import Palette
 from core.index.features import View
+from core.palettes.signal import palette_signal
 from core.ranking.page import PAGE_SIZE
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.mood import Floats
-from lexicon.parse.filter_types import SameDay
 
 # Chosen by eye on the gallery. `benchmarks.boards` measures what they gain and cost.
 CANDIDATES_A_PLACE = 4
 COHERENCE = 0.8
 VARIETY = 0.6
+IN_PALETTE = 0.8
 _REPEATS_ABOVE = 1.0
 """Standard deviations of likeness among the candidates. Below it, two pictures are just related."""
 
@@ -27,15 +29,14 @@ def for_brief(
 ) -> SearchResult:
     """The pictures for a new board, the best match first."""
     found = searcher.search(request, view, person, CANDIDATES_A_PLACE * count)
-    return _narrowed(found, view, view.pictures[:0], count)
+    # Pictures in the colours that the words call for hold together with the board's palette too.
+    palettes = [] if request.has_examples else searcher.palettes(found.query, 1)
+    return _narrowed(found, view, view.pictures[:0], count, *palettes)
 
 
 def request_for(contents: Contents) -> SearchRequest:
     """The search that a board stands for: its brief, and pictures like its own."""
-    request = SearchRequest(liked=contents.examples)
-    for line in contents.board.brief.splitlines():
-        request = contents.searcher.worded(request, line, contents.view)
-    return replace(request, filters=tuple(f for f in request.filters if not isinstance(f, SameDay)))
+    return replace(contents.brief, liked=contents.examples)
 
 
 def for_board(
@@ -67,13 +68,17 @@ def tones(pictures: Pictures) -> Floats:
     return np.asarray(weighted.sum(axis=1))
 
 
-def _narrowed(found: SearchResult, view: View, held: Pictures, count: int) -> SearchResult:
+def _narrowed(
+    found: SearchResult, view: View, held: Pictures, count: int, palette: Palette = ()
+) -> SearchResult:
     """Maximal marginal relevance, with a pull towards the tone of what is chosen so far."""
     if len(found.pictures) <= count:
         return found
     candidates = view.pictures[[picture.id for picture in found.pictures]]
     everything, size = Pictures.joined([candidates, held]), len(candidates)
     relevance = _standardised(np.array([each.score for each in found.pictures], np.float32))
+    if palette:
+        relevance += IN_PALETTE * _standardised(palette_signal(palette).score(candidates))
     tone, moods = tones(everything), everything.moods
     repeats = _repeats(everything, size)
     taken = list(range(size, len(everything)))

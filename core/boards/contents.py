@@ -1,6 +1,6 @@
 """What one person may see of a board now, with the palette and mood of those pictures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 
@@ -10,6 +10,7 @@ from core.imaging.palette import Palette
 from core.index.features import View
 from core.search import MOOD_WORDS, Searcher, SearchRequest, SearchResult
 from lexicon.errors import Problem
+from lexicon.parse.filter_types import SameDay
 from lexicon.query import Language, Query
 
 MAX_EXAMPLES = 10
@@ -65,7 +66,7 @@ class Contents:
             self.searcher.words.lexicon,
             self.view.pictures[list(self._ids.values())],
         )
-        terms = sorted(self._brief.terms, key=lambda term: -term.weight)
+        terms = sorted(self._query.terms, key=lambda term: -term.weight)
         asked = [
             lexicon.name(t.senses[0].word, language) for t in terms if t.senses and t.weight > 0
         ]
@@ -73,18 +74,28 @@ class Contents:
         return list(dict.fromkeys(asked[: MOOD_WORDS - 1] + felt))[:MOOD_WORDS]
 
     @cached_property
-    def _brief(self) -> Query:
-        return self.searcher.read(SearchRequest(tuple(self.board.brief.splitlines())))
+    def brief(self) -> SearchRequest:
+        """The words and filters that the board was made from."""
+        request = SearchRequest()
+        for line in self.board.brief.splitlines():
+            request = self.searcher.worded(request, line, self.view)
+        return replace(
+            request, filters=tuple(f for f in request.filters if not isinstance(f, SameDay))
+        )
+
+    @cached_property
+    def _query(self) -> Query:
+        return self.searcher.read(self.brief)
 
     @cached_property
     def palette(self) -> Palette:
         """The pictures' colours or, with a brief, those for it that the pictures bear out."""
         # By hash, so that moving a picture does not change the palette.
         sample = sorted(self._ids)[:_PALETTE_SAMPLE]
-        if sample and self._brief.terms:
+        if sample and self._query.terms:
             pictures = self.gallery.pictures(map(self._ids.__getitem__, sample), self.view)
             found = SearchResult(
-                self._brief, pictures, has_more=False, weak=False, subjects_ignored=False
+                self._query, pictures, has_more=False, weak=False, subjects_ignored=False
             )
             if palette := self.searcher.page_palette(found):
                 return palette

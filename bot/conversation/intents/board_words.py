@@ -5,7 +5,7 @@ They go into exports, so they keep their case, script and punctuation.
 
 import re
 
-from bot.conversation.intents.labels import Label
+from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.pointing import NUMBER, PICTURE, mentions, whole
 from lexicon.script import normalise
 
@@ -88,6 +88,16 @@ _AROUND_TOPIC = re.compile(
     rf"(?:主题)?的?"
     rf"(?:(?:[做出搭建整]|生成|整理|需要)成?一?[个套份版]?(?:完整的)?)? ?{_BOARD}[吧吗]?"
 )
+_CALLING = re.compile(r"(?:call|name|title|rename) it |(?:改名|重命名|命名)[为成叫]")
+_OPENINGS = {
+    Label.BOARD_RENAME: rf"(?:rename|call|name) (?:the|this|my) {_BOARD} |把?{_BOARD}改名[为成叫]",
+    Label.BOARD_NOTE: rf"(?:add a )?note (?:on|for|to) {NUMBER}:|给?第{NUMBER}张加?备注:",
+    Label.BOARD_SWITCH: rf"(?:(?:start|make|create) a )?(?:new )?{_BOARD} (?:called|named) [^,.]+$",
+    Label.BOARD_MAKE: (
+        rf"(?:please )?(?:make|build|create)(?: me| us)? a {_BOARD} (?:for|about)\b"
+        rf"|(?:帮我|给我)?做一?个{_BOARD}[,:]"
+    ),
+}
 _IN_HAND = re.compile(r"(?:this|these|that|it)(?: search| results| pictures)?|这些|这[次个]搜索")
 _ARTICLE = re.compile(r"(?:an?|my|our) (?!little|bit|touch)")
 
@@ -99,6 +109,17 @@ _NEW = re.compile(whole("new|start|create|make|fresh|empty|separate|another") + 
 _NOTE = re.compile(whole("notes?|captions?|comments?") + "|备注|批注|笔记")
 _HEADING = re.compile(whole("sections?|headings?") + "|分区|分组")
 _TAKING_AWAY = re.compile(whole("remove|delete|clear|drop|erase|out of") + "|删|去掉|清|移出|取消")
+
+
+def stated(text: str, screen: Screen) -> Label | None:
+    """The label of a message that opens with a set phrase.
+
+    The classifier reads a whole message, so a long name, note or brief can outvote the request.
+    """
+    plain = normalise(text).strip()
+    if screen is Screen.BOARD and _CALLING.match(plain):
+        return Label.BOARD_RENAME
+    return next((label for label, opening in _OPENINGS.items() if re.match(opening, plain)), None)
 
 
 def on_board(text: str, label: Label) -> Label:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from bot.conversation.intents.arguments import Arguments, arguments
+from bot.conversation.intents.board_words import stated
 from bot.conversation.intents.classifier import Classifier, shipped
 from bot.conversation.intents.labels import Label, Screen, label_of, odds_of
 from lexicon.meanings import Encode
@@ -37,6 +38,8 @@ class IntentReader:
         self._classifier = classifier
 
     def read(self, text: str, screen: Screen) -> Reading:
+        if screen is not Screen.CAPTION and (label := stated(text, screen)):
+            return Reading(label, arguments(text, label))
         likelihoods = self.likelihoods(text, screen)
         best, second, third = [*likelihoods, Label.SEARCH, Label.SEARCH][:3]
         needed = SURE_TO_DISCARD if best in DISCARDING else SURE

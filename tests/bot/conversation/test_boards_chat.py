@@ -92,6 +92,14 @@ def test_names_notes_and_sections_reach_the_pdf_as_typed(owner):
     assert "crop" not in text_of(cleared) and len(shown(cleared)) == 13
 
 
+def test_a_name_note_or_brief_that_reads_like_a_search_is_still_one(bot, owner):
+    owner.say("make me a board for a gloomy, rainy city at night. Lonely and cold, with no people.")
+    owner.say("note on 2: warmer and less dark, without people")
+    owner.say("改名为温馨安静的海边日落")
+    board = bot.app.boards(OWNER).get()
+    assert board.name == "温馨安静的海边日落" and board.entries[1].note.startswith("warmer")
+
+
 def test_boards_are_switched_by_name(owner):
     page = shown(owner.say("calm"))
     for text in ("/board new Garden party", "keep 1", "new board called Art", "keep 2"):

@@ -1,9 +1,11 @@
+import io
 import itertools
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from core.boards import briefs, choosing
 from core.boards.board import Board
@@ -12,6 +14,7 @@ from core.boards.store import Limits
 from core.search import SearchRequest
 from core.store.backup import back_up, restore
 from lexicon.errors import Problem
+from tests.core.gather.web import picture
 
 LETTERS = st.sampled_from("abcdef")
 SOME = st.lists(LETTERS, max_size=3)
@@ -143,3 +146,31 @@ def test_moving_a_picture_leaves_the_palette_as_it_is(services):
     boards = (Board("").adding(order) for order in (hashes, hashes[::-1]))
     first, second = (Contents(board, view, app.searcher).palette for board in boards)
     assert first == second != ()
+
+
+@pytest.mark.parametrize(
+    ("brief", "name"),
+    [
+        ("calm, blue", "Calm, blue"),
+        ("Client: Nook & Co., a bookshop that wants to feel warm", "Nook & Co."),
+        ("帮我做一套茶馆的海报,要安静、克制,有一点旧,不要大红大绿,不要人", "茶馆的海报"),
+        ("We need a launch of 1,000 bikes, v2.0 of them, all playful", "Launch of 1,000 bikes"),
+    ],
+)
+def test_a_board_is_named_after_the_job(brief, name):
+    assert briefs.name_for(brief) == name
+
+
+def test_more_for_a_board_keeps_to_the_shape_of_its_brief(services, boards, tmp_path):
+    app = services.app
+    (folder := tmp_path / "tall").mkdir()
+    for seed in range(5):
+        Image.open(io.BytesIO(picture(seed))).resize((300, 400)).save(folder / f"{seed}.jpg")
+    app.indexer.index(app.library.folders.add(folder))
+    view = app.gallery.view()
+    request = app.searcher.worded(SearchRequest(), "calm, 9:16", view)
+    briefs.make_board(boards, app.searcher, request, view, 1, "Stories", 2)
+    contents = Contents(boards.get(), view, app.searcher)
+    pictures = (*contents.pictures, *choosing.for_board(contents, 1).pictures)
+    sizes = [app.library.preview(each.id).size for each in pictures]
+    assert len(sizes) > 2 and all(height > width for width, height in sizes)
