@@ -157,9 +157,12 @@ def change(text: str) -> tuple[str, str | None]:
 
 def as_request(text: str) -> str:
     """Turns a complaint into what it asks for: "these feel cold" is "too cold"."""
+    first, comma, rest = text.partition(",")
     for pattern, excess in _COMPLAINTS:
         if found := pattern.fullmatch(text.strip(_EDGES)):
             return excess.format(found[1])
+        if found := pattern.fullmatch(first):
+            return f"{excess.format(found[1])}{comma} {bare(rest)}"
     return text
 
 

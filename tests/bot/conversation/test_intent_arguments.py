@@ -216,6 +216,7 @@ def test_one_message_may_vote_both_ways(text, first, contrary):
     [
         ("these are a bit cold", "too cold"),
         ("they feel gloomy", "too gloomy"),
+        ("these feel cold, I want warmth", "too cold, warmth"),
         ("有点暗", "太暗了"),
         ("这些偏冷了", "太冷了"),
         ("it should be a bit cold", "a bit cold"),

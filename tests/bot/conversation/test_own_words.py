@@ -387,13 +387,31 @@ def test_dropping_takes_a_filter_off_or_leaves_a_kind_out(seeing):
     assert terms(reply) == {"calm": 1} and [each.negated for each in reply.filters] == [True]
 
 
-def test_only_pictures_of_a_subject_are_said_to_show_it_and_they_come_first(seeing):
-    def claims(text):
-        pictures = seeing.say(text).pictures
-        return [any(reason.kind == "subject" for reason in each.reasons) for each in pictures]
+def test_a_picture_is_said_to_show_only_what_it_does(seeing):
+    def said_to_show(text):
+        pictures = seeing.say(f"/mood {text}").pictures
+        return [p.path.name for p in pictures if any(r.kind == "subject" for r in p.reasons)]
 
-    assert not any(claims("/mood cats") + claims("/mood lonely lighthouse keeper"))
-    moons = opened(seeing.say("/mood moon"))[: sum(claims("/mood moon"))]
-    assert moons and opened(seeing.say("/mood cheerful moon"))[0] in opened(
-        seeing.say("/mood moon")
-    )
+    assert said_to_show("cats") == said_to_show("lonely lighthouse") == []
+    assert "shows" not in text_of(seeing.say("1"))
+    rainy = said_to_show("rain")
+    assert rainy and all("rain" in name for name in rainy)
+
+
+@pytest.mark.parametrize("text", ["cheerful rain", "快乐的雨"])
+def test_pictures_of_the_subject_come_before_those_with_only_the_mood(seeing, text):
+    assert all("rain" in picture.path.name for picture in seeing.say(text).pictures[:2])
+
+
+@pytest.mark.parametrize(
+    ("steps", "left"),
+    [
+        (("serene", "colder"), {"serene": 1, "cold": 1.2}),
+        (("cosy", "darker", "brighter"), {"cozy": 1, "bright": 1.2}),
+        (("warm sunset", "cooler"), {"sunset": 1, "cold": 1.2}),
+        (("calm", "in blue", "less blue"), {"calm": 1, "#2f6fd0": -0.5}),
+    ],
+)
+def test_a_follow_up_changes_only_what_it_speaks_of(owner, steps, left):
+    *_, reply = map(owner.say, steps)
+    assert {term.match: round(term.weight, 1) for term in reply.query.terms} == left
