@@ -14,8 +14,8 @@ from core.imaging.palette import packed, unpacked
 from core.palettes.compose import MIN_SIZE
 from core.palettes.editing import TONES, Draft, Edit
 from core.palettes.export import FORMATS
+from core.palettes.palette_set import PaletteSet
 from core.palettes.phrases import read_choice, read_edits, read_size
-from core.palettes.selection import Selection
 from lexicon.edits import step
 
 _BY_BUTTON: dict[actions.Recolouring, Edit] = {
@@ -68,7 +68,9 @@ def from_pictures(turn: Turn, asked: Arguments) -> Reply:
     elif screens.screen_of(turn) is Screen.BOARD and not (
         asked.places or asked.described or asked.count
     ):
-        shown = Selection((Draft(turn.contents(turn.boards.get(search.board)).required().palette),))
+        shown = PaletteSet(
+            (Draft(turn.contents(turn.boards.get(search.board)).required().palette),)
+        )
     else:
         chosen = screens.pointed_at(turn, asked, search.page) or _all_on_screen(turn, search)
         shown = palettes.of_pictures(turn, chosen, asked.count)
@@ -192,12 +194,12 @@ def pressed_pictures(turn: Turn, action: actions.PalettePictures) -> Reply:
     return _search_by(turn, search, palettes.stored(turn, search).chosen(action.place))
 
 
-def _in_hand(turn: Turn) -> tuple[Search, Selection]:
+def _in_hand(turn: Turn) -> tuple[Search, PaletteSet]:
     """The palettes that the person is looking at, and the search that they came with."""
     search = turn.current_search()
     for action in turn.on_screen:
         if isinstance(action, actions.ExportSwatches):
-            return search or Search(), Selection((Draft(unpacked(action.packed)),))
+            return search or Search(), PaletteSet((Draft(unpacked(action.packed)),))
     if search is None:
         raise turn.refusal("palette.needs_mood")
     if search.board:
@@ -205,7 +207,7 @@ def _in_hand(turn: Turn) -> tuple[Search, Selection]:
     return search, palettes.stored(turn, search)
 
 
-def _narrowed(turn: Turn) -> tuple[Search, Selection, str]:
+def _narrowed(turn: Turn) -> tuple[Search, PaletteSet, str]:
     """The same, down to one of a list if the message names it; and the rest of the message."""
     search, shown = _in_hand(turn)
     place, rest = read_choice(turn.message.text)
@@ -218,7 +220,7 @@ def _all_on_screen(turn: Turn, search: Search) -> tuple[str, ...]:
     return tuple(turn.app.gallery.shown(search.page, turn.view))
 
 
-def _pointed_at(turn: Turn, shown: Selection, asked: Arguments) -> Selection:
+def _pointed_at(turn: Turn, shown: PaletteSet, asked: Arguments) -> PaletteSet:
     """One palette: that named by its number or by a colour, or else the first."""
     count = len(shown.drafts)
     if count == 1:
@@ -244,7 +246,7 @@ def _on_colours(turn: Turn, asked: Arguments, edit: Edit) -> Reply:
     return _edit(turn, search, shown, edits)
 
 
-def _edit(turn: Turn, search: Search, shown: Selection, edits: Sequence[Edit]) -> Reply:
+def _edit(turn: Turn, search: Search, shown: PaletteSet, edits: Sequence[Edit]) -> Reply:
     if not edits:
         raise turn.refusal("palette.what_to_change")
     if shown.pictures and [edit.kind for edit in edits] in (["size"], ["grow"]):
@@ -262,13 +264,13 @@ def _edit(turn: Turn, search: Search, shown: Selection, edits: Sequence[Edit]) -
     return reply
 
 
-def _resized(turn: Turn, shown: Selection, size: int | None) -> Selection:
+def _resized(turn: Turn, shown: PaletteSet, size: int | None) -> PaletteSet:
     """Further colours come from the pictures, as far as they have them and are still shown."""
     if visible := tuple(turn.app.gallery.shown(shown.pictures, turn.view)):
         shown = palettes.of_pictures(turn, visible, size or shown.size)
     return shown.resized(size)
 
 
-def _search_by(turn: Turn, search: Search, chosen: Selection) -> Reply:
+def _search_by(turn: Turn, search: Search, chosen: PaletteSet) -> Reply:
     by_colours = Search(colours=packed(chosen.palettes[0]), previous=search.token or None)
     return pages.show(turn, by_colours)

@@ -22,7 +22,7 @@ from core.imaging.palette import DESIGN_COLOURS, Palette, packed, unpacked
 from core.palettes.editing import Draft
 from core.palettes.export import FORMATS, distinct_name, export, file_name
 from core.palettes.names import colour_names
-from core.palettes.selection import Selection
+from core.palettes.palette_set import PaletteSet
 from core.palettes.suggest import look_alike, variations
 from core.palettes.usage import roles, text_pair
 from core.search import SearchResult
@@ -56,22 +56,24 @@ def own_export_buttons(palette: Palette) -> ButtonRow:
     return *exports, Button("🎨", actions.OpenSwatches(packed(palette)))
 
 
-def for_page(turn: Turn, found: SearchResult) -> Selection:
+def for_page(turn: Turn, found: SearchResult) -> PaletteSet:
     """The palette that goes with a page of results."""
     draft = Draft.of(turn.app.searcher.page_palette(found, turn.view), found.query)
-    return Selection((draft,), wording.headline(found.query, turn.app.words.lexicon, turn.language))
+    return PaletteSet(
+        (draft,), wording.headline(found.query, turn.app.words.lexicon, turn.language)
+    )
 
 
-def is_new(turn: Turn, shown: Selection) -> bool:
+def is_new(turn: Turn, shown: PaletteSet) -> bool:
     """Whether a page's palette differs from the one that the person saw last."""
     last = turn.last_search()
-    earlier = Selection.loads(last.palettes).palettes if last and last.palettes else ()
+    earlier = PaletteSet.loads(last.palettes).palettes if last and last.palettes else ()
     return not any(look_alike(shown.palettes[0], each) for each in earlier)
 
 
 def beside_page(turn: Turn, search: Search) -> Post:
     """The post for the palette of a page of results."""
-    shown, token = Selection.loads(search.palettes), search.token
+    shown, token = PaletteSet.loads(search.palettes), search.token
     buttons = (
         copy_button(turn, shown.palettes[0]),
         turn.button("palette.edit", actions.ChoosePalette(token)),
@@ -81,12 +83,12 @@ def beside_page(turn: Turn, search: Search) -> Post:
     return Post(hex_codes(shown.palettes[0]), figure, buttons=(buttons,))
 
 
-def show(turn: Turn, search: Search, shown: Selection) -> Reply:
+def show(turn: Turn, search: Search, shown: PaletteSet) -> Reply:
     """Puts palettes on screen, as the step after a search."""
     return present(turn, after(turn, search, shown))
 
 
-def after(turn: Turn, search: Search, shown: Selection) -> Search:
+def after(turn: Turn, search: Search, shown: PaletteSet) -> Search:
     """The step that shows palettes. Its pictures' numbers still stand, and undo leads back."""
     previous = search.token or turn.last_token()
     return replace(
@@ -96,55 +98,55 @@ def after(turn: Turn, search: Search, shown: Selection) -> Search:
 
 def open_own(turn: Turn, action: actions.OpenSwatches) -> Reply:
     """Opens a picture's palette for editing."""
-    shown = Selection((Draft(unpacked(action.packed)),))
+    shown = PaletteSet((Draft(unpacked(action.packed)),))
     return show(turn, turn.current_search() or Search(), shown)
 
 
 def present(turn: Turn, search: Search) -> Reply:
     """Shows a search's palettes as they are stored, and makes it the current search."""
-    shown, search = Selection.loads(search.palettes), replace(search, token=turn.remember(search))
+    shown, search = PaletteSet.loads(search.palettes), replace(search, token=turn.remember(search))
     post = (_card if len(shown.drafts) == 1 else _list)(turn, search, shown)
     return Reply.of(post, query=query_of(turn, search) if shown.name else None)
 
 
-def suggested(turn: Caller, search: Search, size: int | None = None, skip: int = 0) -> Selection:
+def suggested(turn: Caller, search: Search, size: int | None = None, skip: int = 0) -> PaletteSet:
     """Several palettes for a search's words; none if they have run out."""
     query, size = query_of(turn, search), DESIGN_COLOURS if size is None else size
     palettes = turn.app.searcher.palettes(query, SEVERAL, size, skip)
     name = wording.headline(query, turn.app.words.lexicon, turn.language) or wording.shortened(
         query.text, 60
     )
-    return Selection(tuple(Draft.of(each, query) for each in palettes), name, skip)
+    return PaletteSet(tuple(Draft.of(each, query) for each in palettes), name, skip)
 
 
-def for_search(turn: Turn, search: Search, size: int | None = None) -> Selection:
+def for_search(turn: Turn, search: Search, size: int | None = None) -> PaletteSet:
     """Palettes for the words, or the colours of the examples that a search starts from."""
     if search.has_examples and not search.steps:
         if search.liked:
             return of_pictures(turn, search.liked, size)
         if search.sent_palette:
-            return Selection((Draft(unpacked(search.sent_palette)),)).resized(size)
+            return PaletteSet((Draft(unpacked(search.sent_palette)),)).resized(size)
     if search.page and (search.has_examples or search.colours or not query_of(turn, search).terms):
         if search.palettes:
-            return Selection.loads(search.palettes).resized(size)
+            return PaletteSet.loads(search.palettes).resized(size)
         return of_pictures(turn, tuple(turn.app.gallery.shown(search.page, turn.view)), size)
     if (found := suggested(turn, search, size)).drafts:
         return found
     raise turn.refusal("palette.needs_mood")
 
 
-def of_pictures(turn: Turn, digests: Sequence[str], size: int | None = None) -> Selection:
+def of_pictures(turn: Turn, digests: Sequence[str], size: int | None = None) -> PaletteSet:
     """The palette of pictures that the person may see."""
     if not digests:
         raise turn.refusal("palette.needs_pictures")
     size = DESIGN_COLOURS if size is None else size
     palette = turn.app.searcher.palette_of(digests, turn.view, size)
-    return Selection((Draft(palette),), pictures=tuple(digests))
+    return PaletteSet((Draft(palette),), pictures=tuple(digests))
 
 
-def stored(turn: Turn, search: Search) -> Selection:
+def stored(turn: Turn, search: Search) -> PaletteSet:
     """The palettes that were shown with a search. One from an earlier version has none stored."""
-    return Selection.loads(search.palettes) if search.palettes else for_search(turn, search)
+    return PaletteSet.loads(search.palettes) if search.palettes else for_search(turn, search)
 
 
 def query_of(turn: Caller, search: Search) -> Query:
@@ -162,10 +164,10 @@ def pressed_more(turn: Turn, action: actions.MorePalettes) -> Reply:
     return more(turn, search, stored(turn, search))
 
 
-def more(turn: Turn, search: Search, shown: Selection) -> Reply:
+def more(turn: Turn, search: Search, shown: PaletteSet) -> Reply:
     """Shows the next palettes of a list, or variations on a single one."""
     if len(shown.drafts) == 1:
-        shown = Selection((), shown.name, like=shown.drafts[0])
+        shown = PaletteSet((), shown.name, like=shown.drafts[0])
     skip = shown.earlier + len(shown.drafts)
     if like := shown.like:
         drafts = tuple(Draft(each, like.wishes) for each in variations(like, SEVERAL, skip))
@@ -199,7 +201,7 @@ def exported(turn: Turn, palettes: Sequence[Palette], format: str, words: str = 
     return Reply.of(Post(attachment=Attachment(data, file_name(name, format))))
 
 
-def _list(turn: Turn, search: Search, shown: Selection) -> Post:
+def _list(turn: Turn, search: Search, shown: PaletteSet) -> Post:
     token, numbered = search.token, list(enumerate(shown.palettes, 1))
     buttons = (
         tuple(Button(f"🎨 {n}", actions.ChoosePalette(token, n)) for n, _ in numbered),
@@ -215,7 +217,7 @@ def _list(turn: Turn, search: Search, shown: Selection) -> Post:
     return Post("\n".join(lines), figure, buttons=buttons)
 
 
-def _card(turn: Turn, search: Search, shown: Selection) -> Post:
+def _card(turn: Turn, search: Search, shown: PaletteSet) -> Post:
     token, draft = search.token, shown.drafts[0]
     palette, locks = draft.palette, list(enumerate(draft.kept.tolist(), 1))
     uses = [

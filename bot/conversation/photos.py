@@ -14,7 +14,7 @@ from core.imaging.decoding import PictureError
 from core.imaging.palette import design_palette, packed
 from core.palettes.compose import check_size
 from core.palettes.editing import Draft
-from core.palettes.selection import Selection
+from core.palettes.palette_set import PaletteSet
 from core.search import NoReadablePhoto, Profile
 from lexicon.script import normalise
 
@@ -54,7 +54,7 @@ def _palette(turn: Turn, size: int) -> Reply:
     profile, _ = _profiled(turn)
     search = Search(sent=profile.features, sent_palette=packed(profile.palette))
     draft = Draft(design_palette(profile.image, check_size(size)))
-    return palettes.show(turn, search, Selection((draft,)).resized(size))
+    return palettes.show(turn, search, PaletteSet((draft,)).resized(size))
 
 
 def _card(turn: Turn) -> Reply:

@@ -38,7 +38,7 @@ class Search(SearchRequest):
     pinned: tuple[str, ...] = ()
     """By place on the page: the hash of a picture that stays there, or an empty string."""
     palettes: str = ""
-    """The `Selection` that was shown with it."""
+    """The `PaletteSet` that was shown with it."""
     about_palettes: bool = False
     """Whether those palettes were shown in place of the page."""
     sent_palette: str = ""

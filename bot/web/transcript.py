@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.conversation.messages import Intent, Post
 from bot.conversation.turn import Caller
 from bot.web.posts import Json
-from core.palettes.selection import Selection
+from core.palettes.palette_set import PaletteSet
 
 KEPT = 200
 """Entries. A day's work, and still quick to draw."""
@@ -91,7 +91,7 @@ class Transcript:
             return list(filter(None, named))
         if post.figure:
             shows_palettes = intent is Intent.PALETTE and search.palettes
-            return list(Selection.loads(search.palettes).pictures) if shows_palettes else []
+            return list(PaletteSet.loads(search.palettes).pictures) if shows_palettes else []
         # An answer about several pictures does not say which, so it goes with any of the page.
         page = search.page if intent is Intent.EXPLAIN else ()
         return list(self._caller.app.gallery.shown(page, self._caller.view))

@@ -12,8 +12,8 @@ from core.palettes.compose import with_shares
 from core.palettes.concepts import concepts
 from core.palettes.editing import Draft, Edit, edited
 from core.palettes.names import colour_code, shades_of
+from core.palettes.palette_set import PaletteSet
 from core.palettes.phrases import read_edits, read_size
-from core.palettes.selection import Selection
 from core.palettes.usage import text_pair
 from lexicon.errors import Problem
 
@@ -158,7 +158,7 @@ def test_any_run_of_edits_leaves_a_whole_palette_that_can_be_stored():
                 draft = edited(draft, [edit])
             assert 2 <= len(draft.palette) == len(set(codes(draft))) <= 8, edit
             assert sum(swatch.share for swatch in draft.palette) == pytest.approx(1)
-            assert Selection.loads(Selection((draft,)).dumps()).drafts == (draft,)
+            assert PaletteSet.loads(PaletteSet((draft,)).dumps()).drafts == (draft,)
 
 
 PIECES = "keep|swap|no|add|more|the|for|and|,|0|3|99|two|colours|first|red|#abc"

@@ -14,7 +14,7 @@ MAX_EDITS = 30
 
 
 @dataclass(frozen=True)
-class Selection:
+class PaletteSet:
     """One palette to work on, or several to choose from. To undo, keep the one before."""
 
     drafts: tuple[Draft, ...]
@@ -42,19 +42,19 @@ class Selection:
         return _adapter().dump_json(self, exclude_defaults=True).decode()
 
     @staticmethod
-    def loads(text: str) -> "Selection":
+    def loads(text: str) -> "PaletteSet":
         return _adapter().validate_json(text)
 
-    def chosen(self, place: int) -> "Selection":
+    def chosen(self, place: int) -> "PaletteSet":
         """The palette at a place, from 1, by itself."""
         if not 1 <= place <= len(self.drafts):
             raise Problem("palette_no_such_number", count=len(self.drafts))
-        return self if len(self.drafts) == 1 else Selection((self.drafts[place - 1],), self.name)
+        return self if len(self.drafts) == 1 else PaletteSet((self.drafts[place - 1],), self.name)
 
-    def resized(self, size: int | None) -> "Selection":
+    def resized(self, size: int | None) -> "PaletteSet":
         return self if size in (None, self.size) else self.edited([Edit("size", size or 0)])
 
-    def edited(self, edits: Sequence[Edit]) -> "Selection":
+    def edited(self, edits: Sequence[Edit]) -> "PaletteSet":
         """Edits every palette that can take it. A lock narrows a list to the first that can."""
         drafts, done, problems = list(self.drafts), [], []
         for place, draft in enumerate(self.drafts):
@@ -66,10 +66,10 @@ class Selection:
         if not done:
             raise problems[0]
         if len(drafts) == 1 or any(edit.kind == "keep" for edit in edits):
-            return Selection((done[0],), self.name)
+            return PaletteSet((done[0],), self.name)
         return replace(self, drafts=tuple(drafts), edits=(*self.edits, *edits)[-MAX_EDITS:])
 
 
 @cache
-def _adapter() -> TypeAdapter[Selection]:
-    return TypeAdapter(Selection)
+def _adapter() -> TypeAdapter[PaletteSet]:
+    return TypeAdapter(PaletteSet)
