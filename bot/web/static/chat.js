@@ -103,8 +103,8 @@ async function place({ posts, intent, erased, outdates }) {
   const files = posts.filter((post) => post.file);
   if (figure) await go(figure, stage.show);
   else if (opened) viewPost(opened);
-  else if (intent === "restart") await go(null);
-  else if (posts.length > files.length) setOpen("chat", true);
+  else if (intent === "restart" || posts.some(({ id }) => id === stage.shownPost()?.id)) await go(null);
+  if (!figure && !opened && intent !== "restart" && posts.length > files.length) setOpen("chat", true);
   if (!figure) posts.forEach(stage.noteScreen);
   for (const { file } of files) element("a", { href: file.url, download: file.name }).click();
   if (outdates) {
@@ -137,7 +137,7 @@ async function follow() {
   const id = location.hash.slice(1);
   if (history.state?.viewing) history.replaceState({ ...history.state, viewing: false }, "");
   closeViewer();
-  const post = log.postWith(id) ?? null;
+  const post = log.allPosts().find((each) => each.id === id && isForStage(each)) ?? null;
   if (document.querySelector("#stage > *") && post?.id === stage.shownPost()?.id) return;
   await stage.showAgain(post);
   log.markShown(post?.id);

@@ -13,10 +13,6 @@ const log = document.querySelector("#log");
 const posts = new Map();
 let unsaved = 0;
 
-export function postWith(id) {
-  return posts.get(id);
-}
-
 export function allPosts() {
   return [...posts.values()];
 }

@@ -178,6 +178,19 @@ def test_a_button_can_replace_its_post(chat, services):
     expect(page.locator(".post")).to_have_count(2)
 
 
+def test_a_rating_round_runs_on_the_stage(chat, services):
+    page = chat()
+    send(page, "/rate romantic")
+    stage = page.locator("#stage")
+    button(stage, "5").click()
+    expect(stage).to_contain_text("2 of")
+    send(page, "4")
+    expect(stage).to_contain_text("3 of")
+    button(stage, "Finish").click()
+    expect(button(stage, "Finish")).to_be_hidden()
+    assert sorted(services.database.column("SELECT value FROM ratings")) == [4, 5]
+
+
 def test_progress_arrives_first_and_text_stays_text(chat, monkeypatch):
     seen = threading.Event()
 
