@@ -3,50 +3,104 @@
 import re
 import threading
 import warnings
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from importlib.metadata import distribution
+from itertools import groupby
 from typing import Any
 
 _loading = threading.Lock()
 
 
+class WordList:
+    """Lines of a word, its uses and perhaps a tag, kept as text in groups that start alike.
+
+    That takes a tenth of a dict's memory, and a look-up scans one group.
+    """
+
+    def __init__(self, runs: Iterable[str], width: int) -> None:
+        """The lines of a run share their first `width` characters, and each follows a newline."""
+        self._width = width
+        self._groups: dict[str, bytes] = defaultdict(bytes)
+        for run in runs:
+            self._groups[self._key(run[1:])] += run.encode()
+
+    def fields(self, word: str) -> list[str]:
+        """What follows the word on its line, or nothing."""
+        group, start = self._find(f"{word} ")
+        if start < 0 or " " in word:
+            return []
+        return group[start + 1 :].partition(b"\n")[0].decode().split()[1:]
+
+    def uses(self, word: str) -> int:
+        """How often the word is used; 0 if it is not listed."""
+        return int(fields[0]) if (fields := self.fields(word)) else 0
+
+    def starts_a_word(self, text: str) -> bool:
+        return self._find(text)[1] >= 0
+
+    def groups(self) -> Iterator[bytes]:
+        return iter(self._groups.values())
+
+    def _key(self, text: str) -> str:
+        return text[: self._width].partition(" ")[0]
+
+    def _find(self, text: str) -> tuple[bytes, int]:
+        group = self._groups.get(self._key(text), b"")
+        return group, group.find(f"\n{text}".encode(errors="replace"))
+
+
+class _Frequencies:
+    """A word list as jieba reads its table, in which a word's beginnings are listed with 0 uses."""
+
+    def __init__(self, words: WordList) -> None:
+        self.get = self._uses = lru_cache(4096)(words.uses)
+        self._starts_a_word = lru_cache(4096)(words.starts_a_word)
+
+    def __contains__(self, text: str) -> bool:
+        return self._starts_a_word(text)
+
+    def __getitem__(self, word: str) -> int:
+        return self._uses(word)
+
+
 def cut_chinese(text: str) -> list[str]:
     """Splits Chinese text into jieba's words."""
-    return list(_chinese().cut(text, HMM=False))
+    with _loading:
+        tokenizer = _tokenizer()
+    return list(tokenizer.cut(text, HMM=False))
 
 
 def chinese_uses(word: str) -> int:
     """Returns how often a Chinese word is used."""
-    return int(_chinese().FREQ.get(word, 0))
-
-
-@lru_cache(4096)
-def chinese_tag(word: str) -> str:
-    """jieba's part of speech, or nothing. A scan saves the memory of a second table."""
-    if not chinese_uses(word):
-        return ""
     with _loading:
-        listing = _chinese_listing()
-    start = listing.find(f"\n{word} ".encode())
-    return "" if start < 0 else listing[start : start + 80].split()[2].decode()
+        return _chinese().uses(word)
+
+
+def chinese_tag(word: str) -> str:
+    """jieba's part of speech, or nothing."""
+    with _loading:
+        return "".join(_chinese().fields(word)[1:])
 
 
 def chinese_words(tags: set[str], count: int) -> list[str]:
     """The commonest words with these parts of speech."""
-    rows = re.findall(r"(\S+) (\d+) (\S+)", _chinese_listing().decode())
+    rows = re.findall(r"(\S+) (\d+) (\S+)", b"".join(_chinese().groups()).decode())
     chosen = sorted((-int(uses), word) for word, uses, tag in rows if tag in tags)
     return [word for _, word in chosen[:count]]
 
 
-def english_uses() -> Mapping[str, int]:
-    """How often each English word is used."""
+def english_uses(word: str) -> int:
+    """Returns how often an English word is used."""
     with _loading:
-        return _english_uses()
+        return _english()[0].uses(word)
 
 
 def is_pronounceable(word: str) -> bool:
     """Tells whether every three letters in a row also occur in several English words."""
-    listing = _english_listing()
+    with _loading:
+        listing = _english()[1]
     padded = f" {word} "
     odd = sum(listing.count(padded[at : at + 3]) < 5 for at in range(len(word)))
     return odd <= len(word) // 7 and re.search("[aeiouy]", word) is not None
@@ -54,13 +108,8 @@ def is_pronounceable(word: str) -> bool:
 
 def load() -> None:
     with _loading:
-        _chinese_listing()
-    _english_listing()
-
-
-def _chinese() -> Any:
-    with _loading:
-        return _tokenizer()
+        _english()
+        _tokenizer()
 
 
 @cache
@@ -70,25 +119,26 @@ def _tokenizer() -> Any:
         import jieba
 
     # Its own start-up logs to the terminal and trusts a cache in the shared temp folder.
-    tokenizer = jieba.Tokenizer()
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer, words = jieba.Tokenizer(), _chinese()
+    tokenizer.FREQ = _Frequencies(words)
+    tokenizer.total = sum(sum(map(int, group.split()[1::3])) for group in words.groups())
     tokenizer.initialized = True
     return tokenizer
 
 
 @cache
-def _chinese_listing() -> bytes:
-    with _tokenizer().get_dict_file() as file:
-        return bytes(file.read())
+def _chinese() -> WordList:
+    listing = distribution("jieba").locate_file("jieba/dict.txt").read_text("utf-8")
+    runs = re.finditer(r"\n(.).*(?:\n\1.*)*", f"\n{listing}")
+    return WordList((run[0] for run in runs), 1)
 
 
 @cache
-def _english_uses() -> Mapping[str, int]:
+def _english() -> tuple[WordList, str]:
+    """The list, and its words alone with spaces around each."""
     from spellchecker import SpellChecker
 
-    return SpellChecker().word_frequency.dictionary
-
-
-@cache
-def _english_listing() -> str:
-    return f" {' '.join(english_uses())} "
+    uses, width = SpellChecker().word_frequency.dictionary, 3
+    lines = (f"\n{word} {count}" for word, count in uses.items())
+    runs = ("".join(run) for _, run in groupby(lines, lambda line: line[: 1 + width]))
+    return WordList(runs, width), f" {' '.join(uses)} "

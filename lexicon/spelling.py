@@ -22,11 +22,12 @@ _KEY_RUNS = re.compile(
 
 def is_real(word: str) -> bool:
     """Tells whether the English dictionary has the word in some form."""
-    uses = dictionaries.english_uses()
     forms = (
         form for spelling in respellings(word)[:2] for form in (spelling, *singulars(spelling))
     )
-    return len(word) > 2 and not _KEY_RUNS.search(word) and any(form in uses for form in forms)
+    return (
+        len(word) > 2 and not _KEY_RUNS.search(word) and any(map(dictionaries.english_uses, forms))
+    )
 
 
 def corrected(word: str, known: Sequence[str]) -> str | None:
@@ -37,11 +38,11 @@ def corrected(word: str, known: Sequence[str]) -> str | None:
     from rapidfuzz.process import extract
 
     slips = 2 if len(word) >= TWO_SLIPS_LENGTH else 1
-    uses = dictionaries.english_uses()
+    uses = dictionaries.english_uses
     near = extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
     ranked = [
         # People double, drop or swap letters more often than they strike a wrong one.
-        (distance, name[0] != word[0], set(name) != set(word), -uses.get(name, 0), name)
+        (distance, name[0] != word[0], set(name) != set(word), -uses(name), name)
         for name, distance, _ in near
         if abs(len(name) - len(word)) <= 1
         and (name[0] == word[0] or (distance == 1 and len(word) > 5))
