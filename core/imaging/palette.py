@@ -135,10 +135,12 @@ def _bell(squared_distances: Floats, width: float) -> Floats:
 
 def _pooled(histogram: _Histogram) -> _Histogram:
     """Merges the bins that several pictures share."""
-    _, cells = np.unique(np.rint(histogram.lab / _POOLED_BIN), axis=0, return_inverse=True)
+    # One number for each cell sorts many times faster than its three.
+    codes = np.rint(histogram.lab / _POOLED_BIN).astype(np.int64) @ (1 << 16, 1 << 8, 1)
+    _, cells = np.unique(codes, return_inverse=True)
     sums = np.zeros((cells.max() + 1, 4), dtype=np.float32)
     moments = np.column_stack([histogram.lab * histogram.shares[:, None], histogram.shares])
-    np.add.at(sums, cells.ravel(), moments)
+    np.add.at(sums, cells, moments)
     lab = np.asarray(sums[:, :3] / sums[:, 3:], dtype=np.float32)
     return _Histogram(lab, sums[:, 3], histogram.inks)
 

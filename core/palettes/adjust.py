@@ -36,7 +36,9 @@ def to_hex(colour: Colours) -> str:
 
 def distances(first: Colours, second: Colours) -> Floats:
     """In CIELAB, shaped (first, second)."""
-    return np.asarray(np.linalg.norm(to_lab(first)[:, None] - to_lab(second), axis=-1))
+    # Whole planes add up several times faster than rows of three.
+    offsets = to_lab(first)[:, :, None] - np.ascontiguousarray(to_lab(second).T)
+    return np.asarray(np.sqrt(np.square(offsets).sum(axis=1)))
 
 
 def to_oklch(colours: Colours) -> NDArray[np.float64]:

@@ -81,6 +81,12 @@ def concepts() -> Concepts:
     )
 
 
+@cache
+def likeness_to(row: int) -> Floats:
+    """`Concepts.likeness` to one concept's own palette."""
+    return concepts().likeness(concepts().colours[row])
+
+
 def fingerprint() -> int:
     known = concepts()
     return zlib.crc32(repr((known.english, known.chinese)).encode() + known.colours.tobytes())

@@ -98,8 +98,11 @@ def page_palette(
     else:
         options = list(concepts().colours[np.argsort(-concepts().likeness(colours[:8]))[:_OPTIONS]])
 
+    ends = np.cumsum([len(option) for option in options])
+    all_gaps = np.split(distances(np.vstack(options), colours), ends[:-1])
+
     def cost(place: int) -> float:
-        gaps = distances(options[place], colours)
+        gaps = all_gaps[place]
         later = _LATER * np.log1p(place)
         return float((gaps + rarity).min(axis=1).mean() + 0.5 * gaps.min(axis=0) @ shares + later)
 

@@ -22,7 +22,7 @@ from core.palettes.adjust import (
     to_oklch,
 )
 from core.palettes.compose import NO_COLOURS, colours_of, fewer, without
-from core.palettes.concepts import concepts, names_in, spelled
+from core.palettes.concepts import concepts, likeness_to, names_in, spelled
 from core.palettes.names import shades_of
 from core.palettes.wishes import Wishes
 from lexicon.glossary import colour_name
@@ -51,6 +51,8 @@ _KIN = 16.0
 _LEAN, _LEAN_WIDTH = 0.25, 12.0
 _LATER_COMBINATION = 0.25
 _PALETTE_FIT, _TONE_FIT = 0.5, 1.5
+_AT_ONCE = 40
+"""As many palettes as a page of results chooses from. A batch takes little longer than one."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def themes(
         lead = known.colours[np.argmax(scores + avoided / 3)]
     elif may_be_outvoted and voted.max() - voted[leads[0].row] > _OUTVOTED:
         # The rest of the text points elsewhere, as in "burnt toast".
-        lead = _with_key(known.colours[scores.argmax()], lead)
+        lead = _with_key(known.colours[[scores.argmax()]], lead)[0]
     moods = [
         (known.colours[one.row], one.weight)
         for one in named
@@ -128,8 +130,7 @@ def themes(
         scores += _kinship(first) + (0 if related is None else related)
     # They are chosen for being like the first, so they need less of the moods.
     moods = [(colours, weight / 2) for colours, weight in moods]
-    for row in np.argsort(-scores, kind="stable"):
-        yield _leaning(_with_key(_toned(known.colours[row], moods), first), neighbours, votes)
+    yield from _variations(scores, moods, first, neighbours, votes)
 
 
 def in_mood(colours: Colours, terms: Sequence[Term], lexicon: Lexicon) -> Colours:
@@ -141,12 +142,23 @@ def in_mood(colours: Colours, terms: Sequence[Term], lexicon: Lexicon) -> Colour
 
 def themes_like(colours: Colours, wishes: Wishes) -> Iterator[Colours]:
     """Variations on a palette, the nearest first."""
-    known = concepts()
-    scores = _kinship(colours) + _avoided_scores(known.colours, wishes)
-    for row in np.argsort(-scores, kind="stable"):
-        yield _leaning(
-            _with_key(known.colours[row], colours), colours[None], np.ones(1, np.float32)
-        )
+    scores = _kinship(colours) + _avoided_scores(concepts().colours, wishes)
+    return _variations(scores, [], colours, colours[None], np.ones(1, np.float32))
+
+
+def _variations(
+    scores: Floats,
+    moods: list[tuple[Colours, float]],
+    lead: Colours,
+    neighbours: Colours,
+    votes: Floats,
+) -> Iterator[Colours]:
+    """The concepts' palettes, best first, each in the moods and with the lead's key colour."""
+    order = np.argsort(-scores, kind="stable")
+    for start in range(0, len(order), _AT_ONCE):
+        batch = concepts().colours[order[start : start + _AT_ONCE]]
+        keyed = _with_key(_toned(batch.reshape(-1, 3), moods).reshape(batch.shape), lead)
+        yield from _leaning(keyed.reshape(-1, 3), neighbours, votes).reshape(batch.shape)
 
 
 def _kinship(colours: Colours) -> Floats:
@@ -275,10 +287,10 @@ def _voted_scores(
     known = concepts()
     scores = np.zeros(len(known.colours), dtype=np.float32)
     for row, vote in zip(voters, votes, strict=True):
-        scores += vote * known.likeness(known.colours[row])
+        scores += vote * likeness_to(row)
     for one in named:
         if one.weight < 0:
-            scores -= 0.5 * np.maximum(known.likeness(known.colours[one.row]), 0)
+            scores -= 0.5 * np.maximum(likeness_to(one.row), 0)
     return scores if related is None else scores + _OWN_RELATEDNESS * related
 
 
@@ -293,15 +305,17 @@ def _merged(palettes: list[Colours]) -> Colours:
     return np.vstack([both[:1], both[len(own) :][:1], both[1 : len(own)], both[len(own) + 1 :]])
 
 
-def _with_key(colours: Colours, lead: Colours) -> Colours:
+def _with_key(palettes: Colours, lead: Colours) -> Colours:
     """Every offer has the lead's most telling colour, or one like it."""
     if not len(lead):
-        return colours
+        return palettes
     key = lead[[np.argmax((to_oklch(lead)[1] + 0.03) / (np.arange(len(lead)) + 1.5))]]
-    gaps = distances(key, colours)[0]
-    if gaps.min() < _HAS_COLOUR:
-        return colours
-    return np.insert(np.delete(colours, gaps.argmin(), axis=0), 1, key, axis=0)
+    gaps = distances(key, palettes.reshape(-1, 3)).reshape(palettes.shape[:2])
+    keyed = palettes.copy()
+    for row in np.flatnonzero(gaps.min(axis=1) >= _HAS_COLOUR):
+        others = palettes[row, np.arange(gaps.shape[1]) != gaps[row].argmin()]
+        keyed[row] = np.concatenate([others[:1], key, others[1:]])
+    return keyed
 
 
 def _leaning(colours: Colours, neighbours: Colours, votes: Floats) -> Colours:
@@ -342,6 +356,8 @@ def _usual_tone() -> Floats:
 
 
 def _avoided_scores(palettes: Colours, wishes: Wishes) -> Floats:
+    if not wishes.avoided:
+        return np.zeros(len(palettes), dtype=np.float32)
     avoided = shades_of(wishes.avoided, palettes.reshape(-1, 3)).reshape(palettes.shape[:2])
     return np.asarray(-0.5 * avoided.sum(axis=1), dtype=np.float32)
 
