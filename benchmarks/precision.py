@@ -22,7 +22,7 @@ from core.analysis.mood import fill_in_moods
 from core.analysis.pictures import quantised
 from core.app import App
 from core.imaging.decoding import decode, flatten
-from core.models import prepare, towers
+from core.models import download, prepare, towers
 from core.models.encoders import patches
 from core.models.graph import Precision
 from core.models.session import Session
@@ -51,6 +51,8 @@ def swap_in_exact(app: App, exact: Session) -> Floats:
 
 def first_run(scratch: str) -> None:
     """Preparing both models, once downloaded, in an empty cache folder. Needs Linux."""
+    for model, name in download.PINS:
+        download.download(model, name)
     code = "from core.models.store import *; [ModelStore().folder(m) for m in (SIGLIP, MINILM)]"
     env = os.environ | {"XDG_CACHE_HOME": scratch, "HF_HUB_CACHE": HF_HUB_CACHE}
     taken = seconds(lambda: subprocess.run([sys.executable, "-c", code], env=env, check=True))

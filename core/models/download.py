@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -54,17 +55,17 @@ def download(model: str, name: str) -> Path:
     """
     pin, cache = PINS[model, name], Path(constants.HF_HUB_CACHE)
     repository = repo_folder_name(repo_id=model, repo_type="model")
-    path = cache / repository / "snapshots" / COMMITS[model] / name
+    snapshot, path = cache / repository / "snapshots" / COMMITS[model] / name, _own(model, name)
     # The hub's client names a blob by its hash, whichever commit it was fetched for.
-    blob = cache / repository / "blobs" / pin.sha256
+    blob = path.with_name(pin.sha256)
     partial = blob.with_suffix(".moodlens.incomplete")
     lock = cache / ".locks" / repository / f"{pin.sha256}.lock"
     try:
-        if blob.is_file():
-            return blob
-        if path.is_file():
-            return path
-        for folder in (path.parent, partial.parent, lock.parent):
+        for found in (blob, snapshot, path):
+            if found.is_file():
+                return found
+        # The hub's client takes a repository without snapshots for a damaged one.
+        for folder in (cache / repository / "snapshots", path.parent, lock.parent):
             folder.mkdir(parents=True, exist_ok=True)
         with FileLock(lock):
             if not path.is_file():
@@ -73,6 +74,19 @@ def download(model: str, name: str) -> Path:
     except OSError as error:
         raise Problem("model_not_saved", model=model, path=cache, cause=error) from error
     return path
+
+
+def discard(model: str) -> None:
+    """Deletes what `download` fetched of a model, and nothing that it found in the cache."""
+    for name in (name for owner, name in PINS if owner == model):
+        with suppress(OSError):
+            _own(model, name).unlink()
+
+
+def _own(model: str, name: str) -> Path:
+    """A name that no other program writes or reads, so that the file is ours to delete."""
+    repository = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=model, repo_type="model"))
+    return repository / "blobs" / f"{PINS[model, name].sha256}.moodlens"
 
 
 def _complete(partial: Path, model: str, name: str) -> None:

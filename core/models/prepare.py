@@ -60,7 +60,7 @@ def prepare(model: str, source: Path | None, folder: Path) -> None:
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     superseded = superseded_folders(model)
     if superseded:
-        console.print(f"This version prepares {model} anew, and downloads it if it was deleted.")
+        console.print(f"This version prepares {model} anew, and may have to download it again.")
     else:
         console.print(f"Fetching and preparing {model}. This happens once.")
     recipe = RECIPES[model]
@@ -80,6 +80,8 @@ def prepare(model: str, source: Path | None, folder: Path) -> None:
         raise Problem("model_damaged", path=weights, model=model, cause=error) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+    if not source:
+        download.discard(model)
     for old in superseded:
         shutil.rmtree(old, ignore_errors=True)
 

@@ -103,7 +103,24 @@ def put_blob(cache, name, content):
 def test_a_mirror_is_enough_and_is_asked_once_for_the_pinned_commit(mirror, cache):
     assert fetch().read_bytes() == fetch().read_bytes() == CONTENT
     assert (mirror.paths, mirror.sent) == ({ADDRESS}, [len(CONTENT)])
-    assert scan_cache_dir(cache).size_on_disk == len(CONTENT)
+    assert stored(cache) == len(CONTENT) and not scan_cache_dir(cache).warnings
+
+
+def test_a_discarded_download_is_gone_and_can_be_fetched_again(mirror, cache):
+    fetch()
+    download.discard(MINILM)
+    assert stored(cache) == 0
+    assert fetch().read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("place", [f"blobs/{PIN.sha256}", f"snapshots/{COMMITS[MINILM]}/{WEIGHTS}"])
+def test_another_programs_download_is_used_and_never_discarded(mirror, cache, place):
+    theirs = cache / f"models--{MINILM.replace('/', '--')}" / place
+    theirs.parent.mkdir(parents=True)
+    theirs.write_bytes(CONTENT)
+    assert fetch() == theirs and not mirror.paths
+    download.discard(MINILM)
+    assert theirs.read_bytes() == CONTENT
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Sends SIGINT")
@@ -133,11 +150,6 @@ def test_a_spoilt_partial_file_is_fetched_afresh(mirror, cache, size):
     others = put_blob(cache, f"{PIN.sha256}.0a1b2c3d.incomplete", b"another program's")
     assert fetch().read_bytes() == CONTENT
     assert stored(cache) == len(CONTENT) + others.stat().st_size
-
-
-def test_an_earlier_download_needs_no_network(mirror, cache):
-    blob = put_blob(cache, PIN.sha256, CONTENT)
-    assert fetch() == blob and not mirror.paths
 
 
 @pytest.mark.parametrize("wrong", [CONTENT[::-1], b"<html>Sign in</html>"], ids=["other", "page"])
