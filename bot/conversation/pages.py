@@ -145,7 +145,7 @@ def _caption(turn: Turn, search: Search, found: SearchResult, remark: str) -> st
     if app.gallery.shows_samples(turn.view):
         lines.append(turn.say("search.samples"))
     elif turn.view.for_owner and (progress := app.watcher.progress):
-        lines.append(turn.say("search.indexing", done=progress[0], total=progress[1]))
+        lines.append(wording.indexing(progress, turn.language))
     if turn.view.for_owner and (withheld := app.library.privacy.withheld(new=True)):
         lines.append(turn.say("sharing.withheld_notice", count=len(withheld)))
     return "\n".join(lines)

@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.texts import say
 from bot.texts.filters import about_filters, describe_filters
+from core.indexing.watcher import IndexingProgress
 from core.ranking.signal import Reason
 from core.search import SearchResult
 from core.store.credits import Credit
@@ -253,3 +254,13 @@ def _with_degree(term: Term, name: str, language: Language) -> str:
     if term.senses and not _SLIGHT <= term.weight <= _STRONG:
         return say(language, "words.very" if term.weight > 1 else "words.slightly", word=name)
     return name
+
+
+def indexing(progress: IndexingProgress, language: Language) -> str:
+    """How much is indexed, and how long the rest will take."""
+    counts, minutes = {"done": progress.done, "total": progress.total}, progress.minutes_left
+    if not minutes:
+        return say(language, "search.indexing", **counts)
+    if minutes < 120:
+        return say(language, "search.indexing_minutes", minutes=minutes, **counts)
+    return say(language, "search.indexing_hours", hours=round(minutes / 60), **counts)

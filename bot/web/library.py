@@ -9,6 +9,7 @@ from bot.conversation.basics import word_buttons
 from bot.conversation.describing import common_moods
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
+from bot.texts import wording
 from bot.web.caller import host_of
 from bot.web.posts import Json, button_json, tile_json
 from core.gallery import PictureGone
@@ -36,9 +37,12 @@ def routes(conversation: Conversation) -> list[Route]:
         summary = caller.say("web.rich_in", count=app.gallery.count(caller.view))
         return JSONResponse({"summary": summary, "notes": notes, "moods": _moods(caller)})
 
-    def indexing(_: Request) -> Response:
-        pictures = len(app.gallery.view().rows)
-        return JSONResponse({"progress": app.watcher.progress, "pictures": pictures})
+    def indexing(request: Request) -> Response:
+        caller, shown = host_of(conversation, request), None
+        if progress := app.watcher.progress:
+            line = wording.indexing(progress, caller.language)
+            shown = {"line": line, "done": progress.done, "total": progress.total}
+        return JSONResponse({"progress": shown, "pictures": len(caller.view.rows)})
 
     return [
         Route("/pictures/{hash}", picture),

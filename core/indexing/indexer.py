@@ -4,7 +4,7 @@ import hashlib
 import io
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -29,6 +29,7 @@ from lexicon.errors import Notice
 # A usual JPEG quality for thumbnails, not tuned.
 PREVIEW_QUALITY = 82
 HASH_DIGITS = 32
+_NANOSECONDS_A_DAY = 86_400 * 10**9
 
 Progress = Callable[[int, int], None]
 """Is told how many files are done, and how many there are."""
@@ -247,7 +248,9 @@ class Indexer:
         library.folders.record_boundaries(under)
         lost, withheld = library.moves.lost(folder), len(library.privacy.withheld([folder.path]))
         misread = set(misread_files(library, folder, under, self.stop)) - set(found.stale)
-        files = found.arrived + found.stale + sorted(misread, key=lambda file: file.path)
+        files = [
+            file for some in (found.arrived, found.stale, misread) for file in _newest_first(some)
+        ]
         doubted = (b"",) if lost else library.privacy.doubted(folder.path)
         summary.counts += self._index_files(folder, files, progress, doubted)
         self.facts.refresh(folder, under, progress)
@@ -330,6 +333,11 @@ class Indexer:
                 library.store(digest, analysis[0], self._analyser.model, analysis[1])
             library.place(folder, file, digest)
         return Outcome.ANALYSED if analysis else Outcome.RECOGNISED
+
+
+def _newest_first(files: Iterable[File]) -> list[File]:
+    """People look for recent pictures first. One day's keep their order, as a disk reads best."""
+    return sorted(files, key=lambda file: (-(file.modified // _NANOSECONDS_A_DAY), file.path))
 
 
 def _preview(image: Image.Image) -> bytes:

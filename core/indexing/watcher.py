@@ -1,13 +1,14 @@
 """Keeps the library up to date while the server runs."""
 
 import logging
+import math
 import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -27,8 +28,19 @@ RESCAN_SECONDS = 300
 RETRY_SECONDS = 30
 TICK_SECONDS = 1.0
 PROGRESS_LOG_SECONDS = 10
+PACE_SECONDS = 5
 MAX_PARTIAL_SCANS = 50
 IDLE_WORK_A_TICK = 200
+
+
+@dataclass(frozen=True)
+class IndexingProgress:
+    """How many files are done, of how many."""
+
+    done: int
+    total: int
+    minutes_left: int | None = None
+    """Rounded up. None until the pace is known."""
 
 
 class Watcher:
@@ -52,8 +64,8 @@ class Watcher:
         """The directories to index, oldest first, and how often each has changed."""
         self._has_work = threading.Condition()
         self._started = self._last_logged = 0.0
-        self.progress: tuple[int, int] | None = None
-        """Files done and files in all, while it is indexing."""
+        self.progress: IndexingProgress | None = None
+        """None unless it is indexing."""
         self.problem: Exception | None = None
         """Why indexing has stopped for now."""
 
@@ -174,15 +186,18 @@ class Watcher:
             self.progress = None
 
     def _note_progress(self, done: int, total: int) -> None:
-        self.progress, now = (done, total), time.monotonic()
+        now, minutes = time.monotonic(), None
         if not done:
             self._started = self._last_logged = now
-        elif now - self._last_logged > PROGRESS_LOG_SECONDS:
-            self._last_logged, rate = now, done / (now - self._started)
-            minutes = (total - done) / rate / 60
-            logger.info(
-                "Indexed %d of %d, %.1f a second, %.1f min left", done, total, rate, minutes
-            )
+        elif now - self._started > PACE_SECONDS:
+            rate = done / (now - self._started)
+            minutes = math.ceil((total - done) / rate / 60)
+            if now - self._last_logged > PROGRESS_LOG_SECONDS:
+                self._last_logged = now
+                logger.info(
+                    "Indexed %d of %d, %.1f a second, %d min left", done, total, rate, minutes
+                )
+        self.progress = IndexingProgress(done, total, minutes)
 
     def _report(self, summary: Summary) -> None:
         if summary.has_news:

@@ -1,7 +1,7 @@
 // The first screen: the moods that the library is rich in. Also the progress of indexing.
 
 import { addressOf, drawStrip, drawText, emit } from "./controls.js";
-import { element, language, say } from "./page.js";
+import { element, say } from "./page.js";
 import { shape } from "./rows.js";
 import { read } from "./server.js";
 
@@ -54,7 +54,6 @@ export async function followIndexing(onChange) {
 function showProgress(progress) {
   bar.hidden = !progress;
   if (!progress) return;
-  const [done, total] = progress.map((count) => count.toLocaleString(language));
-  bar.querySelector("label").textContent = say("search.indexing", { done, total });
-  Object.assign(bar.querySelector("progress"), { max: progress[1], value: progress[0] });
+  bar.querySelector("label").textContent = progress.line;
+  Object.assign(bar.querySelector("progress"), { max: progress.total, value: progress.done });
 }

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from bot.conversation.messages import MAX_PICTURES, Button, Post, Reply, Sheet
 from bot.conversation.routes import ROUTES, command
 from bot.texts import say
+from core.indexing.watcher import IndexingProgress
 from tests.bot.web.chatting import (
     PHONE,
     answer_to,
@@ -32,8 +33,8 @@ HAND_OVER = """(node, [kind, bytes]) => {
 def test_the_first_screen_shows_the_librarys_moods_and_indexing(chat, services):
     page = chat()
     expect(page.locator(".start h2")).to_contain_text("80")
-    services.app.watcher.progress = 1200, 5000
-    expect(page.locator("#indexing")).to_have_text("Still indexing: 1,200 of 5,000 files.")
+    services.app.watcher.progress = IndexingProgress(1200, 5000, 7)
+    expect(page.locator("#indexing")).to_contain_text("1,200 of 5,000 files, about 7 min left.")
     services.app.watcher.progress = None
     expect(page.locator("#indexing")).to_be_hidden()
     mood = page.locator(".mood > button").first

@@ -1,5 +1,6 @@
 """Scans redo only what they must, and delete nothing that people made."""
 
+import os
 import shutil
 import sqlite3
 
@@ -17,6 +18,15 @@ def test_unchanged_files_are_not_opened(small_home, photos, monkeypatch):
     small_home.index(photos)
     monkeypatch.setattr("core.indexing.indexer.open_file", pytest.fail)
     assert explain(small_home.index(photos).headline) == f"{photos}: 3 unchanged."
+
+
+def test_the_newest_files_are_indexed_first(small_home, photos, monkeypatch):
+    monkeypatch.setattr("core.indexing.indexer.usable_cores", lambda: 1)
+    for name, days in {"a.jpg": 100, "b.jpg": 300, "trip/c.jpg": 200}.items():
+        os.utime(photos / name, (days * 86_400,) * 2)
+    small_home.index(photos)
+    ids = small_home.ids()
+    assert sorted(ids, key=ids.get) == ["b.jpg", "c.jpg", "a.jpg"]
 
 
 def test_only_new_content_is_analysed(small_home, photos):
