@@ -33,6 +33,7 @@ from core.search import Searcher, SearchRequest
 from core.store.database import Database
 from core.store.folders import Folder
 from core.store.library import Library
+from lexicon import dictionaries
 
 
 class App:
@@ -100,6 +101,10 @@ class App:
     def warm(self) -> None:
         """Loads all that is lazy, so that the first query is as quick as any other."""
         reader = self.words.reader
+        # Reading these takes far more memory than keeping them, so they go before the models.
+        dictionaries.load()
+        if self._meaning_encoder:
+            self._meaning_encoder(["calm"])
         self.load_models()
         reader.warm()
         view = self.gallery.view()

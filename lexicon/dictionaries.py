@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 _loading = threading.Lock()
@@ -128,7 +129,7 @@ def _tokenizer() -> Any:
 
 @cache
 def _chinese() -> WordList:
-    listing = distribution("jieba").locate_file("jieba/dict.txt").read_text("utf-8")
+    listing = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
     runs = re.finditer(r"\n(.).*(?:\n\1.*)*", f"\n{listing}")
     return WordList((run[0] for run in runs), 1)
 

@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sqlite3
@@ -43,6 +45,10 @@ for _command in (
 def main() -> None:
     # Our matrices are small and our own threads fill the cores, so BLAS threads only hinder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Starting makes some 150,000 lasting objects. By default the collector goes through them again
+    # and again, and once more at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             # A file name that is not UTF-8 comes out as a JSON escape that Python can read back.

@@ -10,6 +10,7 @@ from bot.conversation.messages import Attachment, Figure, Reply
 from bot.texts import say, traits, wording
 from bot.texts.boards import document
 from core import render
+from core.app import App
 from core.boards.documents import Detail
 from core.gallery import Gallery
 from core.gather.report import draw_report
@@ -35,6 +36,18 @@ def illustrated(reply: Reply, gallery: Gallery) -> Reply:
         for post in reply.posts
     )
     return replace(reply, posts=tuple(posts))
+
+
+def warm(app: App) -> None:
+    """Profiles and draws a made-up photo, which starts the decoder and loads fonts and tables."""
+    photo = render.encode_jpeg(Image.radial_gradient("L").convert("RGB"))
+    profile = app.searcher.profile([photo], "zh")
+    palettes = (profile.palette,)
+    for figure in (
+        messages.Card(profile, "zh", palettes=palettes),
+        messages.PaletteCard("zh", title="宁静 calm", palettes=palettes),
+    ):
+        as_file(figure, app.gallery)
 
 
 def as_file(figure: Figure, gallery: Gallery) -> Attachment:

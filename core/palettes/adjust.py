@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
-from coloraide.spaces import oklab, srgb_linear
 from numpy.typing import ArrayLike, NDArray
 
 from core.imaging.colour import parse_hex, to_lab
@@ -17,8 +16,21 @@ from lexicon.mood import Floats
 Colours: TypeAlias = NDArray[np.uint8]
 """sRGB, shaped (colour, 3)."""
 
-_TO_CONES = (np.array(oklab.XYZD65_TO_LMS) @ np.array(srgb_linear.RGB_TO_XYZ)).T
-_TO_OKLAB = np.array(oklab.LMS3_TO_OKLAB).T
+# Oklab's matrices as CSS Color 4 defines them. Importing coloraide for them would take 45 ms.
+_TO_CONES = np.array(
+    [
+        [0.4122214694707628, 0.2119034958178251, 0.08830245919005637],
+        [0.5363325372617349, 0.6806995506452344, 0.2817188391361215],
+        [0.05144599326750219, 0.10739695353694051, 0.6299787016738222],
+    ]
+)
+_TO_OKLAB = np.array(
+    [
+        [0.21045426830931396, 1.9779985324311686, 0.025904042465547734],
+        [0.7936177747023053, -2.42859224204858, 0.7827717124575297],
+        [-0.0040720430116192585, 0.450593709617411, -0.8086757549230774],
+    ]
+)
 _FROM_CONES, _FROM_OKLAB = np.linalg.inv(_TO_CONES), np.linalg.inv(_TO_OKLAB)
 _CHROMA_STEPS = np.linspace(1, 0, 33)[:, None]
 

@@ -312,8 +312,8 @@ def _with_key(palettes: Colours, lead: Colours) -> Colours:
     key = lead[[np.argmax((to_oklch(lead)[1] + 0.03) / (np.arange(len(lead)) + 1.5))]]
     gaps = distances(key, palettes.reshape(-1, 3)).reshape(palettes.shape[:2])
     keyed = palettes.copy()
-    for row in np.flatnonzero(gaps.min(axis=1) >= _HAS_COLOUR):
-        others = palettes[row, np.arange(gaps.shape[1]) != gaps[row].argmin()]
+    for row in np.flatnonzero(gaps.min(axis=1) >= _HAS_COLOUR).tolist():
+        others = np.delete(palettes[row], gaps[row].argmin(), axis=0)
         keyed[row] = np.concatenate([others[:1], key, others[1:]])
     return keyed
 

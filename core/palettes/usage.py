@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, permutations
-from typing import Literal, TypeAlias
-
-from coloraide import Color
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from core.imaging.palette import Palette
 from core.palettes.adjust import to_oklch
 from core.palettes.compose import colours_of
+
+if TYPE_CHECKING:
+    from coloraide import Color
 
 Rgb: TypeAlias = tuple[int, int, int]
 Role: TypeAlias = Literal["background", "text", "accent"]
@@ -84,5 +85,7 @@ def as_seen_with(palette: Palette, deficiency: Deficiency) -> Palette:
     )
 
 
-def _colour(rgb: Rgb) -> Color:
+def _colour(rgb: Rgb) -> "Color":
+    from coloraide import Color
+
     return Color("srgb", [level / 255 for level in rgb])
