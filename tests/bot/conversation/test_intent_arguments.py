@@ -217,6 +217,8 @@ def test_one_message_may_vote_both_ways(text, first, contrary):
         ("these are a bit cold", "too cold"),
         ("they feel gloomy", "too gloomy"),
         ("these feel cold, I want warmth", "too cold, warmth"),
+        ("they look too much like stock photos", "no stock photos"),
+        ("太像广告了，要更多街道", "不要广告, 要更多街道"),
         ("有点暗", "太暗了"),
         ("这些偏冷了", "太冷了"),
         ("it should be a bit cold", "a bit cold"),
