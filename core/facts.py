@@ -61,7 +61,10 @@ class PictureFacts:
 
     def unread(self, view: View) -> int:
         """How many of the view's pictures have not had their headers read yet."""
-        return int(np.count_nonzero(view.in_folders & ~self._index.of(view).is_read))
+        unread = view.in_folders & ~self._index.of(view).is_read
+        if unread.any():
+            unread[view.hidden_with_copies()] = False
+        return int(np.count_nonzero(unread))
 
     def of(self, picture: int, view: View) -> Facts | None:
         """None if the view may not know them."""

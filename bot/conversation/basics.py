@@ -9,7 +9,6 @@ from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.access import UNCLAIMED_HOST
 from bot.texts import wording
-from core.store.scopes import Subfolder
 from lexicon.query import Language
 
 WORDS_PER_ROW = 3
@@ -53,9 +52,11 @@ def describe_library(turn: Turn, _: object) -> Reply:
         raise pages.nothing_to_search(turn)
     view, language = turn.view, turn.language
     lines = [turn.say("chat.library_size", count=turn.app.gallery.count(view))]
-    if turn.rights.invited and not turn.in_group:
-        folders = [f.name for f in turn.app.library.folders.all() if f.id in view.folders]
-        folders += sorted(part.name for part in view.folders if isinstance(part, Subfolder))
+    # A guest's invitations named theirs. A public folder's name was given to nobody.
+    member = turn.services.access.member(turn.person)
+    known = turn.app.library.folders.all() if view.for_owner else member.folders if member else ()
+    folders = [each.name for each in known if each.scope in view.folders]
+    if folders and not turn.in_group:
         names = wording.shortened(wording.listed(folders, language), MAX_FOLDER_NAMES)
         lines.append(turn.say("chat.library_folders", folders=names))
     words = common_moods(turn.app, view, language, 2 * WORDS_PER_ROW)

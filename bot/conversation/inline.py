@@ -111,9 +111,14 @@ class InlineSearch:
         search = replace(search, page=tuple(picture.hash for picture in found.pictures))
         token = self._services.history.add(search, sender.id, INLINE_CHAT)
         title = wording.title(found, caller.app.words.lexicon, caller.language)
-        offers = [_for_picture(caller, token, title, each) for each in found.pictures[offset:]]
+        # A caption goes to people who may not know when and where its picture was taken.
+        unfiltered = wording.title(
+            replace(found, filters=()), caller.app.words.lexicon, caller.language
+        )
+        caption = "" if browses and not found.aspects else unfiltered
+        offers = [_for_picture(caller, token, caption, each) for each in found.pictures[offset:]]
         if typed and not offset:
-            offers[1:1] = [_for_palette(caller, title, searcher.page_palette(found, caller.view))]
+            offers[1:1] = [_for_palette(caller, caption, searcher.page_palette(found, caller.view))]
         if typed and found.weak:
             hint = caller.say("inline.weak")
         more = typed and found.has_more and offset < MAX_OFFSET
@@ -167,7 +172,8 @@ class InlineSearch:
 def query_for(caller: Caller, search: Search) -> str:
     """The inline query for a search: its words if they are all of it, or else a reference."""
     text = search.text
-    is_plain = len(search.steps) == 1 and not search.has_examples and len(text) <= MAX_SHARED_WORDS
+    has_more = search.examples_key or search.filters or search.with_clutter
+    is_plain = len(search.steps) == 1 and not has_more and len(text) <= MAX_SHARED_WORDS
     return text if is_plain and _completed(caller, text)[0] == text else f"[{search.token}]"
 
 
@@ -227,5 +233,9 @@ def _for_palette(caller: Caller, title: str, palette: Palette) -> InlineResult:
     """The image has no title, so that nothing a person typed reaches the storage chat."""
     codes, copy = palettes.hex_codes(palette), palettes.copy_button(caller, palette)
     return InlineResult(
-        PALETTE_ID, codes, f"{title}\n{codes}", (copy,), lambda: Swatches(palettes=(palette,))
+        PALETTE_ID,
+        codes,
+        f"{title}\n{codes}".strip(),
+        (copy,),
+        lambda: Swatches(palettes=(palette,)),
     )

@@ -128,6 +128,11 @@ class ViewFacts:
 
         self._shown = within(view.folders)
         self._told = self._shown if view.with_facts == view.folders else within(view.with_facts)
+        if len(view.hidden) and len(self._told):
+            # Or "Paris" would be a filter for a hidden picture's sake, and give it away. Finding
+            # the copies takes a pass over the library, which the owner's view can do without.
+            gone = view.hidden.ids if view.for_owner else view.hidden_with_copies()
+            self._told = self._told[~np.isin(self._told["picture"], gone)]
 
     @cached_property
     def kind(self) -> NDArray[Any]:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from bot.conversation.inline import InlineSearch
+from bot.conversation.inline import InlineSearch, query_for
 from bot.settings import Settings
 from bot.texts import say
 from core.store.backup import back_up, restore
@@ -159,6 +159,15 @@ def test_inline_search_is_filtered(bot, owner):
     assert not inline.search(bot.guest(folders="Photos").sender, "calm 2019").offers
 
 
+def test_share_hands_over_the_filters_but_keeps_them_out_of_captions(bot, owner):
+    page = shown(owner.say("calm in Sanya"))
+    search = bot.services.history.current(OWNER, OWNER)
+    query = query_for(bot.conversation.caller(owner.sender), search)
+    offers = InlineSearch(bot.conversation).search(owner.sender, query).offers
+    assert [offer.key for offer in offers if offer.picture] == page
+    assert not [offer for offer in offers if "Sanya" in offer.caption]
+
+
 QUESTIONS = (
     *("2019", "1999", "calm 2019", "calm 1999", "recent photos", "在三亚拍的", "taken in Oslo"),
     *("calm Sanya", "calm Holiday", "in the Holiday folder", "tagged Zoë", "Zoë", "pool.jpg"),
@@ -186,6 +195,33 @@ def test_a_guest_gets_the_same_answers_whatever_the_facts_are(bot, group):
     bot.restart()
     assert answers() == before
     assert before[0][0] == say("en", "filter.not_shared")
+
+
+@pytest.mark.parametrize("as_copy", [False, True])
+def test_a_hidden_pictures_place_folder_and_date_are_not_told(bot, owner, as_copy):
+    def answers():
+        texts = "calm Tokyo", "calm photos from the clinic", "recent photos"
+        return [text_of(guest.say(f"/mood {text}")) for text in texts]
+
+    guest = bot.guest(folders="Photos")
+    allow_facts(bot)
+    before = answers()
+    photo(bot.shared / "Clinic/ward.jpg", 20, "2025-03-03 10:00", (35.68, 139.69))
+    photo(bot.shared / "copy.jpg", 20)
+    bot.add_folder(bot.shared, {})
+    assert answers() != before
+    (digest,) = shown(owner.say("/mood copy.jpg" if as_copy else "/mood ward.jpg"))
+    owner.send_button(f"hide:{digest}")
+    assert answers() == before
+
+
+def test_a_guest_is_not_told_the_name_of_a_folder_that_is_merely_public(bot, tmp_path):
+    public = photo(tmp_path / "disk/Acme pitch/open.jpg", 20).parent
+    bot.add_folder(public, {})
+    bot.restart(public=(public,))
+    told = text_of(bot.guest(folders="Holiday").say("what's in the library"))
+    assert "Holiday" in told and "Acme" not in told
+    assert "Acme" in text_of(bot.person().say("what's in the library"))
 
 
 def test_the_privilege_covers_only_what_that_share_does(bot, tmp_path):
