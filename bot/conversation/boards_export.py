@@ -14,18 +14,19 @@ from bot.conversation import boards, palettes
 from bot.conversation.actions import BOARD_FORMATS
 from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
+from bot.people.erasure import EXPORT_SCRATCH
 from bot.people.rate_limit import RateLimit
 from bot.texts.boards import file_stem, summary, title_of, write_board
 from core.boards.board import Board
 from core.boards.documents import Detail
 from core.palettes.export import FORMATS
+from lexicon.errors import Problem
 
 EXPORTING = threading.Lock()
 """Exports lie outside the decoding budget, and a large one takes about 200 MB."""
 _MAX_WAITING = 2
 """So that exports leave threads for searches."""
 _QUEUE = threading.BoundedSemaphore(1 + _MAX_WAITING)
-_SCRATCH = ".export-"
 _ABANDONED_AFTER_SECONDS = 86_400
 
 
@@ -44,6 +45,9 @@ def send(turn: Turn, board: Board, format: str) -> Reply:
     title = title_of(contents.board, turn.language)
     if format not in BOARD_FORMATS:
         return palettes.exported(turn, [contents.palette], format, title)
+    # A page of results can be longer than any board that the person may store.
+    if not board.id and len(contents.hashes) > (most := turn.boards.limits.pictures):
+        raise Problem("board_full", limit=most)
 
     pace = RateLimit(1, seconds=1)
 
@@ -52,7 +56,7 @@ def send(turn: Turn, board: Board, format: str) -> Reply:
             turn.notify(turn.say("board.exporting", done=done, total=total - 1))
 
     home = turn.app.library.folders.home
-    with _turn_to_export(turn), _scratch_in(home) as scratch:
+    with _turn_to_export(turn), _scratch_in(home, turn.person) as scratch:
         path, limit = Path(scratch, f"{file_stem(title)}.{format}"), turn.message.max_file_bytes
         parts = write_board(contents, turn.language, path, _detail(turn), limit, progress)
         files = [_attached(part, home) for part in parts]
@@ -80,6 +84,7 @@ def _turn_to_export(turn: Turn) -> Iterator[None]:
     if (not turn.rights.invited and EXPORTING.locked()) or not _QUEUE.acquire(blocking=False):
         raise turn.refusal("board.export_busy")
     try:
+        turn.count_job()
         if EXPORTING.locked():
             turn.notify(turn.say("board.export_waiting"))
         with EXPORTING:
@@ -88,13 +93,13 @@ def _turn_to_export(turn: Turn) -> Iterator[None]:
         _QUEUE.release()
 
 
-def _scratch_in(home: Path) -> TemporaryDirectory[str]:
+def _scratch_in(home: Path, person: int) -> TemporaryDirectory[str]:
     """In the home, since the system's temporary folder may be in memory."""
-    for left in home.glob(f"{_SCRATCH}*"):
+    for left in home.glob(EXPORT_SCRATCH.format(person="*") + "*"):
         with suppress(FileNotFoundError):
             if left.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
                 shutil.rmtree(left)
-    return TemporaryDirectory(dir=home, prefix=_SCRATCH)
+    return TemporaryDirectory(dir=home, prefix=EXPORT_SCRATCH.format(person=person))
 
 
 def _require_still_shown(turn: Turn, digests: Sequence[str]) -> None:

@@ -29,6 +29,7 @@ def make(turn: Turn, brief: str = "", count: int | None = None, token: str = "")
         raise turn.refusal("board.needs_brief")
     if turn.view.is_empty:
         raise pages.nothing_to_search(turn)
+    turn.count_job()
     name = briefs.name_for(step(brief) or search.opening) or turn.say("board.new")
     searcher, size = turn.app.searcher, count or briefs.BOARD_SIZE
     board, results = briefs.make_board(

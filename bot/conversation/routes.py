@@ -132,7 +132,7 @@ _TABLE = (
     command("start", basics.greet),
     button(actions.SearchFor, lambda t, a: searching.new_search(t, a.text), intent=Intent.SEARCH),
     button(actions.More, searching.more, intent=Intent.MORE),
-    button(actions.Scroll, scrolling.scroll, intent=Intent.MORE),
+    button(actions.Scroll, scrolling.scroll, _OWNER, Intent.MORE),
     button(actions.Undo, searching.undo, intent=Intent.UNDO),
     button(actions.Restart, searching.restart, intent=Intent.RESTART),
     button(actions.Nudge, searching.nudge, intent=Intent.REFINE),

@@ -1,6 +1,6 @@
 """The long-lived parts that the conversation's handlers share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.conversation.intents.labels import Screen
 from bot.conversation.intents.reader import IntentReader
@@ -8,12 +8,16 @@ from bot.people.access import UNCLAIMED_HOST, Access
 from bot.people.erasure import PersonalData
 from bot.people.history import History
 from bot.people.preferences import Languages
+from bot.people.rate_limit import RateLimit
 from bot.settings import Settings
 from core.app import App
 from core.gather import request
 from core.gather.gatherings import Gatherings
 from core.models.store import ModelStore
 from core.store.database import Database
+
+PUBLIC_JOBS_A_MINUTE = 5
+"""Enough for two boards and an export in each format. One job can take a core for seconds."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Services:
     personal_data: PersonalData
     database: Database
     """For an adapter to build its own stores on."""
+    public_jobs: RateLimit = field(default_factory=lambda: RateLimit(PUBLIC_JOBS_A_MINUTE))
+    """Counts the boards that each visitor has made or exported."""
 
     @classmethod
     def open(cls, settings: Settings) -> "Services":

@@ -80,6 +80,11 @@ class Turn(Caller):
         limits = MEMBER_LIMITS if self.rights.invited else VISITOR_LIMITS
         return self.app.boards(self.message.chat if self.in_group else self.person, limits)
 
+    def count_job(self) -> None:
+        """Refuses a visitor who has just had their share of the slow work."""
+        if not (self.rights.invited or self.services.public_jobs.allows(self.person)):
+            raise self.refusal("chat.slow_down")
+
     def line(self, key: str, /, **values: object) -> Reply:
         return Reply.of(Post(self.say(key, **values)))
 

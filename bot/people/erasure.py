@@ -1,11 +1,15 @@
 """Erases and moves all that is stored under a person's or a chat's id."""
 
+import shutil
 from collections.abc import Iterable
 
 from core.learning.emotion.models import SPACE_FILE
 from core.store.backup import BEFORE_RESTORE
 from core.store.database import SET_ASIDE, Database
 from core.store.schema import TABLES
+
+EXPORT_SCRATCH = ".export-{person}-"
+"""Starts the name of the folder where a person's export is written, which a crash leaves behind."""
 
 _PERSONAL = tuple((table.name, table.person) for table in TABLES if table.person)
 _OF_CHATS = tuple((table.name, table.chat) for table in TABLES if table.chat)
@@ -27,6 +31,8 @@ class PersonalData:
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
         for path in (*home.glob(f"*{SPACE_FILE}"), *home.glob(f"{SET_ASIDE}-*")):
             path.unlink(missing_ok=True)
+        for path in home.glob(EXPORT_SCRATCH.format(person=person) + "*"):
+            shutil.rmtree(path, ignore_errors=True)
         for backup in map(Database, home.glob(f"{BEFORE_RESTORE}-*.db")):
             _delete(backup, person)
             backup.connection.close()

@@ -103,7 +103,7 @@ def test_the_owners_controls_are_the_owners(bot, guest):
     digest = shown(guest.say("calm"))[0]
     forged = [f"hide:{digest}", f"restore:{digest}", "hidden:0", "invite:2", "uninvite", "people"]
     forged += [f"member:{GUEST}", f"grant:{GUEST}:originals:1", f"remove:{GUEST}", "ungather:1"]
-    forged += ["withheld", f"release:{digest}"]
+    forged += ["withheld", f"release:{digest}", "scroll:token:0"]
     forged += ["unrun:0", f"file:token:{digest}"]
     forged += ["storage:-100", "upload:start"]
     guarded = {
