@@ -135,6 +135,7 @@ _WORDS = {
         让人 令人 使人 给人 让我 有 有没有 是 是不是 能 能不能 可以 可不可以 会 就 都 得 地 着 了 过
         吗 呢 吧 啊 呀 哦 嘛 啦 哈 嗯 呗 哇 像 类似 一样 似的 般 关于 适合 带 带有 带着 比 虽然 虽
         主义 今天 现在 最近 你好 您好 谢谢 好的 好吗 一起 把 被 对 为 用 做 当 因为 所以 如果 已经
+        只要 只看 只找
         i i'm im i'd i've i'll me my we us our you your he she his her they them their it it's its
         this that that's these those there here is are am was were be been being do does did have
         has had can could would will should may might please pls plz show find give get send

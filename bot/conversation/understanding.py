@@ -4,9 +4,9 @@ import re
 import zlib
 from dataclasses import replace
 
-from bot.conversation import actions, filtering, screens
+from bot.conversation import actions, boards, filtering, screens
 from bot.conversation.intents.arguments import Arguments, arguments
-from bot.conversation.intents.board_words import on_board
+from bot.conversation.intents.board_words import bare_topic, on_board
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Message, Post, Reply
@@ -39,13 +39,26 @@ def read(turn: Turn, text: str) -> Reading:
     if not reading.arguments.dropped:
         reading = filtering.reread(turn, text, screen, reading)
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
-    if reading.label is Label.SEARCH and continues:
+    if reading.label is Label.SEARCH and (continues or _only_excludes(turn, text, screen)):
         return Reading(Label.REFINE, Arguments(words=text))
+    if reading.label in (Label.BOARD_SHOW, Label.BOARD_MAKE) and (topic := bare_topic(text)):
+        if boards.id_of(turn, topic):
+            return Reading(Label.BOARD_SHOW, Arguments(words=topic))
+        if any(term.via in (Via.LEXICON, Via.COLOUR) for term in turn.app.words.read(topic).terms):
+            return Reading(Label.BOARD_MAKE, Arguments(words=topic))
     if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
         return Reading(label, arguments(text, label))
     if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:
         return _about_palette(turn, text, reading.label, screen) or reading
     return reading
+
+
+def _only_excludes(turn: Turn, text: str, screen: Screen) -> bool:
+    """Whether words under a page only leave subjects out, and so ask for nothing by themselves."""
+    if screen is not Screen.RESULTS or len(text) > MAX_EDIT_LENGTH:
+        return False
+    query = turn.app.words.read(text)
+    return query.refines and all(t.via is Via.SUBJECT and t.weight < 0 for t in query.terms)
 
 
 def _about_palette(turn: Turn, text: str, label: Label, screen: Screen) -> Reading | None:

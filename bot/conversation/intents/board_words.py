@@ -98,6 +98,10 @@ _OPENINGS = {
         rf"|(?:帮我|给我)?做一?个{_BOARD}[,:]"
     ),
 }
+_TOPIC_ALONE = re.compile(
+    rf"(?!.*(?:{whole('my|our|the|this|that|show|open|see|view')}|[我看这那]|打开|当前))"
+    r".+(?:mood ?board|情绪板|灵感板)"
+)
 _IN_HAND = re.compile(r"(?:this|these|that|it)(?: search| results| pictures)?|这些|这[次个]搜索")
 _ARTICLE = re.compile(r"(?:an?|my|our) (?!little|bit|touch)")
 
@@ -131,6 +135,11 @@ def on_board(text: str, label: Label) -> Label:
     if label is Label.REPLACE and is_pair and SWAPPING.search(plain):
         return Label.BOARD_MOVE
     return label
+
+
+def bare_topic(text: str) -> str:
+    """The "calm" of "calm mood board", which names a board without saying that it exists."""
+    return brief(text) if _TOPIC_ALONE.fullmatch(normalise(text).strip(" .!。")) else ""
 
 
 def wants_new(rest: str) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from bot.conversation import boards_export
-from bot.conversation.actions import ExportBoard, Keep, ShowBoard
+from bot.conversation.actions import ExportBoard, Keep, Scroll, ShowBoard
 from bot.conversation.messages import Message
 from bot.people.access import UNCLAIMED_HOST
 from core.boards.store import VISITOR_LIMITS
@@ -220,3 +220,39 @@ def test_visitors_are_bounded(bot):
     with boards_export.EXPORTING:
         assert says(visitor.say("/export"), "board.export_busy")
     assert visitor.say("/export").posts[0].attachment.name == "Calm-3.pdf"
+
+
+def test_a_visitor_exports_no_more_than_a_board_holds(bot):
+    bot.restart(public=(bot.shared, bot.shared.with_name("family")))
+    visitor = bot.person(STRANGER)
+    visitor.say("calm")
+    assert len(shown(visitor.say("show me 36"))) > VISITOR_LIMITS.pictures
+    assert says(visitor.say("export these"), "errors.board_full", limit=VISITOR_LIMITS.pictures)
+    token = bot.services.history.current(STRANGER, STRANGER).token
+    assert says(visitor.send_button(Scroll(token, 36).data), "chat.owner_only")
+
+
+def test_a_visitor_makes_and_exports_only_a_few_boards_a_minute(bot, guest):
+    bot.restart(public=(bot.shared,))
+    texts = "/board calm", *["/export zip"] * 4, "/export zip", "/board sad"
+    for person, refused in ((bot.person(STRANGER), 2), (guest, 0)):
+        assert sum(says(person.say(text), "chat.slow_down") for text in texts) == refused
+        assert shown(person.say("/mood calm"))
+
+
+def test_forget_erases_what_a_killed_export_left(bot, owner, guest):
+    def killed(person):
+        (scratch := boards_export._scratch_in(bot.settings.home, person))._finalizer.detach()
+        return Path(scratch.name)
+
+    own, other = killed(GUEST), killed(OWNER)
+    guest.press(guest.say("/forget"), "Erase")
+    assert not own.exists() and other.exists()
+
+
+@pytest.mark.parametrize("text", ["calm mood board", "安静的情绪板"])
+def test_a_moods_board_is_made_unless_there_is_one(bot, owner, text):
+    made = shown(owner.say(text))
+    owner.say("/board new Other")
+    assert made and shown(owner.say(text)) == made
+    assert len(bot.app.boards(OWNER).all()) == 2

@@ -244,3 +244,10 @@ def test_any_words_answer_a_post_in_a_group_that_asked_for_some(bot):
     assert shown(ann.say("cats", to=prompt))
     assert not ann.say("haha nice", to=prompt).posts
     assert not ann.say("cats", to=ann.say("/mood calm")).posts
+
+
+@pytest.mark.parametrize("text", ["no people, cars or signs", "只要风景"])
+def test_a_follow_up_about_subjects_keeps_the_mood_and_leaves_nothing_aside(owner, text):
+    owner.say("lonely")
+    query = owner.say(text).query
+    assert query.terms[0].text == "lonely" and not query.ignored
