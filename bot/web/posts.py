@@ -187,6 +187,7 @@ class _Layout:
                 "label": _chip_label(term, self.caller.language),
                 "colour": term.match if term.via is Via.COLOUR else "",
                 "unwanted": term.weight < 0,
+                "isHint": term.optional,
                 "edits": {
                     change: button_json(Button("", actions.EditTerm(token, place, change)))
                     for change in sorted(get_args(Change), reverse=True)

@@ -52,15 +52,17 @@ function sheet(post) {
   ];
 }
 
-function drawChip({ label, colour, unwanted, isFilter, edits }) {
+function drawChip({ label, colour, unwanted, isHint, isFilter, edits }) {
   const buttons = Object.entries(edits).map(([change, button]) => {
     const [name, key] = EDITS[change];
     return actionIcon(name, say(key, { word: label }), button);
   });
-  const className = ["chip", unwanted && "unwanted", isFilter && "filter"].filter(Boolean).join(" ");
+  const kinds = ["chip", unwanted && "unwanted", isHint && "hint", isFilter && "filter"];
+  const className = kinds.filter(Boolean).join(" ");
+  const title = isHint ? say("words.hints", { hints: label }) : "";
   const dot = colour && swatch({ hex: colour }, "dot");
   const [remove, others] = [buttons.pop(), element("div", {}, ...buttons)];
-  return element("li", { className }, dot, element("span", {}, label), others, remove);
+  return element("li", { className }, dot, element("span", { title }, label), others, remove);
 }
 
 function board(post) {
