@@ -14,7 +14,7 @@ KEPT = 200
 THUMBNAILS = 4
 
 # These answers hold invitation links, hidden pictures, files, or the names of people and folders.
-_NOT_KEPT = (Intent.COMMAND, Intent.LIBRARY, Intent.EXPORT)
+_NOT_KEPT = (Intent.COMMAND, Intent.HIDE, Intent.LIBRARY, Intent.EXPORT)
 
 
 class Transcript:

@@ -102,8 +102,9 @@ def test_a_hidden_picture_leaves_the_page_and_can_be_restored(chat):
     expect_board(page, shown[:1])
 
     search(page, "lonely")
-    send(page, "hide 1")
+    answer = send(page, "hide 1")
     expect(page.locator(f"img[src$='{shown[0]}']")).to_have_count(0)
+    expect(button(answer, say("en", "sharing.restore", number=1))).to_be_visible()
     send(page, "undo")
     expect(tiles(page).first).to_have_attribute("data-hash", shown[0])
 
