@@ -101,6 +101,8 @@ def import_ratings(
     pairs: dict[str, tuple[Pair, bool]] = {}
     nameless: set[str] = set()
     with library.database.transaction():
+        stored = {rating.rater for rating in ratings.imported()}
+        spellings = {rater.casefold(): rater for rater in sorted(stored)}
         for cell in cells:
             row, name = cell.row, names[cell.row.line]
             value = options.scale.five_point(row, cell.column)
@@ -114,6 +116,8 @@ def import_ratings(
             rater = tidy(written or options.rater or printable(path.stem))
             if not options.replace and (is_numbered(rater) if written else not options.rater):
                 nameless.add(rater)
+            elif rater not in stored:
+                rater = spellings.setdefault(rater.casefold(), rater)
             by_name = values.setdefault((rater, _digest(row, located[name]), pair.name), {})
             earlier, line = by_name.setdefault(name, (value, row.line))
             if earlier != value:

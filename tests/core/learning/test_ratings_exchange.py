@@ -151,6 +151,12 @@ def test_a_file_that_may_be_either_rater_is_refused(rated_home, lost):
     assert rated_home.load(text, name, replace=True).replaced == 1
 
 
+def test_a_raters_name_is_the_same_in_any_case(rated_home):
+    rated_home.load("rater,file,airy\nAda,p1.png,1\nADA,p2.png,1\n", "may.csv")
+    rated_home.load("rater,file,airy\nada,p1.png,3\nada,p2.png,3\n", "june.csv")
+    assert raters(rated_home) == {"Ada": 3}
+
+
 def test_a_named_rater_is_the_same_in_every_file(rated_home):
     rated_home.load("rater,file,airy\nAda,p1.png,1\nAda,p2.png,2\n", "may.csv")
     assert rated_home.load("rater,file,airy\nAda,p1.png,3\n", "june.csv").replaced == 1
