@@ -84,7 +84,7 @@ def _narrowed(
     taken = list(range(size, len(everything)))
     for _ in range(count):
         # Until there are a few, the best matches set the tone.
-        setting = [*taken, *range(max(0, count // 2 - len(taken)))]
+        setting = [*taken, *range(max(1, count // 2) - len(taken))]
         strays = sum(
             _standardised(np.linalg.norm(each[:size] - np.median(each[setting], axis=0), axis=1))
             for each in (tone, moods)

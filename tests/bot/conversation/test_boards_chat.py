@@ -256,3 +256,9 @@ def test_a_moods_board_is_made_unless_there_is_one(bot, owner, text):
     owner.say("/board new Other")
     assert made and shown(owner.say(text)) == made
     assert len(bot.app.boards(OWNER).all()) == 2
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_section_of_one_picture_is_chosen_by_numbers_that_exist(owner):
+    brief = " ".join(f"Act {number}: calm." for number in range(1, 13))
+    assert len(shown(owner.say(f"/board {brief}"))) == 12
