@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from lexicon import dictionaries
 from lexicon.grammar import (
     ALSO_MOODS,
     ALSO_THINGS,
@@ -17,6 +19,7 @@ from lexicon.mood import PLEASURE
 from lexicon.query import Via
 from lexicon.syntax import CONTENT, parse
 from lexicon.tokens import Token, Tokeniser
+from lexicon.translation import names_an_action
 
 REACH = 5
 """How many words back a purpose or a speaker's mood is looked for."""
@@ -38,6 +41,8 @@ _AFTER_A_PURPOSE = frozenset(
         "用",
     }
 )
+_FILMS = frozenset({"film", "films", "movie", "movies", "电影"})
+_AFTER_A_VERB = ("在", "着")
 _REFUSAL = Marker(Role.TRAILING, -1, compares=True)
 _MOOD_NOUNS = frozenset({"心情", "情绪"})
 _GOOD_AND_BAD = {
@@ -94,9 +99,25 @@ def drop_purposes(tokens: Sequence[Token]) -> list[Token]:
             dropped = after.word in MEDIA and after.role is Role.FILLER
             if dropped or after.word in _AFTER_A_PURPOSE or _is_purpose(kept, at):
                 kept[at] = replace(kept[at], role=Role.FILLER)
-        elif at and kept[at - 1].word in _BEFORE_A_RECIPIENT and kept[at].role is not Role.MOOD:
+        elif at and _is_unseen(kept[at - 1], kept[at]):
             kept[at] = replace(kept[at], role=Role.FILLER)
     return kept
+
+
+def drop_false_nouns(tokens: Sequence[Token]) -> list[Token]:
+    """Keeps a Chinese verb or adverb from being searched for as the thing that it also names.
+
+    窝在家里 has no nest, and 站在桥上 no station.
+    """
+    read = list(tokens)
+    for at, (token, after) in enumerate(pairwise(tokens)):
+        if token.role is not Role.UNKNOWN or len(token.word) > 1 or token.word.isascii():
+            continue
+        if after.word in _AFTER_A_VERB and not names_an_action(token.word):
+            read[at] = replace(token, role=Role.LINK, word="在")
+        elif dictionaries.chinese_tag(token.word) == "d" and after.role is Role.UNKNOWN:
+            read[at] = replace(token, role=Role.FILLER)
+    return read
 
 
 def reclassify_good_and_bad(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:
@@ -162,6 +183,12 @@ def _asks(tokens: Sequence[Token]) -> bool:
 def _pleasure(tokens: Sequence[Token]) -> float:
     moods = ((m.weight, m.tokens[-1].mood) for m in parse(tokens) if m.role is Role.MOOD)
     return sum(weight * float(mood[PLEASURE]) for weight, mood in moods if mood is not None)
+
+
+def _is_unseen(before: Token, token: Token) -> bool:
+    """Tells whether a word names who a picture is for, or the film in "a Kubrick film"."""
+    is_recipient = before.word in _BEFORE_A_RECIPIENT and token.role is not Role.MOOD
+    return is_recipient or (before.is_look and token.word in _FILMS)
 
 
 def _is_purpose(tokens: Sequence[Token], at: int) -> bool:

@@ -189,6 +189,7 @@ _MEDIA = """
     phone iphone ipad laptop computer desktop screen website site homepage page landing app blog
     slide slides deck presentation report newsletter podcast playlist album cover banner header
     thumbnail avatar instagram post invitation card flyer brochure brand branding campaign project
-    design startup company business 手机 电脑 桌面 屏幕 网站 网页 首页 幻灯片 课件 汇报 文章 推文
+    design startup company business poster packaging logo 海报 包装
+    手机 电脑 桌面 屏幕 网站 网页 首页 幻灯片 课件 汇报 文章 推文
     视频 播客 歌单 专辑 封面 请柬 贺卡 名片 品牌 项目 方案 设计 公司"""
 MEDIA = frozenset(_MEDIA.split())

@@ -12,6 +12,7 @@ from lexicon.parse.briefs import Brief, BriefReader
 from lexicon.parse.clauses import split_clauses
 from lexicon.parse.forms import form_of
 from lexicon.parse.phrases import PhraseParser
+from lexicon.parse.requests import situation_in
 from lexicon.parse.sentences import SentenceReader
 from lexicon.query import Form, Language, Query, Term
 from lexicon.script import is_chinese, language_of, length_of, normalise
@@ -52,7 +53,7 @@ class Reader:
         if form is Form.BRIEF:
             return self._brief(text, self._briefs(clauses))
         constraints = [term for clause in clauses for term in self._briefs.constraints(clause)]
-        return self._sentence(text, text, constraints, literal=unsure)
+        return self._sentence(text, situation_in(text), constraints, literal=unsure)
 
     def suggest(self, text: str, language: Language) -> list[str]:
         """Mood words to try: those that the text may have been heading for, then a varied few."""

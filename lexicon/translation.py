@@ -69,6 +69,12 @@ def translate(subject: str) -> str | None:
     return _joined(parts)
 
 
+def names_an_action(word: str) -> bool:
+    """Tells whether the sense that a word is translated in is a verb."""
+    verb = f"to {_word(word)}"
+    return any(verb in sense for _, definitions in _entries(word) for sense in definitions)
+
+
 def load() -> None:
     """Reads the dictionary now, and not on its first use."""
     with _loading:

@@ -64,7 +64,9 @@ def reread(turn: Turn, text: str, screen: Screen, reading: Reading) -> Reading:
     if screen in (Screen.BOARD, Screen.PALETTE) and label.intent in ("board", "export", "palette"):
         return reading
     names_one = any(each.facet in (Facet.FOLDER, Facet.TEXT) for each in found.filters)
-    is_new = _ASKS_ANEW.search(plain) or (names_one and not _NARROWS.match(plain))
+    # A shape is nothing to browse by, even where its name says "picture", as 横图 does.
+    browses = _ASKS_ANEW.search(plain) and any(f.facet is not Facet.SHAPE for f in found.filters)
+    is_new = browses or (names_one and not _NARROWS.match(plain))
     changes = found.removed or _CHANGES.search(plain) or not is_new
     follows = current and changes and not is_own and screen is not Screen.BOARD
     return Reading(Label.REFINE if follows else Label.SEARCH, Arguments(words=text))

@@ -45,9 +45,13 @@ def command(turn: Turn, text: str) -> Reply:
 
 def for_words(turn: Turn, asked: Arguments) -> Reply:
     """Shows palettes for the words or, given none, for what is on screen."""
-    if asked.words:
+    current = turn.current_search()
+    if asked.words and current and current.steps and turn.app.words.read(asked.words).refines:
+        # As in "a palette for this, but no pink".
+        search = searching.refined(current, asked.words)
+    elif asked.words:
         search = Search((step(asked.words),))
-    elif (current := turn.current_search()) is None:
+    elif current is None:
         raise turn.refusal("palette.needs_mood")
     elif current.board or screens.screen_of(turn) is Screen.PICTURE:
         return from_pictures(turn, asked)

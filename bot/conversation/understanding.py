@@ -49,7 +49,7 @@ def read(turn: Turn, text: str) -> Reading:
     if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
         return Reading(label, arguments(text, label))
     if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:
-        return _about_palette(turn, text, reading.label, screen) or reading
+        return _about_palette(turn, text, reading, screen) or reading
     return reading
 
 
@@ -61,12 +61,14 @@ def _only_excludes(turn: Turn, text: str, screen: Screen) -> bool:
     return query.refines and all(t.via is Via.SUBJECT and t.weight < 0 for t in query.terms)
 
 
-def _about_palette(turn: Turn, text: str, label: Label, screen: Screen) -> Reading | None:
+def _about_palette(turn: Turn, text: str, first: Reading, screen: Screen) -> Reading | None:
     """Another reading, for words that are a search or a refinement only with no palette in view."""
-    meant = None
+    label, meant = first.label, None
     if screen is not Screen.PALETTE:
         if label is Label.REFINE and names_palette(text) and read_edits(text):
             meant = Label.PALETTE_ADJUST
+    elif first.choices and any(edit.colour for edit in read_edits(text)):
+        meant = Label.PALETTE_ADJUST
     elif label is Label.PALETTE_MORE and names_pictures(text):
         meant = Label.PALETTE_PICTURES
     elif label is Label.PALETTE and read_choice(text)[0]:

@@ -49,7 +49,7 @@ class PhraseParser:
     def __call__(self, tokens: Sequence[Token], guesses: int = MAX_GUESSES) -> Phrase:
         tokens = context.reclassify_lone_word(mark_swaps(tokens), self._tokeniser)
         tokens = context.reclassify_good_and_bad(tokens, self._tokeniser)
-        tokens = self._guessed(context.drop_purposes(tokens), guesses)
+        tokens = self._guessed(context.drop_false_nouns(context.drop_purposes(tokens)), guesses)
         unread = tuple(t.text for t in tokens if t.role is Role.STOP and t.word.isalpha())
         if _is_gibberish(tokens):
             return Phrase((), False, unread)

@@ -415,3 +415,30 @@ def test_the_lists_of_a_brief_survive_being_stored(reader, text, weights):
     assert "\n" not in step(text)
     for form in (text, step(text)):
         assert [term.weight for term in reader.read(form).terms][-4:] == weights
+
+
+@pytest.mark.parametrize(
+    ("asked", "situation"),
+    [
+        ("有没有那种下雨天窝在家里的感觉", "下雨天窝在家里"),
+        ("do you have anything that feels like the last day of school", "the last day of school"),
+    ],
+)
+def test_asking_for_a_situations_feeling_adds_no_mood_of_its_own(full, asked, situation):
+    whole = full.read(asked).terms[0]
+    assert whole.text == f"“{situation}”"
+    assert whole.match == full.read(situation).terms[0].match
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("雨天窝在家里", "rainy day home"),
+        ("女孩站在桥上", "girl bridge"),
+        ("鸟窝", "bird's nest"),
+        ("王家卫电影的感觉", "Wong Kar-wai"),
+        ("moody, for a jazz bar poster", "jazz bar"),
+    ],
+)
+def test_a_subject_holds_only_what_is_to_be_seen(either, text, subject):
+    assert [term.match for term in either.read(text).terms if term.via is Via.SUBJECT] == [subject]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.conversation.intents import board_words, steering
+from bot.conversation.intents import board_words, palette_words, steering
 from bot.conversation.intents.labels import Label
 from bot.conversation.intents.pointing import (
     NUMBER,
@@ -127,9 +127,8 @@ def arguments(text: str, label: Label) -> Arguments:
             count = _amount(_ANY_AMOUNT, _NOT_THE_AMOUNT.sub("", plain))
             return Arguments(count=count, relative=bool(_FURTHER.search(plain)))
         case Label.PALETTE:
-            return Arguments(
-                count=_amount(_COLOURS, plain), words=steering.topic(_COLOURS.sub(" ", plain))
-            )
+            words = palette_words.topic(_COLOURS.sub(_uncounted, plain))
+            return Arguments(count=_amount(_COLOURS, plain), words=words)
         case Label.PALETTE_FROM:
             return replace(found, count=_amount(_COLOURS, plain))
         case Label.PALETTE_SIZE:
@@ -217,6 +216,10 @@ def _steered(found: Arguments, text: str) -> Arguments:
 
 def _amount(pattern: re.Pattern[str], text: str) -> int | None:
     return value_of(found[1]) if (found := pattern.search(text)) else None
+
+
+def _uncounted(colours: re.Match[str]) -> str:
+    return " colours" if colours[0].isascii() else "配色"
 
 
 def _palette_size(text: str) -> Arguments:

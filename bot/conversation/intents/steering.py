@@ -109,21 +109,6 @@ _STEERS = re.compile(
 _BEFORE_LIKE = re.compile(
     rf"(?:[a-z]+ ){{1,2}}?(?=(?:{PICTURE} )?(?:that looks? )?like (?:§|this))"
 )
-_REQUEST = re.compile(
-    whole(
-        "(?:(?:make|build|create|generate|suggest|design|compile|assemble|curate|prepare|pick"
-        "|put together|do|need|as)(?: me)? )?(?:(?:an?|the|some) )?(?:new |full |whole )?"
-        "(?:(?:colou?r )?(?:pall?ett?es?|schemes?|combos?|combinations?|swatches)|(?:mood ?)?board"
-        "|(?:(?:what|which) )?colou?rs(?: (?:should i use|would you use|would work|work|go|suit))?"
-        "|what colou?r is|what (?:would )?(?:go|goes|pairs)(?: well)? with)"
-        "(?: (?:for|of|about|on|around|from|with|that feels like))?"
-        "|(?:for )?(?:this|these|that)(?: search| mood)?$|^for"
-    )
-    + "|再?(?:[做来出给配搭]|生成|推荐|整理)一?[几]?[个套组份版些点]|^(?:[做给为]|看看)"
-    "|这[个次种](?:搜索|氛围)?"
-    "|关于|(?:主题)?的?(?:配色(?:方案)?|色[卡板票]|调色板|情绪板|灵感板|画板|看板"
-    "|(?:适合)?用?(?:什么|啥)?颜色(?:搭配)?好?)|[搭配]什么(?:好看|色)?"
-)
 _COLOUR_NOUN = re.compile(whole("colou?rs?|swatch(?:es)?|one") + "|颜色|色块")
 _SWATCH_VERB = re.compile(
     whole(
@@ -210,11 +195,6 @@ def without_comparison(text: str) -> tuple[str, Aspect | None]:
     before = subject[0] if subject and not _EXAMPLE.search(subject[0]) else ""
     words = f"{before.removeprefix('like ')} {rest.removeprefix('的')} {tail}"
     return " ".join(words.split()), next(aspects, None)
-
-
-def topic(text: str) -> str:
-    """What a palette or a board is to be about; empty for the search in hand."""
-    return " ".join(bare(_REQUEST.sub(" ", bare(text))).split())
 
 
 def swatches(text: str, *, swapping: bool) -> tuple[str, str]:

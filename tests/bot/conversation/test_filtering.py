@@ -299,3 +299,10 @@ def test_an_edit_or_the_largest_copy_stands_for_the_others(bot, owner):
     for first, other in (("scan-edited.jpg", "scan.jpg"), ("large.jpg", "tower.jpg")):
         opened = owner.say(f"open {names(owner.say('/mood calm')).index(first) + 1}")
         assert names(owner.press(opened, "Other versions (1)")) == [other]
+
+
+@pytest.mark.parametrize("text", ["竖图就行", "show vertical photos"])
+def test_a_shape_narrows_the_search_in_hand(owner, text):
+    owner.say("calm")
+    reply = owner.say(text)
+    assert reply.filters and [term.match for term in reply.query.terms] == ["calm"]

@@ -235,3 +235,31 @@ def test_an_inline_query_for_palettes(bot, owner, text):
 def test_a_palette_needs_words_or_something_on_screen(owner):
     assert text_of(owner.say("/palette ?!")) == say("en", "palette.needs_mood")
     assert says(owner.say("palette from 1, 3 and 5"), "palette.needs_pictures")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("what colours would go with this", "what colours do you recommend", "any colour ideas?"),
+        *("配个色吧", "这种感觉用什么颜色合适", "有没有对应的配色"),
+    ],
+)
+def test_a_request_that_names_no_topic_is_for_the_search_in_hand(owner, text):
+    expected = owner.say("/palette calm").palettes
+    owner.say("calm")
+    assert owner.say(text).palettes == expected
+
+
+def test_a_request_that_only_steers_keeps_the_search_in_hand(owner):
+    owner.say("romantic")
+    reply = owner.say("a palette for this but no pink")
+    assert [term.weight > 0 for term in reply.query.terms] == [True, False]
+
+
+def test_a_code_in_unclear_words_joins_the_palette(owner, card):
+    assert "#1f3a5f" in codes(owner.say("make it work with #1F3A5F"))
+
+
+def test_no_yellow_rules_out_amber():
+    amber = np.array([[0xF9, 0xB4, 0x46]], dtype=np.uint8)
+    assert shades_of([colour_code("yellow")], amber).all()
