@@ -1,4 +1,4 @@
-"""Keeps the library from other web sites and, off this machine, from those without the password."""
+"""Keeps the library from other web sites, and from other people who lack the password."""
 
 import base64
 import secrets
@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bot.people.rate_limit import RateLimit
 from bot.settings import Settings
+from bot.web.peers import is_other_user
 from lexicon.errors import MoodlensError
 
 HEALTH_PATH = "/health"
@@ -79,6 +80,9 @@ class Guard:
             return self._challenge(request, self._password.get_secret_value())
         if any(map(_is_proxy_header, request.headers)):
             return PlainTextResponse("Behind a proxy, set MOODLENS_WEB_PASSWORD.", 403)
+        if request.client and is_other_user(request.client, request.scope["server"]):
+            line = "moodlens runs as another user. To let others in, set MOODLENS_WEB_PASSWORD."
+            return PlainTextResponse(line, 403)
         return None
 
     def _knows_host(self, name: str) -> bool:

@@ -1,3 +1,7 @@
+import os
+import socket
+import sys
+
 import httpx
 import pytest
 from pyrate_limiter import MonotonicClock
@@ -97,3 +101,19 @@ def test_answers_cannot_be_framed_or_stored(site, client):
     assert "unsafe" not in headers["content-security-policy"]
     assert headers["referrer-policy"] == "no-referrer"
     assert headers["cache-control"] == "no-store"
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="Needs root on Linux")
+def test_another_user_of_the_machine_is_refused(site):
+    def status(user):
+        os.seteuid(user)  # A socket belongs to whoever made it.
+        try:
+            connection = socket.socket()
+        finally:
+            os.seteuid(0)
+        with connection:
+            connection.connect(("127.0.0.1", site.port))
+            connection.sendall(b"GET /chat/en HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            return int(connection.recv(12).split()[1])
+
+    assert (status(0), status(65534)) == (200, 403)
