@@ -22,6 +22,7 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
+import pylibjxl
 from PIL import Image
 
 from benchmarks.chat import invite
@@ -34,6 +35,7 @@ from core.app import App
 from core.imaging.decoding import PictureError, decode, limits
 from core.models.store import ModelStore
 from tests.bot_api import User
+from tests.core.imaging.files import dng_of
 
 VISITORS = 10
 TELEGRAM_BYTES, WEB_BYTES = 20 * 2**20, 100 * 10**6
@@ -54,6 +56,22 @@ def deep_heic(side: int) -> bytes:
     return file.getvalue()
 
 
+def jxl(side: int) -> bytes:
+    return pylibjxl.encode(np.full((side, side, 4), 100, np.uint8), effort=1)
+
+
+def see_through_psd(side: int) -> bytes:
+    # PackBits: the level 100, in runs of 128 and of 8.
+    row = b"\x81\x64" * (side // 128) + b"\xf9\x64" * (side % 128 // 8)
+    header = struct.pack(">4sH6xHIIHHII", b"8BPS", 1, 4, side, side, 8, 3, 0, 0)
+    layers = struct.pack(">IIhI", 10, 2, -1, 0)
+    return header + layers + b"\0\1" + struct.pack(">H", len(row)) * 4 * side + row * 4 * side
+
+
+def raw_without_preview(side: int) -> bytes:
+    return dng_of(np.full((side, side), 100, np.uint8))
+
+
 def tiff_of_repeated_tags(length: int, tags: int) -> bytes:
     """A file whose tags all name the whole of it, so that its header alone fills any memory."""
     entries = (struct.pack("<HHII", 40_000 + tag, 7, length - 8, 8) for tag in range(tags))
@@ -71,6 +89,10 @@ KINDS: dict[str, tuple[Callable[[int], bytes], float]] = {
     ),
     "AVIF 4:4:4 with alpha": (partial(saved, "RGBA", "AVIF", subsampling="4:4:4", speed=10), 15),
     "HDR HEIC 4:4:4 with alpha": (deep_heic, 20.5),
+    "JPEG XL with alpha": (jxl, 36),
+    "PSD with alpha": (see_through_psd, 11),
+    # Counted at 12, but no larger one fits into a file of this size.
+    "RAW without a preview": (raw_without_preview, 17.5),
 }
 
 

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -17,7 +16,15 @@ from core.analysis.pictures import Pictures
 from core.facts import PictureFacts
 from core.gallery import LARGE_SIZE, Gallery, Picture
 from core.imaging.decoding import PictureError, decode, decode_untrusted
-from core.imaging.palette import DESIGN_COLOURS, Palette, design_palette, shared_palette, unpacked
+from core.imaging.palette import (
+    DESIGN_COLOURS,
+    Histogram,
+    Palette,
+    design_palette,
+    jpeg_histogram,
+    shared_palette,
+    unpacked,
+)
 from core.index.features import FeatureIndex, View
 from core.index.selection import Shortfall
 from core.indexing.indexer import content_hash
@@ -250,14 +257,14 @@ class Searcher:
         """
         if found.colours:
             return found.colours
-        images, direction = self._previews(found.pictures[:PAGE_SIZE], THUMBNAIL_SIDE), None
+        seen, direction = self._histograms(found.pictures[:PAGE_SIZE], THUMBNAIL_SIDE), None
         if view and self._model and all(term.via is not Via.SUBJECT for term in found.query.terms):
             page = view.pictures[[picture.id for picture in found.pictures]]
             usual = view.pictures[view.sample(USUAL_PICTURES)]
             if 0 < len(page) < len(usual):
                 direction = page.vectors.mean(axis=0) - usual.vectors.mean(axis=0)
         lexicon = self.words.lexicon
-        return page_palette(found.query, lexicon, images, encode=self._encode, direction=direction)
+        return page_palette(found.query, lexicon, seen, encode=self._encode, direction=direction)
 
     def palette_of(self, digests: Sequence[str], view: View, size: int = DESIGN_COLOURS) -> Palette:
         """The colours of some pictures, all of which the view must show."""
@@ -265,13 +272,10 @@ class Searcher:
         # One picture must get the palette that it has when opened.
         if len(pictures) == 1:
             return design_palette(self.gallery.large(pictures[0], view), check_size(size))
-        return shared_palette(self._previews(pictures, 2 * THUMBNAIL_SIDE), check_size(size))
+        return shared_palette(self._histograms(pictures, 2 * THUMBNAIL_SIDE), check_size(size))
 
-    def _previews(self, pictures: Sequence[Picture], side: int) -> list[Image.Image]:
-        images = [Image.open(BytesIO(self.gallery.preview(picture))) for picture in pictures]
-        for image in images:
-            image.draft("RGB", (side, side))
-        return list(images)
+    def _histograms(self, pictures: Sequence[Picture], side: int) -> list[Histogram]:
+        return [jpeg_histogram(self.gallery.preview(picture), side) for picture in pictures]
 
     def profile(
         self,

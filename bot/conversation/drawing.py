@@ -41,6 +41,7 @@ def illustrated(reply: Reply, gallery: Gallery) -> Reply:
 def warm(app: App) -> None:
     """Profiles and draws a made-up photo, which starts the decoder and loads fonts and tables."""
     photo = render.encode_jpeg(Image.radial_gradient("L").convert("RGB"))
+    Image.init()
     profile = app.searcher.profile([photo], "zh")
     palettes = (profile.palette,)
     for figure in (

@@ -1,11 +1,15 @@
 """A picture's colours: the three-colour signature and a five-colour palette for designers."""
 
 import struct
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
+from io import BytesIO
 from itertools import combinations
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -31,6 +35,8 @@ _SPECK = 0.001
 _HUE_STRETCH = np.array([1, 1.5, 1.5], dtype=np.float32)
 """A new hue adds more to a palette than another shade of the same one."""
 _POOLED_BIN = 8
+_REMEMBERED = 512
+"""Histograms, of about 5 kB each. Follow-ups and inline queries show the same pictures again."""
 
 Floats = NDArray[np.float32]
 
@@ -50,7 +56,9 @@ Palette = tuple[Swatch, ...]
 
 
 @dataclass(frozen=True)
-class _Histogram:
+class Histogram:
+    """A picture's colours in bins, from which palettes are picked."""
+
     lab: Floats
     shares: Floats
     inks: Floats
@@ -80,13 +88,24 @@ def signature(image: Image.Image) -> Palette:
 
 def design_palette(image: Image.Image, size: int = DESIGN_COLOURS) -> Palette:
     """Up to `size` colours that are really in the picture, small vivid accents included."""
-    return shared_palette([image], size)
+    return shared_palette([histogram_of(image)], size)
 
 
-def shared_palette(images: Sequence[Image.Image], size: int = DESIGN_COLOURS) -> Palette:
+def histogram_of(image: Image.Image) -> Histogram:
+    return _histogram(_averaged(without_surround(image)))
+
+
+@cached(LRUCache(_REMEMBERED), lambda jpeg, side: (sha256(jpeg).digest(), side), threading.Lock())
+def jpeg_histogram(jpeg: bytes, side: int) -> Histogram:
+    """From a preview that is decoded at a reduced size, of at least `side` pixels."""
+    image = Image.open(BytesIO(jpeg))
+    image.draft("RGB", (side, side))
+    return histogram_of(image)
+
+
+def shared_palette(parts: Sequence[Histogram], size: int = DESIGN_COLOURS) -> Palette:
     """Up to `size` colours of several pictures, each of which has an equal say."""
-    parts = [_histogram(_averaged(without_surround(image))) for image in images]
-    histogram = _Histogram(
+    histogram = Histogram(
         np.concatenate([part.lab for part in parts]),
         np.concatenate([part.shares for part in parts]) / len(parts),
         np.concatenate([part.inks for part in parts]),
@@ -96,7 +115,7 @@ def shared_palette(images: Sequence[Image.Image], size: int = DESIGN_COLOURS) ->
     return _palette(_peaks(histogram, size), histogram)
 
 
-def _peaks(histogram: _Histogram, count: int) -> Floats:
+def _peaks(histogram: Histogram, count: int) -> Floats:
     """Picks dense, vivid and mutually distant places in the histogram.
 
     Nothing is random and each pick is an average, so a copy of a picture gives the same colours.
@@ -133,7 +152,7 @@ def _bell(squared_distances: Floats, width: float) -> Floats:
     return np.asarray(np.exp(np.maximum(squared_distances * np.float32(-0.5 / width**2), -30)))
 
 
-def _pooled(histogram: _Histogram) -> _Histogram:
+def _pooled(histogram: Histogram) -> Histogram:
     """Merges the bins that several pictures share."""
     # One number for each cell sorts many times faster than its three.
     codes = np.rint(histogram.lab / _POOLED_BIN).astype(np.int64) @ (1 << 16, 1 << 8, 1)
@@ -142,7 +161,7 @@ def _pooled(histogram: _Histogram) -> _Histogram:
     moments = np.column_stack([histogram.lab * histogram.shares[:, None], histogram.shares])
     np.add.at(sums, cells, moments)
     lab = np.asarray(sums[:, :3] / sums[:, 3:], dtype=np.float32)
-    return _Histogram(lab, sums[:, 3], histogram.inks)
+    return Histogram(lab, sums[:, 3], histogram.inks)
 
 
 def _sampled(image: Image.Image) -> Image.Image:
@@ -162,12 +181,12 @@ def _in_colour(image: Image.Image) -> Image.Image:
     return image if image.mode in ("RGB", "RGBA") else image.convert("RGBA")
 
 
-def _histogram(sample: Image.Image) -> _Histogram:
+def _histogram(sample: Image.Image) -> Histogram:
     grid = np.asarray(sample.convert("RGBA"))
     alpha = grid[..., 3]
     if not alpha.any():
         white = to_lab([(255, 255, 255)])
-        return _Histogram(white, np.ones(1, dtype=np.float32), white)
+        return Histogram(white, np.ones(1, dtype=np.float32), white)
     visible = alpha > alpha.max() // 2
     codes = grid.view("<u4")[..., 0] & 0xFFFFFF
 
@@ -186,7 +205,7 @@ def _histogram(sample: Image.Image) -> _Histogram:
     counts = np.diff(starts, append=len(pixels))
     means = np.add.reduceat(_unpack(ordered), starts) / counts[:, None]
     shares = (counts / len(pixels)).astype(np.float32)
-    return _Histogram(to_lab(np.rint(means)), shares, to_lab(inks))
+    return Histogram(to_lab(np.rint(means)), shares, to_lab(inks))
 
 
 def _unpack(codes: NDArray[np.integer]) -> NDArray[np.int32]:
@@ -256,13 +275,13 @@ def _k_means(points: Floats, weights: Floats, count: int, starts: int) -> Floats
     return np.asarray(centres[np.argmin(nearest[:, 0] @ weights)])
 
 
-def _shares(centres: Floats, histogram: _Histogram) -> NDArray[np.float64]:
+def _shares(centres: Floats, histogram: Histogram) -> NDArray[np.float64]:
     nearest = _squared_distances(centres, histogram.lab).argmin(axis=0)
     totals = np.bincount(nearest, histogram.shares, len(centres))
     return np.asarray(totals / totals.sum())
 
 
-def _palette(centres: Floats, histogram: _Histogram) -> Palette:
+def _palette(centres: Floats, histogram: Histogram) -> Palette:
     """Drop centres that look like a larger one, and give flat artwork its exact colours."""
     shares = _shares(centres, histogram)
     alike = _squared_distances(centres, centres) < _SAME_COLOUR**2

@@ -22,6 +22,8 @@ class Session:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
+        # Planning ahead saves no time, as merged tokens change the shapes, and keeps 12 MB more.
+        options.enable_mem_pattern = False
         options.log_severity_level = 3
         try:
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

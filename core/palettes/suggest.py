@@ -5,10 +5,9 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
-from PIL import Image
 
 from core.imaging.colour import to_lab, to_rgb
-from core.imaging.palette import DESIGN_COLOURS, Palette, shared_palette
+from core.imaging.palette import DESIGN_COLOURS, Histogram, Palette, shared_palette
 from core.palettes.adjust import Colours, distances
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
 from core.palettes.concepts import along, concepts, relatedness
@@ -74,7 +73,7 @@ def restyled(draft: Draft, query: Query, lexicon: Lexicon) -> Draft:
 def page_palette(
     query: Query,
     lexicon: Lexicon,
-    images: Sequence[Image.Image],
+    histograms: Sequence[Histogram],
     *,
     encode: Encode | None = None,
     direction: Floats | None = None,
@@ -85,10 +84,10 @@ def page_palette(
     their embeddings apart. It stands for the text, which takes longer to encode than to search by.
     """
     wishes, terms = read_wishes(query)
-    if not images:
+    if not histograms:
         found = suggest_palettes(query, lexicon, 1, encode=encode)
         return found[0] if found else ()
-    seen = shared_palette(images, _SEEN_COLOURS)
+    seen = shared_palette(histograms, _SEEN_COLOURS)
     colours, shares = colours_of(seen), np.array([swatch.share for swatch in seen])
     # A colour that is rare in the pictures counts as further away.
     rarity = _RARE * np.log(shares.max() / shares)

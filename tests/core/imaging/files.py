@@ -54,9 +54,14 @@ def box(name, *parts):
 
 def dng(preview=None, orientation=1):
     """A mosaic of the card from a sensor that sees sRGB, with a JPEG preview if one is given."""
-    light, file = linear(card(1280, 960)) * 65535, io.BytesIO()
+    light = linear(card(1280, 960)) * 65535
     mosaic = light[..., 1].copy()
     mosaic[::2, ::2], mosaic[1::2, 1::2] = light[::2, ::2, 0], light[1::2, 1::2, 2]
+    return dng_of(mosaic.astype(np.uint16), preview, orientation)
+
+
+def dng_of(mosaic, preview=None, orientation=1):
+    file = io.BytesIO()
     from_xyz = 32406, -15372, -4986, -9689, 18758, 415, 557, -2040, 10570
     main = [
         (271, "s", 0, "Maker"),
@@ -74,7 +79,7 @@ def dng(preview=None, orientation=1):
         else:
             writer.write(preview, rowsperstrip=len(preview), **first)
         pattern = [(33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2))]
-        writer.write(mosaic.astype(np.uint16), photometric=32803, extratags=pattern, metadata=None)
+        writer.write(mosaic, photometric=32803, extratags=pattern, metadata=None)
     if preview is not None:  # tifffile alone cannot write JPEG.
         file.seek(0)
         page, jpeg = tifffile.TiffFile(file).pages.first, saved(preview)

@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 from core.imaging.colour import to_lab
 from core.imaging.decoding import decode
-from core.imaging.palette import design_palette, shared_palette, signature
+from core.imaging.palette import design_palette, histogram_of, shared_palette, signature
 
 both = pytest.mark.parametrize("extract", [signature, design_palette])
 
@@ -120,7 +120,9 @@ def test_smaller_and_saved_copies_keep_their_colours():
 
 def test_each_of_several_pictures_has_an_equal_say():
     sizes = {"#c81e28": (900, 900), "#1e50c8": (20, 20), "#f0e6d2": (300, 40)}
-    palette = shared_palette([Image.new("RGB", size, colour) for colour, size in sizes.items()])
+    palette = shared_palette(
+        [histogram_of(Image.new("RGB", size, colour)) for colour, size in sizes.items()]
+    )
     assert {s.hex: s.share for s in palette} == pytest.approx(dict.fromkeys(sizes, 1 / 3))
 
 

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from core.imaging.colour import to_lab
+from core.imaging.palette import histogram_of
 from core.models.encoders import TextEncoder
 from core.models.store import ModelStore
 from core.palettes.adjust import distances, from_hex, to_oklch
@@ -170,7 +171,7 @@ def test_variations_keep_what_is_kept(suggest):
 def test_a_pages_palette_follows_its_pictures_and_its_wishes():
     def page(text, *colours):
         images = [Image.new("RGB", (40, 30), colour) for colour in colours]
-        return page_palette(read(text), LEXICON, images, encode=model())
+        return page_palette(read(text), LEXICON, list(map(histogram_of, images)), encode=model())
 
     greens, blues = ("#3f6b3c", "#a9c27a", "#eef0d8"), ("#1f4a80", "#7fb0dc", "#eef3f8")
     assert 70 < np.median(hues([page("calm", *greens)])) < 160
