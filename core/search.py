@@ -294,7 +294,8 @@ class Searcher:
                     images.append((decode if trusted else decode_untrusted)(photo, size))
                     parts.append(self._examples_of(content_hash(photo), images[-1]))
                 except PictureError as error:
-                    problems[place] = error
+                    # With its traceback it would close a cycle that keeps all the files in memory.
+                    problems[place] = PictureError(error.reason)
             if not parts:
                 raise NoReadablePhoto(problems)
             image = images[0] if len(images) == 1 else draw_collage(images)

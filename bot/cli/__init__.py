@@ -45,9 +45,7 @@ for _command in (
 def main() -> None:
     # Our matrices are small and our own threads fill the cores, so BLAS threads only hinder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Starting makes some 150,000 lasting objects. By default the collector goes through them again
-    # and again, and once more at exit.
-    gc.set_threshold(50_000)
+    # Otherwise the collector goes through every table once more at exit.
     atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """What the commands share: the opened library, progress bars and output."""
 
+import gc
 import json
 import logging
 import os
@@ -42,11 +43,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def open_services() -> "Services":
-    from bot.settings import load_settings
+    # Imports make lasting objects only, which the collector would go through again and again.
+    gc.disable()
+    try:
+        from bot.settings import load_settings
 
-    settings = load_settings()
-    from bot.conversation.services import Services
-    from bot.texts.errors import explain_in_log
+        settings = load_settings()
+        from bot.conversation.services import Services
+        from bot.texts.errors import explain_in_log
+    finally:
+        gc.enable()
 
     if logging.lastResort:
         logging.lastResort.addFilter(explain_in_log)
