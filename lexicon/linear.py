@@ -1,7 +1,7 @@
 """The small linear models that read prose, and the text features that they share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexicon.mood import Floats
 from lexicon.script import HAN, normalise
@@ -20,12 +21,28 @@ _UNIT = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:'[a-z]+)?|[!?:]")
 _LETTERS = 4
 
 
+class FeatureNames:
+    """Numbers a model's features. It keeps only their 64-bit hashes, a tenth of a dict's memory."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        hashes = np.fromiter(map(hash, names), np.int64)
+        self._places = np.argsort(hashes)
+        self._hashes = hashes[self._places]
+
+    def find(self, names: Iterable[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """The numbers of the names that are known, and which ones those are."""
+        hashes = np.fromiter(map(hash, names), np.int64)
+        nearest = np.searchsorted(self._hashes[:-1], hashes)
+        known = self._hashes[nearest] == hashes
+        return self._places[nearest[known]], known
+
+
 @dataclass(frozen=True, eq=False)
 class LinearModel:
     """Weights for named features and, optionally, for an embedding. See tools/prose.py."""
 
     outputs: list[str]
-    rows: dict[str, int]
+    rows: FeatureNames
     weights: Floats
     """Shaped (feature, output)."""
     embedding: Floats
@@ -33,9 +50,9 @@ class LinearModel:
     intercept: Floats
 
     def __call__(self, features: Features, vector: Floats | None = None) -> Floats:
-        known = [name for name in features if name in self.rows]
-        values = np.array([features[name] for name in known], dtype=np.float32)
-        scores = values @ self.weights[[self.rows[name] for name in known]] + self.intercept
+        rows, known = self.rows.find(features)
+        values = np.fromiter(features.values(), np.float32)[known]
+        scores = values @ self.weights[rows] + self.intercept
         return np.asarray(scores if vector is None else scores + vector @ self.embedding)
 
 
@@ -49,7 +66,7 @@ def shipped(name: str) -> LinearModel:
         )
         return LinearModel(
             outputs,
-            {feature: row for row, feature in enumerate(features)},
+            FeatureNames(features),
             file[f"{name}.levels"] * file[f"{name}.steps"],
             file[f"{name}.embedding"].astype(np.float32),
             file[f"{name}.intercept"],

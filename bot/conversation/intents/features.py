@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.conversation.intents.pointing import masked
+from lexicon.linear import FeatureNames
 from lexicon.mood import Floats
 from lexicon.script import normalise
 
@@ -71,8 +72,8 @@ class Vectoriser:
     def __init__(
         self, names: Sequence[str], uses: Iterable[int], messages: int, common: Iterable[str]
     ) -> None:
-        self._columns = {name: column for column, name in enumerate(names)}
-        self._rarity = [1 + math.log(messages / (1 + count)) for count in uses]
+        self._columns = FeatureNames(names)
+        self._rarity = 1 + np.log(messages / (1 + np.fromiter(uses, np.float64)))
         self._unseen = 1 + math.log(messages)
         self._common = frozenset(common)
 
@@ -81,8 +82,8 @@ class Vectoriser:
         columns: list[int] = []
         values: list[float] = []
         for family, grams in ngrams(text, self._common).items():
-            known = [self._columns[gram] for gram in grams if gram in self._columns]
-            rarities = [self._rarity[column] for column in known]
+            known = self._columns.find(grams)[0].tolist()
+            rarities = self._rarity[known].tolist()
             # Unseen n-grams count towards the length, or one known word would speak for them all.
             length = math.hypot(*rarities, self._unseen * math.sqrt(len(grams) - len(known)))
             columns += known

@@ -1,3 +1,4 @@
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -99,3 +100,14 @@ def test_a_sentence_says_how_a_photo_feels_and_looks(services, tmp_path):
     assert "low in contrast" in traits.sentence(profile, "en")
     profile.mood[:] = -0.1
     assert "neutral" in traits.sentence(profile, "en") and "平和" in traits.sentence(profile, "zh")
+
+
+def test_an_album_with_an_unreadable_file_is_freed_without_the_collector(services, gallery):
+    class Album(list):
+        pass
+
+    album = Album([b"no picture", next(gallery.glob("*fog*")).read_bytes()])
+    remains = weakref.ref(album)
+    profile = services.app.searcher.profile(album, "en")
+    del album
+    assert list(profile.problems) == [0] and remains() is None
