@@ -111,6 +111,8 @@ class App:
         self.searcher.facts.extract("Sanya, last Spring Festival", view)
         found = self.searcher.search(SearchRequest(("calm sea, no people",)), view, 0, 1)
         self.searcher.page_palette(found, view)
+        for picture in found.pictures:
+            self.searcher.facts.versions(picture.id, view, 1)
 
     def add_samples(self) -> Folder:
         from core.render.samples import draw_samples
