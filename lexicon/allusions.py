@@ -16,7 +16,10 @@ from lexicon.spreadsheet import read_rows
 FOLDER = Path(__file__).with_name("references")
 EVERYDAY = "*"
 """In the files, it leads a name that is also an everyday word, and counts only when qualified."""
-QUALIFIERS = ("{} style", "{} aesthetic", "style of {}", "{}风格", "{}风", "《{}》")
+QUALIFIERS = (
+    *("{} style", "{} aesthetic", "style of {}", "think {}", "a la {}"),
+    *("{}风格", "{}风", "《{}》", "参考{}"),
+)
 KIND_QUALIFIERS = {
     "brands": ("{} brand", "{} ad", "{} ads", "{}品牌", "{}广告"),
     "directors": ("{} film", "{} films", "{} movie", "{} movies"),

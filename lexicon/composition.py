@@ -161,14 +161,18 @@ def _merged(terms: Iterable[Term]) -> list[Term]:
 def _strongest(terms: Sequence[Term], limit: int) -> tuple[Term, ...]:
     """Keeps the strongest terms, in their order.
 
-    Moods come first, but they leave a third of the room to the rest.
+    Moods come first, but they leave a third of the room to the rest. Hints get what is left.
     """
     ranked = sorted(terms, key=lambda t: (t.optional, t.via is Via.SIMILAR, -abs(t.weight)))
     constraints = [term for term in ranked if is_constraint(term)]
     moods = [term for term in ranked if term.via in MOOD_VIAS and not is_constraint(term)]
     others = [term for term in ranked if term.via not in MOOD_VIAS and not is_constraint(term)]
     reserved = limit // 3
-    kept = [*others[:reserved], *moods, *others[reserved:]][:limit] + constraints[:MAX_CONSTRAINTS]
+    # A named colour is missed at once, in the palette.
+    others.sort(key=lambda term: (term.optional, term.via is not Via.COLOUR))
+    wanted = [*others[:reserved], *moods, *others[reserved:]]
+    wanted.sort(key=lambda term: (bool(term.origin), term.optional))
+    kept = wanted[:limit] + constraints[:MAX_CONSTRAINTS]
     return tuple(term for term in terms if term in kept)
 
 

@@ -16,7 +16,7 @@ from lexicon.grammar import (
     Role,
 )
 from lexicon.mood import PLEASURE
-from lexicon.query import Via
+from lexicon.query import ACCENT, Via
 from lexicon.syntax import CONTENT, parse
 from lexicon.tokens import Token, Tokeniser
 from lexicon.translation import names_an_action
@@ -44,6 +44,10 @@ _AFTER_A_PURPOSE = frozenset(
 _FILMS = frozenset({"film", "films", "movie", "movies", "电影"})
 _AFTER_A_VERB = ("在", "着")
 _REFUSAL = Marker(Role.TRAILING, -1, compares=True)
+_ACCENTS = frozenset({"accent", "accents", "highlight", "highlights", "点缀", "提亮", "点睛"})
+_DASHES = frozenset({"pop", "pops", "splash", "splashes", "dash", "fleck", "flecks", "spot", "dot"})
+"""Accents only before "of": "pop art" and "a blue dot" are things."""
+_SMALL = frozenset({"small", "tiny", "little", "single", "subtle", "少量", "小面积", "局部", "一抹"})
 _MOOD_NOUNS = frozenset({"心情", "情绪"})
 _GOOD_AND_BAD = {
     **dict.fromkeys(("好", "好的", "不错"), "开心"),
@@ -118,6 +122,45 @@ def drop_false_nouns(tokens: Sequence[Token]) -> list[Token]:
         elif dictionaries.chinese_tag(token.word) == "d" and after.role is Role.UNKNOWN:
             read[at] = replace(token, role=Role.FILLER)
     return read
+
+
+def mark_accents(tokens: Sequence[Token]) -> list[Token]:
+    """Lightens a colour that is wanted as an accent, and drops the words that say so.
+
+    As in "a tiny pop of yellow", "gold as an accent" and 用橘色提亮.
+    """
+    read = list(tokens)
+    for at, token in enumerate(tokens):
+        is_dash = token.word in _DASHES and [t.word for t in tokens[at + 1 : at + 2]] == ["of"]
+        if not (is_dash or token.word in _ACCENTS):
+            continue
+        before, after = range(at - 1, -1, -1), range(at + 1, len(tokens))
+        sides = (after,) if is_dash else (before, after)
+        found = (place for side in sides if (place := _next_colour(tokens, side)) is not None)
+        if (colour := next(found, None)) is None:
+            continue
+        first = min(at, colour)
+        while first and (tokens[first - 1].word in _SMALL or _softens(tokens[first - 1])):
+            first -= 1
+        for place in range(first, max(at, colour) + 1):
+            read[place] = Token(Role.FILLER, tokens[place].text, "with")
+        read[colour] = replace(tokens[colour], marker=Marker(Role.DEGREE, ACCENT))
+    return read
+
+
+def _next_colour(tokens: Sequence[Token], places: range) -> int | None:
+    """Returns the first of these places that has a colour, if only small words lead to it."""
+    for at in places[:REACH]:
+        token = tokens[at]
+        if token.role is Role.COLOUR:
+            return at
+        if not (token.role in (Role.FILLER, Role.LINK) or token.word in (":", *_SMALL)):
+            break
+    return None
+
+
+def _softens(token: Token) -> bool:
+    return token.role is Role.DEGREE and token.marker is not None and 0 < token.marker.amount < 1
 
 
 def reclassify_good_and_bad(tokens: Sequence[Token], tokeniser: Tokeniser) -> list[Token]:

@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 from lexicon.mood import Floats, Mood
 
 Language: TypeAlias = Literal["zh", "en"]
+ACCENT = 0.4
+"""The weight of a colour that is wanted only in a small part of a picture or palette."""
 
 
 class Via(StrEnum):
@@ -123,6 +125,21 @@ class Term:
     """The `match` of the term that this hint comes with, and goes with."""
     untranslated: bool = False
     """A Chinese subject that no dictionary has, so that no picture can be said to show it."""
+
+    @property
+    def is_required(self) -> bool:
+        """It is wanted, and is neither a hint nor an accent."""
+        return self.weight > 0 and not (self.optional or self.is_accent)
+
+    @property
+    def is_look(self) -> bool:
+        """It names a painter, a film or the like, rather than a thing."""
+        return self.via is Via.SUBJECT and bool(self.reference and not self.reference.is_thing)
+
+    @property
+    def is_accent(self) -> bool:
+        """A colour that is wanted, but only in a small part."""
+        return self.via is Via.COLOUR and 0 < self.weight <= ACCENT
 
 
 @dataclass(frozen=True, eq=False)

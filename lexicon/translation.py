@@ -46,10 +46,17 @@ _IN_COMPOUNDS = {
     "穿": "wearing",
     "彩色": "colorful",
 }
+# The dictionary's own choice for these shows another thing.
+_CORRECTED = {
+    "游艇": "yacht",
+    "水车": "water wheel",
+    "原木": "natural wood",
+    "老家": "hometown",
+}
 _COUNT = re.compile("^一[个只群片条朵棵座束匹头张辆艘]")
 _POINTER = re.compile(rf"(?:variant of|^see(?: also)?|^abbr\. for|^same as) (?:\S+\|)?([{HAN}]+)")
 _NOT_A_THING = re.compile(
-    r"^(?:surname |CL:|classifier|used in|also (?:pr|written)|Taiwan pr|Kangxi)|\bfig\.|\bsb\b"
+    r"^(?:surname |CL:|classifier|used in|also (?:pr|written)|Taiwan pr|Kangxi)|\bfig\.|\b(?:sb|sth)\b"
     r"|\((?:[^)]*slang|old|archaic|classical|derog|vulgar|onom|loanword from|[^)]*surname)"
 )
 _REGIONAL = re.compile(r"\((?:Tw|dialect|Cantonese|literary|coll)")
@@ -136,7 +143,7 @@ def _listed(word: str) -> str | None:
 
 @lru_cache(4096)
 def _word(word: str, follow: bool = True) -> str | None:
-    if english := _listed(word):
+    if english := _listed(word) or _CORRECTED.get(word):
         return english
     senses = list(_senses(word, follow))
     return min(senses, key=lambda sense: sense[0])[1] if senses else None

@@ -60,7 +60,9 @@ def compose(colours: Colours, wishes: Wishes, size: int) -> Colours:
     colours, fixed = colours[chosen], fixed[chosen]
     while len(colours) < size:
         colours = np.vstack([colours, companion(colours, wishes)])
-    return _with_range(colours, np.pad(fixed, (0, size - len(fixed))), wishes)
+    colours = _with_range(colours, np.pad(fixed, (0, size - len(fixed))), wishes)
+    accents = [place for place, code in enumerate(wishes.wanted) if code in wishes.accents]
+    return np.vstack([np.delete(colours, accents, axis=0), colours[accents]])
 
 
 def without(colours: Colours, wishes: Wishes) -> Colours:

@@ -27,7 +27,7 @@ from core.palettes.names import shades_of
 from core.palettes.wishes import Wishes
 from lexicon.glossary import colour_name
 from lexicon.mood import PLEASURE, WEIGHTS, Floats, Mood
-from lexicon.query import Query, Term, Via
+from lexicon.query import Form, Query, Term, Via
 from lexicon.script import is_chinese
 from lexicon.vocabulary import Lexicon
 
@@ -78,6 +78,9 @@ def themes(
 
     `relate` says how near each concept is to a text. The colour engine has none.
     """
+    # An accent is added to the theme, and has no say in it.
+    wishes = replace(wishes, named=tuple(c for c in wishes.named if c not in wishes.accents))
+    terms = _without_stray_looks(query, terms)
     phrase, typical = _phrase(query), _typical(terms)
     if len(typical):
         # A reference's colours already have the moods that it brings.
@@ -97,6 +100,10 @@ def themes(
     typical = NO_COLOURS if is_one_name else typical
     has_subjects = any(term.via is Via.SUBJECT and term.weight > 0 for term in terms)
     leads = [] if len(typical) else _leads(wanted, related, has_subjects)
+    if query.form is Form.BRIEF and related is not None and leads and not leads[0].is_mood:
+        # A brief's moods matter as much as its things, so the nearest gives hues too.
+        felt = [one for one in wanted if one.is_mood and one.weight >= 1]
+        leads[1:] = sorted(felt, key=lambda one: -one.weight * related[one.row])[:1] or leads[1:]
     voters, votes = _voters(wanted, related)
     voted = _voted_scores(voters, votes, named, related)
     scores = voted + _wanted_scores(known.colours, wishes)
@@ -169,6 +176,14 @@ def _kinship(colours: Colours) -> Floats:
     return np.asarray(-apart / _KIN)
 
 
+def _without_stray_looks(query: Query, terms: Sequence[Term]) -> Sequence[Term]:
+    """Drops a brief's references if it names its own light, which their colours would override."""
+    tones = any(t.pole and t.pole.is_tone and t.is_required for t in terms)
+    if query.form is not Form.BRIEF or not tones:
+        return terms
+    return [t for t in terms if not (t.is_look or t.origin)]
+
+
 def _typical(terms: Sequence[Term]) -> Colours:
     """The colours of the painters, brands and the like that are wanted, the weightiest first."""
     wanted = sorted((term for term in terms if term.weight > 0), key=lambda term: -term.weight)
@@ -218,6 +233,7 @@ def _phrase(query: Query) -> str:
     return " ".join(
         colour_name(term.match) or term.text if term.via is Via.COLOUR else term.match
         for term in wanted
+        if not term.is_accent
     )
 
 

@@ -22,6 +22,8 @@ class Wishes:
     """Absent in every shade, unless asked for above."""
     greyscale: bool = False
     """All other colours are greys."""
+    accents: tuple[str, ...] = ()
+    """Those of the wanted colours that are to have the smallest shares."""
 
     @property
     def wanted(self) -> tuple[str, ...]:
@@ -32,6 +34,7 @@ def read_wishes(query: Query) -> tuple[Wishes, list[Term]]:
     """The wishes, and the terms that are not about a colour."""
     exact, named, avoided, others = [], [], [], []
     greyscale = False
+    accents = tuple(term.match for term in query.terms if term.is_accent)
     for term in _with_colour_names(query):
         typed = term.text.startswith("#")
         is_greyscale = term.match == BLACK_AND_WHITE and not typed
@@ -47,7 +50,7 @@ def read_wishes(query: Query) -> tuple[Wishes, list[Term]]:
         else:
             named.append(term.match)
     unique = (tuple(dict.fromkeys(codes)) for codes in (exact, named, avoided))
-    return Wishes(next(unique), next(unique), next(unique), greyscale), others
+    return Wishes(next(unique), next(unique), next(unique), greyscale, accents), others
 
 
 def _with_colour_names(query: Query) -> Iterator[Term]:

@@ -12,10 +12,11 @@ from core.analysis.colour.tones import Tone, tone_of
 from core.analysis.pictures import Pictures
 from core.index.features import View
 from core.models.directions import Directions, shipped_table, unit
+from core.ranking.balance import balanced
 from core.ranking.colours import colour_signal, tone_score
 from core.ranking.signal import NOTABLE, Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
-from lexicon.query import Query, Term, Via
+from lexicon.query import Form, Query, Term, Via
 from lexicon.vocabulary import Lexicon
 
 # These put each signal on the scale that signal.py describes.
@@ -88,6 +89,8 @@ class QuerySignals:
             signals += self._seen(query, view)
         elif query.mood is not None:
             signals += [self._by_colour_scale(query), *self._by_tone(query)]
+        if query.form is Form.BRIEF:
+            signals = balanced(signals, query)
         if query.mood is not None:
             weight = (
                 SIMILARITY_WEIGHT if view.pictures.embedded else COLOUR_ENGINE_SIMILARITY_WEIGHT
@@ -109,7 +112,7 @@ class QuerySignals:
             elif term.via is Via.SUBJECT:
                 signals += self._of_subject(term, query, library)
             elif term.senses:
-                direction = self._directions.of_senses(term.senses, lexicon)
+                direction = self._of_word(term, query)
                 seen = _word_signal(Reason("word", term), direction, library)
                 signals.append(apply_negation(_with_tone(seen, tone_of(term, lexicon)), term))
         denied = [_opposite(t.plain) for t in query.terms if t.senses and t.plain is not None]
@@ -118,6 +121,19 @@ class QuerySignals:
             direction = shipped_table().of_mood(np.mean(denied, axis=0))
             signals.append(_word_signal(Reason("mood"), direction, library))
         return signals
+
+    def _of_word(self, term: Term, query: Query) -> Floats:
+        """Returns a mood word's direction. A brief's dislike spares what its wishes share with it.
+
+        "Eerie, but no horror" must not lose its eeriest pictures.
+        """
+        lexicon = self._words.lexicon
+        direction = self._directions.of_senses(term.senses, lexicon)
+        if term.weight < 0 and query.form is Form.BRIEF:
+            for wish in (t for t in query.terms if t.senses and t.is_required):
+                wanted = self._directions.of_senses(wish.senses, lexicon)
+                direction = direction - max(float(direction @ wanted), 0) * wanted
+        return direction
 
     def _of_subject(self, term: Term, query: Query, library: Pictures) -> list[Signal]:
         """Returns how well a picture suits a wanted subject, and whether it shows it."""
@@ -131,7 +147,7 @@ class QuerySignals:
         fit = apply_negation(_subject_signal(term, direction, bare, library), term)
         if term.optional:
             return [replace(fit, explains=False)]
-        wanted = [each.via for each in query.terms if each.weight > 0 and not each.optional]
+        wanted = [each.via for each in query.terms if each.is_required]
         contested = set(wanted) != {Via.SUBJECT} and not _EXPRESSIVE.search(term.match)
         weight = SUBJECT_FIRST / wanted.count(Via.SUBJECT) if contested else SUBJECT_ALONE
         shown = _shown_signal(term, self._directions.of_presence(term.match))
@@ -200,7 +216,7 @@ def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
 
     A sad face is more than a face in a sad picture.
     """
-    moods = [t for t in query.terms if t.senses and t.weight > 0 and not t.optional]
+    moods = [t for t in query.terms if t.senses and t.is_required]
     if not moods:
         return subject.match
     mood = moods[0]
@@ -307,6 +323,8 @@ def apply_negation(signal: Signal, term: Term) -> Signal:
     Showing what was ruled out costs a picture much; being far from it gains little.
     """
     if term.weight > 0:
+        if term.is_accent:
+            return replace(signal, weight=term.weight, required=False)
         if term.optional:
             return replace(signal, weight=HINT_WEIGHT * term.weight, required=False)
         return replace(signal, weight=signal.weight * term.weight)

@@ -9,10 +9,12 @@ import numpy as np
 
 from lexicon import dictionaries
 from lexicon.composition import is_constraint, weighted
+from lexicon.context import mark_accents
 from lexicon.grammar import Role
 from lexicon.linear import Features, ngrams, shipped, softmax
 from lexicon.meanings import Encode, MoodEstimator
-from lexicon.mood import Floats
+from lexicon.mood import PLEASURE, Floats
+from lexicon.parse.asides import asides, qualified_colours
 from lexicon.parse.clauses import Clause
 from lexicon.parse.phrases import Phrase, PhraseParser
 from lexicon.parse.pictured import times_pictured
@@ -36,7 +38,16 @@ MAX_EMBEDDED = 40
 """In a brief of more clauses, the model sees those that the n-grams are least sure of."""
 MAX_STUDIED = 60
 """The unlisted words of a brief that are looked into; each may cost a call to the model."""
+ONE_SHADE = 0.3
+"""How far "no airline blue" turns pictures away from all blues."""
+FACADE = 0.3
+"""What is kept of a word for how things only seem."""
+UNDERTONE = "ominous"
+"""What it comes to when all looks well and is not."""
 _ORDERS = frozenset({"不要", "不要有", "不能有", "避免", "avoid", "exclude", "excluding"})
+_GRADING = frozenset({"很", "非常", "特别", "有点", "十分", "very", "deeply", "slightly"})
+"""Only a quality can follow these."""
+_QUALITIES = (Role.MOOD, Role.COLOUR, Role.DEGREE, Role.AND, Role.STOP)
 WORDS = (*CONTENT, Role.UNKNOWN)
 
 
@@ -73,17 +84,22 @@ class BriefReader:
         clearest = max((odds for purpose, odds in judged if purpose is Purpose.WANTED), default=0)
         studied = _most_telling(clauses, judged)
         for at, (clause, (purpose, odds)) in enumerate(zip(clauses, judged, strict=True)):
+            if at and _belies(clause, clauses[at - 1]) and _is_wish(judged[at - 1 : at + 1]):
+                terms.append(self._parser.word_for(clause.text, UNDERTONE))
+                continue
             if purpose is Purpose.BACKGROUND:
                 found = list(self.constraints(clause))
             else:
                 phrase = self._read(clause, purpose, studied=at in studied)
                 found = list(phrase.terms)
                 if purpose is Purpose.AVOID:
-                    found = [_avoided(term) for term in found if not term.optional]
+                    found = [_avoided(term, clause) for term in found if not term.optional]
                 changes += [phrase.refines or purpose is Purpose.AVOID] * bool(found)
             if purpose is Purpose.WANTED:
                 wanted.append(clause.text)
-                if odds < LIKELY < clearest:
+                if clause.is_facade:
+                    found = [weighted(term, term.weight * FACADE) for term in found]
+                if odds < LIKELY < clearest or clause.is_facade:
                     found = [t if is_constraint(t) else replace(t, optional=True) for t in found]
             terms += found
             if not found:
@@ -141,11 +157,13 @@ class BriefReader:
         """Parses a clause without the words that only frame a request: "the client would love"."""
         # In "nothing that screams luxury" the negator reaches past the silenced word.
         silent = Role.FILLER if purpose is Purpose.AVOID else Role.STOP
+        said = mark_accents(clause.tokens)
+        aside = asides(said, is_dislike=purpose is Purpose.AVOID)
         tokens = [
             token
-            if self._is_keyword(clause.tokens, at, purpose, studied)
+            if at not in aside and self._is_keyword(said, at, purpose, studied)
             else Token(silent, "", "")
-            for at, token in enumerate(clause.tokens)
+            for at, token in enumerate(said)
         ]
         return self._parser(tokens, MAX_STUDIED if studied else 0)
 
@@ -157,6 +175,8 @@ class BriefReader:
             return True
         if token.role is Role.UNKNOWN and not studied:
             return False
+        if token.role is Role.UNKNOWN and at and tokens[at - 1].word in _GRADING:
+            return True
         features = word_features(tokens, at, self._estimator)
         odds = shipped("keyword")(features)[0]
         if self._encode and studied and abs(odds) < SURE:
@@ -164,6 +184,17 @@ class BriefReader:
         listed = any(near.word in (",", "、") for near in tokens[max(at - 1, 0) : at + 2])
         ruled_out = purpose is Purpose.AVOID and token.role is not Role.MOOD
         return bool(odds + LENIENCE * (listed or ruled_out) > 0)
+
+
+def _belies(clause: Clause, before: Clause) -> bool:
+    """Tells whether a clause undoes a pleasant facade, and has no mood word to say how."""
+    if not (before.is_facade and clause.is_beneath) or any(t.senses for t in clause.tokens):
+        return False
+    return all(t.mood[PLEASURE] >= 0 for t in before.tokens if t.senses and t.mood is not None)
+
+
+def _is_wish(judged: Sequence[tuple[Purpose, float]]) -> bool:
+    return any(purpose is Purpose.WANTED for purpose, _ in judged)
 
 
 def _most_telling(clauses: Sequence[Clause], judged: Sequence[tuple[Purpose, float]]) -> set[int]:
@@ -180,7 +211,13 @@ def clause_features(text: str, tokens: Sequence[Token]) -> Features:
     frame = ["^", *(key for key, _ in groupby(map(_slot, tokens))), "$"]
     runs = {" ".join(frame[at : at + n]) for n in (1, 2, 3) for at in range(len(frame) - n + 1)}
     past = {"=past": 0.3} if any(t.word.endswith("ed") for t in tokens if not t.senses) else {}
-    return ngrams(text) | past | {f"={run}": len(runs) ** -0.5 for run in runs}
+    kinds = {
+        "=look": any(token.is_look for token in tokens),
+        "=number": any(token.word[:1].isdigit() for token in tokens),
+        "=qualities": all(t.role in _QUALITIES or t.is_look for t in tokens),
+    }
+    marks = {name: 0.5 for name, holds in kinds.items() if holds}
+    return ngrams(text) | past | marks | {f"={run}": len(runs) ** -0.5 for run in runs}
 
 
 def _slot(token: Token) -> str:
@@ -214,7 +251,9 @@ def word_features(tokens: Sequence[Token], at: int, estimator: MoodEstimator) ->
     return found
 
 
-def _avoided(term: Term) -> Term:
+def _avoided(term: Term, clause: Clause) -> Term:
+    if term.via is Via.COLOUR and term.text in qualified_colours(clause.tokens):
+        return weighted(replace(term, denial=Denial.EXCLUDED), -ONE_SHADE)
     if term.weight < 0:
         return term
     return weighted(replace(term, denial=Denial.EXCLUDED, excess=False), -1)

@@ -12,18 +12,25 @@ from lexicon.tokens import Token, Tokeniser
 _SENTENCE_END = re.compile(
     r"(?<!\b(?:Dr|Mr|Ms|St))(?<!\b(?:Mrs|e\.g|i\.e))\.+(?=\s|$)|[!?。;\n…]+|\s(?=[•*]\s)"
 )
+_BENEATH = "底下|背后|实则|其实|骨子里|内里|暗地里"
 _CLAUSE_END = re.compile(
     r"(,|[()]|—+|\s[-–]+\s)|(?<=:)(?![/\d])"
     r"|(?<!nothing)(?<!anything)(?=\s(?:but|without|rather than|instead of|because|whereas"
     r"|and (?:no|not|nothing|never|avoid|please|definitely|don't|we|i|they|it)"
     r"|so (?:we|i|the|it|this|please|let's))\b)"
-    r"|(?<!不)(?=但|而不是|而是|所以)",
+    rf"|(?<!不)(?=但|而不是|而是|所以)|、(?={_BENEATH})",
     re.IGNORECASE,
 )
 _LINE_START = r"(?:^|(?<=[\n;])) ?"
 _NUMBERED = re.compile(rf"{_LINE_START}\d{{1,2}}[.)、] ?(?!\d)")
 _BARE_HEADING = re.compile(rf"{_LINE_START}(\w[\w ']{{0,24}})(?=[\n;] ?[-•*] )")
-_TURN = re.compile(r"(?:but|so|instead|yet)\b|但|不过|可是|所以|而是", re.IGNORECASE)
+_TURN = re.compile(r"(?:but|so|instead|yet)\b|但|不过|可是|所以|而是|主题|the theme\b", re.IGNORECASE)
+_FACADE = re.compile(
+    r"\b(?:on the (?:surface|outside|face of it)|at first (?:glance|sight)|outwardly|seemingly)\b"
+    r"|(?:^|要|种|是)(?:表面|外表)|看似|貌似|乍一?看",
+    re.IGNORECASE,
+)
+_DEPTH = re.compile(rf"\b(?:underneath|beneath|deep down|under it all)\b|{_BENEATH}", re.IGNORECASE)
 _JOINING = (Role.AND, Role.OR, Role.LINK)
 _ADJECTIVES = {Role.MOOD, Role.COLOUR}
 _DENYING = (Role.NEGATOR, Role.EXCLUDER)
@@ -39,6 +46,16 @@ class Clause:
     tokens: tuple[Token, ...]
     continues: bool
     """It is in the sentence of the clause before it, or under its heading, with no "but"."""
+
+    @property
+    def is_facade(self) -> bool:
+        """It says how things only seem: "sweet at first sight"."""
+        return bool(_FACADE.search(self.text))
+
+    @property
+    def is_beneath(self) -> bool:
+        """It says how they really are: "but cruel underneath"."""
+        return bool(_DEPTH.search(self.text))
 
 
 def split_clauses(text: str, tokeniser: Tokeniser) -> list[Clause]:
@@ -82,6 +99,9 @@ def _is_item(text: str, tokens: tuple[Token, ...], lead: Clause, closed: bool) -
     # "No people, sunset" asks for a sunset, and Chinese lists have a comma of their own.
     denied = any(token.role in _DENYING and token.word != "avoid" for token in lead.tokens)
     if text.isascii() and not denied and {lead.tokens[-1].role, tokens[0].role} <= _ADJECTIVES:
+        return True
+    # After "in a sleepy," the noun is still to come.
+    if lead.tokens[-1].role is Role.MOOD and [t.word for t in lead.tokens[-2:-1]] in (["a"], ["an"]):
         return True
     words = [
         t for t in tokens if t.role not in _JOINING and t.word not in ("anything", "something")

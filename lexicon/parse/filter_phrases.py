@@ -157,6 +157,7 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         rf"|blinds|forest|piano|bass|rhythm)\b))|(?<!px )(?<!pixels )tall{_AS_SHAPE}"
         rf"|portrait{_FORMAT}"
         rf"|portrait(?= (?:ones|only)\b)|(?:in |(?<=only )|(?<=just ))portrait{STOP}"
+        rf"|(?:(?<=to be )|(?<=must be )|(?<=should be ))portrait(?:{STOP}|(?= (?:with|and|so)\b))"
         rf"|{_CLAUSE_START}portrait(?= (?:please|pls|instead))"
         r"|[竖直](?:版|幅|屏|构图)(?:图(?!片))?|竖图片?|竖向|竖着?(?:拍)?的|纵向(?:构图|的)": (
             _always(Shape("vertical"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lexicon import context
 from lexicon.composition import weighted
-from lexicon.grammar import COOL, LESS, Role
+from lexicon.grammar import COOL, LESS, VERY, Role
 from lexicon.guessing import Guesser, Setting
 from lexicon.meanings import MoodEstimator
 from lexicon.mood import PLEASURE, Mood
@@ -48,6 +48,7 @@ class PhraseParser:
 
     def __call__(self, tokens: Sequence[Token], guesses: int = MAX_GUESSES) -> Phrase:
         tokens = context.reclassify_lone_word(mark_swaps(tokens), self._tokeniser)
+        tokens = context.mark_accents(tokens)
         tokens = context.reclassify_good_and_bad(tokens, self._tokeniser)
         tokens = self._guessed(context.drop_false_nouns(context.drop_purposes(tokens)), guesses)
         unread = tuple(t.text for t in tokens if t.role is Role.STOP and t.word.isalpha())
@@ -57,6 +58,11 @@ class PhraseParser:
         mentions = parse(context.join_lists(context.drop_complaint(tokens)))
         refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
         return Phrase(tuple(t for m in mentions for t in self._terms(m)), refines, unread)
+
+    def word_for(self, text: str, english: str) -> Term:
+        """Returns the term for a text that comes to this English lexicon word."""
+        term = self._in_language_of(Term(text, "", Via.SIMILAR), english)
+        return weighted(replace(term, text=f"“{text}”", via=Via.SIMILAR), VERY)
 
     def _guessed(self, tokens: Sequence[Token], limit: int) -> list[Token]:
         known: list[Token] = []

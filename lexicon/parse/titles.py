@@ -27,9 +27,9 @@ def title(query: Query, lexicon: Lexicon, language: Language) -> str:
         return [name for name in found if 0 < len(name) <= MAX_NAME][:count]
 
     moods = names(lambda t: t.senses and not t.optional, MAX_MOODS)
-    looks = names(_is_look, 1)
-    things = names(lambda t: t.via is Via.SUBJECT and not _is_look(t), MAX_SUBJECTS)
-    colours = names(lambda t: t.via is Via.COLOUR and not t.optional, 1)
+    looks = names(lambda t: t.is_look, 1)
+    things = names(lambda t: t.via is Via.SUBJECT and not t.is_look, MAX_SUBJECTS)
+    colours = names(lambda t: t.via is Via.COLOUR and t.is_required, 1)
     if language == "zh":
         styles = [look if "风" in look or not things else f"{look}风格" for look in looks]
         *qualities, head = [*moods, *styles, *colours, *["与".join(things)] * bool(things)] or [""]
@@ -39,10 +39,6 @@ def title(query: Query, lexicon: Lexicon, language: Language) -> str:
     described = (", " if things or looks else " and ").join(moods)
     phrase = " ".join(filter(None, (described, *looks, " and ".join(things))))
     return _capitalised(" in ".join(filter(None, (phrase, *colours))))
-
-
-def _is_look(term: Term) -> bool:
-    return term.via is Via.SUBJECT and term.reference is not None and not term.reference.is_thing
 
 
 def _name(term: Term, lexicon: Lexicon, language: Language) -> str:

@@ -1,0 +1,43 @@
+"""Weighs the signals of a brief that asks for many things at once."""
+
+from dataclasses import replace
+
+from core.ranking.signal import Signal
+from lexicon.glossary import subjects
+from lexicon.query import Query, Term, Via
+
+# Set by eye on the gallery, with briefs apart from the benchmark's.
+FEW_TERMS = 7
+"""Up to this many wishes and dislikes, a brief ranks as its keywords would."""
+LOOK_SHARE = 0.6
+"""What all the references together keep of one's weight."""
+TONE_GAIN = 2.5
+"""A picture of the wrong light or saturation is the first to look out of place."""
+
+
+def balanced(signals: list[Signal], query: Query) -> list[Signal]:
+    """Keeps a crowded brief's references and dislikes from outweighing its wishes.
+
+    The wishes share one weight however many they are, while each of the others adds its own.
+    """
+    if sum(not term.optional for term in query.terms) <= FEW_TERMS:
+        return signals
+    looks = sum(term.is_look and term.weight > 0 for term in query.terms)
+    dislikes = sum(map(_is_matter_of_taste, query.terms))
+
+    def share(signal: Signal) -> float:
+        term = signal.reason.term
+        if term is None:
+            return 1
+        if term.weight < 0:
+            return 1 / dislikes if _is_matter_of_taste(term) else 1
+        if term.is_look or term.origin:
+            return LOOK_SHARE / max(looks, 1)
+        return TONE_GAIN if term.pole and term.pole.is_tone and term.is_required else 1
+
+    return [replace(signal, weight=signal.weight * share(signal)) for signal in signals]
+
+
+def _is_matter_of_taste(term: Term) -> bool:
+    """Tells a dislike from a plain thing that must not be there at all, such as people."""
+    return term.weight < 0 and not (term.via is Via.SUBJECT and term.match in subjects())
