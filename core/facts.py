@@ -13,12 +13,14 @@ from core.learning.words import Words
 from core.store.facts import Facts
 from core.store.library import Library
 from lexicon.errors import MoodlensError
-from lexicon.parse.filter_types import Filter
+from lexicon.parse.filter_types import Facet, Filter
 from lexicon.parse.filters import Extraction, Names, extract_filters
-from lexicon.query import Query, Via
+from lexicon.query import Form, Query, Via
 
 # The frames of a burst have much the same mood, so only this many are compared in full.
 _NEAREST_IN_MOOD = 400
+_ENOUGH_OF_A_SHAPE = 100
+"""Among fewer pictures, a page seldom suits a brief; set by eye on the gallery."""
 
 
 class PictureFacts:
@@ -32,8 +34,19 @@ class PictureFacts:
     def extract(self, text: str, view: View, current: Sequence[Filter] = ()) -> Extraction:
         """Takes the filters out of a text. The view decides whether "Paris" is one."""
         facts = self._index.of(view)
-        names = Names(facts.has_place, facts.has_folder, self._is_place, self._is_mood)
-        return extract_filters(text, date.today(), names, current)
+        names = Names(facts.has_place, facts.has_folder, self.is_place, self._is_mood)
+        found = extract_filters(text, date.today(), names, current)
+        if self._is_for_cropping(found, view):
+            return Extraction((), frozenset(), text)
+        return found
+
+    def _is_for_cropping(self, found: Extraction, view: View) -> bool:
+        """Whether a brief gives the shape of the finished piece, and few pictures have it."""
+        if {each.facet for each in found.filters} != {Facet.SHAPE} or found.removed:
+            return False
+        passing = select(view, self._index.of(view), found.filters, []).passing
+        is_scarce = np.count_nonzero(passing) < min(_ENOUGH_OF_A_SHAPE, len(view.rows) / 2)
+        return bool(is_scarce) and self._words.read(found.rest).form is Form.BRIEF
 
     def allowed(self, filters: Sequence[Filter], view: View) -> tuple[Filter, ...]:
         """Leaves out the filters on dates, places and names, unless the view may know some."""
@@ -80,7 +93,8 @@ class PictureFacts:
         rows = np.union1d(alike, self._index.of(view).of_same_shot(picture))
         return sorted(map(self._library.hash_of, view.showable(rows[rows != picture])))[:limit]
 
-    def _is_place(self, name: str) -> bool:
+    def is_place(self, name: str) -> bool:
+        """Whether the gazetteer has it."""
         try:
             return self._library.facts.gazetteer.knows(name)
         except MoodlensError:

@@ -141,7 +141,7 @@ def _combined(terms: Sequence[Term]) -> tuple[Mood, Floats]:
 def _merged(terms: Iterable[Term]) -> list[Term]:
     """Merges repeated terms.
 
-    A repeat counts once, at its strongest; a later change of mind wins.
+    A repeat counts once, at its strongest; a later change of mind wins, and so does a hex code.
     """
     merged: dict[str, Term] = {}
     for term in terms:
@@ -153,6 +153,7 @@ def _merged(terms: Iterable[Term]) -> list[Term]:
             or old.optional
             or old.weight * term.weight < 0
             or abs(term.weight) > abs(old.weight)
+            or term.text.startswith("#")
         ):
             merged[term.match] = term
     return list(merged.values())

@@ -47,7 +47,9 @@ _REFUSAL = Marker(Role.TRAILING, -1, compares=True)
 _ACCENTS = frozenset({"accent", "accents", "highlight", "highlights", "点缀", "提亮", "点睛"})
 _DASHES = frozenset({"pop", "pops", "splash", "splashes", "dash", "fleck", "flecks", "spot", "dot"})
 """Accents only before "of": "pop art" and "a blue dot" are things."""
-_SMALL = frozenset({"small", "tiny", "little", "single", "subtle", "少量", "小面积", "局部", "一抹"})
+_SMALL = frozenset(
+    {"small", "tiny", "little", "single", "subtle", "少量", "小面积", "局部", "一抹"}
+)
 _MOOD_NOUNS = frozenset({"心情", "情绪"})
 _GOOD_AND_BAD = {
     **dict.fromkeys(("好", "好的", "不错"), "开心"),

@@ -12,6 +12,8 @@ from bot.conversation.messages import Reply
 from bot.conversation.turn import Refusal, Turn
 from core.boards.board import Board
 from core.boards.briefs import name_for
+from lexicon.allusions import find_allusions
+from lexicon.script import normalise
 
 _ALONE: dict[str, Label] = {
     **dict.fromkeys(("", "show", "查看"), Label.BOARD_SHOW),
@@ -131,12 +133,16 @@ HANDLERS: dict[Label, Callable[[Turn, Arguments], Reply]] = {
 def board_command(turn: Turn, text: str) -> Reply:
     """Takes a board's name, a keyword such as "rename", a request in any words, or a brief."""
     keyword, rest = [*text.split(maxsplit=1), "", ""][:2]
+    if keyword == "new" and _opens_a_name(turn, text):
+        keyword = ""
     label = _LEADING.get(keyword) or (None if rest else _ALONE.get(keyword.lower()))
     if named := turn.boards.named(text):
         return boards.show(turn, named.id)
     if label is None:
         reading = turn.services.intents.read(text, Screen.BOARD)
-        is_request = not reading.choices and reading.label in (*HANDLERS, Label.EXPORT)
+        is_request = (
+            bool(keyword) and not reading.choices and reading.label in (*HANDLERS, Label.EXPORT)
+        )
         if not is_request:
             return boards_finding.make(turn, text)
         label = reading.label
@@ -157,6 +163,14 @@ def export_command(turn: Turn, text: str) -> Reply:
     if text and asked == Arguments():
         asked = Arguments(file_format=text.lower().lstrip("."))
     return export(turn, asked)
+
+
+def _opens_a_name(turn: Turn, text: str) -> bool:
+    """Whether the first word belongs to a place or a reference, as in "new york at night"."""
+    plain = normalise(text)
+    pair = " ".join(re.findall(r"\w+", plain)[:2])
+    is_place = " " in pair and turn.app.searcher.facts.is_place(pair)
+    return is_place or any(allusion.start == 0 for allusion in find_allusions(plain))
 
 
 def _capitalised(name: str) -> str:

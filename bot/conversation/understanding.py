@@ -13,6 +13,7 @@ from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.services import Services
 from bot.conversation.turn import Turn
 from bot.people.history import Question
+from core.boards.briefs import parts_of
 from core.palettes.phrases import (
     MAX_EDIT_LENGTH,
     names_palette,
@@ -21,6 +22,7 @@ from core.palettes.phrases import (
     read_edits,
     read_next_brief,
 )
+from lexicon.edits import step
 from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
@@ -38,6 +40,9 @@ def read(turn: Turn, text: str) -> Reading:
     text, reading = _without_lead_in(turn, text, screen, reading)
     if not reading.arguments.dropped:
         reading = filtering.reread(turn, text, screen, reading)
+    if reading.label is Label.SEARCH and parts_of(step(text)):
+        # No one page suits a brief in acts, and a board has a section for each.
+        return Reading(Label.BOARD_MAKE, Arguments(words=text))
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
     if reading.label is Label.SEARCH and (continues or _only_excludes(turn, text, screen)):
         return Reading(Label.REFINE, Arguments(words=text))

@@ -30,7 +30,9 @@ def for_brief(
     """The pictures for a new board, the best match first."""
     found = searcher.search(request, view, person, CANDIDATES_A_PLACE * count)
     # Pictures in the colours that the words call for hold together with the board's palette too.
-    palettes = [] if request.has_examples else searcher.palettes(found.query, 1)
+    # An accent is left out, as a picture full of it would count for much.
+    main = replace(found.query, terms=tuple(t for t in found.query.terms if not t.is_accent))
+    palettes = [] if request.has_examples else searcher.palettes(main, 1)
     return _narrowed(found, view, view.pictures[:0], count, *palettes)
 
 

@@ -11,12 +11,14 @@ FEW_TERMS = 7
 """Up to this many wishes and dislikes, a brief ranks as its keywords would."""
 LOOK_SHARE = 0.6
 """What all the references together keep of one's weight."""
+MOODS_A_THING = 1.5
+"""With more moods and colours than this for each subject, showing one no longer comes first."""
 TONE_GAIN = 2.5
 """A picture of the wrong light or saturation is the first to look out of place."""
 
 
 def balanced(signals: list[Signal], query: Query) -> list[Signal]:
-    """Keeps a crowded brief's references and dislikes from outweighing its wishes.
+    """Keeps a crowded brief's subjects, references and dislikes from outweighing its moods.
 
     The wishes share one weight however many they are, while each of the others adds its own.
     """
@@ -24,6 +26,9 @@ def balanced(signals: list[Signal], query: Query) -> list[Signal]:
         return signals
     looks = sum(term.is_look and term.weight > 0 for term in query.terms)
     dislikes = sum(map(_is_matter_of_taste, query.terms))
+    wishes = [term for term in query.terms if term.is_required and not term.is_look]
+    things = sum(term.via is Via.SUBJECT for term in wishes)
+    shown = min(1, MOODS_A_THING * things / max(len(wishes) - things, 1))
 
     def share(signal: Signal) -> float:
         term = signal.reason.term
@@ -33,6 +38,8 @@ def balanced(signals: list[Signal], query: Query) -> list[Signal]:
             return 1 / dislikes if _is_matter_of_taste(term) else 1
         if term.is_look or term.origin:
             return LOOK_SHARE / max(looks, 1)
+        if term.via is Via.SUBJECT and not (signal.required or term.optional):
+            return shown
         return TONE_GAIN if term.pole and term.pole.is_tone and term.is_required else 1
 
     return [replace(signal, weight=signal.weight * share(signal)) for signal in signals]

@@ -28,7 +28,7 @@ CONTINUITY = 1.5
 """The log-odds that a clause gains for having the purpose of a neighbour in its sentence."""
 PREAMBLE = 1.0
 """The log-odds against a wish in the clauses before the first clear one, which set the scene."""
-CLEAR, LIKELY = 0.9, 0.7
+CLEAR, LIKELY = 0.9, 0.55
 """The probability of a clear wish, and the one under which a wish gives only hints."""
 LENIENCE = 1.5
 """The log-odds in favour of a listed word or a thing ruled out, which are seldom framing."""

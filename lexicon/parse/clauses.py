@@ -24,7 +24,9 @@ _CLAUSE_END = re.compile(
 _LINE_START = r"(?:^|(?<=[\n;])) ?"
 _NUMBERED = re.compile(rf"{_LINE_START}\d{{1,2}}[.)、] ?(?!\d)")
 _BARE_HEADING = re.compile(rf"{_LINE_START}(\w[\w ']{{0,24}})(?=[\n;] ?[-•*] )")
-_TURN = re.compile(r"(?:but|so|instead|yet)\b|但|不过|可是|所以|而是|主题|the theme\b", re.IGNORECASE)
+_TURN = re.compile(
+    r"(?:but|so|instead|yet)\b|但|不过|可是|所以|而是|主题|the theme\b", re.IGNORECASE
+)
 _FACADE = re.compile(
     r"\b(?:on the (?:surface|outside|face of it)|at first (?:glance|sight)|outwardly|seemingly)\b"
     r"|(?:^|要|种|是)(?:表面|外表)|看似|貌似|乍一?看",
@@ -101,7 +103,10 @@ def _is_item(text: str, tokens: tuple[Token, ...], lead: Clause, closed: bool) -
     if text.isascii() and not denied and {lead.tokens[-1].role, tokens[0].role} <= _ADJECTIVES:
         return True
     # After "in a sleepy," the noun is still to come.
-    if lead.tokens[-1].role is Role.MOOD and [t.word for t in lead.tokens[-2:-1]] in (["a"], ["an"]):
+    if lead.tokens[-1].role is Role.MOOD and [t.word for t in lead.tokens[-2:-1]] in (
+        ["a"],
+        ["an"],
+    ):
         return True
     words = [
         t for t in tokens if t.role not in _JOINING and t.word not in ("anything", "something")

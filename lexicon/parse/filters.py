@@ -58,7 +58,8 @@ _NOT_TAKEN_AFTER = re.compile(
 _BRIEF = re.compile(
     r"\b(?:deadline|due|clients?|campaign|launch(?:es|ing)?|brief|brand(?:ing)?|rebrand|deliver\w*"
     r"|collection|audience|pitch|deck|mood ?board|opens|opening|needs? (?:it|them|this)|invit\w+"
-    r"|(?:book|album|magazine) cover|annual report|event (?:is )?on|getting married|planning|designing|flyer|brochure)\b"
+    r"|(?:book|album|magazine) cover|annual report|event (?:is )?on|getting married"
+    r"|planning|designing|flyer|brochure)\b"
     r"|截止|交稿|交付|客户|甲方|品牌|上线|发布|上市|开业|受众|提案|方案|策划|举办|主视觉"
     r"|邀请函|要用|要交"
 )

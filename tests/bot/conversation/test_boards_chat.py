@@ -262,3 +262,27 @@ def test_a_moods_board_is_made_unless_there_is_one(bot, owner, text):
 def test_a_section_of_one_picture_is_chosen_by_numbers_that_exist(owner):
     brief = " ".join(f"Act {number}: calm." for number in range(1, 13))
     assert len(shown(owner.say(f"/board {brief}"))) == 12
+
+
+def test_a_place_that_starts_with_new_is_a_brief(owner):
+    assert shown(owner.say("/board new york at night"))
+
+
+def test_a_brief_in_parts_becomes_a_board_unasked(bot, owner):
+    owner.say("Scene 1: a cheerful meadow. Scene 2: a gloomy forest.")
+    assert {entry.section for entry in bot.app.boards(OWNER).get().entries} == {
+        "Scene 1",
+        "Scene 2",
+    }
+
+
+def test_an_accent_has_the_palettes_smallest_share(owner):
+    *main, accent = owner.say("/palette misty forest with a pop of red").palettes[0]
+    red, green, blue = accent.rgb
+    assert red > 2 * max(green, blue) and accent.share < min(each.share for each in main)
+
+
+def test_a_briefs_shape_yields_where_few_pictures_have_it(bot, owner):
+    brief = "Our client is opening a spa in May. It should feel calm. The flyer is 9:16."
+    reply = owner.say(brief)
+    assert len(shown(reply)) == 9 and any("9:16" in part for part in reply.query.ignored)
