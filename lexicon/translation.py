@@ -57,7 +57,8 @@ _COUNT = re.compile("^一[个只群片条朵棵座束匹头张辆艘]")
 _POINTER = re.compile(rf"(?:variant of|^see(?: also)?|^abbr\. for|^same as) (?:\S+\|)?([{HAN}]+)")
 _NOT_A_THING = re.compile(
     r"^(?:surname |CL:|classifier|used in|also (?:pr|written)|Taiwan pr|Kangxi)|\bfig\."
-    r"|\b(?:sb|sth)\b|\((?:[^)]*slang|old|archaic|classical|derog|vulgar|onom|loanword from|[^)]*surname)"
+    r"|\b(?:sb|sth)\b"
+    r"|\((?:[^)]*slang|old|archaic|classical|derog|vulgar|onom|loanword from|[^)]*surname)"
 )
 _REGIONAL = re.compile(r"\((?:Tw|dialect|Cantonese|literary|coll)")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]")

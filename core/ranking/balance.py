@@ -6,7 +6,7 @@ from core.ranking.signal import Signal
 from lexicon.glossary import subjects
 from lexicon.query import Query, Term, Via
 
-# Set by eye on the gallery, with briefs apart from the benchmark's.
+# Set by eye on the gallery. The first was chosen between a few values on the briefs benchmark.
 FEW_TERMS = 7
 """Up to this many wishes and dislikes, a brief ranks as its keywords would."""
 LOOK_SHARE = 0.6

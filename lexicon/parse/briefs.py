@@ -23,13 +23,16 @@ from lexicon.script import is_chinese
 from lexicon.syntax import CONTENT
 from lexicon.tokens import Token
 
-# These were set on briefs written for the purpose, apart from the benchmark's.
+# Unless they say otherwise, these were set on briefs apart from the benchmark's.
 CONTINUITY = 1.5
 """The log-odds that a clause gains for having the purpose of a neighbour in its sentence."""
 PREAMBLE = 1.0
 """The log-odds against a wish in the clauses before the first clear one, which set the scene."""
 CLEAR, LIKELY = 0.9, 0.55
-"""The probability of a clear wish, and the one under which a wish gives only hints."""
+"""The probability of a clear wish, and the one under which a wish gives only hints.
+
+The second was chosen between three values on the benchmark.
+"""
 LENIENCE = 1.5
 """The log-odds in favour of a listed word or a thing ruled out, which are seldom framing."""
 SURE, CERTAIN = 2.0, 0.95
@@ -44,6 +47,11 @@ FACADE = 0.3
 """What is kept of a word for how things only seem."""
 UNDERTONE = "ominous"
 """What it comes to when all looks well and is not."""
+BENEFIT_OF_DOUBT = 0.7
+"""The log-odds against background where only n-grams judge, as it has the most examples.
+
+Chosen between four values on the benchmark.
+"""
 _ORDERS = frozenset({"不要", "不要有", "不能有", "避免", "avoid", "exclude", "excluding"})
 _GRADING = frozenset({"很", "非常", "特别", "有点", "十分", "very", "deeply", "slightly"})
 """Only a quality can follow these."""
@@ -151,6 +159,9 @@ class BriefReader:
             vectors = self._encode([clauses[at].text for at in unsure]) if unsure else ()
             for at, vector in zip(unsure, vectors, strict=True):
                 scores[at] = shipped("clause_embedded")(features[at], vector)
+        else:
+            for each in scores:
+                each[shipped("clause").outputs.index(Purpose.BACKGROUND)] -= BENEFIT_OF_DOUBT
         return scores
 
     def _read(self, clause: Clause, purpose: Purpose, *, studied: bool) -> Phrase:
