@@ -17,8 +17,9 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from core.store import place_table
+from core.store.database import file_uri
 from core.store.place_table import COUNTRY, COUNTY, REGION, band, fold, lineage
-from lexicon.errors import MoodlensError
+from lexicon.errors import Problem
 from lexicon.query import Language
 from lexicon.script import is_chinese, normalise
 
@@ -175,11 +176,10 @@ class Gazetteer:
                 self._retry_at = time.monotonic() + _RETRY_SECONDS
                 _build(path)
         except (OSError, subprocess.CalledProcessError) as error:
-            raise MoodlensError(
-                f"The list of places cannot be built in {path.parent}: check that the folder may "
-                "be written to and has 50 MB free."
-            ) from error
-        return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+            raise Problem("places_unwritable", path=path.parent) from error
+        return sqlite3.connect(
+            file_uri(path, "ro") + "&immutable=1", uri=True, check_same_thread=False
+        )
 
 
 def _build(path: Path) -> None:

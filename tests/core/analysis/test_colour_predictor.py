@@ -86,7 +86,7 @@ def test_the_model_generalises_to_unseen_words():
 
 def test_prediction_needs_no_heavy_library():
     code = (
-        "import sys, core.palettes.suggest as suggest; suggest.shipped_model();"
+        "import sys, core.analysis.colour.predictor as predictor; predictor.shipped_model();"
         "sys.exit(bool({'sklearn', 'scipy', 'skimage'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -53,7 +53,7 @@ def test_any_edits_are_stored_exactly_and_undone_in_turn(services):
     check()
 
 
-@pytest.mark.parametrize(("moved", "onto"), itertools.permutations("abcd", 2))
+@pytest.mark.parametrize(("moved", "onto"), list(itertools.permutations("abcd", 2)))
 def test_a_moved_picture_ends_up_at_the_place_asked_for(moved, onto):
     board = Board("").adding("abcd").grouping("cd", "Late")
     assert board.moving(moved, onto).hashes.index(moved) == "abcd".index(onto)

@@ -249,6 +249,7 @@ def test_a_heic_beyond_the_limit_is_read_by_its_thumbnail(path, monkeypatch):
     assert reason(path) == Unreadable.TOO_MANY_PIXELS
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("kind", ["TIFF float", "JXL", "PSD 16", "DNG", "CR3", "RAF"])
 def test_spoilt_headers_give_a_picture_or_a_reason(path, kind):
     chance, whole = random.Random(0), CARDS[kind]()

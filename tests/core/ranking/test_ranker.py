@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageEnhance, ImageOps
 
+from core.imaging.colour import to_lab
 from core.imaging.decoding import decode
 from core.models.directions import fingerprint, shipped_table
 from core.ranking.ranker import Blend
@@ -64,10 +65,19 @@ def test_subjects_are_found_and_can_be_ruled_out(app):
     assert not any("rain" in name for name in names(app, "sad, without rain"))
 
 
-@pytest.mark.parametrize(("text", "channel"), [("calm red", 0), ("绿色", 1), ("#2040c0", 2)])
+@pytest.mark.parametrize(("text", "channel"), [("calm red", 0), ("绿色", 1), ("blue", 2)])
 def test_named_colours_lead_the_palettes(app, text, channel):
     for result in results(app, text, 2):
         assert np.argmax(sum(np.array(s.rgb) * s.share for s in result.palette)) == channel
+
+
+def test_a_hex_code_finds_the_nearest_swatch_first(app):
+    def gap(result):
+        swatches = to_lab(np.array([swatch.rgb for swatch in result.palette]))
+        return np.linalg.norm(swatches - to_lab(np.array([0x20, 0x40, 0xC0])), axis=1).min()
+
+    first, *others = map(gap, results(app, "#2040c0", 30))
+    assert first < min(others)
 
 
 def test_what_the_library_lacks_is_weak(app):

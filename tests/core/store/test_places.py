@@ -2,6 +2,7 @@ import pytest
 
 from core.store.places import Gazetteer
 from lexicon.errors import MoodlensError
+from tests.wording import worded
 
 BROOKLYN, SUMMER_PALACE, DISNEY, SUZHOU = (
     (40.68, -73.94),
@@ -60,5 +61,5 @@ def test_the_open_sea_and_ordinary_words_are_no_places(gazetteer):
 def test_nothing_is_built_until_it_is_asked(tmp_path):
     (tmp_path / "file").touch()
     gazetteer = Gazetteer(tmp_path / "file" / "cache")
-    with pytest.raises(MoodlensError, match="cannot be built"):
+    with pytest.raises(MoodlensError, check=worded("cannot be built")):
         gazetteer.find("Oslo")
