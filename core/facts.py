@@ -86,7 +86,8 @@ class PictureFacts:
     def versions(self, picture: int, view: View, limit: int) -> list[str]:
         """The hashes of the edits, copies and burst frames that a picture is shown in place of."""
         moods = view.pictures.moods
-        gaps = np.square(moods[view.rows] - moods[picture]).sum(axis=1)
+        offsets = moods - moods[picture]
+        gaps = np.einsum("ij,ij->i", offsets, offsets)[view.rows]
         count = min(_NEAREST_IN_MOOD, len(gaps))
         near = view.rows[np.argpartition(gaps, count - 1)[:count]]
         alike = near[view.pictures[near].near_duplicates(view.pictures[[picture]])[:, 0]]

@@ -112,10 +112,11 @@ class FactReader:
         """Makes the function that stamps a file. For many files, it lists each directory once."""
         versions = REVISION, self._facts.gazetteer.version
         plain = _checksum(json.dumps([versions, []]).encode())
+        separator = os.fsencode(os.sep)
         sidecars_in = lru_cache(maxsize=None)(partial(_sidecars_in, folder.path))
 
         def stamp(path: bytes) -> int:
-            directory, name = os.path.split(path)
+            directory, _, name = path.rpartition(separator)
             present = sidecars_in(directory) if listing else None
             if present is not None and not present:
                 return plain
