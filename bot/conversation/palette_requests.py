@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.conversation import actions, pages, palettes, screens, searching
 from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
+from bot.conversation.intents.steering import as_request
 from bot.conversation.messages import Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
@@ -17,6 +18,7 @@ from core.palettes.export import FORMATS
 from core.palettes.palette_set import PaletteSet
 from core.palettes.phrases import read_choice, read_edits, read_size
 from lexicon.edits import step
+from lexicon.script import normalise
 
 _BY_BUTTON: dict[actions.Recolouring, Edit] = {
     "warmer": Edit("warmth"),
@@ -110,7 +112,7 @@ def adjust(turn: Turn, asked: Arguments) -> Reply:
     search, shown, text = _narrowed(turn)
     if text != turn.message.text:
         asked = arguments(text, Label.PALETTE_ADJUST)
-    edits = read_edits(text) or read_edits(asked.words)
+    edits = read_edits(as_request(normalise(text))) or read_edits(asked.words)
     # Of a list, "make 3 darker" means the third palette.
     numbered = edits and all(e.kind in TONES and e.target == edits[0].target for e in edits)
     if len(shown.drafts) > 1 and numbered and edits[0].target.isdecimal():

@@ -244,6 +244,8 @@ _TYPED = (
     *(typed(label, handler) for label, handler in boards_typed.HANDLERS.items()),
     typed(Label.EXPORT, boards_typed.export),
     typed(Label.LIBRARY, basics.describe_library),
+    typed(Label.TEACH, lambda turn, _: rating.rate(turn, ""), Audience.PRIVATE),
+    typed(Label.TAUGHT, lambda turn, _: taught.list_all(turn), Audience.PRIVATE),
     typed(Label.HELP, basics.show_help),
     typed(Label.GREETING, basics.greet),
     typed(Label.THANKS, basics.thanked),

@@ -191,7 +191,7 @@ def undo(turn: Turn, action: actions.Undo) -> Reply:
 
 
 def show_again(turn: Turn, _: Arguments) -> Reply:
-    """Goes back from an opened picture to the page that it is on."""
+    """Goes back from an opened picture, or from palettes, to their page."""
     current = screens.search_in_hand(turn)
     if current.board:
         return boards.show(turn, current.board)

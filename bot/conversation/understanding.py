@@ -72,6 +72,8 @@ def _about_palette(turn: Turn, text: str, first: Reading, screen: Screen) -> Rea
     if screen is not Screen.PALETTE:
         if label is Label.REFINE and names_palette(text) and read_edits(text):
             meant = Label.PALETTE_ADJUST
+    elif label is Label.UNDO and names_pictures(text):
+        meant = Label.CLOSE
     elif first.choices and any(edit.colour for edit in read_edits(text)):
         meant = Label.PALETTE_ADJUST
     elif label is Label.PALETTE_MORE and names_pictures(text):

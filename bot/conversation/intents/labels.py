@@ -72,6 +72,8 @@ class Label(StrEnum):
     PALETTE_MORE = auto()
     PALETTE_EXPORT = auto()
     LIBRARY = auto()
+    TEACH = auto()
+    TAUGHT = auto()
     HELP = auto()
     THANKS = auto()
     GREETING = auto()
@@ -90,6 +92,7 @@ _INTENTS = {
     Label.PALETTE_EXPORT: "export",
     Label.LIKED: "board",
     Label.CLOSE: "undo",
+    **dict.fromkeys((Label.TEACH, Label.TAUGHT), "command"),
     **dict.fromkeys((Label.REVERSE, Label.STRENGTHEN), "refine"),
     **dict.fromkeys((Label.REJECT, Label.COUNT, Label.REPLACE), "more"),
     **dict.fromkeys((Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE), "explain"),

@@ -58,8 +58,8 @@ _COMPLAINTS = [
     (re.compile(pattern), excess)
     for pattern, excess in (
         (
-            r"(?:(?:h+m+|ok|no),? )?(?:these|those|they|it|that|this|everything)(?: ones?| all)?"
-            r"(?: are|'re| is|'s| feels?| looks?| seems?)(?: all| still)*"
+            r"(?:(?:h+m+|ok|no),? )?(?:(?:these|those|they|it|that|this|everything)(?: ones?| all)?"
+            r"(?: are|'re| is|'s| feels?| looks?| seems?)|feels|looks|seems)(?: all| still)*"
             r"(?: a bit| a little| kind of| kinda| rather| pretty| quite| very| so| way)?"
             r" (?!more|less|too|not)([a-z]+)(?<!er)",
             "too {}",

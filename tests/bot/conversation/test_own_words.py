@@ -415,3 +415,16 @@ def test_pictures_of_the_subject_come_before_those_with_only_the_mood(seeing, te
 def test_a_follow_up_changes_only_what_it_speaks_of(owner, steps, left):
     *_, reply = map(owner.say, steps)
     assert {term.match: round(term.weight, 1) for term in reply.query.terms} == left
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("I want to teach you what airy means", "/rate"),
+        ("我想教你什么叫高级感", "/rate"),
+        ("what have I taught you?", "/taught"),
+        ("我之前都教过你什么", "/taught"),
+    ],
+)
+def test_teaching_can_be_asked_for_in_words(owner, text, command):
+    assert text_of(owner.say(text)) == text_of(owner.say(command))

@@ -263,3 +263,22 @@ def test_a_code_in_unclear_words_joins_the_palette(owner, card):
 def test_no_yellow_rules_out_amber():
     amber = np.array([[0xF9, 0xB4, 0x46]], dtype=np.uint8)
     assert shades_of([colour_code("yellow")], amber).all()
+
+
+@pytest.mark.parametrize("text", ["looks a bit dull", "有点闷", "a touch more colour"])
+def test_a_complaint_of_dullness_makes_a_palette_more_vivid(owner, card, text):
+    before, after = (np.hypot(*lab(reply)[:, 1:].T).mean() for reply in (card, owner.say(text)))
+    assert after > before
+
+
+@pytest.mark.parametrize("text", ["绿色不好看", "the green is ugly"])
+def test_a_colour_that_is_criticised_goes(owner, card, text):
+    assert not shades_of([colour_code("green")], colours_of(owner.say(text).palettes[0])).any()
+
+
+@pytest.mark.parametrize("text", ["ok back to the pictures", "回到图片"])
+def test_the_pictures_come_back_after_any_number_of_edits(owner, text):
+    page = shown(owner.say("calm"))
+    for message in ("palette", "2", "warmer"):
+        owner.say(message)
+    assert shown(owner.say(text)) == page
