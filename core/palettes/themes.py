@@ -20,6 +20,7 @@ from core.palettes.adjust import (
     lighter,
     more_vivid,
     to_oklch,
+    warmer,
 )
 from core.palettes.compose import NO_COLOURS, colours_of, fewer, without
 from core.palettes.concepts import concepts, likeness_to, names_in, spelled
@@ -50,6 +51,8 @@ _HAS_COLOUR = 20.0
 _KIN = 16.0
 _LEAN, _LEAN_WIDTH = 0.25, 12.0
 _LATER_COMBINATION = 0.25
+_WARMTH = 1.5
+"""Steps of "warmer" that a word for temperature gives to a subject's colours."""
 _PALETTE_FIT, _TONE_FIT = 0.5, 1.5
 _AT_ONCE = 40
 """As many palettes as a page of results chooses from. A batch takes little longer than one."""
@@ -129,7 +132,8 @@ def themes(
     moods = [(colours, weight * (_RULED_OUT if weight < 0 else 1)) for colours, weight in moods]
     neighbours = known.colours[voters]
     first = _toned(lead if len(typical) else _leaning(lead, neighbours, votes), moods)
-    yield first
+    warmth = _warmth(terms) if (has_subjects or len(typical)) and not is_one_name else 0
+    yield warmer(first, warmth) if warmth else first
     first = np.vstack([without(first, wishes), from_hex(wishes.wanted)])
     scores += avoided
     # The others are variations on the first, unless a named colour is all that there is to go by.
@@ -137,7 +141,8 @@ def themes(
         scores += _kinship(first) + (0 if related is None else related)
     # They are chosen for being like the first, so they need less of the moods.
     moods = [(colours, weight / 2) for colours, weight in moods]
-    yield from _variations(scores, moods, first, neighbours, votes)
+    for other in _variations(scores, moods, first, neighbours, votes):
+        yield warmer(other, warmth) if warmth else other
 
 
 def in_mood(colours: Colours, terms: Sequence[Term], lexicon: Lexicon) -> Colours:
@@ -166,6 +171,15 @@ def _variations(
         batch = concepts().colours[order[start : start + _AT_ONCE]]
         keyed = _with_key(_toned(batch.reshape(-1, 3), moods).reshape(batch.shape), lead)
         yield from _leaning(keyed.reshape(-1, 3), neighbours, votes).reshape(batch.shape)
+
+
+def _warmth(terms: Sequence[Term]) -> float:
+    """How far to warm a subject's colours. A mood's trace of hue leaves a cold desert warm."""
+    poles = ((term.pole, term.weight) for term in terms)
+    asked = sum(
+        pole.sign * weight for pole, weight in poles if pole and pole.scale == "temperature"
+    )
+    return _WARMTH * float(np.clip(asked, -1, 1))
 
 
 def _kinship(colours: Colours) -> Floats:

@@ -199,3 +199,11 @@ def test_things_are_colours_only_where_they_are_meant_as_such(text, named, avoid
     wishes, _ = read_wishes(read(text))
     assert wishes.named == tuple(map(colour_code, named))
     assert wishes.avoided == tuple(map(colour_code, avoided))
+
+
+@pytest.mark.parametrize(
+    ("subject", "word", "sign"), [("desert", "cold", -1), ("ocean", "warm", 1)]
+)
+def test_a_temperature_shows_in_a_subjects_colours(suggest, subject, word, sign):
+    plain, toned = (to_lab(colours_of(suggest(text)[0])) for text in (subject, f"{word} {subject}"))
+    assert sign * (toned - plain)[:, 1:].mean(axis=0).sum() > 10
