@@ -44,7 +44,7 @@ def test_every_label_can_be_reached_and_has_a_documented_intent():
     assert {label_of(kind, screen) for kind in shipped().kinds for screen in Screen} == set(Label)
     assert {label.intent for label in Label} == set(
         phrases("""search | refine | more | undo | restart | open | similar | vote | hide | keep
-        | explain | board | export | palette | library | help | smalltalk | chatter""")
+        | explain | board | export | palette | library | help | smalltalk | chatter | command""")
     )
 
 
