@@ -43,6 +43,8 @@ _AFTER_A_PURPOSE = frozenset(
 )
 _FILMS = frozenset({"film", "films", "movie", "movies", "电影"})
 _AFTER_A_VERB = ("在", "着")
+_BEFORE_A_REFUSAL = frozenset({"的", "也", "都", "就", "全都"})
+_COLOURFUL = {"colour": "colorful", "color": "colorful", "颜色": "鲜艳", "色彩": "鲜艳"}
 _REFUSAL = Marker(Role.TRAILING, -1, compares=True)
 _ACCENTS = frozenset({"accent", "accents", "highlight", "highlights", "点缀", "提亮", "点睛"})
 _DASHES = frozenset({"pop", "pops", "splash", "splashes", "dash", "fleck", "flecks", "spot", "dot"})
@@ -193,6 +195,10 @@ def reclassify_function_words(tokens: Sequence[Token], tokeniser: Tokeniser) -> 
             read[at] = Token(Role.LINK, token.text, token.word)
         elif token.word == "不要" and _ends_a_clause(tokens, at):
             read[at] = replace(token, role=Role.TRAILING, marker=_REFUSAL)
+        elif token.word in _BEFORE_A_REFUSAL and _precedes_a_refusal(tokens, at):
+            read[at] = Token(Role.FILLER, token.text, token.word)
+        elif token.word in _COLOURFUL and _is_all_that_is_graded(tokens, at):
+            read[at] = tokeniser.word(token.text, _COLOURFUL[token.word])
         elif token.word in AMOUNTS and _closes_a_phrase(tokens, at):
             read[at] = replace(token, role=Role.TRAILING)
     if any(token.role in CONTENT for token in read):
@@ -261,7 +267,22 @@ def _is_particle(tokens: Sequence[Token], at: int) -> bool:
 
 def _ends_a_clause(tokens: Sequence[Token], at: int) -> bool:
     """Tells whether the token is its clause's last, as in 红色不要."""
-    return at + 1 == len(tokens) or tokens[at + 1].role is Role.STOP
+    after = next((token for token in tokens[at + 1 : at + 3] if token.word != "了"), None)
+    return after is None or after.role is Role.STOP
+
+
+def _precedes_a_refusal(tokens: Sequence[Token], at: int) -> bool:
+    """Tells whether only small words lead from here to a closing 不要, as in 有建筑的都不要."""
+    for place in range(at + 1, min(at + REACH, len(tokens))):
+        if tokens[place].word not in _BEFORE_A_REFUSAL:
+            return tokens[place].word == "不要" and _ends_a_clause(tokens, place)
+    return False
+
+
+def _is_all_that_is_graded(tokens: Sequence[Token], at: int) -> bool:
+    """Tells whether the other words only say how much of it, as in "a touch more colour"."""
+    others = {token.role for token in (*tokens[:at], *tokens[at + 1 :])}
+    return Role.DEGREE in others and others <= {Role.DEGREE, Role.FILLER, Role.STOP}
 
 
 def _closes_a_phrase(tokens: Sequence[Token], at: int) -> bool:

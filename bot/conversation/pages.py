@@ -123,7 +123,8 @@ def _page(turn: Turn, search: Search, staying: Sequence[str]) -> SearchResult:
         raise turn.refusal("search.no_more" if search.seen else "search.no_match")
     for place, picture in kept.items():
         pictures.insert(place, picture)
-    return replace(found, pictures=tuple(pictures))
+    # The search saw only what is left after those that stay, which are often its best.
+    return replace(found, pictures=tuple(pictures), weak=found.weak and not kept)
 
 
 def _nothing(turn: Turn, search: Search, found: SearchResult) -> Reply:

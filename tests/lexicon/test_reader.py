@@ -442,3 +442,16 @@ def test_asking_for_a_situations_feeling_adds_no_mood_of_its_own(full, asked, si
 )
 def test_a_subject_holds_only_what_is_to_be_seen(either, text, subject):
     assert [term.match for term in either.read(text).terms if term.via is Via.SUBJECT] == [subject]
+
+
+@pytest.mark.parametrize("text", ["有建筑的都不要", "带猫的不要", "有车的就不要了", "狗也不要"])
+def test_a_refusal_at_the_end_reaches_back_over_small_words(reader, text):
+    assert [term.weight for term in reader.read(text).terms] == [-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"), [("a touch more colour", True), ("less color", False), ("多点颜色", True)]
+)
+def test_more_colour_asks_for_colourful_pictures(reader, text, wanted):
+    (term,) = reader.read(text).terms
+    assert term.pole.scale == "saturation" and (term.weight > 0) is wanted

@@ -251,3 +251,9 @@ def test_a_follow_up_about_subjects_keeps_the_mood_and_leaves_nothing_aside(owne
     owner.say("lonely")
     query = owner.say(text).query
     assert query.terms[0].text == "lonely" and not query.ignored
+
+
+def test_a_page_is_no_weaker_for_coming_back(owner):
+    first = text_of(owner.say("calm"))
+    owner.say("sad")
+    assert text_of(owner.say("undo")).splitlines()[:2] == first.splitlines()[:2]
