@@ -1,7 +1,5 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
-import atexit
-import gc
 import io
 import os
 import sqlite3
@@ -45,8 +43,6 @@ for _command in (
 def main() -> None:
     # Our matrices are small and our own threads fill the cores, so BLAS threads only hinder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Otherwise the collector goes through every table once more at exit.
-    atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             # A file name that is not UTF-8 comes out as a JSON escape that Python can read back.

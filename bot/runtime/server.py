@@ -1,7 +1,6 @@
 """`moodlens serve`: the watcher, the web chat and the Telegram bot, run and stopped together."""
 
 import asyncio
-import gc
 import logging
 import socket
 import threading
@@ -55,8 +54,6 @@ def _get_ready(services: Services, settings: Settings, paths: Sequence[Path]) ->
             raise MoodlensError(f"MOODLENS_PUBLIC: {explain(error)}") from error
     services.warm()
     drawing.warm(app)
-    # What has been loaded stays, and a collection that went through it would hold up a reply.
-    gc.freeze()
     if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
         logger.info("The library is empty, so it starts with sample pictures")
         app.indexer.index(app.add_samples())

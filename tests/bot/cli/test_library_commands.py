@@ -34,6 +34,12 @@ def test_help_imports_nothing_heavy():
         assert not re.search("numpy|PIL|pydantic|httpx", process.output)
 
 
+def test_a_command_leaves_all_its_data_in_the_one_database_file(tmp_path):
+    with Process("stats", MOODLENS_HOME=str(tmp_path / "home")) as process:
+        assert process.end() == 0
+    assert [path.name for path in (tmp_path / "home").glob("moodlens.db*")] == ["moodlens.db"]
+
+
 def test_folders_are_listed_excluded_and_removed(moodlens, photos):
     (photos / "empty.jpg").touch()
     assert "empty.jpg: The file is empty" in moodlens("index").err
