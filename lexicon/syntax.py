@@ -1,7 +1,7 @@
 """Which degree words and negators belong to which word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lexicon.grammar import (
     ADDING,
@@ -45,6 +45,8 @@ class Mention:
     """Its opposite is asked for."""
     replaces: bool = False
     clause: int = 0
+    listed: bool = False
+    """Only "and" parts it from the mention before, which is of its kind."""
 
     @property
     def role(self) -> Role:
@@ -105,6 +107,13 @@ class _Parser:
         last.changes |= token.marker.compares
         last.reversed |= token.marker.reverses
         last.replaces &= self.swapping or not token.marker.compares
+        # 猫和狗都不要 refuses the whole list.
+        at = len(self.mentions) - 1
+        while token.word == "不要" and self.mentions[at].listed:
+            at -= 1
+            self.mentions[at] = replace(
+                last, tokens=self.mentions[at].tokens, listed=self.mentions[at].listed
+            )
         self.gap.append(token)
         return True
 
@@ -162,6 +171,7 @@ class _Parser:
         roles = {token.role for token in self.gap} - {Role.FILLER, Role.DEGREE}
         roles -= {Role.LINK} if roles & {Role.AND, Role.OR} else set()
         listed = roles == {Role.AND} and last.role is mention.role
+        mention.listed = listed
         describes = not self.gap and last.role is not Role.SUBJECT and mention.role is Role.SUBJECT
         if last.weight < 0:
             if roles == {Role.OR} or (last.excluded and (describes or (listed and not modified))):

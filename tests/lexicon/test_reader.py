@@ -455,3 +455,7 @@ def test_a_refusal_at_the_end_reaches_back_over_small_words(reader, text):
 def test_more_colour_asks_for_colourful_pictures(reader, text, wanted):
     (term,) = reader.read(text).terms
     assert term.pole.scale == "saturation" and (term.weight > 0) is wanted
+
+
+def test_a_refusal_at_the_end_covers_its_list_and_no_more(reader):
+    assert [term.weight for term in reader.read("海边，猫和狗都不要").terms] == [1, -1, -1]
