@@ -25,16 +25,21 @@ class FeatureNames:
     """Numbers a model's features. It keeps only their 64-bit hashes, a tenth of a dict's memory."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        hashes = np.fromiter(map(hash, names), np.int64)
+        hashes = _hashed(names)
         self._places = np.argsort(hashes)
         self._hashes = hashes[self._places]
 
     def find(self, names: Iterable[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """The numbers of the names that are known, and which ones those are."""
-        hashes = np.fromiter(map(hash, names), np.int64)
+        hashes = _hashed(names)
         nearest = np.searchsorted(self._hashes[:-1], hashes)
         known = self._hashes[nearest] == hashes
         return self._places[nearest[known]], known
+
+
+def _hashed(names: Iterable[str]) -> NDArray[np.int64]:
+    """Hashes the UTF-8. As strings, "be" and 敢 have the same bytes, and so one hash."""
+    return np.fromiter((hash(name.encode(errors="surrogatepass")) for name in names), np.int64)
 
 
 @dataclass(frozen=True, eq=False)

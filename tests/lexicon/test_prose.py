@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexicon.composition import refine
 from lexicon.entries import Entry
-from lexicon.linear import MODELS_FILE
+from lexicon.linear import MODELS_FILE, FeatureNames
 from lexicon.mood import LIMIT, PLEASURE
 from lexicon.parse.titles import title
 from lexicon.query import Form, Via
@@ -192,3 +192,8 @@ def test_any_prose_gives_a_sound_query(reader, text):
     assert "#aabbcc" in [term.match for term in query.terms] or "#abc " not in text
     for language in ("en", "zh"):
         assert len(title(query, reader.lexicon, language)) < 200
+
+
+def test_two_letters_are_not_taken_for_a_chinese_character():
+    places, known = FeatureNames(["be", "敢", "no"]).find(["敢", "be", "潮"])
+    assert places.tolist() == [1, 0] and known.tolist() == [True, True, False]
