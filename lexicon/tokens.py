@@ -29,6 +29,8 @@ _PIECES = (
     r"|(?P<stop>[,.;:!?。\n…—]+)"
     r"|(?P<other>\S)"
 )
+_INVOKING = re.compile(r"^(?:think |参考)(?=\w)", re.IGNORECASE)
+"""These show that a word is a name, and are no part of it."""
 _LATIN_WORD = re.compile(r"[^\s_-]+")
 _RUN_OR_REST = re.compile(r"(.)\1{2,}|(?:(?!(.)\2\2).)+")
 _FIRST_PICTOGRAPH, _LAST_PICTOGRAPH = "\U0001f300", "\U0001faff"
@@ -107,6 +109,7 @@ class Tokeniser:
 
     def _named(self, text: str, word: str, reference: Reference) -> Token:
         """Makes a reference's token: a mood for slang and verse, and otherwise a subject."""
+        text = _INVOKING.sub("", text)
         shares: dict[str, float] = {}
         for place, name in enumerate(reference.moods):
             for sense in self._lexicon.senses(name):

@@ -38,13 +38,18 @@ def balanced(signals: list[Signal], query: Query) -> list[Signal]:
             return 1 / dislikes if _is_matter_of_taste(term) else 1
         if term.is_look or term.origin:
             return LOOK_SHARE / max(looks, 1)
-        if term.via is Via.SUBJECT and not (signal.required or term.optional):
-            return shown
-        return TONE_GAIN if term.pole and term.pole.is_tone and term.is_required else 1
+        if term.via is Via.SUBJECT and not term.optional:
+            return shown if signal.required else shown**2
+        return TONE_GAIN if _is_tone(term) and term.is_required else 1
 
     return [replace(signal, weight=signal.weight * share(signal)) for signal in signals]
 
 
 def _is_matter_of_taste(term: Term) -> bool:
-    """Tells a dislike from a plain thing that must not be there at all, such as people."""
-    return term.weight < 0 and not (term.via is Via.SUBJECT and term.match in subjects())
+    """Tells a dislike from a tone or a plain thing, such as people, that must not be there."""
+    is_thing = term.via is Via.SUBJECT and term.match in subjects()
+    return term.weight < 0 and not (is_thing or _is_tone(term))
+
+
+def _is_tone(term: Term) -> bool:
+    return term.pole is not None and term.pole.is_tone

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lexicon import context
 from lexicon.composition import weighted
-from lexicon.grammar import COOL, LESS, VERY, Role
+from lexicon.grammar import COOL, LESS, Role
 from lexicon.guessing import Guesser, Setting
 from lexicon.meanings import MoodEstimator
 from lexicon.mood import PLEASURE, Mood
@@ -62,7 +62,7 @@ class PhraseParser:
     def word_for(self, text: str, english: str) -> Term:
         """Returns the term for a text that comes to this English lexicon word."""
         term = self._in_language_of(Term(text, "", Via.SIMILAR), english)
-        return weighted(replace(term, text=f"“{text}”", via=Via.SIMILAR), VERY)
+        return weighted(replace(term, text=f"“{text}”", via=Via.SIMILAR), 1)
 
     def _guessed(self, tokens: Sequence[Token], limit: int) -> list[Token]:
         known: list[Token] = []
