@@ -17,7 +17,7 @@ from core.palettes.wishes import Wishes, read_wishes
 from lexicon.errors import Problem
 from lexicon.meanings import Encode
 from lexicon.mood import Floats
-from lexicon.query import Query
+from lexicon.query import Form, Query
 from lexicon.vocabulary import Lexicon
 
 _DIFFERENT = 11.0
@@ -93,7 +93,9 @@ def page_palette(
     rarity = _RARE * np.log(shares.max() / shares)
     if query.terms:
         relate = _relating(encode, direction)
-        options = list(islice(themes(query, terms, wishes, lexicon, relate), _OPTIONS))
+        # A brief says much of its colours, so its pictures only shade them.
+        count = 1 if query.form is Form.BRIEF else _OPTIONS
+        options = list(islice(themes(query, terms, wishes, lexicon, relate), count))
     else:
         options = list(concepts().colours[np.argsort(-concepts().likeness(colours[:8]))[:_OPTIONS]])
 
