@@ -30,7 +30,7 @@ from core.imaging.colour import parse_hex, to_lab, to_rgb
 from core.imaging.decoding import decode
 from core.imaging.palette import signature
 from lexicon.mood import DIMENSIONS, Floats, Mood
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 from tools.colour_model import TrainingSet, fit, scale_examples, triples
 
 Method = Callable[[TrainingSet, Floats, Floats], Mood]

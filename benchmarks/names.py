@@ -12,7 +12,7 @@ from core.analysis.pictures import Rows
 from core.app import App
 from lexicon.script import normalise
 from lexicon.spreadsheet import Row, read_rows
-from lexicon.translation import translate
+from lexicon.unknown.translation import translate
 
 CASES = Path(__file__).with_name("cases") / "names.csv"
 TOP = 3

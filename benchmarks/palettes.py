@@ -28,9 +28,9 @@ from core.palettes.adjust import distances, from_hex
 from core.palettes.compose import colours_of
 from core.palettes.suggest import suggest_palettes
 from core.render import draw_palettes
-from lexicon.meanings import Encode
 from lexicon.reader import Reader
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Encode
+from lexicon.vocabulary.lexicon import Lexicon
 
 ROUNDS = 3
 BRIEFS = Path(__file__).with_name("briefs.txt").read_text(encoding="utf-8").splitlines()

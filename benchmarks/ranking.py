@@ -22,7 +22,7 @@ from core.models.store import ModelStore
 from core.ranking import query_signals as meaning
 from core.ranking.page import PAGE_SIZE
 from lexicon.mood import AROUSAL, PLEASURE
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 from tools.directions import build, embed_prompts
 
 SYNONYMS = {

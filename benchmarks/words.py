@@ -12,12 +12,12 @@ import numpy as np
 from benchmarks.tables import print_table
 from core.models.encoders import MeaningEncoder
 from core.models.store import ModelStore
-from lexicon.entries import read_entries
-from lexicon.meanings import Table
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE
 from lexicon.reader import MAX_QUERY_LENGTH, Reader
 from lexicon.spreadsheet import read_rows
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Table
+from lexicon.vocabulary.entries import read_entries
+from lexicon.vocabulary.lexicon import Lexicon
 
 PAPER_FREQUENCIES = (59.57, 76.25, 88.32, 70.26, 41.51, 66.44, 32.48)
 RELABELLED = Path(__file__).with_name("relabelled.csv")

@@ -33,7 +33,7 @@ from core.search import Searcher, SearchRequest
 from core.store.database import Database
 from core.store.folders import Folder
 from core.store.library import Library
-from lexicon import dictionaries
+from lexicon.vocabulary import dictionaries
 
 
 class App:

@@ -40,12 +40,12 @@ from core.ranking.likeness.matcher import Likeness, Matcher
 from core.ranking.page import PAGE_SIZE
 from core.ranking.ranker import Ranker
 from core.render.collage import COLLAGE_HEIGHT, draw_collage
-from lexicon.edits import step
 from lexicon.errors import Problem
-from lexicon.meanings import Encode
 from lexicon.mood import Floats, Mood
+from lexicon.parse.edits import step
 from lexicon.parse.filter_types import Filter
 from lexicon.query import Language, Query, Via
+from lexicon.unknown.meanings import Encode
 
 MOOD_WORDS = 3
 USUAL_PICTURES = 200

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon import dictionaries, translation
-from lexicon.composition import compose
 from lexicon.errors import Problem
-from lexicon.grammar import Role
-from lexicon.meanings import Encode, MoodEstimator
 from lexicon.parse.briefs import Brief, BriefReader
 from lexicon.parse.clauses import split_clauses
+from lexicon.parse.composition import compose
 from lexicon.parse.forms import form_of
+from lexicon.parse.grammar import Role
 from lexicon.parse.phrases import PhraseParser
 from lexicon.parse.requests import situation_in
 from lexicon.parse.sentences import SentenceReader
+from lexicon.parse.tokens import Token, Tokeniser
 from lexicon.query import Form, Language, Query, Term
 from lexicon.script import is_chinese, language_of, length_of, normalise
-from lexicon.tokens import Token, Tokeniser
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown import translation
+from lexicon.unknown.meanings import Encode, MoodEstimator
+from lexicon.vocabulary import dictionaries
+from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_QUERY_LENGTH = 4096
 SUGGESTIONS = 6

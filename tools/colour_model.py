@@ -11,7 +11,7 @@ from core.analysis.colour.scale import scale
 from core.imaging.colour import to_lab
 from core.imaging.palette import SIGNATURE_COLOURS, Palette
 from lexicon.mood import Floats, Mood
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 LANDMARKS = 100
 GAMMA = 0.02

@@ -21,7 +21,7 @@ from core.models.store import SIGLIP, ModelStore
 from core.processors import usable_cores
 from core.store.database import Database
 from lexicon.mood import WEIGHTS, Floats
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 NEIGHBOURS = 12
 MOOD_PENALTY = 0.1

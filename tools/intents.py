@@ -16,10 +16,10 @@ from sklearn.svm import LinearSVC
 
 from bot.conversation.intents.classifier import MODEL, WEIGHT_STEP
 from bot.conversation.intents.features import SCALES, Vectoriser, excerpt, ngrams, tokens
-from lexicon import glossary
-from lexicon.meanings import Encode
 from lexicon.script import is_chinese
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Encode
+from lexicon.vocabulary import glossary
+from lexicon.vocabulary.lexicon import Lexicon
 
 MESSAGES = MODEL.with_name("messages")
 OPEN_ENDED = ("search", "palette", "board_make", "chatter", "photo_remark", "photo_aside")

@@ -1,4 +1,4 @@
-"""Rebuilds lexicon/tables/meanings.npz: `python -m tools.meanings`.
+"""Rebuilds lexicon/vocabulary/tables/meanings.npz: `python -m tools.meanings`.
 
 Ridge regressions learn a word's mood, and whether it is a mood at all, from our own labels: the
 lexicon, its cues, the glossary and connotations.csv. The model-free one also learns from what the
@@ -15,12 +15,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from lexicon import dictionaries, glossary
-from lexicon.grammar import MARKERS
-from lexicon.meanings import TABLE, Encode, character_features
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Floats
+from lexicon.parse.grammar import MARKERS
 from lexicon.spreadsheet import read_rows
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import TABLE, Encode, character_features
+from lexicon.vocabulary import dictionaries, glossary
+from lexicon.vocabulary.lexicon import Lexicon
 
 CONNOTATIONS = Path(__file__).with_name("connotations.csv")
 MOODINESS = len(DIMENSIONS)

@@ -1,4 +1,4 @@
-"""Rebuilds lexicon/tables/prose.npz: `python -m tools.prose`.
+"""Rebuilds lexicon/vocabulary/tables/prose.npz: `python -m tools.prose`.
 
 Logistic regressions learn a text's form, a clause's purpose and which of its words are keywords.
 A ridge regression learns a sentence's mood and the lexicon words for it. All learn from our own
@@ -14,15 +14,15 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from lexicon.grammar import Role
-from lexicon.linear import MODELS_FILE, Features
-from lexicon.meanings import TABLE, Encode, MoodEstimator
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, WEIGHTS, Floats
 from lexicon.parse import briefs, forms
+from lexicon.parse.grammar import Role
+from lexicon.parse.linear import MODELS_FILE, Features
 from lexicon.parse.phrases import PhraseParser
-from lexicon.tokens import Tokeniser
-from lexicon.unknown.sentences import sentence_features
-from lexicon.vocabulary import Lexicon
+from lexicon.parse.sentence_model import sentence_features
+from lexicon.parse.tokens import Tokeniser
+from lexicon.unknown.meanings import TABLE, Encode, MoodEstimator
+from lexicon.vocabulary.lexicon import Lexicon
 from tools.meanings import packed_lines
 from tools.prose_examples import MARKED, TEXTS, Examples, labelled, sentences, unmarked
 
@@ -139,7 +139,7 @@ def _fitted(
     embedded: tuple[Floats, float] | None = None,
     min_uses: int = MIN_USES,
 ) -> Arrays:
-    """Fits a model and packs it as `lexicon.linear.shipped` reads it."""
+    """Fits a model and packs it as `lexicon.parse.linear.shipped` reads it."""
     uses = Counter(feature for each in features for feature in each)
     # A character says something even if it was seen once.
     uses.update({feature: min_uses for feature in uses if len(feature) == 1})

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from lexicon import dictionaries, glossary
 from lexicon.parse.briefs import Purpose
 from lexicon.query import Form, Language
 from lexicon.script import is_chinese
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary import dictionaries, glossary
+from lexicon.vocabulary.lexicon import Lexicon
 
 TEXTS = Path(__file__).with_name("texts")
 MARKED = re.compile(r"\[(.*?)\]")

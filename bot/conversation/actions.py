@@ -14,7 +14,7 @@ from bot.conversation.intents.labels import Label
 from bot.people.access import Privilege
 from core.learning.emotion.ratings import HIGHEST
 from core.learning.emotion.rounds import ROUND_SIZE
-from lexicon.edits import Change
+from lexicon.parse.edits import Change
 
 MAX_DATA_BYTES = 64
 """Telegram's limit."""

@@ -8,8 +8,8 @@ from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Caller, Turn
 from bot.texts import wording
 from core.learning.emotion.adjectives import annotatable, is_word, spelt, translation
-from lexicon.entries import Entry
 from lexicon.mood import DIMENSIONS, LIMIT
+from lexicon.vocabulary.entries import Entry
 
 _FIRST_NUMBER = re.compile(r"(?:(?<![a-z0-9])|(?=[-+]))[-+]?\d+(?![^\W_])")
 _MAX_DETAIL = 300

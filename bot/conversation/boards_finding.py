@@ -11,7 +11,7 @@ from bot.texts import wording
 from bot.texts.boards import title_of
 from core.boards import briefs, choosing
 from core.boards.contents import MAX_EXAMPLES
-from lexicon.edits import step
+from lexicon.parse.edits import step
 
 LIKED_AT_ONCE = 20
 """With four buttons each, they fit one Telegram post."""

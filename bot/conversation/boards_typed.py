@@ -12,8 +12,8 @@ from bot.conversation.messages import Reply
 from bot.conversation.turn import Refusal, Turn
 from core.boards.board import Board
 from core.boards.briefs import name_for
-from lexicon.allusions import find_allusions
 from lexicon.script import normalise
+from lexicon.vocabulary.allusions import find_allusions
 
 _ALONE: dict[str, Label] = {
     **dict.fromkeys(("", "show", "查看"), Label.BOARD_SHOW),

@@ -19,8 +19,8 @@ from core.gallery import Gallery, Picture, PictureGone
 from core.imaging.palette import Palette
 from core.index.features import View
 from core.palettes.phrases import read_size
-from lexicon.edits import step
 from lexicon.errors import Problem
+from lexicon.parse.edits import step
 from lexicon.parse.filter_types import SameDay
 
 PAGE_SIZE = 12

@@ -17,7 +17,7 @@ from core.palettes.editing import TONES, Draft, Edit
 from core.palettes.export import FORMATS
 from core.palettes.palette_set import PaletteSet
 from core.palettes.phrases import read_choice, read_edits, read_size
-from lexicon.edits import step
+from lexicon.parse.edits import step
 from lexicon.script import normalise
 
 _BY_BUTTON: dict[actions.Recolouring, Edit] = {

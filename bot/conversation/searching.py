@@ -19,7 +19,7 @@ from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import say, wording
 from core.ranking.page import PAGE_SIZE
-from lexicon.edits import Change, edit_step, step
+from lexicon.parse.edits import Change, edit_step, step
 from lexicon.query import Query, Term
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import language_of, length_of, normalise

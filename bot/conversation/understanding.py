@@ -22,7 +22,7 @@ from core.palettes.phrases import (
     read_edits,
     read_next_brief,
 )
-from lexicon.edits import step
+from lexicon.parse.edits import step
 from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise

@@ -11,12 +11,12 @@ from core.indexing.watcher import IndexingProgress
 from core.ranking.signal import Reason
 from core.search import SearchResult
 from core.store.credits import Credit
-from lexicon.inflection import respellings
 from lexicon.mood import AROUSAL, DIMENSIONS, PLEASURE, Mood
 from lexicon.parse import titles
 from lexicon.query import Denial, Language, Query, Term, Via
 from lexicon.script import language_of
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.inflection import respellings
+from lexicon.vocabulary.lexicon import Lexicon
 
 SEPARATOR = " · "
 MAX_TERM_LENGTH = 32

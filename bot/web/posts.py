@@ -22,7 +22,7 @@ from core.imaging.decoding import flatten
 from core.imaging.palette import Palette
 from core.palettes import usage
 from core.palettes.names import colour_names
-from lexicon.edits import Change
+from lexicon.parse.edits import Change
 from lexicon.query import Language, Query, Term, Via
 
 Json: TypeAlias = dict[str, Any]

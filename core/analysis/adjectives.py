@@ -9,7 +9,7 @@ from core.analysis.pictures import Pictures, Rows
 from core.models.anchors import shipped_anchors
 from core.models.directions import shipped_table
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE, Floats, similarity
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 # All were chosen by eye on the gallery; `benchmarks.teaching` counts how often each word is used.
 _LIKE_MOOD = 0.15

@@ -20,9 +20,9 @@ from core.indexing.indexer import Indexer, Progress
 from core.learning.words import Words
 from core.store.folders import Folder
 from core.store.library import Library
-from lexicon.glossary import colour_name
 from lexicon.query import Term, Via
 from lexicon.script import is_chinese
+from lexicon.vocabulary.glossary import colour_name
 
 if TYPE_CHECKING:
     from core.gather.report import Report

@@ -22,13 +22,13 @@ from core.learning.emotion.adjectives import (
 from core.learning.emotion.pairs import Pair, Pairs
 from core.store.database import Database
 from core.store.schema import EDITORS
-from lexicon.entries import Entry, format_entries
 from lexicon.errors import Problem
-from lexicon.grammar import MARKERS
 from lexicon.mood import DIMENSIONS, LIMIT
+from lexicon.parse.grammar import MARKERS
 from lexicon.query import Query, Via
 from lexicon.reader import STARTERS
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.entries import Entry, format_entries
+from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_MISSING_PER_PERSON = 500
 MIN_OTHER_SEARCHERS = 3

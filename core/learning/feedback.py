@@ -13,8 +13,8 @@ from core.learning.votes import EXAMPLES_MARK, StoredVote, Votes
 from core.learning.words import STEP_SEPARATOR, Words
 from core.models.directions import Directions, unit
 from core.ranking.signal import Signal
-from lexicon.edits import read_steps
 from lexicon.mood import Floats
+from lexicon.parse.edits import read_steps
 from lexicon.query import Query
 from lexicon.reader import Reader
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from core.learning.annotations import Annotations
 from core.store.database import WORDS_FILE
-from lexicon.edits import read_steps
-from lexicon.entries import Entry, read_entries
 from lexicon.errors import MoodlensError
-from lexicon.meanings import Encode
+from lexicon.parse.edits import read_steps
 from lexicon.query import Query
 from lexicon.reader import Reader
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Encode
+from lexicon.vocabulary.entries import Entry, read_entries
+from lexicon.vocabulary.lexicon import Lexicon
 
 logger = logging.getLogger(__name__)
 

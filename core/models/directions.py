@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lexicon.entries import Entry
-from lexicon.meanings import Encode
 from lexicon.mood import WEIGHTS, Floats, Mood
 from lexicon.query import Sense
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Encode
+from lexicon.vocabulary.entries import Entry
+from lexicon.vocabulary.lexicon import Lexicon
 
 TABLE_FILE = Path(__file__).with_name("directions.npz")
 # Scenes, colour and light, "feels", "sight": the groups of `prompts`.

@@ -11,10 +11,10 @@ import numpy as np
 
 from core.imaging.colour import to_lab
 from core.palettes.adjust import Colours, from_hex
-from lexicon.meanings import Encode
 from lexicon.mood import Floats
 from lexicon.script import HAN, is_chinese, normalise
 from lexicon.spreadsheet import read_rows
+from lexicon.unknown.meanings import Encode
 
 SOURCE_FILE = Path(__file__).with_name("concepts.csv")
 TABLE_FILE = Path(__file__).with_name("concepts.npz")

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from core.imaging.colour import to_lab
 from core.imaging.palette import Palette
 from core.palettes.adjust import Colours, distances, from_hex, to_hex, to_oklch
-from lexicon import glossary
 from lexicon.mood import Floats
 from lexicon.query import Language
 from lexicon.spreadsheet import read_rows
+from lexicon.vocabulary import glossary
 
 _FILE = Path(__file__).with_name("names.csv")
 _LOOKS_ALIKE = 16.0  # CIELAB distance

@@ -15,10 +15,10 @@ from core.palettes.editing import Draft, stepped
 from core.palettes.themes import in_mood, themes, themes_like
 from core.palettes.wishes import Wishes, read_wishes
 from lexicon.errors import Problem
-from lexicon.meanings import Encode
 from lexicon.mood import Floats
 from lexicon.query import Form, Query
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Encode
+from lexicon.vocabulary.lexicon import Lexicon
 
 _DIFFERENT = 11.0
 """The least mean CIELAB distance between the colours that two offers are free to choose."""

@@ -26,11 +26,11 @@ from core.palettes.compose import NO_COLOURS, colours_of, fewer, without
 from core.palettes.concepts import concepts, likeness_to, names_in, spelled
 from core.palettes.names import shades_of
 from core.palettes.wishes import Wishes
-from lexicon.glossary import colour_name
 from lexicon.mood import PLEASURE, WEIGHTS, Floats, Mood
 from lexicon.query import Form, Query, Term, Via
 from lexicon.script import is_chinese
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.glossary import colour_name
+from lexicon.vocabulary.lexicon import Lexicon
 
 # These were chosen between a few values each by palette match (benchmarks/palettes.py).
 _TEMPERATURE = 0.2

@@ -6,8 +6,8 @@ from functools import cache
 
 from core.palettes.concepts import concepts, names_in, spelled
 from core.palettes.names import colour_code, known_names
-from lexicon.glossary import BLACK_AND_WHITE, colours
 from lexicon.query import Query, Term, Via
+from lexicon.vocabulary.glossary import BLACK_AND_WHITE, colours
 
 
 @dataclass(frozen=True)

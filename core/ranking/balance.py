@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from core.ranking.signal import Signal
-from lexicon.glossary import subjects
 from lexicon.query import Query, Term, Via
+from lexicon.vocabulary.glossary import subjects
 
 # Set by eye on the gallery. The first was chosen between a few values on the briefs benchmark.
 FEW_TERMS = 7

@@ -9,9 +9,9 @@ from core.analysis.colour.tones import Tone
 from core.analysis.pictures import Pictures
 from core.imaging.colour import parse_hex, to_lab
 from core.ranking.signal import Reason, Signal
-from lexicon.glossary import BLACK_AND_WHITE
 from lexicon.mood import Floats
 from lexicon.query import Term
+from lexicon.vocabulary.glossary import BLACK_AND_WHITE
 
 # These, and the widths in `_closeness`, were chosen by eye.
 FULL_SCORE = 4.5

@@ -17,7 +17,7 @@ from core.ranking.colours import colour_signal, tone_score
 from core.ranking.signal import NOTABLE, Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
 from lexicon.query import Form, Query, Term, Via
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 # These put each signal on the scale that signal.py describes.
 WORD_SPREAD = 0.042

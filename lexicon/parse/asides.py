@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from lexicon.grammar import Role
-from lexicon.syntax import CONTENT
-from lexicon.tokens import Token
+from lexicon.parse.grammar import Role
+from lexicon.parse.syntax import CONTENT
+from lexicon.parse.tokens import Token
 
 _TASTES = frozenset({"loves", "adores", "prefers", "hates", "dislikes", "loathes"})
 _COLOUR_NOUNS = frozenset({"colour", "colours", "color", "colors", "paint", "颜色", "配色", "色号"})

@@ -7,21 +7,21 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from lexicon import dictionaries
-from lexicon.composition import is_constraint, weighted
-from lexicon.context import mark_accents
-from lexicon.grammar import Role
-from lexicon.linear import Features, ngrams, shipped, softmax
-from lexicon.meanings import Encode, MoodEstimator
 from lexicon.mood import PLEASURE, Floats
 from lexicon.parse.asides import asides, qualified_colours
 from lexicon.parse.clauses import Clause
+from lexicon.parse.composition import is_constraint, weighted
+from lexicon.parse.context import mark_accents
+from lexicon.parse.grammar import Role
+from lexicon.parse.linear import Features, ngrams, shipped, softmax
 from lexicon.parse.phrases import Phrase, PhraseParser
 from lexicon.parse.pictured import times_pictured
+from lexicon.parse.syntax import CONTENT
+from lexicon.parse.tokens import Token
 from lexicon.query import Denial, Term, Via
 from lexicon.script import is_chinese
-from lexicon.syntax import CONTENT
-from lexicon.tokens import Token
+from lexicon.unknown.meanings import Encode, MoodEstimator
+from lexicon.vocabulary import dictionaries
 
 # Unless they say otherwise, these were set on briefs apart from the benchmark's.
 CONTINUITY = 1.5

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lexicon.grammar import Role
+from lexicon.parse.grammar import Role
+from lexicon.parse.syntax import CONTENT
+from lexicon.parse.tokens import Token, Tokeniser
 from lexicon.script import tidy
-from lexicon.syntax import CONTENT
-from lexicon.tokens import Token, Tokeniser
 
 _SENTENCE_END = re.compile(
     r"(?<!\b(?:Dr|Mr|Ms|St))(?<!\b(?:Mrs|e\.g|i\.e))\.+(?=\s|$)|[!?。;\n…]+|\s(?=[•*]\s)"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.grammar import LESSER, MODIFIERS, SWAPS, Role
-from lexicon.syntax import CONTENT
-from lexicon.tokens import Token
+from lexicon.parse.grammar import LESSER, MODIFIERS, SWAPS, Role
+from lexicon.parse.syntax import CONTENT
+from lexicon.parse.tokens import Token
 
 _SWAP_VERBS = frozenset({"swap", "replace", "change", "switch"})
 _SWAP_LINKS = frozenset({"for", "with", "to", "by", "into"})

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
-from lexicon.grammar import Role
-from lexicon.linear import Features, ngrams, shipped, softmax, units
+from lexicon.parse.grammar import Role
+from lexicon.parse.linear import Features, ngrams, shipped, softmax, units
 from lexicon.parse.pictured import times_pictured
+from lexicon.parse.syntax import CONTENT
+from lexicon.parse.tokens import Token
 from lexicon.query import Form
 from lexicon.script import HAN, is_chinese, tidy
-from lexicon.syntax import CONTENT
-from lexicon.tokens import Token
 
 MIN_WORDS = 3
 """Shorter texts are keywords. Two Chinese characters count as a word."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lexicon.mood import agreement
 from lexicon.query import Pole, Sense
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 # Each side's first word is the one that "the opposite of" asks for.
 _TONES = {

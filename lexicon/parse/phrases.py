@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from lexicon import context
-from lexicon.composition import weighted
-from lexicon.grammar import COOL, LESS, Role
-from lexicon.guessing import Guesser, Setting
-from lexicon.meanings import MoodEstimator
 from lexicon.mood import PLEASURE, Mood
+from lexicon.parse import context
 from lexicon.parse.comparisons import mark_comparisons, mark_swaps
+from lexicon.parse.composition import weighted
+from lexicon.parse.grammar import COOL, LESS, Role
+from lexicon.parse.guessing import Guesser, Setting
 from lexicon.parse.opposites import opposite_word, pole_of
+from lexicon.parse.segmentation import IDIOM_LENGTH
+from lexicon.parse.syntax import CONTENT, Mention, parse
+from lexicon.parse.tokens import Token, Tokeniser
 from lexicon.query import Term, Via
 from lexicon.script import is_chinese, joined
-from lexicon.segmentation import IDIOM_LENGTH
-from lexicon.syntax import CONTENT, Mention, parse
-from lexicon.tokens import Token, Tokeniser
-from lexicon.translation import translate
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import MoodEstimator
+from lexicon.unknown.translation import translate
+from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_GUESSES = 8
 """Unknown words past these are left out, as each may cost a call to the model."""

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from functools import cache
 
-from lexicon.inflection import singulars
-from lexicon.tokens import Token
-from lexicon.vocabulary import Lexicon
+from lexicon.parse.tokens import Token
+from lexicon.unknown.inflection import singulars
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 def times_pictured(token: Token) -> int:

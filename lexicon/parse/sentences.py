@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.composition import weighted
-from lexicon.grammar import Role
-from lexicon.meanings import Encode, MoodEstimator
 from lexicon.mood import PLEASURE, Mood, agreement
+from lexicon.parse.composition import weighted
+from lexicon.parse.grammar import Role
 from lexicon.parse.phrases import MAX_GUESSES, PhraseParser
 from lexicon.parse.pictured import times_pictured
+from lexicon.parse.sentence_model import Gist, gist_of, sentence_features
+from lexicon.parse.tokens import Token
 from lexicon.query import Denial, Term, Via
 from lexicon.script import language_of
-from lexicon.tokens import Token
-from lexicon.unknown.sentences import Gist, gist_of, sentence_features
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.meanings import Encode, MoodEstimator
+from lexicon.vocabulary.lexicon import Lexicon
 
 AGREEMENT = 0.7
 """The cosine from which a stated mood agrees with the whole; set by eye."""

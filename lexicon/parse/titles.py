@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from lexicon import glossary
 from lexicon.query import Form, Language, Query, Term, Via
 from lexicon.script import is_chinese, language_of
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary import glossary
+from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_QUOTED = 40
 """A sentence of up to this many characters is its own title; Chinese gets half as many."""

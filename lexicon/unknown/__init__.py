@@ -1,0 +1,1 @@
+"""Words that no table lists: spelling, inflection, translation and estimated moods."""

@@ -8,8 +8,8 @@ import pytest
 from bot.texts import LANGUAGES, catalogue
 from bot.texts.errors import explain, suits_chat
 from core.imaging.decoding import PictureError, Unreadable
-from lexicon.entries import read_entries
 from lexicon.errors import Notice, Problem
+from lexicon.vocabulary.entries import read_entries
 
 ROOT = Path(__file__).parents[2]
 NOTICES = {"Notice", "Problem", "GatherError", "FetchError", "AmbiguousPair", "TooManyPairs"}

@@ -3,7 +3,7 @@ import pytest
 from core.models.encoders import MeaningEncoder
 from core.models.store import ModelStore
 from lexicon.reader import Reader
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexicon import glossary
-from lexicon.allusions import find_allusions, name_key, references
 from lexicon.script import is_chinese, normalise
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary import glossary
+from lexicon.vocabulary.allusions import find_allusions, name_key, references
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 def named(text):

@@ -1,7 +1,7 @@
 import jieba
 from spellchecker import SpellChecker
 
-from lexicon import dictionaries
+from lexicon.vocabulary import dictionaries
 
 
 def test_chinese_is_counted_and_cut_as_by_jiebas_own_table():

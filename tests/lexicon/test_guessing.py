@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from lexicon.entries import Entry
-from lexicon.meanings import TABLE
 from lexicon.mood import PLEASURE
 from lexicon.parse.briefs import MAX_EMBEDDED, MAX_STUDIED
+from lexicon.parse.sentence_model import MAX_WINDOWS
 from lexicon.query import Via
 from lexicon.reader import Reader
-from lexicon.unknown.sentences import MAX_WINDOWS
+from lexicon.unknown.meanings import TABLE
+from lexicon.vocabulary.entries import Entry
 from tools.meanings import sources_digest
 
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexicon.composition import refine
-from lexicon.entries import Entry
-from lexicon.linear import MODELS_FILE, FeatureNames
 from lexicon.mood import LIMIT, PLEASURE
+from lexicon.parse.composition import refine
+from lexicon.parse.linear import MODELS_FILE, FeatureNames
 from lexicon.parse.titles import title
 from lexicon.query import Form, Via
 from lexicon.reader import Reader
+from lexicon.vocabulary.entries import Entry
 from tools.prose import sources_digest
 
 TEA = (

@@ -7,16 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.texts.wording import graded_name
-from lexicon.composition import MAX_CONSTRAINTS, MAX_TERMS, refine
-from lexicon.edits import edit_step, read_steps, step
-from lexicon.entries import Entry
 from lexicon.errors import MoodlensError
-from lexicon.grammar import MARKERS
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE
+from lexicon.parse.composition import MAX_CONSTRAINTS, MAX_TERMS, refine
+from lexicon.parse.edits import edit_step, read_steps, step
+from lexicon.parse.grammar import MARKERS
 from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH, Reader
 from lexicon.script import language_of
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.entries import Entry
+from lexicon.vocabulary.lexicon import Lexicon
 from tests.wording import worded
 
 
@@ -394,7 +394,8 @@ def test_any_text_gives_a_sound_query(reader, first, second):
 
 def test_known_words_load_no_dictionary():
     code = (
-        "import sys; from lexicon.reader import Reader; from lexicon.vocabulary import Lexicon;"
+        "import sys; from lexicon.reader import Reader;"
+        "from lexicon.vocabulary.lexicon import Lexicon;"
         "Reader(Lexicon.built_in(), None).read('帮我找几张不太热闹的雨夜的图 cosy but not gloomy');"
         "assert not {'jieba', 'spellchecker', 'rapidfuzz'} & set(sys.modules)"
     )

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexicon.script import is_chinese
-from lexicon.translation import MAX_LENGTH, translate
+from lexicon.unknown.translation import MAX_LENGTH, translate
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 import pytest
 
-from lexicon.entries import Entry
 from lexicon.reader import Reader
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.entries import Entry
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 @pytest.mark.parametrize(("word", "slip"), [("zorbly", "zorbli"), ("雾港旧梦", "雾港旧萌")])

@@ -2,13 +2,19 @@ from collections import Counter
 
 import pytest
 
-from lexicon import glossary
-from lexicon.entries import PARTS_OF_SPEECH, Entry, built_in_files, format_entries, read_entries
 from lexicon.errors import MoodlensError
 from lexicon.mood import DIMENSIONS
 from lexicon.query import Sense, Via
 from lexicon.reader import Reader
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary import glossary
+from lexicon.vocabulary.entries import (
+    PARTS_OF_SPEECH,
+    Entry,
+    built_in_files,
+    format_entries,
+    read_entries,
+)
+from lexicon.vocabulary.lexicon import Lexicon
 from tests.wording import worded
 
 HEADER = f"word,{','.join(DIMENSIONS)}"

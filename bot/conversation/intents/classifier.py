@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.conversation.intents.features import Vectoriser, excerpt
-from lexicon.meanings import Encode
+from lexicon.unknown.meanings import Encode
 
 MODEL = Path(__file__).with_name("model.npz")
 WEIGHT_STEP = 1 / 24

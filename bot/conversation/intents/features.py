@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.conversation.intents.pointing import masked
-from lexicon.linear import FeatureNames
 from lexicon.mood import Floats
+from lexicon.parse.linear import FeatureNames
 from lexicon.script import normalise
 
 HEAD, TAIL = 140, 60

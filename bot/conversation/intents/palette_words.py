@@ -5,8 +5,8 @@ from itertools import groupby
 
 from bot.conversation.intents.pointing import whole
 from bot.conversation.intents.steering import bare
-from lexicon.dictionaries import cut_chinese
 from lexicon.script import HAN
+from lexicon.vocabulary.dictionaries import cut_chinese
 
 _ASKING = whole(
     "what(?:'s|s)?|which|any|some|an?|the|as|just|only|is|are|there|would|should|could|can|do|have"

@@ -7,7 +7,7 @@ from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.board_words import stated
 from bot.conversation.intents.classifier import Classifier, shipped
 from bot.conversation.intents.labels import Label, Screen, label_of, odds_of
-from lexicon.meanings import Encode
+from lexicon.unknown.meanings import Encode
 
 SURE = 0.35
 """Below this probability the best label is wrong more often than right, on held-out messages."""

@@ -10,7 +10,7 @@ import numpy as np
 from core.analysis.colour.relevance import word_scores
 from lexicon.mood import LIMIT, Floats, Mood
 from lexicon.query import Query
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
 COLOUR_MODEL = f"ridge-{zlib.crc32(MODEL_FILE.read_bytes()):08x}"

@@ -8,10 +8,10 @@ from math import log
 import numpy as np
 
 from core.analysis.colour.scale import scale
-from lexicon.entries import Entry
 from lexicon.mood import WEIGHTS, Floats, Mood
 from lexicon.query import Query, Term
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.entries import Entry
+from lexicon.vocabulary.lexicon import Lexicon
 
 # All chosen by eye.
 _MOOD_WIDTH = 0.6

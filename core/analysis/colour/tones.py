@@ -7,7 +7,7 @@ import numpy as np
 
 from lexicon.mood import Floats
 from lexicon.query import Term
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 _ORANGE = np.array([0, 0.78, 0.62], dtype=np.float32)
 _EXTREME = 2.0

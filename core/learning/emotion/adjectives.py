@@ -5,16 +5,16 @@ from functools import cache
 
 import numpy as np
 
-from lexicon.entries import MAX_WORD_LENGTH, WORD
 from lexicon.errors import Problem
-from lexicon.grammar import MARKERS, Role
-from lexicon.inflection import respellings
 from lexicon.mood import DIMENSIONS
+from lexicon.parse.grammar import MARKERS, Role
+from lexicon.parse.tokens import Tokeniser
 from lexicon.query import Term, Via
 from lexicon.reader import Reader
 from lexicon.script import is_chinese, normalise
-from lexicon.tokens import Tokeniser
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown.inflection import respellings
+from lexicon.vocabulary.entries import MAX_WORD_LENGTH, WORD
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 def spelt(text: str) -> str:

@@ -12,7 +12,7 @@ from core.learning.emotion.space import Matrix, folds_of
 from core.learning.rules import Rule, learn_rule
 from core.models.directions import Directions, unit
 from lexicon.mood import Floats
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 # These were chosen on simulated raters like those of `benchmarks.teaching`.
 MIN_RATINGS = 10

@@ -6,7 +6,7 @@ from PIL import Image
 
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.rounds import ROUND_SIZE
-from lexicon.meanings import MoodEstimator
+from lexicon.unknown.meanings import MoodEstimator
 from tests.rated_home import EDITOR, GUEST, OWNER, SHARED, RatedHome, buttons
 
 

@@ -25,7 +25,7 @@ from lexicon.parse.filter_types import KindName, ShapeName, TextField
 from lexicon.query import Via
 from lexicon.reader import Reader
 from lexicon.script import is_chinese
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 SOURCE = "\n".join(
     path.read_text(encoding="utf-8")

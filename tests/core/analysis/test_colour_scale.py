@@ -4,7 +4,7 @@ from core.analysis.colour.chart import HUES, NEUTRALS, TONES, chart
 from core.analysis.colour.scale import scale
 from core.imaging.colour import to_lab
 from lexicon.mood import DIMENSIONS
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 def test_every_chart_colour_is_different():

@@ -11,7 +11,7 @@ from core.analysis.looks import LOOKS, detail_of, looks_of
 from core.imaging.decoding import decode
 from core.models.anchors import ANCHORS_FILE
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 from tools import anchors
 
 

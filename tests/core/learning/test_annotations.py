@@ -5,8 +5,8 @@ import pytest
 from bot.people.erasure import PersonalData
 from core.learning.annotations import Annotations, agreement_of, most_frequent
 from core.store.database import Database
-from lexicon.entries import read_entries
 from lexicon.errors import MoodlensError
+from lexicon.vocabulary.entries import read_entries
 from tests.rated_home import EDITOR, GUEST, OWNER, RatedHome
 
 SAD = [0, -2, -1, 0, 0, -1, 0]

@@ -7,7 +7,7 @@ import pytest
 from core.learning.taste import COMMUNITY_LIMIT, PRIOR_VOTERS
 from core.learning.votes import CHARACTERS_READ, VOTERS_HEARD, VOTES_HEARD, Votes
 from lexicon.errors import MoodlensError
-from lexicon.guessing import Guesser
+from lexicon.parse.guessing import Guesser
 from lexicon.reader import Reader
 from lexicon.script import length_of
 from tests.wording import worded

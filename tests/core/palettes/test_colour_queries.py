@@ -10,10 +10,10 @@ from core.palettes.adjust import distances
 from core.palettes.compose import colours_of
 from core.palettes.concepts import concepts
 from core.palettes.suggest import suggest_palettes
-from lexicon.entries import Entry
 from lexicon.mood import named
 from lexicon.query import Query, Term, Via
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.entries import Entry
+from lexicon.vocabulary.lexicon import Lexicon
 from tests.core.colours import predict_mood
 from tools.colour_model import triples
 

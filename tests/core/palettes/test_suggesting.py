@@ -22,7 +22,7 @@ from core.palettes.suggest import page_palette, suggest_palettes, variations
 from core.palettes.wishes import read_wishes
 from lexicon.errors import Problem
 from lexicon.reader import Reader
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 LEXICON = Lexicon.built_in()
 read = Reader(LEXICON, None).read

@@ -10,7 +10,7 @@ from core.models.directions import fingerprint, shipped_table
 from core.ranking.ranker import Blend
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.lexicon import Lexicon
 
 
 def page(app, text, count=9, folders=None, **options):

@@ -12,9 +12,9 @@ from importlib.resources import files
 from itertools import pairwise
 from math import prod
 
-from lexicon import dictionaries, glossary
 from lexicon.script import HAN, is_chinese
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary import dictionaries, glossary
+from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_LENGTH = 16
 """A longer text is a sentence, which a dictionary cannot translate."""

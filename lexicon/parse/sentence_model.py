@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexicon.grammar import Role
-from lexicon.linear import Features, ngrams, shipped, softmax
-from lexicon.meanings import Encode, MoodEstimator, Table
 from lexicon.mood import AROUSAL, DIMENSIONS, LIMIT, PLEASURE, Floats, Mood
+from lexicon.parse.grammar import Role
+from lexicon.parse.linear import Features, ngrams, shipped, softmax
+from lexicon.parse.tokens import Token
 from lexicon.query import Sense, Term
 from lexicon.script import is_chinese, normalise
-from lexicon.tokens import Token
+from lexicon.unknown.meanings import Encode, MoodEstimator, Table
 
 # These were set on the sentences benchmark.
 SHARPNESS = 20.0

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -13,10 +12,11 @@ from numpy.typing import NDArray
 
 from lexicon.mood import Floats
 from lexicon.script import HAN, normalise
+from lexicon.vocabulary.glossary import TABLES
 
 Features: TypeAlias = Mapping[str, float]
 
-MODELS_FILE = Path(__file__).with_name("tables") / "prose.npz"
+MODELS_FILE = TABLES / "prose.npz"
 _UNIT = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:'[a-z]+)?|[!?:]")
 _LETTERS = 4
 

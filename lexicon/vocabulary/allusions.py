@@ -8,10 +8,10 @@ from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from lexicon import dictionaries
 from lexicon.query import Reference
 from lexicon.script import HAN, is_chinese
 from lexicon.spreadsheet import read_rows
+from lexicon.vocabulary import dictionaries
 
 FOLDER = Path(__file__).with_name("references")
 EVERYDAY = "*"

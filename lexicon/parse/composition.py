@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexicon.grammar import MARKERS
 from lexicon.mood import AROUSAL, DIMENSIONS, LIMIT, PLEASURE, Floats, Mood
+from lexicon.parse.grammar import MARKERS
+from lexicon.parse.syntax import MAX_WEIGHT, bounded
 from lexicon.query import Form, Query, Term, Via
-from lexicon.syntax import MAX_WEIGHT, bounded
 
 MAX_TERMS = 12
 MAX_CONSTRAINTS = 48

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from lexicon import dictionaries
-from lexicon.inflection import respellings, singulars
+from lexicon.unknown.inflection import respellings, singulars
+from lexicon.vocabulary import dictionaries
 
 MIN_TYPO_LENGTH = 4
 TWO_SLIPS_LENGTH = 8

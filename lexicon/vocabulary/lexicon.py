@@ -7,10 +7,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from lexicon.entries import Entry, read_built_in_entries
 from lexicon.mood import DIMENSIONS, Mood
 from lexicon.query import Language, Sense
 from lexicon.script import is_chinese, normalise
+from lexicon.vocabulary.entries import Entry, read_built_in_entries
 
 MAX_SENSES = 4
 # An entry's share of an English word halves with each place that the word stands further back.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, TypeAlias
 
-from lexicon.composition import REPEAT_GAIN, continued, refine, weighted
+from lexicon.parse.composition import REPEAT_GAIN, continued, refine, weighted
 from lexicon.query import Denial, Query, Term
 
 Change: TypeAlias = Literal["remove", "strengthen", "reverse"]

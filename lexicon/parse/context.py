@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from lexicon import dictionaries
-from lexicon.grammar import (
+from lexicon.mood import PLEASURE
+from lexicon.parse.grammar import (
     ALSO_MOODS,
     ALSO_THINGS,
     ALSO_WORDS,
@@ -15,11 +15,11 @@ from lexicon.grammar import (
     Marker,
     Role,
 )
-from lexicon.mood import PLEASURE
+from lexicon.parse.syntax import CONTENT, parse
+from lexicon.parse.tokens import Token, Tokeniser
 from lexicon.query import ACCENT, Via
-from lexicon.syntax import CONTENT, parse
-from lexicon.tokens import Token, Tokeniser
-from lexicon.translation import names_an_action
+from lexicon.unknown.translation import names_an_action
+from lexicon.vocabulary import dictionaries
 
 REACH = 5
 """How many words back a purpose or a speaker's mood is looked for."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -11,11 +10,12 @@ import numpy as np
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE, WEIGHTS, Floats, Mood
 from lexicon.query import Sense
 from lexicon.script import is_chinese
-from lexicon.vocabulary import Lexicon
+from lexicon.vocabulary.glossary import TABLES
+from lexicon.vocabulary.lexicon import Lexicon
 
 Encode: TypeAlias = Callable[[Sequence[str]], Floats]
 
-TABLE = Path(__file__).with_name("tables") / "meanings.npz"
+TABLE = TABLES / "meanings.npz"
 NEGATING_CHARACTERS = "不无没未非"
 NEGATED_CHARACTER = -0.5
 STIRRING = 0.25

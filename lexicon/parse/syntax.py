@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from lexicon.grammar import (
+from lexicon.parse.grammar import (
     ADDING,
     ATTRIBUTES,
     EXTREMELY,
@@ -15,8 +15,8 @@ from lexicon.grammar import (
     Marker,
     Role,
 )
+from lexicon.parse.tokens import Token
 from lexicon.query import Denial
-from lexicon.tokens import Token
 
 CONTENT = (Role.MOOD, Role.SUBJECT, Role.COLOUR)
 MAX_WEIGHT = 2.5

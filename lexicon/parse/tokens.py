@@ -5,15 +5,15 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from lexicon import glossary
-from lexicon.allusions import find_allusions
-from lexicon.grammar import ATTRIBUTES, MARKERS, MORE, Marker, Role
-from lexicon.inflection import ENDINGS, respellings, singulars, stems, undoubled
 from lexicon.mood import Mood
+from lexicon.parse.grammar import ATTRIBUTES, MARKERS, MORE, Marker, Role
+from lexicon.parse.segmentation import Segmenter
 from lexicon.query import Reference, Sense, Via
 from lexicon.script import HAN, is_chinese, normalise, tidy
-from lexicon.segmentation import Segmenter
-from lexicon.vocabulary import SHARE_BY_PLACE, Lexicon
+from lexicon.unknown.inflection import ENDINGS, respellings, singulars, stems, undoubled
+from lexicon.vocabulary import glossary
+from lexicon.vocabulary.allusions import find_allusions
+from lexicon.vocabulary.lexicon import SHARE_BY_PLACE, Lexicon
 
 _REACH = 12
 """Characters on each side of a name that may belong to a longer word."""
@@ -70,7 +70,10 @@ class Tokeniser:
         self._colours = glossary.colours()
         self._sayings = glossary.sayings()
         self._moods = {word.replace("-", " "): word for word in lexicon.words}
-        built_in, headwords = Lexicon.built_in(), (entry.word for entry in lexicon.entries)
+        built_in, headwords = (
+            Lexicon.built_in(),
+            (entry.word for entry in lexicon.entries),
+        )
         self._own = {word for word in headwords if word.isascii() or word not in built_in}
         words = {*self._moods, *self._subjects, *self._colours, *self._sayings, *MARKERS}
         foreign = [word for word in words if not word.isascii()]

@@ -7,15 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from lexicon import dictionaries, glossary, spelling
-from lexicon.grammar import MARKERS, Role
-from lexicon.inflection import stems, undoubled
-from lexicon.meanings import Estimate, MoodEstimator
 from lexicon.mood import AROUSAL, PLEASURE
+from lexicon.parse.grammar import MARKERS, Role
+from lexicon.parse.tokens import Token, Tokeniser
 from lexicon.query import Sense, Via
 from lexicon.script import is_chinese
-from lexicon.tokens import Token, Tokeniser
-from lexicon.vocabulary import Lexicon
+from lexicon.unknown import spelling
+from lexicon.unknown.inflection import stems, undoubled
+from lexicon.unknown.meanings import Estimate, MoodEstimator
+from lexicon.vocabulary import dictionaries, glossary
+from lexicon.vocabulary.lexicon import Lexicon
 
 # Evidence that a word is a mood, added to that of its meaning. Above 0 it counts as one.
 GRADED = 1.0

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from lexicon import dictionaries
-from lexicon.grammar import MARKERS
-from lexicon.inflection import undoubled
+from lexicon.parse.grammar import MARKERS
+from lexicon.unknown.inflection import undoubled
+from lexicon.vocabulary import dictionaries
 
 IDIOM_LENGTH = 4
 _UNKNOWN_COST, _WORD_COST, _SINGLE_COST = 100, 10, 1

@@ -1,0 +1,1 @@
+"""The entries, the glossary and the references, with their tables."""
