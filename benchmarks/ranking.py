@@ -104,7 +104,7 @@ def weak_shares(oasis: RatedSet, others: Pictures) -> list[float]:
         joined = Pictures.joined([others, known[relevant]])
         joined, query = replace(joined, ids=np.arange(len(joined))), app.words.read(theme)
         views = (
-            View(joined, frozenset(), joined.ids < end, known[:0])
+            View(joined, frozenset(), True, joined.ids < end, known[:0])
             for end in (len(others), len(joined))
         )
         verdicts.append([app.ranker.page(query, view, 0, PAGE_SIZE).weak for view in views])
