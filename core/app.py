@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from core.analysis.analyser import Analyser
-from core.boards.store import MEMBER_LIMITS, Boards, Limits
+from core.boards.store import MEMBER_LIMITS, BoardLimits, Boards
 from core.facts import PictureFacts
 from core.gallery import Gallery
 from core.gather.filters import Encoders
@@ -84,7 +84,7 @@ class App:
         library.refresh_moods()
         return cls(library, models)
 
-    def boards(self, holder: int, limits: Limits = MEMBER_LIMITS) -> Boards:
+    def boards(self, holder: int, limits: BoardLimits = MEMBER_LIMITS) -> Boards:
         """The boards of a person or a group."""
         return Boards(self.library.database, holder, limits)
 

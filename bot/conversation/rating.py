@@ -39,7 +39,7 @@ _TURNED = "-"
 
 
 @dataclass(frozen=True)
-class Scale:
+class OrientedPair:
     """A pair, the way round that a round asks about it."""
 
     pair: Pair
@@ -79,7 +79,7 @@ def known_pairs(caller: Caller) -> Pairs:
     return caller.app.ratings.pairs_seen_by(caller.person)
 
 
-def named_scale(caller: Caller, text: str) -> Scale:
+def named_scale(caller: Caller, text: str) -> OrientedPair:
     """The pair that a text names. An editor adds one by naming both of its poles."""
     pairs = known_pairs(caller)
     try:
@@ -96,7 +96,7 @@ def named_scale(caller: Caller, text: str) -> Scale:
         raise caller.refusal("rate.bad_pair") from None
     if pair is None:
         raise caller.refusal("rate.bad_pair" if caller.rights.editor else "rate.editors_add")
-    return Scale(pair, bool(written.negative) and not pair.covers(written))
+    return OrientedPair(pair, bool(written.negative) and not pair.covers(written))
 
 
 def may_remove(caller: Caller, pair: Pair) -> bool:
@@ -199,15 +199,15 @@ def reports(caller: Caller) -> dict[str, FitReport]:
     return {title: report for title, report in titled.items() if report.pairs}
 
 
-def keyed_scale(caller: Caller, key: str) -> Scale:
+def keyed_scale(caller: Caller, key: str) -> OrientedPair:
     """The scale with this key, if the person may know its pair."""
     pair = known_pairs(caller).by_key(key.removeprefix(_TURNED))
     if pair is None:
         raise caller.refusal("rate.expired")
-    return Scale(pair, key.startswith(_TURNED) and bool(pair.negative))
+    return OrientedPair(pair, key.startswith(_TURNED) and bool(pair.negative))
 
 
-def record(caller: Caller, scale: Scale, digest: str, value: int | None) -> None:
+def record(caller: Caller, scale: OrientedPair, digest: str, value: int | None) -> None:
     """Stores a rating of a picture that the person may see. With no value, it is skipped."""
     caller.picture(digest)
     if value is not None and scale.turned:
@@ -215,7 +215,7 @@ def record(caller: Caller, scale: Scale, digest: str, value: int | None) -> None
     caller.app.ratings.rate(caller.person, digest, scale.pair, value, owner=caller.rights.owner)
 
 
-def upcoming(caller: Caller, scale: Scale) -> Picture | None:
+def upcoming(caller: Caller, scale: OrientedPair) -> Picture | None:
     """The next picture to ask about, if any is left."""
     app, editor = caller.app, caller.rights.editor
     # Blank frames and screenshots are unlike all else, so they would seem to teach the most.
@@ -228,13 +228,13 @@ def upcoming(caller: Caller, scale: Scale) -> Picture | None:
     return None if id is None else app.gallery.pictures([id], caller.view)[0]
 
 
-def ends(caller: Caller, scale: Scale) -> tuple[str, str]:
+def ends(caller: Caller, scale: OrientedPair) -> tuple[str, str]:
     """The words at the low and the high end of the scale."""
     high, low = scale.asked.poles(caller.language)
     return low or caller.say("rate.not", word=high), high
 
 
-def outcome(caller: Caller, scale: Scale) -> tuple[str, Search | None]:
+def outcome(caller: Caller, scale: OrientedPair) -> tuple[str, Search | None]:
     """Says what the person's ratings taught, and gives the search that shows it, if they count."""
     if caller.rights.editor:
         caller.app.rating_models.space(None)  # Now, so that nobody's search waits for it.
@@ -247,7 +247,7 @@ def outcome(caller: Caller, scale: Scale) -> tuple[str, Search | None]:
     return f"{done}\n{caller.say(key, count=MIN_RATINGS)}", None
 
 
-def learned(caller: Caller, scale: Scale) -> str:
+def learned(caller: Caller, scale: OrientedPair) -> str:
     """A sentence on what the person means by the adjective; empty unless their ratings count."""
     model = caller.app.rating_models.in_use(scale.pair, caller.person)
     if model is None:
@@ -264,7 +264,7 @@ def learned(caller: Caller, scale: Scale) -> str:
     return caller.say("rate.learned", word=ends(caller, scale)[1], meaning=meaning)
 
 
-def _ask(turn: Turn, scale: Scale, step: int, *, replaces: bool) -> Reply:
+def _ask(turn: Turn, scale: OrientedPair, step: int, *, replaces: bool) -> Reply:
     picture = upcoming(turn, scale) if step < ROUND_SIZE else None
     if picture is None:
         if replaces:

@@ -116,7 +116,9 @@ def _ratings(caller: Caller) -> Iterator[Lesson]:
             marks = {
                 h: f"{value:g}/{HIGHEST}" for h, value in ratings.given(caller.person, pair).items()
             }
-            learned = rating.learned(caller, rating.Scale(pair)) or caller.say("taught.not_in_use")
+            learned = rating.learned(caller, rating.OrientedPair(pair)) or caller.say(
+                "taught.not_in_use"
+            )
             detail = f"{caller.say('taught.rating_count', count=len(marks))} {learned}"
             title, undo = (
                 pair.label(caller.language),

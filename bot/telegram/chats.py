@@ -24,12 +24,12 @@ from bot.telegram.albums import Albums
 from bot.telegram.client import BotApplication, in_background
 from bot.telegram.commands import StorageCommands, publish_owner_menu
 from bot.telegram.downloads import download
-from bot.telegram.errors import Refusal
-from bot.telegram.incoming import Incoming, Reader, author_of, group_name, sender_of
+from bot.telegram.errors import BadRequestCause
+from bot.telegram.incoming import Incoming, MessageConverter, author_of, group_name, sender_of
 from bot.telegram.inline import with_share_buttons
 from bot.telegram.markup import TOAST_LIMIT, after_vote, clipped
 from bot.telegram.members import Members
-from bot.telegram.posting import Place, Poster, Progress
+from bot.telegram.posting import Destination, Poster, Progress
 from bot.telegram.stores import SupergroupIds
 from bot.texts import say
 
@@ -74,7 +74,7 @@ class Chats:
         self._commands = commands
         self._members = members
         self._supergroups = supergroups
-        self._reader = Reader(app.bot.bot)
+        self._reader = MessageConverter(app.bot.bot)
         self._albums = Albums()
         self._lanes = Lanes()
         self._pressing: set[Hashable] = set()
@@ -90,7 +90,7 @@ class Chats:
             incoming = self._reader.read(await self._albums.completed(album))
             if incoming is None:
                 return
-            place = Place.of(sent)
+            place = Destination.of(sent)
             if incoming.message.group_name is not None:
                 place = replace(place, quoted=sent.message_id)
             if incoming.command == "start" and incoming.message.group_name is None:
@@ -123,7 +123,7 @@ class Chats:
             group_name=group_name(post.chat),
         )
         place = replace(
-            Place.of(post), pressed=post if isinstance(post, telegram.Message) else None
+            Destination.of(post), pressed=post if isinstance(post, telegram.Message) else None
         )
         # A vote waits behind nothing but the person's other votes.
         voting = isinstance(action, Vote)
@@ -157,7 +157,7 @@ class Chats:
                 await in_background(self._app, self._tick(place, action, stands=reply.vote != 0))
             await self._publish(message, place, posts)
 
-    async def _tick(self, place: Place, vote: Vote, *, stands: bool) -> None:
+    async def _tick(self, place: Destination, vote: Vote, *, stands: bool) -> None:
         """Ticks a vote's button. Not for groups, which share keyboards and have few edits."""
         post = place.pressed
         if post and post.reply_markup:
@@ -177,7 +177,7 @@ class Chats:
         message = Message(await self._members.sender(user), INLINE_CHAT, action=action)
         return await asyncio.to_thread(self._conversation.respond, message)
 
-    async def _start(self, message: Message, place: Place) -> None:
+    async def _start(self, message: Message, place: Destination) -> None:
         access, person = self._conversation.services.access, message.sender.id
         was_owner = person in access.owners
         reply = await self._respond(message, place, lambda: None)
@@ -190,7 +190,7 @@ class Chats:
             await self._commands.ask_for_channel(message.sender)
 
     async def _answer(
-        self, incoming: Incoming, place: Place, step_aside: Callable[[], None]
+        self, incoming: Incoming, place: Destination, step_aside: Callable[[], None]
     ) -> Reply:
         message = incoming.message
         has_files = incoming.files or incoming.unsupported
@@ -213,7 +213,7 @@ class Chats:
         return Reply.of(replace(first, text=f"{note}\n{first.text}"), *rest)
 
     async def _respond(
-        self, message: Message, place: Place, step_aside: Callable[[], None]
+        self, message: Message, place: Destination, step_aside: Callable[[], None]
     ) -> Reply:
         message = replace(self._now(message), max_file_bytes=MAX_FILE_BYTES)
         progress, loop = Progress(self._poster, place, step_aside), asyncio.get_running_loop()
@@ -232,18 +232,18 @@ class Chats:
             reply = with_share_buttons(reply, message, self._conversation)
         return illustrated(reply, self._conversation.services.app.gallery)
 
-    def _show_typing(self, message: Message, place: Place) -> None:
+    def _show_typing(self, message: Message, place: Destination) -> None:
         # In a group it might count against the 20 messages a minute.
         if message.group_name is None and self._app.running:
             self._app.create_task(
                 self._app.bot.send_chat_action(place.chat, ChatAction.TYPING, place.topic)
             )
 
-    async def _publish(self, message: Message, place: Place, posts: tuple[Post, ...]) -> None:
+    async def _publish(self, message: Message, place: Destination, posts: tuple[Post, ...]) -> None:
         try:
             await self._poster.publish(place, posts)
         except BadRequest as error:
-            if not Refusal.NO_MEDIA_RIGHTS.matches(error):
+            if not BadRequestCause.NO_MEDIA_RIGHTS.matches(error):
                 raise
             await self._poster.send(place, Post(self._say(message.sender, "telegram.needs_rights")))
 

@@ -24,7 +24,7 @@ from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.people.access import Sender
 from bot.telegram.incoming import sender_of
-from bot.telegram.posting import Place, Poster
+from bot.telegram.posting import Destination, Poster
 from bot.telegram.uploader import InlineUploader
 from bot.texts import LANGUAGES, say
 from lexicon.query import Language
@@ -79,7 +79,7 @@ class StorageCommands:
 
     async def ask_for_channel(self, owner: Sender) -> None:
         if caller := await self._in_private(owner):
-            await self._poster.send(Place(owner.id), self._explanation(caller))
+            await self._poster.send(Destination(owner.id), self._explanation(caller))
 
     async def on_own_status(self, change: ChatMemberUpdated) -> None:
         """Offers an owner the channel that they added the bot to, or drops one that it lost."""
@@ -93,7 +93,9 @@ class StorageCommands:
         if caller and caller.rights.owner and channel.id != self._store.channel():
             confirm = caller.button("telegram.use_channel", SetStorage(channel.id))
             question = caller.say("telegram.confirm_channel", name=channel.title)
-            await self._poster.send(Place(caller.person), Post(question, buttons=((confirm,),)))
+            await self._poster.send(
+                Destination(caller.person), Post(question, buttons=((confirm,),))
+            )
 
     async def _in_private(self, sender: Sender) -> Caller | None:
         return await asyncio.to_thread(self._conversation.caller, sender)
@@ -172,7 +174,7 @@ class StorageCommands:
                 break
         outcome = "telegram.upload_done" if self._done == self._total else "telegram.upload_failed"
         line = caller.say(outcome, done=self._done, total=self._total)
-        await self._poster.send(Place(caller.person), Post(line))
+        await self._poster.send(Destination(caller.person), Post(line))
 
 
 def _with_stop(caller: Caller, key: str, **values: object) -> Post:

@@ -13,7 +13,7 @@ from telegram import Bot, Document, File, PhotoSize, Sticker
 from telegram.error import InvalidToken, TelegramError
 
 from bot.conversation.uploads import room_for
-from bot.telegram.errors import NO_FILES, Refusal
+from bot.telegram.errors import NO_FILES, BadRequestCause
 from bot.telegram.retrying import retry
 from core.imaging.budget import Budget
 
@@ -30,7 +30,7 @@ WORTH_COLLECTING = 2 * 2**20
 
 
 @dataclass(frozen=True)
-class Downloads:
+class Downloaded:
     pictures: tuple[bytes | Path, ...]
     problems: tuple[str, ...]
     """For each of the others, the catalogue's key for what went wrong."""
@@ -39,14 +39,14 @@ class Downloads:
 @asynccontextmanager
 async def download(
     bot: Bot, files: Sequence[PhotoSize | Document | Sticker]
-) -> AsyncIterator[Downloads]:
+) -> AsyncIterator[Downloaded]:
     """Waits until there is room for the files, and keeps that room until the block ends."""
     found = await asyncio.gather(*(_or_problem(_located(bot, file)) for file in files))
     length = sum(_length(file) for file in found if isinstance(file, File))
     async with room_for(length + COPIES_IN_TRANSIT * min(length, BYTES_IN_TRANSIT)):
         transit = Budget(BYTES_IN_TRANSIT)
         results = await asyncio.gather(*(_or_problem(_fetched(file, transit)) for file in found))
-        yield Downloads(
+        yield Downloaded(
             tuple(result for result in results if not isinstance(result, str)),
             tuple(result for result in results if isinstance(result, str)),
         )
@@ -85,7 +85,7 @@ async def _or_problem(work: Awaitable[T]) -> T | str:
         logger.warning(NO_FILES)
         return "telegram.no_files"
     except TelegramError as error:
-        if Refusal.FILE_TOO_BIG.matches(error):
+        if BadRequestCause.FILE_TOO_BIG.matches(error):
             return "telegram.too_big"
         logger.warning("Could not download a picture from Telegram: %s", error)
         return "telegram.download_failed"

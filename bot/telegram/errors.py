@@ -30,7 +30,7 @@ class Unavailable(NetworkError):
     """A gateway answered 502 or 503, so the call had no effect."""
 
 
-class Refusal(Enum):
+class BadRequestCause(Enum):
     """Causes that Telegram tells apart only by their description, as all have status 400."""
 
     BAD_FILE = ("file", "photo_", "media_", "document_")
@@ -55,7 +55,7 @@ def log_error(error: BaseException | None) -> None:
     if isinstance(error, Forbidden):
         logger.info("Telegram did not deliver a reply: %s", error)
     elif isinstance(error, TelegramError):
-        level = logging.DEBUG if Refusal.EXPIRED_QUERY.matches(error) else logging.WARNING
+        level = logging.DEBUG if BadRequestCause.EXPIRED_QUERY.matches(error) else logging.WARNING
         logger.log(level, "A call to Telegram failed: %s", error)
     elif isinstance(error, MoodlensError):
         logger.warning("%s", error)

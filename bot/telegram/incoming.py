@@ -51,7 +51,7 @@ def author_of(message: telegram.Message) -> Sender | None:
     return sender_of(user) if user and not user.is_bot else None
 
 
-class Reader:
+class MessageConverter:
     """Turns Telegram's messages into ours, and leaves out those not meant for the bot."""
 
     def __init__(self, me: User) -> None:

@@ -21,7 +21,7 @@ from bot.conversation.inline import InlineAnswer, InlineResult, InlineSearch, qu
 from bot.conversation.messages import Button, Message, Post, Reply
 from bot.conversation.router import Conversation
 from bot.people.access import Sender
-from bot.telegram.errors import Refusal
+from bot.telegram.errors import BadRequestCause
 from bot.telegram.markup import CAPTION_LIMIT, as_html, keyboard
 from bot.telegram.members import Members
 from bot.telegram.uploader import InlineUploader
@@ -69,7 +69,7 @@ class InlineMode:
         try:
             await self._answer(typing, sender, found, deadline)
         except BadRequest as error:
-            if not Refusal.BAD_FILE.matches(error):
+            if not BadRequestCause.BAD_FILE.matches(error):
                 raise
             await self._forget_rejected(query.get_bot(), found.offers)
             await self._answer(typing, sender, found, deadline)

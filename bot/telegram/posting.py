@@ -22,7 +22,7 @@ from telegram.constants import ParseMode
 from telegram.error import BadRequest, TelegramError, TimedOut
 
 from bot.conversation.messages import Attachment, Post
-from bot.telegram.errors import Refusal
+from bot.telegram.errors import BadRequestCause
 from bot.telegram.markup import CAPTION_LIMIT, TEXT_LIMIT, as_html, keyboard
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
 @dataclass(frozen=True)
-class Place:
+class Destination:
     """Where a reply goes."""
 
     chat: int
@@ -45,7 +45,7 @@ class Place:
     pressed: Message | None = None
 
     @classmethod
-    def of(cls, message: MaybeInaccessibleMessage) -> "Place":
+    def of(cls, message: MaybeInaccessibleMessage) -> "Destination":
         # Reply chains have a thread id too, which Telegram refuses as a topic.
         if isinstance(message, Message) and message.is_topic_message:
             return cls(message.chat.id, message.message_thread_id)
@@ -60,7 +60,7 @@ class Poster:
         # In memory only: some of these images show photos that people sent.
         self._file_ids: LRUCache[bytes, str] = LRUCache(REMEMBERED_IMAGES)
 
-    async def publish(self, place: Place, posts: Sequence[Post]) -> None:
+    async def publish(self, place: Destination, posts: Sequence[Post]) -> None:
         for post in posts:
             try:
                 if post.replaces and place.pressed:
@@ -71,7 +71,7 @@ class Poster:
                 logger.warning("Telegram did not confirm a message in time; it may have arrived")
             place = replace(place, quoted=None)
 
-    async def send(self, place: Place, post: Post, *, silent: bool = False) -> Message:
+    async def send(self, place: Destination, post: Post, *, silent: bool = False) -> Message:
         options: dict[str, Any] = _looks(post) | {
             "message_thread_id": place.topic,
             "disable_notification": silent,
@@ -102,9 +102,9 @@ class Poster:
             if await self.edit(old, post):
                 return
         except BadRequest as error:
-            if Refusal.NOT_MODIFIED.matches(error):
+            if BadRequestCause.NOT_MODIFIED.matches(error):
                 return
-        await self.send(Place.of(old), post)
+        await self.send(Destination.of(old), post)
         with suppress(BadRequest):
             await old.delete()
 
@@ -135,7 +135,7 @@ class Poster:
             try:
                 message = await call(file_id)
             except BadRequest as error:
-                if not Refusal.BAD_FILE.matches(error):
+                if not BadRequestCause.BAD_FILE.matches(error):
                     raise
         message = message or await call(image.data)
         self._file_ids[key] = message.photo[-1].file_id
@@ -150,7 +150,7 @@ def _looks(post: Post) -> dict[str, Any]:
 class Progress:
     """Shows that long work is going on: one message, edited now and then, then removed."""
 
-    def __init__(self, poster: Poster, place: Place, on_start: Callable[[], None]) -> None:
+    def __init__(self, poster: Poster, place: Destination, on_start: Callable[[], None]) -> None:
         self._poster = poster
         self._place = place
         self._on_start = on_start

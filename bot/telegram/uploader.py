@@ -13,7 +13,7 @@ from bot.conversation.inline import InlineResult
 from bot.conversation.services import Services
 from bot.people.rate_limit import RateLimit
 from bot.telegram.client import BotApplication, Work, in_background
-from bot.telegram.errors import Refusal, log_error
+from bot.telegram.errors import BadRequestCause, log_error
 from bot.telegram.stores import FileIdStore
 
 logger = logging.getLogger(__name__)
@@ -123,7 +123,7 @@ class InlineUploader:
         try:
             message = await self._app.bot.send_photo(chat, image, disable_notification=True)
         except (BadRequest, Forbidden) as error:
-            shut_out = isinstance(error, Forbidden) or Refusal.NO_ACCESS.matches(error)
+            shut_out = isinstance(error, Forbidden) or BadRequestCause.NO_ACCESS.matches(error)
             if not (in_channel and shut_out):
                 raise
             await self.lose_channel(chat)

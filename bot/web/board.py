@@ -24,7 +24,7 @@ from lexicon.errors import Problem
 MAX_EDIT_BYTES = 64_000
 
 
-class Edit(BaseModel):
+class BoardEdit(BaseModel):
     """One change to a board. `add` also moves a picture that is there already."""
 
     board: str
@@ -55,7 +55,7 @@ def routes(conversation: Conversation) -> list[Route]:
     def show(request: Request) -> Response:
         return JSONResponse(_panel(host_of(conversation, request)))
 
-    def apply(request: Request, edit: Edit) -> Response:
+    def apply(request: Request, edit: BoardEdit) -> Response:
         caller = host_of(conversation, request)
         boards, notice = caller.app.boards(caller.person), ""
         try:
@@ -68,7 +68,7 @@ def routes(conversation: Conversation) -> list[Route]:
 
     async def receive(request: Request) -> Response:
         try:
-            edit = Edit.model_validate_json(await request.body())
+            edit = BoardEdit.model_validate_json(await request.body())
         except ValidationError:
             raise HTTPException(400, "That is not an edit of a board.") from None
         return await run_in_threadpool(apply, request, edit)

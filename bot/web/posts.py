@@ -285,7 +285,7 @@ def _palette_card(caller: Caller, figure: messages.PaletteCard) -> Json:
         for colour, role in zip(_named(caller, palette), usage.roles(palette), strict=True)
     ]
 
-    def pair(each: usage.Pair) -> Json:
+    def pair(each: usage.ColourPair) -> Json:
         background, text = palette[each.background].hex, palette[each.text].hex
         return {"background": background, "text": text, "ratio": each.ratio}
 

@@ -32,7 +32,7 @@ Answer: TypeAlias = dict[str, Any]
 MAX_REQUEST_BYTES = 4096
 
 
-class Form(BaseModel):
+class StudioForm(BaseModel):
     """What a page may send. Each action reads the fields that it needs."""
 
     model_config = ConfigDict(strict=True, extra="forbid")
@@ -49,7 +49,7 @@ class Form(BaseModel):
 def routes(conversation: Conversation) -> list[Route]:
     services = conversation.services
 
-    def perform(action: str, language: Language, form: Form) -> Response:
+    def perform(action: str, language: Language, form: StudioForm) -> Response:
         caller = Caller(services, Sender(services.access.host), ALL_RIGHTS, language)
         try:
             return JSONResponse(_ACTIONS[action](caller, form))
@@ -67,7 +67,7 @@ def routes(conversation: Conversation) -> list[Route]:
         if len(body) > MAX_REQUEST_BYTES:
             raise HTTPException(413)
         try:
-            form = Form.model_validate_json(body)
+            form = StudioForm.model_validate_json(body)
         except ValidationError as error:
             return JSONResponse({"error": error.errors()[0]["msg"]}, 400)
         return await run_in_threadpool(perform, action, language, form)
@@ -85,7 +85,7 @@ def routes(conversation: Conversation) -> list[Route]:
     ]
 
 
-def _pairs(caller: Caller, _: Form) -> Answer:
+def _pairs(caller: Caller, _: StudioForm) -> Answer:
     counts = caller.app.ratings.counts(caller.person)
     sets = {
         name: [
@@ -101,11 +101,11 @@ def _pairs(caller: Caller, _: Form) -> Answer:
     return {"sets": sets, "size": ROUND_SIZE}
 
 
-def _add_pair(caller: Caller, form: Form) -> Answer:
+def _add_pair(caller: Caller, form: StudioForm) -> Answer:
     return {"key": rating.named_scale(caller, form.pair).key}
 
 
-def _question(caller: Caller, form: Form) -> Answer:
+def _question(caller: Caller, form: StudioForm) -> Answer:
     scale = rating.keyed_scale(caller, form.pair)
     picture = rating.upcoming(caller, scale)
     if picture is None:
@@ -119,12 +119,12 @@ def _question(caller: Caller, form: Form) -> Answer:
     }
 
 
-def _rate(caller: Caller, form: Form) -> Answer:
+def _rate(caller: Caller, form: StudioForm) -> Answer:
     rating.record(caller, rating.keyed_scale(caller, form.pair), form.picture, form.value)
     return _question(caller, form)
 
 
-def _outcome(caller: Caller, form: Form) -> Answer:
+def _outcome(caller: Caller, form: StudioForm) -> Answer:
     text, search = rating.outcome(caller, rating.keyed_scale(caller, form.pair))
     pictures: tuple[Picture, ...] = ()
     with suppress(NeedsModel):
@@ -133,11 +133,11 @@ def _outcome(caller: Caller, form: Form) -> Answer:
     return {"text": text, "pictures": [picture.hash for picture in pictures]}
 
 
-def _taught(caller: Caller, _: Form) -> Answer:
+def _taught(caller: Caller, _: StudioForm) -> Answer:
     return {"lessons": [_lesson_record(caller, lesson) for lesson in taught.lessons(caller)]}
 
 
-def _lesson(caller: Caller, form: Form) -> Answer:
+def _lesson(caller: Caller, form: StudioForm) -> Answer:
     return _lesson_record(caller, taught.lesson(caller, form.kind, form.key))
 
 
@@ -147,12 +147,12 @@ def _lesson_record(caller: Caller, lesson: taught.Lesson) -> Answer:
     return record | {"marks": [(digest, lesson.marks[digest]) for digest in shown]}
 
 
-def _withdraw(caller: Caller, form: Form) -> Answer:
+def _withdraw(caller: Caller, form: StudioForm) -> Answer:
     taught.withdraw_from(caller, taught.lesson(caller, form.kind, form.key), form.picture)
     return {}
 
 
-def _spaces(caller: Caller, _: Form) -> Answer:
+def _spaces(caller: Caller, _: StudioForm) -> Answer:
     return {
         title: asdict(report)
         | {
@@ -164,7 +164,7 @@ def _spaces(caller: Caller, _: Form) -> Answer:
     }
 
 
-def _word(caller: Caller, form: Form) -> Answer:
+def _word(caller: Caller, form: StudioForm) -> Answer:
     word = _checked(caller, form.word) if form.word else annotating.next_word(caller)
     shared, agreement = caller.app.annotations.agreement()
     return {
@@ -176,14 +176,14 @@ def _word(caller: Caller, form: Form) -> Answer:
     }
 
 
-def _annotate(caller: Caller, form: Form) -> Answer:
+def _annotate(caller: Caller, form: StudioForm) -> Answer:
     saved = annotating.save(caller, _checked(caller, form.word), form.mood)
-    return _word(caller, Form()) | {"saved": saved}
+    return _word(caller, StudioForm()) | {"saved": saved}
 
 
-def _skip_word(caller: Caller, form: Form) -> Answer:
+def _skip_word(caller: Caller, form: StudioForm) -> Answer:
     caller.app.annotations.skip(caller.person, _checked(caller, form.word))
-    return _word(caller, Form())
+    return _word(caller, StudioForm())
 
 
 def _checked(caller: Caller, text: str) -> str:
@@ -192,7 +192,7 @@ def _checked(caller: Caller, text: str) -> str:
     return annotatable(text)
 
 
-_ACTIONS: dict[str, Callable[[Caller, Form], Answer]] = {
+_ACTIONS: dict[str, Callable[[Caller, StudioForm], Answer]] = {
     "pairs": _pairs,
     "add-pair": _add_pair,
     "question": _question,

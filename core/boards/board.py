@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
-class Entry:
+class BoardEntry:
     """A picture on a board."""
 
     hash: str
@@ -24,22 +24,24 @@ class Board:
     """The words that it was made from."""
     section: str = ""
     """Where new pictures go."""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[BoardEntry, ...] = ()
 
     @property
     def hashes(self) -> list[str]:
         return [entry.hash for entry in self.entries]
 
-    def with_entries(self, entries: Iterable[Entry]) -> "Board":
+    def with_entries(self, entries: Iterable[BoardEntry]) -> "Board":
         """Keeps each section together. Pictures in none come first, where no heading is needed."""
-        sections: dict[str, list[Entry]] = {"": []}
+        sections: dict[str, list[BoardEntry]] = {"": []}
         for entry in entries:
             sections.setdefault(entry.section, []).append(entry)
         return replace(self, entries=tuple(entry for run in sections.values() for entry in run))
 
     def adding(self, digests: Iterable[str]) -> "Board":
         held = set(self.hashes)
-        fresh = (Entry(each, self.section) for each in dict.fromkeys(digests) if each not in held)
+        fresh = (
+            BoardEntry(each, self.section) for each in dict.fromkeys(digests) if each not in held
+        )
         return self.with_entries([*self.entries, *fresh])
 
     def removing(self, digests: Collection[str]) -> "Board":
@@ -73,7 +75,7 @@ class Board:
         """Puts new pictures in the places of old ones."""
         fresh = {old: new for old, new in successors.items() if new not in self.hashes}
         return self.with_entries(
-            Entry(fresh[entry.hash], entry.section) if entry.hash in fresh else entry
+            BoardEntry(fresh[entry.hash], entry.section) if entry.hash in fresh else entry
             for entry in self.entries
         )
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.boards.board import Board, Entry, one_line
+from core.boards.board import Board, BoardEntry, one_line
 from core.boards.choosing import for_brief
 from core.boards.store import Boards
 from core.index.features import View
@@ -51,13 +51,13 @@ def make_board(
         for heading, words in parts_of(first)[:count]
         if searcher.can_rank(searcher.words.read(words))
     ]
-    entries: list[Entry] = []
+    entries: list[BoardEntry] = []
     results = []
     for number, (heading, part) in enumerate(parts or [("", request)]):
         share = len(range(number, count, len(parts) or 1))
         unseen = replace(part, seen=tuple(entry.hash for entry in entries))
         results.append(for_brief(searcher, unseen, view, person, share))
-        entries += (Entry(picture.hash, heading) for picture in results[-1].pictures)
+        entries += (BoardEntry(picture.hash, heading) for picture in results[-1].pictures)
     if not entries:
         raise Problem("nothing_for_board")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 
-from core.boards.board import Board, Entry
+from core.boards.board import Board, BoardEntry
 from core.gallery import Gallery, Picture
 from core.imaging.palette import Palette
 from core.index.features import View
@@ -40,7 +40,7 @@ class Contents:
         return tuple(self._ids)
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[BoardEntry]:
         return [entry for entry in self.board.entries if entry.hash in self._ids]
 
     @cached_property

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from core.boards.board import Board, Entry
+from core.boards.board import Board, BoardEntry
 from core.store.database import Database
 from lexicon.errors import Problem
 
@@ -17,7 +17,7 @@ MAX_NOTE = 500
 
 
 @dataclass(frozen=True)
-class Limits:
+class BoardLimits:
     """How much one holder may store."""
 
     boards: int
@@ -27,8 +27,8 @@ class Limits:
 
 
 # Set by judgement. A visitor can store about 0.5 MB at most.
-MEMBER_LIMITS = Limits(boards=200, pictures=500, undos=30)
-VISITOR_LIMITS = Limits(boards=3, pictures=30, undos=5)
+MEMBER_LIMITS = BoardLimits(boards=200, pictures=500, undos=30)
+VISITOR_LIMITS = BoardLimits(boards=3, pictures=30, undos=5)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Boards:
 
     _database: Database
     holder: int
-    limits: Limits = MEMBER_LIMITS
+    limits: BoardLimits = MEMBER_LIMITS
 
     def all(self) -> list[Board]:
         """The current board first, then the others by when they were last used."""
@@ -51,7 +51,7 @@ class Boards:
         for row in self._database.execute(sql, id, self.holder).fetchall():
             sql = "SELECT hash, section, note FROM board_pictures WHERE board = ? ORDER BY position"
             entries = self._database.execute(sql, id).fetchall()
-            return Board(id, *row).with_entries(Entry(*entry) for entry in entries)
+            return Board(id, *row).with_entries(BoardEntry(*entry) for entry in entries)
         raise Problem("board_gone")
 
     def named(self, name: str) -> Board | None:
@@ -123,7 +123,7 @@ class Boards:
             if earlier is None:
                 return self.get()
             fields = json.loads(earlier)
-            entries = tuple(Entry(**entry) for entry in fields.pop("entries"))
+            entries = tuple(BoardEntry(**entry) for entry in fields.pop("entries"))
             return self._write(Board(**fields, entries=entries))
 
     def free_name(self, name: str) -> str:

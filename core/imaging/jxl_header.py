@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.imaging.spaces import SRGB, Chromaticity, Space
+from core.imaging.spaces import SRGB, Chromaticity, ColourSpace
 
 CODESTREAM = b"\xff\x0a"
 CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"
@@ -26,7 +26,7 @@ class JxlHeader:
     """Upright."""
     lossy: bool = True
     """Whether it is stored in the format's own colour space, XYB."""
-    space: Space | None = SRGB
+    space: ColourSpace | None = SRGB
     """None if an ICC profile follows."""
 
 
@@ -105,7 +105,7 @@ def _skip_extra_channel(bits: _Bits) -> None:
         bits.skip(0, 2, 4, 8)
 
 
-def _space(bits: _Bits) -> Space | None:
+def _space(bits: _Bits) -> ColourSpace | None:
     if bits.take():
         return SRGB
     has_profile, model = bits.take(), bits.chosen(*_ENUM)
@@ -115,9 +115,9 @@ def _space(bits: _Bits) -> Space | None:
     code = 1 if model == _GREY else bits.chosen(*_ENUM)
     primaries = tuple(_chromaticity(bits) for _ in range(3 * (code == _CUSTOM)))
     if bits.take():
-        space = replace(Space.coded(code, 0), gamma=1e7 / bits.take(24))
+        space = replace(ColourSpace.coded(code, 0), gamma=1e7 / bits.take(24))
     else:
-        space = Space.coded(code, bits.chosen(*_ENUM))
+        space = ColourSpace.coded(code, bits.chosen(*_ENUM))
     return replace(space, primaries=primaries or space.primaries, white=white)
 
 

@@ -22,7 +22,7 @@ _GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0, 17: 2.6}
 
 
 @dataclass(frozen=True)
-class Space:
+class ColourSpace:
     """An RGB colour space; by default, sRGB."""
 
     primaries: tuple[Chromaticity, ...] = _SRGB
@@ -33,12 +33,12 @@ class Space:
     """PQ or HLG, in place of that curve."""
 
     @classmethod
-    def coded(cls, primaries: int, transfer: int) -> "Space":
+    def coded(cls, primaries: int, transfer: int) -> "ColourSpace":
         """From the codes of ITU-T H.273 (NCLX, cICP)."""
         hdr = transfer if transfer in (PQ, HLG) else None
         return cls(_PRIMARIES.get(primaries, _SRGB), gamma=_GAMMAS.get(transfer), hdr=hdr)
 
 
-SRGB = Space()
-LINEAR = Space(gamma=1)
-ADOBE_RGB = Space(((0.64, 0.33), (0.21, 0.71), (0.15, 0.06)), gamma=563 / 256)
+SRGB = ColourSpace()
+LINEAR = ColourSpace(gamma=1)
+ADOBE_RGB = ColourSpace(((0.64, 0.33), (0.21, 0.71), (0.15, 0.06)), gamma=563 / 256)

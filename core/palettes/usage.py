@@ -22,7 +22,7 @@ DEFICIENCIES: tuple[Deficiency, ...] = ("deutan", "protan", "tritan")
 
 
 @dataclass(frozen=True)
-class Pair:
+class ColourPair:
     """Two places in a palette, counted from 0."""
 
     background: int
@@ -44,21 +44,21 @@ def contrast(first: Rgb, second: Rgb) -> float:
     return _colour(first).contrast(_colour(second), method="wcag21")
 
 
-def text_pair(palette: Palette) -> Pair:
+def text_pair(palette: Palette) -> ColourPair:
     """The best background and text: readable first, then a large and quiet background."""
     lightness, chroma, _ = to_oklch(colours_of(palette))
 
-    def merit(pair: Pair) -> tuple[bool, float]:
+    def merit(pair: ColourPair) -> tuple[bool, float]:
         ground = pair.background
         # Set by eye. Pages are mostly very light or very dark, and seldom vivid.
         calm = 2 * abs(lightness[ground] - 0.55) - 2 * chroma[ground] - chroma[pair.text]
         return pair.passes, min(pair.contrast, AAA) / 3 + 1.5 * palette[ground].share + calm
 
     pairs = [
-        Pair(ground, text, contrast(palette[ground].rgb, palette[text].rgb))
+        ColourPair(ground, text, contrast(palette[ground].rgb, palette[text].rgb))
         for ground, text in permutations(range(len(palette)), 2)
     ]
-    return max(pairs, key=merit, default=Pair(0, 0, 1.0))
+    return max(pairs, key=merit, default=ColourPair(0, 0, 1.0))
 
 
 def roles(palette: Palette) -> list[Role]:
@@ -67,10 +67,10 @@ def roles(palette: Palette) -> list[Role]:
     return [special.get(place, "accent") for place in range(len(palette))]
 
 
-def passing_pairs(palette: Palette) -> list[Pair]:
+def passing_pairs(palette: Palette) -> list[ColourPair]:
     """Those that pass WCAG AA for normal text, strongest first. Each passes either way round."""
     pairs = (
-        Pair(first, second, contrast(palette[first].rgb, palette[second].rgb))
+        ColourPair(first, second, contrast(palette[first].rgb, palette[second].rgb))
         for first, second in combinations(range(len(palette)), 2)
     )
     return sorted((pair for pair in pairs if pair.passes), key=lambda pair: -pair.contrast)

@@ -11,7 +11,7 @@ from core.render.board import BoardDocument, BoardPicture
 from core.render.lettering import BODY, HEADLINE, Colour
 from core.render.page import INK, MUTED, RULE
 from core.render.paragraphs import TextStyle, wrap
-from core.render.rows import Row, contain
+from core.render.rows import PictureRow, contain
 
 GAP = 10.0
 
@@ -155,7 +155,7 @@ def frame_block(
 
 
 def rows_block(
-    rows: Iterable[Row],
+    rows: Iterable[PictureRow],
     pictures: Sequence[BoardPicture],
     first_number: int,
     number_style: TextStyle = DETAIL,

@@ -21,7 +21,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class PictureRow:
     height: float
     cells: tuple[Cell, ...]
 
@@ -38,7 +38,7 @@ def justify(
     *,
     max_height: float = inf,
     first_height: float | None = None,
-) -> list[Row]:
+) -> list[PictureRow]:
     """Breaks pictures (width over height) into the rows that come closest to `height`.
 
     All breaks are chosen together, so the last row is full too. Only a row that would be taller
@@ -68,7 +68,7 @@ def justify(
         for index in range(start, end):
             cells.append(Cell(index, left, shapes[index] * row_height))
             left += cells[-1].width + gap
-        rows.append(Row(row_height, tuple(cells)))
+        rows.append(PictureRow(row_height, tuple(cells)))
         end = start
     return rows[::-1]
 

@@ -104,7 +104,7 @@ class Certainty(IntEnum):
 
 
 @dataclass(frozen=True)
-class Mention:
+class DateMention:
     start: int
     end: int
     when: Period | Annual
@@ -119,7 +119,7 @@ class _Point:
     certainty: Certainty = Certainty.DATE
 
 
-def find_dates(text: str, today: date) -> Iterator[Mention]:
+def find_dates(text: str, today: date) -> Iterator[DateMention]:
     """Yields dates, ranges and open ranges from left to right. Future ones are passed over."""
     reader = _Reader(today)
     points = list(reader.points(text))
@@ -138,7 +138,7 @@ def find_dates(text: str, today: date) -> Iterator[Mention]:
             start, end = min(start, edge.start()), max(end, edge.end())
             when = reader.open_range(point, edge.lastindex or 0)
         if when and not (isinstance(when, Period) and when.first and when.first > today):
-            yield Mention(start, end, when, certainty)
+            yield DateMention(start, end, when, certainty)
 
 
 class _Reader:

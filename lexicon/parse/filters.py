@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from lexicon.parse.calendar import months
-from lexicon.parse.dates import END, START, Certainty, Mention, find_dates
+from lexicon.parse.dates import END, START, Certainty, DateMention, find_dates
 from lexicon.parse.filter_phrases import NEGATION, NEGATION_AFTER, PICTURES, phrases, removals
 from lexicon.parse.filter_types import (
     WHEN,
@@ -240,7 +240,7 @@ class _Scan:
             return False
         return self.is_search or _is_filler(self._clause(start, end))
 
-    def dates(self, mentions: list[Mention]) -> None:
+    def dates(self, mentions: list[DateMention]) -> None:
         for mention in mentions:
             start, end, said_taken, linked = self._context(mention.start, mention.end)
             if start < 0 or _GREETING.search(self.text[max(0, start - 6) : end]):
@@ -264,7 +264,7 @@ class _Scan:
             if meant or (said_taken and (self.is_search or before or after)):
                 self._take(start, end, mention.when)
 
-    def lone_dates(self, mentions: list[Mention]) -> None:
+    def lone_dates(self, mentions: list[DateMention]) -> None:
         """Takes "July" or "yesterday" where the message has nothing else but filters."""
         for mention in mentions if self.is_search else ():
             start, end, _, linked = self._context(mention.start, mention.end)

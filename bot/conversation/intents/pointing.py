@@ -119,7 +119,7 @@ class Places:
 
 
 @dataclass(frozen=True)
-class Mention:
+class Reference:
     """A run of places in a text, such as "1, 3 and the last one"."""
 
     start: int
@@ -137,9 +137,9 @@ def value_of(number: str) -> int:
     return (10 * _CHINESE.get(tens, 1) if ten else 0) + _CHINESE.get(units, 0)
 
 
-def mentions(text: str) -> list[Mention]:
+def mentions(text: str) -> list[Reference]:
     """In normalised text."""
-    found: list[Mention] = []
+    found: list[Reference] = []
     for match in _PLACE.finditer(text):
         if _NO_PLACE.match(text, match.end()):
             continue
@@ -158,7 +158,7 @@ def mentions(text: str) -> list[Mention]:
             inside = range(earlier.numbers[-1] + 1, numbers[0])
             numbers, start = (*earlier.numbers, *inside, *numbers), earlier.start
         if numbers:
-            found.append(Mention(start, match.end(), numbers))
+            found.append(Reference(start, match.end(), numbers))
     return found
 
 

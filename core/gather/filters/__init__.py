@@ -36,7 +36,7 @@ class RelevanceFilter(Protocol):
         """Marks the pictures that fit. They come in the source's order, with `strong` first."""
 
 
-class KeepAll:
+class NoFilter:
     """Keeps every download."""
 
     sample_size = 0
@@ -51,7 +51,7 @@ class KeepAll:
 def make_filter(request: Request, encoders: Encoders | None) -> RelevanceFilter:
     match request.filter or (Filter.MODEL if encoders else BEST_WITHOUT_MODEL):
         case Filter.NONE:
-            return KeepAll()
+            return NoFilter()
         case Filter.COLLECTOR:
             from core.gather.filters.collector import CollectorFilter
 

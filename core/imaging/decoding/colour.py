@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms
 
-from core.imaging.spaces import D50, HLG, LINEAR, PQ, SRGB, Chromaticity, Space
+from core.imaging.spaces import D50, HLG, LINEAR, PQ, SRGB, Chromaticity, ColourSpace
 
 _WHITE_NITS = 203  # ITU-R BT.2408
 _BRADFORD = np.array(
@@ -35,25 +35,27 @@ def in_srgb(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
     return converted
 
 
-def stated_space(info: Mapping[Any, Any]) -> Space | None:
+def stated_space(info: Mapping[Any, Any]) -> ColourSpace | None:
     """The colour space, if it is not sRGB and no ICC profile does it justice."""
     if isinstance(profile := info.get("icc_profile"), bytes) and profile:
         # An HDR profile has codes too, and tables that only approximate them.
         codes = profile.partition(b"cicp\0\0\0\0")[2][:2]
-        return Space.coded(*codes) if codes[1:] in (bytes([PQ]), bytes([HLG])) else None
-    space: Space | None = info.get("space")
+        return ColourSpace.coded(*codes) if codes[1:] in (bytes([PQ]), bytes([HLG])) else None
+    space: ColourSpace | None = info.get("space")
     if not space and (nclx := info.get("nclx_profile")):
-        space = Space.coded(nclx["color_primaries"], nclx["transfer_characteristics"])
+        space = ColourSpace.coded(nclx["color_primaries"], nclx["transfer_characteristics"])
     return None if space == SRGB else space
 
 
-def deep_space(info: Mapping[Any, Any]) -> Space | None:
+def deep_space(info: Mapping[Any, Any]) -> ColourSpace | None:
     """The space to convert deep samples from. Cut to 8 bits first, they would lose their hues."""
     profile = info.get("icc_profile")
     return stated_space(info) or (_linear_space(profile) if isinstance(profile, bytes) else None)
 
 
-def painted(samples: NDArray[Any], white: float, mode: str, space: Space | None) -> Image.Image:
+def painted(
+    samples: NDArray[Any], white: float, mode: str, space: ColourSpace | None
+) -> Image.Image:
     """Scales rows of pixels to 8 bits, and converts them to sRGB if `space` is given."""
     mode = mode.replace("L", "RGB") if space else mode
     image = Image.new(mode, (samples.shape[1], samples.shape[0]))
@@ -61,7 +63,7 @@ def painted(samples: NDArray[Any], white: float, mode: str, space: Space | None)
     return image
 
 
-def _convert(image: Image.Image, space: Space) -> None:
+def _convert(image: Image.Image, space: ColourSpace) -> None:
     def rows(top: int, bottom: int) -> NDArray[np.uint8]:
         return np.asarray(image.crop((0, top, image.width, bottom)))
 
@@ -69,7 +71,10 @@ def _convert(image: Image.Image, space: Space) -> None:
 
 
 def _paint(
-    image: Image.Image, rows: Callable[[int, int], NDArray[Any]], white: float, space: Space | None
+    image: Image.Image,
+    rows: Callable[[int, int], NDArray[Any]],
+    white: float,
+    space: ColourSpace | None,
 ) -> None:
     """Fills `image`, band by band, with pixels whose levels run up to `white`."""
     step = max(1, _PIXELS_AT_ONCE // image.width)
@@ -83,7 +88,7 @@ def _paint(
         image.paste(Image.merge(image.mode, planes), (0, top))
 
 
-def _srgb_levels(levels: NDArray[Any], space: Space) -> NDArray[Any]:
+def _srgb_levels(levels: NDArray[Any], space: ColourSpace) -> NDArray[Any]:
     """Converts grey or RGB levels, with white at 1. Any alpha is passed on."""
     colours = 3 if levels.shape[2] >= 3 else 1
     light = np.broadcast_to(_light(levels[..., :colours], space), (*levels.shape[:2], 3))
@@ -97,7 +102,7 @@ def _srgb_levels(levels: NDArray[Any], space: Space) -> NDArray[Any]:
     return np.dstack([shown, levels[..., colours:]])
 
 
-def _light(signal: NDArray[Any], space: Space) -> NDArray[Any]:
+def _light(signal: NDArray[Any], space: ColourSpace) -> NDArray[Any]:
     """Converts levels to linear light, with white at 1."""
     if space.hdr == PQ:
         root = signal.clip(0, 1) ** (32 / 2523)
@@ -113,7 +118,7 @@ def _light(signal: NDArray[Any], space: Space) -> NDArray[Any]:
 
 
 @lru_cache(maxsize=8)
-def _to_xyz(space: Space) -> NDArray[np.float64]:
+def _to_xyz(space: ColourSpace) -> NDArray[np.float64]:
     """The matrix from linear light to XYZ, with the space's white adapted to sRGB's."""
     columns = np.array([_xyz(primary) for primary in space.primaries]).T
     gains = (_BRADFORD @ _xyz(SRGB.white)) / (_BRADFORD @ _xyz(space.white))
@@ -126,7 +131,7 @@ def _xyz(colour: Chromaticity) -> NDArray[np.float64]:
     return np.array([x / y, 1, (1 - x - y) / y])
 
 
-def _linear_space(profile: bytes) -> Space | None:
+def _linear_space(profile: bytes) -> ColourSpace | None:
     """The space of a profile whose levels are linear light, as those of float files are."""
     for mode in "RGB", "L":
         grey = Image.new(mode, (1, 1), "#373737")  # As linear light, this is sRGB's level 128.
@@ -135,7 +140,7 @@ def _linear_space(profile: bytes) -> Space | None:
             parsed = ImageCms.ImageCmsProfile(io.BytesIO(profile)).profile
             colorants = parsed.red_colorant, parsed.green_colorant, parsed.blue_colorant
             primaries = tuple(colorant[1][:2] for colorant in colorants if colorant)
-            return Space(primaries, D50, gamma=1) if primaries else LINEAR
+            return ColourSpace(primaries, D50, gamma=1) if primaries else LINEAR
     return None
 
 

@@ -24,7 +24,7 @@ from core.imaging.decoding.raw import is_raw, open_raw
 from core.imaging.decoding.tiff import open_tiff, suits_pillow
 from core.imaging.headers import says_adobe_rgb
 from core.imaging.jxl_header import CODESTREAM, CONTAINER
-from core.imaging.spaces import ADOBE_RGB, SRGB, Space
+from core.imaging.spaces import ADOBE_RGB, SRGB, ColourSpace
 
 EXTENSIONS = RAW_EXTENSIONS.union(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".webp", ".gif", ".tif", ".tiff", ".bmp"},
@@ -149,21 +149,23 @@ def _colour_description(image: Image.Image, stream: IO[bytes]) -> dict[str, Any]
             stream.seek(int.from_bytes(chunk[:4]) + 4, io.SEEK_CUR)
         if chunk[4:] == b"cICP":
             # In a PNG the codes come first.
-            found = {"space": Space.coded(*stream.read(2)), "icc_profile": None}
+            found = {"space": ColourSpace.coded(*stream.read(2)), "icc_profile": None}
         elif "srgb" not in image.info:
             found = {"space": _png_space(image.info)}
     stream.seek(position)
     return found
 
 
-def _png_space(info: dict[Any, Any]) -> Space:
+def _png_space(info: dict[Any, Any]) -> ColourSpace:
     """Reads gAMA and cHRM. Many programs write sRGB's own numbers there, more or less exactly."""
     usual, gamma = (SRGB.white, *SRGB.primaries), info.get("gamma") or 1 / 2.2
     points = tuple(zip(*[iter(info.get("chromaticity", ()))] * 2, strict=False))
     is_sound = len(points) == 4 and all(y > 0 for _, y in points) and len(set(points)) == 4
     points = points if is_sound and max(map(math.dist, points, usual)) > 0.02 else usual
     is_usual = points == usual and abs(gamma - 1 / 2.2) < 0.02
-    return SRGB if is_usual or not 0.1 < gamma < 2 else Space(points[1:], points[0], 1 / gamma)
+    return (
+        SRGB if is_usual or not 0.1 < gamma < 2 else ColourSpace(points[1:], points[0], 1 / gamma)
+    )
 
 
 def _pixel_limit(image: Image.Image) -> int:

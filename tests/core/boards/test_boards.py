@@ -10,7 +10,7 @@ from PIL import Image
 from core.boards import briefs, choosing
 from core.boards.board import Board
 from core.boards.contents import Contents
-from core.boards.store import Limits
+from core.boards.store import BoardLimits
 from core.search import SearchRequest
 from core.store.backup import back_up, restore
 from lexicon.errors import Problem
@@ -68,7 +68,7 @@ def test_one_holder_cannot_reach_anothers_board(services, boards):
 
 
 def test_limits_refuse_a_change_whole(services):
-    boards = services.app.boards(1, Limits(boards=2, pictures=2, undos=1))
+    boards = services.app.boards(1, BoardLimits(boards=2, pictures=2, undos=1))
     boards.open("Tea")
     board = boards.create(lambda b: b.adding("a"))
     for problem, change in {

@@ -14,7 +14,7 @@ from bot.texts.errors import explain
 from core.imaging.decoding import PictureError, Unreadable, clean_copy, decode, limits
 from core.imaging.jxl_header import JxlHeader, read_jxl_header
 from core.imaging.metadata import read_metadata
-from core.imaging.spaces import Space
+from core.imaging.spaces import ColourSpace
 from tests.core.imaging import files
 from tests.core.imaging.files import CARD, card, exif, linear, psd, saved, stripes, tiff
 from tests.core.imaging.test_decoding import P3, fixed, gamma, icc, reason, rgb_profile
@@ -153,9 +153,9 @@ def test_grey_tiffs_of_other_depths(dtype, level, options):
 @pytest.mark.parametrize(
     ("start", "expected"),
     [
-        ("ff0af83efc246472230012", JxlHeader((640, 480), True, Space.coded(12, 13))),
-        ("ff0af83efc24e4d1230012", JxlHeader((640, 480), True, Space.coded(9, 16))),
-        ("ff0af83efc24e419880012", JxlHeader((640, 480), True, Space.coded(9, 18))),
+        ("ff0af83efc246472230012", JxlHeader((640, 480), True, ColourSpace.coded(12, 13))),
+        ("ff0af83efc24e4d1230012", JxlHeader((640, 480), True, ColourSpace.coded(9, 16))),
+        ("ff0af83efc24e419880012", JxlHeader((640, 480), True, ColourSpace.coded(9, 18))),
         ("ff0af83e9042b30724cc03", JxlHeader((640, 480), True, None)),
         ("ff0af83e4100161497040808", JxlHeader((640, 480), False)),
     ],
