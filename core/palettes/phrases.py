@@ -11,6 +11,7 @@ from typing import cast
 
 from core.palettes.editing import Edit, Kind
 from core.palettes.names import colour_code, known_names
+from lexicon.parse.numbers import ORDINALS, read_number
 from lexicon.script import is_chinese, normalise
 from lexicon.spreadsheet import read_rows
 
@@ -30,15 +31,7 @@ def _words(group: str) -> dict[str, re.Pattern[str]]:
 
 _TONES, _VERBS, _PLACES, _MARKS = map(_words, ("tone", "verb", "place", "mark"))
 
-_COUNTS = {
-    word: count
-    for words in (
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
-        "一二三四五六七八九十",
-    )
-    for count, word in enumerate(words, 1)
-} | {"两": 2, "双": 2, "俩": 2, "十一": 11, "十二": 12, "a": 1, "another": 1}
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+_ORDINALS = ORDINALS[:9]
 _COUNT = r"(?<![a-z\d#])(?:two|three|four|five|six|seven|eight|nine|ten|one|\d{1,2})"
 _CHINESE_COUNT = r"(?:十[一二]|(?<!十)[一二两双俩三四五六七八九十]|(?<![\d#a-f])\d{1,2})"
 _COLOURS = r"(?:colou?rs?|swatch(?:es)?|shades?|tones?|hues?)\b"
@@ -252,7 +245,7 @@ def _targets(clause: str) -> list[str]:
     clause = _colours().sub(" ", clause)
     if match := _LEADING.search(clause):
         sign = 1 if match[1] or match[3] else -1
-        count = _number(match[2] or match[4])
+        count = read_number(match[2] or match[4])
         return [str(sign * place) for place in range(count, 0, -1)]
     places = [str(_count(match)) for match in _NUMBERED.finditer(clause)]
     named = [target for target, pattern in _PLACES.items() if pattern.search(clause)]
@@ -260,13 +253,7 @@ def _targets(clause: str) -> list[str]:
 
 
 def _count(match: re.Match[str]) -> int:
-    return _number(next((group for group in match.groups() if group), "1"))
-
-
-def _number(word: str) -> int:
-    if word in _ORDINALS:
-        return _ORDINALS.index(word) + 1
-    return _COUNTS.get(word) or int(word)
+    return read_number(next((group for group in match.groups() if group), "1"))
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import cache
 
 from lexicon.parse.calendar import FIRST_YEAR, SEASONS, Days, days_between, days_of, months
 from lexicon.parse.filter_types import Annual, Period
+from lexicon.parse.numbers import HAN_DIGITS, LOOSE_COUNTS, UNITS, read_number
 
 START, END = r"(?:(?<![a-z0-9_#$'])|(?![a-z0-9]))", r"(?:(?![a-z0-9_])|(?<![a-z0-9]))"
 """Word boundaries that also hold between Chinese and Latin text."""
@@ -48,10 +49,7 @@ _NAMED_PARTS = {
     "autumn": "autumn|fall|秋[天季]|(?<=年)秋",
     "winter": "winter|冬[天季]|(?<=年)冬",
 }
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_COUNTS = {"a": 1, "an": 1, "a couple of": 2, "couple of": 2, "a few": 3, "few": 3, "几": 3}
-_COUNTS |= {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
-_HAN_DIGITS = str.maketrans("〇零一二两三四五六七八九", "001223456789")
+_COUNTS = [*LOOSE_COUNTS, *UNITS[:12]]
 _YEARS_BACK = {
     "the year before last": 2, "last year": 1, "this year": 0,
     "大前年": 3, "前年": 2, "去年": 1, "今年": 0,
@@ -198,7 +196,7 @@ class _Reader:
             return self.today.year - _YEARS_BACK[words]
         if ago := re.match(r"(.+?) ?(?:years? ago|年前)", words):
             return self.today.year - read_number(ago[1])
-        year = int(words.translate(_HAN_DIGITS).strip("' 年"))
+        year = int(words.translate(HAN_DIGITS).strip("' 年"))
         return year if year > 99 else self.today.year - (self.today.year - year) % 100
 
     def year(self, match: re.Match[str]) -> _Point:
@@ -373,11 +371,3 @@ def _part(words: str) -> str:
     if len(part) > 5 or not days_of(part, 2000):  # A leap year.
         raise ValueError(words)
     return part
-
-
-def read_number(words: str) -> int:
-    """Reads 12, "twelve" or 十二."""
-    if words in _COUNTS:
-        return _COUNTS[words]
-    tens, ten, ones = words.translate(_HAN_DIGITS).partition("十")
-    return int(tens or 1) * 10 + int(ones or 0) if ten else int(tens)

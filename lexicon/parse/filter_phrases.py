@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
-from lexicon.parse.dates import END, START, read_number
+from lexicon.parse.dates import END, START
 from lexicon.parse.filter_types import (
     PRINT_SIDES,
     WHEN,
@@ -21,6 +21,7 @@ from lexicon.parse.filter_types import (
     Shape,
     TextField,
 )
+from lexicon.parse.numbers import read_number
 
 PICTURES = (
     r"(?:photo(?:graph)?s?|pictures?|pics?|pix|images?|shots|snaps|snapshots|ones|selfies?|memories"

@@ -11,10 +11,10 @@ from bot.conversation.intents.pointing import (
     described,
     mentions,
     places,
-    value_of,
     whole,
 )
 from core.ranking.likeness.aspects import Aspect
+from lexicon.parse.numbers import read_number
 from lexicon.script import normalise, tidy
 
 MAX_FOLLOW_UP = 400
@@ -215,7 +215,7 @@ def _steered(found: Arguments, text: str) -> Arguments:
 
 
 def _amount(pattern: re.Pattern[str], text: str) -> int | None:
-    return value_of(found[1]) if (found := pattern.search(text)) else None
+    return read_number(found[1]) if (found := pattern.search(text)) else None
 
 
 def _uncounted(colours: re.Match[str]) -> str:
@@ -223,7 +223,7 @@ def _uncounted(colours: re.Match[str]) -> str:
 
 
 def _palette_size(text: str) -> Arguments:
-    amounts = [value_of(number) for number in _ANY_AMOUNT.findall(text)]
+    amounts = [read_number(number) for number in _ANY_AMOUNT.findall(text)]
     direction = -1 if _DOWN.search(text) else 1 if _UP.search(text) else 0
     if not direction or (amounts and _TO_AMOUNT.search(text)):
         return Arguments(count=amounts[-1] if amounts else None)

@@ -3,21 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_UNITS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_ENGLISH = {
-    **{word: value for value, word in enumerate(_UNITS.split(), 1)},
-    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
-    "dozen": 12,
-}
-_CHINESE = {"两": 2, "俩": 2} | {
-    digit: value for value, digit in enumerate("一二三四五六七八九", 1)
-}
+from lexicon.parse.numbers import ORDINALS, TENS, UNITS, read_number
+
+_UNITS, _TENS, _ORDINALS = map("|".join, (UNITS, TENS, ORDINALS))
 
 
 def whole(pattern: str) -> str:
@@ -25,15 +13,11 @@ def whole(pattern: str) -> str:
     return rf"(?<![a-z\d])(?:{pattern})(?![a-z\d])"
 
 
-def _any(words: str) -> str:
-    return "|".join(words.split())
-
-
 _DIGITS = r"(?<![a-z\d#])(?<!\d[.:])\d{1,3}(?![a-z\d%]|[.:]\d)"
-_SPELLED = whole(rf"(?:{_any(_TENS)})(?:[ -](?:{_any(_UNITS)}))?|{_any(_UNITS)}|dozen")
+_SPELLED = whole(rf"(?:{_TENS})(?:[ -](?:{_UNITS}))?|{_UNITS}|dozen")
 _HAN = "(?:[二三四五六七八九]?十[一二三四五六七八九]?|[一二两俩三四五六七八九])"
 NUMBER = rf"(?:{_DIGITS}|{_SPELLED}|{_HAN})"
-_ORDINAL = whole(rf"\d{{1,2}}(?:st|nd|rd|th)|{_any(_ORDINALS)}")
+_ORDINAL = whole(rf"\d{{1,2}}(?:st|nd|rd|th)|{_ORDINALS}")
 PICTURE = whole("(?:picture|photo|pic|image|result|shot|one)s?")
 _MEASURE = "(?:[张幅个号套组](?:图片?|照片)?)"
 _JOIN = r"(?: ?(?:,? ?and|[,、&+和跟与及]|还有|or|n) ?| )"
@@ -127,16 +111,6 @@ class Reference:
     numbers: tuple[int, ...]
 
 
-def value_of(number: str) -> int:
-    """Of a match for NUMBER or an ordinal."""
-    if digits := re.match(r"\d+", number):
-        return int(digits[0])
-    if number.isascii():
-        return sum(_ENGLISH[word] for word in re.split("[ -]", number))
-    tens, ten, units = number.rpartition("十")
-    return (10 * _CHINESE.get(tens, 1) if ten else 0) + _CHINESE.get(units, 0)
-
-
 def mentions(text: str) -> list[Reference]:
     """In normalised text."""
     found: list[Reference] = []
@@ -180,13 +154,13 @@ def described(text: str) -> tuple[str, tuple[int, int]]:
 
 def _numbers(match: re.Match[str]) -> tuple[int, ...]:
     if match["run"]:
-        length = value_of(match["run"])
+        length = read_number(match["run"])
         return tuple(range(1, length + 1) if match["head"] else range(-length, 0))
     if back := match["back"] or match["back_zh"]:
-        return (-value_of(back),)
+        return (-read_number(back),)
     if match["last"] or match["first"]:
         return (-1,) if match["last"] else (1,)
-    return (value_of(match["ordinal"] or match["named"] or match["hashed"] or match["bare"]),)
+    return (read_number(match["ordinal"] or match["named"] or match["hashed"] or match["bare"]),)
 
 
 def masked(text: str) -> str:
@@ -196,8 +170,8 @@ def masked(text: str) -> str:
         if _NO_PLACE.match(text, match.end()):
             return match[0]
         # "Show 20" and 来5张 may well be amounts, which is for the classifier to say.
-        if (bare := match["bare"]) and (value_of(bare) > 9 or match[0] != bare):
-            return match[0].replace(bare, str(value_of(bare)), 1)
+        if (bare := match["bare"]) and (read_number(bare) > 9 or match[0] != bare):
+            return match[0].replace(bare, str(read_number(bare)), 1)
         return " § "
 
     return re.sub(r"\d", "0", _PLACE.sub(mask, text))
