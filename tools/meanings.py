@@ -45,6 +45,14 @@ class Label:
     weight: float = 1.0
 
 
+def chinese_words(tags: set[str], count: int) -> list[str]:
+    """The commonest words with these parts of speech."""
+    listing = b"".join(dictionaries.chinese_list().groups()).decode()
+    rows = re.findall(r"(\S+) (\d+) (\S+)", listing)
+    chosen = sorted((-int(uses), word) for word, uses, tag in rows if tag in tags)
+    return [word for _, word in chosen[:count]]
+
+
 def sources_digest() -> str:
     entries = [(e.word, e.mood, e.english, e.cues) for e in Lexicon.built_in().entries]
     sources = (entries, sorted(glossary.subjects().items()), sorted(_connotations().items()))
@@ -54,7 +62,7 @@ def sources_digest() -> str:
 def build(encode: Encode) -> dict[str, np.ndarray]:
     lexicon = Lexicon.built_in()
     labels = _labels(lexicon)
-    taught = [w for w in dictionaries.chinese_words(TAUGHT_TAGS, TAUGHT_WORDS) if w not in labels]
+    taught = [w for w in chinese_words(TAUGHT_TAGS, TAUGHT_WORDS) if w not in labels]
     words = [*labels, *taught]
     characters, letters = _character_matrix(words)
     vectors = encode(words)

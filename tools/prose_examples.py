@@ -13,8 +13,9 @@ from random import Random
 from lexicon.parse.briefs import Purpose
 from lexicon.query import Form, Language
 from lexicon.script import is_chinese
-from lexicon.vocabulary import dictionaries, glossary
+from lexicon.vocabulary import glossary
 from lexicon.vocabulary.lexicon import Lexicon
+from tools.meanings import chinese_words
 
 TEXTS = Path(__file__).with_name("texts")
 MARKED = re.compile(r"\[(.*?)\]")
@@ -89,8 +90,8 @@ class Examples:
             for chinese in (False, True)
         }
         self._unlisted = {
-            ("mood", True): dictionaries.chinese_words({"a", "z", "i"}, 3000),
-            ("thing", True): dictionaries.chinese_words({"n", "ns"}, 6000),
+            ("mood", True): chinese_words({"a", "z", "i"}, 3000),
+            ("thing", True): chinese_words({"n", "ns"}, 6000),
             ("thing", False): sorted({cue.split()[-1] for cue in cues}),
         }
 

@@ -76,20 +76,13 @@ def cut_chinese(text: str) -> list[str]:
 def chinese_uses(word: str) -> int:
     """Returns how often a Chinese word is used."""
     with _loading:
-        return _chinese().uses(word)
+        return chinese_list().uses(word)
 
 
 def chinese_tag(word: str) -> str:
     """jieba's part of speech, or nothing."""
     with _loading:
-        return "".join(_chinese().fields(word)[1:])
-
-
-def chinese_words(tags: set[str], count: int) -> list[str]:
-    """The commonest words with these parts of speech."""
-    rows = re.findall(r"(\S+) (\d+) (\S+)", b"".join(_chinese().groups()).decode())
-    chosen = sorted((-int(uses), word) for word, uses, tag in rows if tag in tags)
-    return [word for _, word in chosen[:count]]
+        return "".join(chinese_list().fields(word)[1:])
 
 
 def english_uses(word: str) -> int:
@@ -120,7 +113,7 @@ def _tokenizer() -> Any:
         import jieba
 
     # Its own start-up logs to the terminal and trusts a cache in the shared temp folder.
-    tokenizer, words = jieba.Tokenizer(), _chinese()
+    tokenizer, words = jieba.Tokenizer(), chinese_list()
     tokenizer.FREQ = _Frequencies(words)
     tokenizer.total = sum(sum(map(int, group.split()[1::3])) for group in words.groups())
     tokenizer.initialized = True
@@ -128,7 +121,8 @@ def _tokenizer() -> Any:
 
 
 @cache
-def _chinese() -> WordList:
+def chinese_list() -> WordList:
+    """jieba's words, each with its uses and its part of speech."""
     listing = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
     runs = re.finditer(r"\n(.).*(?:\n\1.*)*", f"\n{listing}")
     return WordList((run[0] for run in runs), 1)
