@@ -1,6 +1,7 @@
 """The one way in: every interface searches, and profiles photos, through a `Searcher`."""
 
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from PIL import Image
 
 from core.analysis.adjectives import nearest_words, overuse
@@ -50,6 +52,10 @@ from lexicon.unknown.meanings import Encode
 MOOD_WORDS = 3
 USUAL_PICTURES = 200
 """A sample of this many says what a view's pictures have in common."""
+MOOD_SAMPLE = 150
+"""Pictures that stand for a library; enough to find its commonest moods, in well under a second."""
+PLAUSIBLE = 0.5
+"""Half the evidence that a reason needs, since the person has seen the picture; set by eye."""
 THUMBNAIL_SIDE = 32
 """Enough for a picture's main colours, and a JPEG decodes to it many times faster."""
 # Bounds the decoded albums in memory: one is analysed while the next is decoded.
@@ -239,6 +245,17 @@ class Searcher:
         reasons = self._ranker.reasons(query, view, person, picture.id, likeness)
         return replace(picture, reasons=reasons)
 
+    def best_among(self, query: Query, digests: Sequence[str], view: View) -> str | None:
+        """The picture that the words describe best, unless they plainly describe none of them."""
+        shown = self.gallery.shown(digests, view)
+        if not (shown and self.can_rank(query)):
+            return None
+        pictures, blend = view.pictures[list(shown.values())], self._ranker.blend(query, view, 0)
+        best = int(blend.score(pictures).argmax())
+        demands = [signal.required or signal.reason.kind == "colour" for signal in blend.signals]
+        evidence = blend.evidence(pictures)[demands, best]
+        return list(shown)[best] if evidence.min(initial=np.inf) > PLAUSIBLE else None
+
     def palettes(
         self, query: Query, count: int, size: int = DESIGN_COLOURS, skip: int = 0
     ) -> list[Palette]:
@@ -320,7 +337,17 @@ class Searcher:
     def random_word(self, view: View, language: Language) -> str | None:
         """The mood of a random picture, which the library is thus sure to have."""
         rows = view.sample(5, seed=None)[:1]
-        return self.mood_words(view.pictures[rows], language)[0] if len(rows) else None
+        return self.words_for(rows[0], view, language)[0] if len(rows) else None
+
+    def common_moods(self, view: View, language: Language, count: int) -> list[str]:
+        """The mood words that the view is richest in."""
+        rows = view.sample(MOOD_SAMPLE).tolist()
+        words = Counter(word for row in rows for word in self.words_for(row, view, language))
+        return [word for word, _ in words.most_common(count)]
+
+    def words_for(self, id: int, view: View, language: Language) -> list[str]:
+        """What one picture that was taken from the view feels like."""
+        return self.mood_words(view.pictures[[id]], language)
 
     def mood_words(
         self, pictures: Pictures, language: Language, view: View | None = None

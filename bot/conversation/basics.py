@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.conversation import actions, pages
-from bot.conversation.describing import common_moods
 from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Turn
 from bot.people.access import UNCLAIMED_HOST
@@ -59,7 +58,7 @@ def describe_library(turn: Turn, _: object) -> Reply:
     if folders and not turn.in_group:
         names = wording.shortened(wording.listed(folders, language), MAX_FOLDER_NAMES)
         lines.append(turn.say("chat.library_folders", folders=names))
-    words = common_moods(turn.app, view, language, 2 * WORDS_PER_ROW)
+    words = turn.app.searcher.common_moods(view, language, 2 * WORDS_PER_ROW)
     lines.append(turn.say("chat.library_moods", words=wording.listed(words, language)))
     return Reply.of(Post("\n".join(lines), buttons=word_buttons(words)))
 

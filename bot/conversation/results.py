@@ -153,7 +153,7 @@ def feeling(turn: Turn, asked: Arguments) -> Reply:
         return turn.line("photo.feels", words=wording.listed(words, turn.language))
 
     def line(picture: Picture) -> str:
-        words = turn.app.searcher.mood_words(turn.view.pictures[[picture.id]], turn.language)
+        words = turn.app.searcher.words_for(picture.id, turn.view, turn.language)
         return turn.say("result.feels", words=wording.listed(words, turn.language))
 
     return _answer(turn, asked, line)

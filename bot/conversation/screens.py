@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from bot.conversation import actions
 from bot.conversation.actions import Action, OnSearch
-from bot.conversation.describing import best_among
 from bot.conversation.intents.arguments import Arguments
 from bot.conversation.intents.labels import Screen
 from bot.conversation.messages import Intent, Post, Reply
@@ -90,7 +89,7 @@ def pointed_at(turn: Turn, asked: Arguments, shown: Sequence[str]) -> tuple[str,
     query = turn.app.words.read(asked.described)
     if not (query.terms and shown):
         return opened or tuple(shown if len(shown) == 1 else ())
-    if best := best_among(turn.app, query, shown, turn.view):
+    if best := turn.app.searcher.best_among(query, shown, turn.view):
         return (best,)
     name = wording.shortened(asked.described, wording.MAX_TERM_LENGTH)
     raise turn.refusal("result.not_on_page", words=name)

@@ -100,9 +100,7 @@ def _answer(
     caller = replace(host, language=host.services.languages.of(host.sender))
     posts = posts_json(caller, reply)
     erased = isinstance(sent.message.action, Erase) and bool(posts)
-    outdates = len(caller.view.hidden) != len(before.hidden) or len(caller.view.rows) < len(
-        before.rows
-    )
+    outdates = len(caller.view.hidden) != len(before.hidden) or caller.view.size < before.size
     if erased or outdates:
         downloads.clear()
     if sent.said and not any(post.attachment for post in reply.posts):

@@ -6,7 +6,6 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from bot.conversation.basics import word_buttons
-from bot.conversation.describing import common_moods
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
 from bot.texts import wording
@@ -42,7 +41,7 @@ def routes(conversation: Conversation) -> list[Route]:
         if progress := app.watcher.progress:
             line = wording.indexing(progress, caller.language)
             shown = {"line": line, "done": progress.done, "total": progress.total}
-        return JSONResponse({"progress": shown, "pictures": len(caller.view.rows)})
+        return JSONResponse({"progress": shown, "pictures": caller.view.size})
 
     return [
         Route("/pictures/{hash}", picture),
@@ -55,7 +54,7 @@ def _moods(caller: Caller) -> list[Json]:
     """The library's commonest moods, each with its best picture that no other has taken."""
     searcher, view = caller.app.searcher, caller.view
     moods, taken = [], list[str]()
-    for row in word_buttons(common_moods(caller.app, view, caller.language, MOODS)):
+    for row in word_buttons(caller.app.searcher.common_moods(view, caller.language, MOODS)):
         for button in row:
             request = SearchRequest((button.label,), seen=tuple(taken))
             for cover in searcher.search(request, view, caller.person, 1).pictures:

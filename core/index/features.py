@@ -42,8 +42,13 @@ class View:
         object.__setattr__(self, "rows", np.flatnonzero(self.in_folders))
 
     @property
+    def size(self) -> int:
+        """How many pictures lie in its folders."""
+        return len(self.rows)
+
+    @property
     def is_empty(self) -> bool:
-        return not len(self.rows)
+        return not self.size
 
     def showable(self, rows: Rows) -> Rows:
         """Filters rows to those in view, without hidden pictures and their copies, in order."""
