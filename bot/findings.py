@@ -1,8 +1,12 @@
+"""What a check of the installation found."""
+
 from dataclasses import dataclass
 from enum import Enum, auto
 
 
 class State(Enum):
+    """How a check turned out."""
+
     OK = auto()
     NOTE = auto()
     PROBLEM = auto()
@@ -10,6 +14,8 @@ class State(Enum):
 
 @dataclass(frozen=True)
 class Finding:
+    """The result of one check."""
+
     topic: str
     state: State
     text: str

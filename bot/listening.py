@@ -1,3 +1,5 @@
+"""Opens the ports that the servers listen on."""
+
 import socket
 from contextlib import AbstractContextManager, nullcontext
 
@@ -8,10 +10,12 @@ from lexicon.errors import MoodlensError
 
 
 class PortError(MoodlensError):
-    pass
+    """A port cannot be opened."""
 
 
 class GuestServer(uvicorn.Server):
+    """A uvicorn server that leaves signals to its caller."""
+
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         """Signals are ours to handle, since there is more to stop than one server."""
         return nullcontext()

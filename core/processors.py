@@ -1,3 +1,5 @@
+"""How many cores to use, and at what priority."""
+
 import os
 import sys
 

@@ -19,6 +19,8 @@ _GUARDED = ("=", "+", "-", "@", "'")
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a CSV file, and where it stands."""
+
     path: Path
     line: int
     cells: Mapping[str, str]

@@ -1,4 +1,4 @@
-"""An album arrives as one update for each item, with nothing to mark the last."""
+"""Collects albums, which arrive as one update for each item with nothing to mark the last."""
 
 import asyncio
 import time
@@ -13,11 +13,15 @@ QUIET_SECONDS = 1.0
 
 @dataclass
 class Album:
+    """The messages of one album that have arrived so far."""
+
     parts: list[Message] = field(default_factory=list)
     complete_at: float = 0
 
 
 class Albums:
+    """Collects each album's messages until no more arrive."""
+
     def __init__(self) -> None:
         self._open: dict[tuple[int, str], Album] = {}
 

@@ -31,6 +31,8 @@ WORTH_COLLECTING = 2 * 2**20
 
 @dataclass(frozen=True)
 class Downloaded:
+    """The pictures that were fetched for a message, and why any others were not."""
+
     pictures: tuple[bytes | Path, ...]
     problems: tuple[str, ...]
     """For each of the others, the catalogue's key for what went wrong."""

@@ -48,6 +48,8 @@ def jxl_codestream(stream: IO[bytes]) -> bytes:
 
 @dataclass(frozen=True)
 class PhotoshopHeader:
+    """The fields at the start of a PSD or PSB file."""
+
     is_large: bool
     """Whether it is a PSB file, whose lengths have twice the bytes."""
     channels: int

@@ -30,6 +30,8 @@ _SONY_ADOBE_RGB = [struct.pack(f"{order}HHIH", Base.ColorSpace, 3, 1, 2) for ord
 
 @dataclass
 class Headers:
+    """What a file says of its picture, read without decoding it."""
+
     format: str = ""
     size: tuple[int, int] = (0, 0)
     """As stored, before the orientation is applied."""

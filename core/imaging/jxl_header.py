@@ -22,6 +22,8 @@ _ALPHA, _SPOT, _CFA = 0, 2, 5
 
 @dataclass(frozen=True)
 class JxlHeader:
+    """The fields at the start of a JPEG XL picture."""
+
     size: tuple[int, int]
     """Upright."""
     lossy: bool = True

@@ -62,6 +62,8 @@ _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
 @dataclass(frozen=True)
 class Metadata:
+    """The facts recorded with a picture, such as when and where it was taken."""
+
     taken: datetime | None = None
     """By the clock where it was taken, so without a time zone."""
     taken_from: DateSource | None = None

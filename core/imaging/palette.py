@@ -43,6 +43,8 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Swatch:
+    """One colour of a palette, with its share of the area."""
+
     rgb: tuple[int, int, int]
     share: float
 

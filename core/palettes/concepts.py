@@ -26,6 +26,8 @@ _PIECE = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 
 @dataclass(frozen=True, eq=False)
 class Concepts:
+    """The table of themes and moods, with their names and colours."""
+
     english: list[list[str]]
     chinese: list[list[str]]
     is_mood: list[bool]

@@ -60,6 +60,8 @@ _NEAR_ENOUGH = 30.0
 
 @dataclass(frozen=True)
 class Edit:
+    """One change to a palette."""
+
     kind: Kind
     amount: float = 1.0
     """Steps of a tone, below 0 for cooler, darker or less; or a number of colours."""

@@ -25,6 +25,8 @@ class BoardPicture:
 
 @dataclass(frozen=True)
 class BoardSection:
+    """The pictures under one heading of a board."""
+
     heading: str
     """Empty for pictures that are in no section."""
     pictures: Sequence[BoardPicture]

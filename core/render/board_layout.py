@@ -48,6 +48,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Fill:
+    """A rectangle of one colour."""
+
     left: float
     top: float
     width: float

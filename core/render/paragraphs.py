@@ -24,6 +24,8 @@ _UNBREAKABLE = re.compile(
 
 @dataclass(frozen=True)
 class TextStyle:
+    """How a text is set."""
+
     font: Path
     size: float
     leading: float

@@ -22,6 +22,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class PictureRow:
+    """Pictures side by side at one height."""
+
     height: float
     cells: tuple[Cell, ...]
 

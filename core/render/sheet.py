@@ -33,6 +33,8 @@ _DIMMED_VEIL = 185
 
 @dataclass(frozen=True)
 class Tile:
+    """One picture of a contact sheet, with its palette and label."""
+
     image: Image.Image
     palette: Palette
     label: str = ""

@@ -43,6 +43,8 @@ _COLUMNS = "key, name, chinese, population"
 
 @dataclass(frozen=True)
 class Place:
+    """A town, county, region or country."""
+
     key: str
     """Stays the same for as long as `Gazetteer.version` does."""
     english: str
@@ -55,6 +57,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Location:
+    """The places that a GPS position lies in."""
+
     city: Place | None
     region: Place | None
     country: Place

@@ -103,6 +103,8 @@ class Certainty(IntEnum):
 
 @dataclass(frozen=True)
 class DateMention:
+    """A span of text that names a date."""
+
     start: int
     end: int
     when: Period | Annual

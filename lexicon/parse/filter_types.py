@@ -97,6 +97,8 @@ class Annual(_Filter):
 
 @dataclass(frozen=True)
 class InPlace(_Filter):
+    """Taken in a named place."""
+
     facet = Facet.PLACE
     name: str
     type: Literal["place"] = "place"
@@ -104,6 +106,8 @@ class InPlace(_Filter):
 
 @dataclass(frozen=True)
 class InFolder(_Filter):
+    """Kept in a named folder."""
+
     facet = Facet.FOLDER
     name: str
     type: Literal["folder"] = "folder"
@@ -121,6 +125,8 @@ class HasText(_Filter):
 
 @dataclass(frozen=True)
 class Shape(_Filter):
+    """Of a named shape, such as portrait."""
+
     facet = Facet.SHAPE
     name: ShapeName
     type: Literal["shape"] = "shape"
@@ -137,6 +143,8 @@ class Shape(_Filter):
 
 @dataclass(frozen=True)
 class Ratio(_Filter):
+    """Of an aspect ratio, such as 16:9."""
+
     facet = Facet.SHAPE
     across: float
     down: float
@@ -167,6 +175,8 @@ class MinSize(_Filter):
 
 @dataclass(frozen=True)
 class OfKind(_Filter):
+    """Of one kind, such as a painting."""
+
     facet = Facet.KIND
     name: KindName
     type: Literal["kind"] = "kind"

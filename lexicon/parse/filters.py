@@ -126,6 +126,8 @@ class Names:
 
 @dataclass(frozen=True)
 class Extraction:
+    """The filters that a text sets or removes, and the rest of it."""
+
     filters: tuple[Filter, ...]
     """Those of one facet are alternatives, unless negated. A picture must pass every facet."""
     removed: frozenset[Facet]

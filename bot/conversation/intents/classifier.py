@@ -19,6 +19,8 @@ SHARPNESS = 6.0
 
 
 class Classifier:
+    """A trained model that scores each label for a message."""
+
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._arrays = arrays
         self.kinds = unpack(arrays["kinds"])

@@ -19,6 +19,8 @@ THIRD_CHOICE = 0.08
 
 @dataclass(frozen=True)
 class Reading:
+    """What a typed message was taken to mean."""
+
     label: Label
     """The likeliest reading."""
     arguments: Arguments
@@ -32,6 +34,8 @@ class Reading:
 
 
 class IntentReader:
+    """Reads a typed message as a label and its arguments."""
+
     def __init__(self, encode: Encode | None, classifier: Classifier | None = None) -> None:
         """`encode` is the full engine's MeaningEncoder, or None for the colour engine."""
         self._encode = encode
