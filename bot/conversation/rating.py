@@ -10,7 +10,6 @@ from bot.conversation.messages import Button, Post, Preview, Reply, in_rows
 from bot.conversation.turn import Caller, Refusal, Turn
 from bot.people.history import Search
 from bot.texts import LANGUAGES, say, traits, wording
-from core.analysis.pictures import Pictures
 from core.gallery import Picture
 from core.learning.emotion.models import FitReport, PairReport
 from core.learning.emotion.pair_model import MIN_RATINGS
@@ -24,8 +23,6 @@ from core.learning.emotion.pairs import (
 )
 from core.learning.emotion.ratings import HIGHEST, LOWEST
 from core.learning.emotion.rounds import ROUND_SIZE
-from core.learning.traits import telling_traits
-from core.ranking.page import PAGE_SIZE
 from core.search import NeedsModel
 from lexicon.errors import MoodlensError
 from lexicon.script import normalise
@@ -252,12 +249,10 @@ def learned(caller: Caller, scale: OrientedPair) -> str:
     model = caller.app.rating_models.in_use(scale.pair, caller.person)
     if model is None:
         return ""
-    pictures = Pictures.joined([model.pictures, caller.view.cross_section()])
-    scores = model.rule.predict(pictures) * (-1 if scale.turned else 1)
-    if found := telling_traits(scores, pictures):
+    found, best = model.meaning(caller.view, scale.turned)
+    if found:
         meaning = traits.described(found, caller.language)
     else:
-        best = pictures[scores.argsort()[-PAGE_SIZE:]]
         meaning = wording.listed(
             caller.app.searcher.mood_words(best, caller.language), caller.language
         )

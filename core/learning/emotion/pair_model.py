@@ -5,12 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.looks import LOOKS
+from core.analysis.looks import LOOKS, Trait
 from core.analysis.pictures import Pictures
+from core.index.features import View
 from core.learning.emotion.pairs import Pair
 from core.learning.emotion.space import Matrix, folds_of
 from core.learning.rules import Rule, learn_rule
+from core.learning.traits import telling_traits
 from core.models.directions import Directions, unit
+from core.ranking.page import PAGE_SIZE
 from lexicon.mood import Floats
 from lexicon.vocabulary.lexicon import Lexicon
 
@@ -37,6 +40,12 @@ class PairModel:
     def counts(self) -> bool:
         """Whether searches use it."""
         return self.rule.evidence >= MIN_EVIDENCE
+
+    def meaning(self, view: View, turned: bool) -> tuple[list[Trait], Pictures]:
+        """The traits that account for high scores, or low if `turned`, and a page that has them."""
+        pictures = Pictures.joined([self.pictures, view.cross_section()])
+        scores = self.rule.predict(pictures) * (-1 if turned else 1)
+        return telling_traits(scores, pictures), pictures[scores.argsort()[-PAGE_SIZE:]]
 
     @cached_property
     def r(self) -> float:
