@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from core.analysis.kinds import Kind
+from core.analysis.kinds import CLUTTER, Kind
 from core.analysis.pictures import Mask
 from core.index.facts import ViewFacts
 from core.index.features import View
@@ -127,7 +127,7 @@ def unwanted_kinds(query: Query, filters: Sequence[Filter]) -> list[Kind]:
         terms and all(t.via is Via.COLOUR for t in terms)
     ):
         wanted.add(Kind.BLANK)
-    return [kind for kind in _ASKS_FOR if kind not in wanted]
+    return [kind for kind in CLUTTER if kind not in wanted]
 
 
 def _shows_any(view: View, mask: Mask) -> bool:

@@ -22,6 +22,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from lexicon.script import is_chinese
+from lexicon.vocabulary.dictionaries import chinese_uses
 
 COUNTRY, REGION, COUNTY, TOWN = range(4)
 """Levels. A place's key has one part for each, down to its own: "CN/Hainan/Sanya Shi/Sanya"."""
@@ -192,9 +193,7 @@ def build(path: Path) -> None:
 
 def _best_first(found: list[tuple[str, list[_Place]]]) -> list[tuple[str, list[_Place]]]:
     """Puts the commonest of a place's Chinese names first, by jieba's word counts."""
-    counts = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
-    count = {word: int(n) for word, n, _ in map(str.split, counts.splitlines())}
-    return sorted(found, key=lambda pair: (-count.get(pair[0], 0), len(pair[0])))
+    return sorted(found, key=lambda pair: (-chinese_uses(pair[0]), len(pair[0])))
 
 
 def _chinese_names(
