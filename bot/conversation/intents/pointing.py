@@ -103,7 +103,7 @@ class Places:
 
 
 @dataclass(frozen=True)
-class Reference:
+class PlaceMention:
     """A run of places in a text, such as "1, 3 and the last one"."""
 
     start: int
@@ -111,9 +111,9 @@ class Reference:
     numbers: tuple[int, ...]
 
 
-def mentions(text: str) -> list[Reference]:
+def mentions(text: str) -> list[PlaceMention]:
     """In normalised text."""
-    found: list[Reference] = []
+    found: list[PlaceMention] = []
     for match in _PLACE.finditer(text):
         if _NO_PLACE.match(text, match.end()):
             continue
@@ -132,7 +132,7 @@ def mentions(text: str) -> list[Reference]:
             inside = range(earlier.numbers[-1] + 1, numbers[0])
             numbers, start = (*earlier.numbers, *inside, *numbers), earlier.start
         if numbers:
-            found.append(Reference(start, match.end(), numbers))
+            found.append(PlaceMention(start, match.end(), numbers))
     return found
 
 
