@@ -130,9 +130,8 @@ def chat(person: User, photos: Sequence[Path], until: float, tally: Tally) -> No
                 person.send_document(dice.choice(photos).read_bytes(), "photo")
                 person.next_message(LOST_AFTER_SECONDS)
             else:
-                # The first button opens the first result, and the last is "More".
-                button = sheet.buttons[0 if action == "Open" else -1]
-                person.press(sheet, data=button["callback_data"])
+                offered = (button.get("callback_data", "") for button in sheet.buttons)
+                person.press(sheet, data=next(d for d in offered if d.startswith(action.lower())))
                 person.next_message(LOST_AFTER_SECONDS)
             tally.seconds[action].append(time.monotonic() - began)
         except TimeoutError:
