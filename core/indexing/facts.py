@@ -28,6 +28,9 @@ BATCH = 64
 """Files to a transaction: enough to spread its cost, and few enough not to hold up others."""
 _RETRY = 0
 """The stamp of facts that could not be read in full."""
+_SEPARATOR = os.fsencode(os.sep)
+# Paths come in order, so only the directories above the current one come up again.
+_LISTINGS_KEPT = 16
 
 
 class FactReader:
@@ -38,23 +41,45 @@ class FactReader:
         self._facts = library.facts
         self._stop = stop
 
-    def refresh(self, folder: Folder, under: Path, progress: Callable[[int, int], None]) -> None:
-        """Reads the files under a path that have no facts, or whose sidecars have changed."""
-        rows = self._database.execute(
-            """SELECT path, stamp FROM files LEFT JOIN facts USING (folder, path)
-            WHERE folder = ? AND path BETWEEN ? AND ? AND +files.picture NOT NULL""",
-            folder.id,
-            *below(relative(under, folder.path)),
-        ).fetchall()
-        stamp_of = self._stamper(folder)
-        self.read(folder, [path for path, stamp in rows if stamp != stamp_of(path)], progress)
+    def refresh(
+        self,
+        folder: Folder,
+        under: Path,
+        with_sidecars: Collection[bytes],
+        progress: Callable[[int, int], None],
+    ) -> None:
+        """Reads the files under a path that have no facts, or whose sidecars have changed.
 
-    def unread(self, folder: Folder) -> list[bytes]:
+        Outside the directories `with_sidecars`, every stamp should be the same.
+        """
+        plain, stamp_of = self._stamp([]), self._stamper(folder)
+        select = "SELECT path, stamp FROM facts WHERE folder = ? AND path BETWEEN ? AND ?"
+        scope = folder.id, *below(relative(under, folder.path))
+        rows = self._database.execute(f"{select} AND stamp != ?", *scope, plain)
+        outdated = [path for path, _ in rows if _directory(path) not in with_sidecars]
+        for directory in with_sidecars:
+            first, last = below(directory)
+            direct = f"{select} AND NOT instr(substr(path, ?), ?)"
+            rows = self._database.execute(
+                direct, folder.id, first, last, len(first) + 1, _SEPARATOR
+            )
+            outdated += [path for path, stamp in rows.fetchall() if stamp != stamp_of(path)]
+        self.read(folder, sorted(outdated + self.unread(folder, under)), progress)
+
+    def unread(self, folder: Folder, under: Path | None = None) -> list[bytes]:
         """The files that have no facts yet, as after an upgrade."""
+        # Counting whole tables is many times quicker than comparing them.
+        lacking = """SELECT (SELECT count(*) FROM files) - (SELECT count(*) FROM facts)
+            - (SELECT count(*) FROM files WHERE picture IS NULL)"""
+        start = relative(under or folder.path, folder.path)
+        if not (start or self._database.value(lacking)):
+            return []
+        scope = "folder = ?1 AND path BETWEEN ?2 AND ?3"
         return self._database.column(
-            """SELECT path FROM files LEFT JOIN facts USING (folder, path)
-            WHERE folder = ? AND +files.picture NOT NULL AND facts.id IS NULL""",
+            f"""SELECT path FROM files WHERE {scope} AND +picture NOT NULL
+            EXCEPT SELECT path FROM facts WHERE {scope} ORDER BY path""",
             folder.id,
+            *below(start),
         )
 
     def read(
@@ -110,13 +135,11 @@ class FactReader:
 
     def _stamper(self, folder: Folder, *, listing: bool = True) -> Callable[[bytes], int]:
         """Makes the function that stamps a file. For many files, it lists each directory once."""
-        versions = REVISION, self._facts.gazetteer.version
-        plain = _checksum(json.dumps([versions, []]).encode())
-        separator = os.fsencode(os.sep)
-        sidecars_in = lru_cache(maxsize=None)(partial(_sidecars_in, folder.path))
+        plain = self._stamp([])
+        sidecars_in = lru_cache(_LISTINGS_KEPT)(partial(_sidecars_in, folder.path))
 
         def stamp(path: bytes) -> int:
-            directory, _, name = path.rpartition(separator)
+            directory, _, name = path.rpartition(_SEPARATOR)
             present = sidecars_in(directory) if listing else None
             if present is not None and not present:
                 return plain
@@ -126,9 +149,17 @@ class FactReader:
                     with suppress(OSError):
                         status = os.stat(f"{where}{os.sep}{sidecar}")  # noqa: PTH116 - for speed.
                         states.append((sidecar, status.st_size, status.st_mtime_ns))
-            return _checksum(json.dumps([versions, states]).encode())
+            return self._stamp(states)
 
         return stamp
+
+    def _stamp(self, sidecars: list[tuple[str, int, int]]) -> int:
+        versions = REVISION, self._facts.gazetteer.version
+        return _checksum(json.dumps([versions, sidecars]).encode())
+
+
+def _directory(path: bytes) -> bytes:
+    return path.rpartition(_SEPARATOR)[0]
 
 
 def _sidecars_in(root: Path, directory: bytes) -> Collection[str]:

@@ -60,8 +60,6 @@ def scan(
     start = relative(under, folder.path)
     where = "folder = ? AND path BETWEEN ? AND ?"
     scope = (folder.id, *below(start))
-    rows = database.execute(f"SELECT path, size, modified FROM files WHERE {where}", *scope)
-    known = {path: (size, modified) for path, size, modified in rows}
     # Mending a file's permissions changes neither its size nor its time.
     select = f"SELECT path FROM files INDEXED BY files_by_picture WHERE {where} AND picture"
     stale = set(
@@ -72,20 +70,27 @@ def scan(
         stale.update(database.column(f"{select} IN ({others})", *scope, model, model))
 
     result = Scan(Walk(folder.path, skipped))
-    for path, status in result.walk.files(start):
-        before, now = known.pop(path, None), (status.st_size, status.st_mtime_ns)
-        if before != now:
-            result.arrived.append(File(path, *now))
-            if before:
-                result.changed.append(path)
-        elif path in stale:
-            result.stale.append(File(path, *now))
-        else:
-            result.unchanged += 1
+    missing: list[bytes] = []
+    recorded = f"SELECT path, size, modified FROM files WHERE {where}"
+    # One directory at a time, so that a million unchanged files take no memory.
+    for listing in result.walk.listings(start):
+        known: set[tuple[bytes, int, int]] = set()
+        for first, last in listing.ranges():
+            known.update(database.execute(recorded, folder.id, first, last).fetchall())
+        same = known.intersection(listing.files)
+        again = [File(*file) for file in same if file[0] in stale] if stale else []
+        result.stale += again
+        result.unchanged += len(same) - len(again)
+        if not len(same) == len(known) == len(listing.files):
+            arrived = [File(*file) for file in listing.files if file not in same]
+            present = {file.path for file in arrived}
+            result.arrived += arrived
+            for path, *_ in known - same:
+                (result.changed if path in present else missing).append(path)
     result.arrived.sort(key=lambda file: file.path)
     unentered = result.walk.unentered
     unread = tuple(below(path)[0] for path, why in unentered.items() if why != FOLDER_LINK)
-    result.vanished = [path for path in known if not path.startswith(unread)]
+    result.vanished = [path for path in missing if not path.startswith(unread)]
     return result
 
 
@@ -253,7 +258,7 @@ class Indexer:
         ]
         doubted = (b"",) if lost else library.privacy.doubted(folder.path)
         summary.counts += self._index_files(folder, files, progress, doubted)
-        self.facts.refresh(folder, under, progress)
+        self.facts.refresh(folder, under, found.walk.with_sidecars, progress)
         if library.privacy.is_shared(folder.path):
             summary.withheld = len(library.privacy.withheld([folder.path])) - withheld
         if under == folder.path and not self.stop.is_set():

@@ -184,7 +184,7 @@ def _review(library: Library) -> list[Move]:
     folders.apply_boundaries()
     for folder in folders.own():
         walk = Walk(folder.path, folders.skipped_paths(folder))
-        found = [File(path, status.st_size, status.st_mtime_ns) for path, status in walk.files()]
+        found = list(walk.files())
         moves += library.moves.follow(folder, found, walk.inodes)
     for folder in folders.own():
         doubtful = bool(library.moves.lost(folder))

@@ -69,8 +69,8 @@ def _scope(path: Path) -> tuple[bytes, bytes, bytes]:
 
 def _files(path: Path, skipped: Collection[Path]) -> Iterator[tuple[bytes, int, int]]:
     prefix, _ = below(os.fsencode(path))
-    for name, status in Walk(path, skipped).files():
-        yield prefix + name, status.st_size, status.st_mtime_ns
+    for file in Walk(path, skipped).files():
+        yield prefix + file.path, file.size, file.modified
     with suppress(OSError):
         if path.is_file():
             yield os.fsencode(path), path.stat().st_size, path.stat().st_mtime_ns

@@ -12,6 +12,8 @@ from core.store.scopes import Subfolder
 from lexicon.errors import Problem
 
 _UNDER = "(path = ?2 OR path BETWEEN ?3 AND ?4)"
+_MOVED = "moved:0"
+"""The identity of a folder's old path. No directory has inode 0."""
 
 
 def identity(path: Path) -> str:
@@ -75,7 +77,18 @@ class Folders:
         return [Folder(id, as_path(path), bool(offline)) for id, path, offline in rows]
 
     def own(self) -> list[Folder]:
-        return [folder for folder in self.all() if folder.path != self.samples]
+        """Lists the owner's folders, without those whose directories were found elsewhere."""
+        sql = "SELECT path FROM boundaries WHERE identity = ?"
+        moved = (as_path(path) for path in self._database.column(sql, _MOVED))
+        left_out = {self.samples, *(path for path in moved if not is_present(path))}
+        return [folder for folder in self.all() if folder.path not in left_out]
+
+    def note_moved(self, path: Path) -> None:
+        """Empties a folder that has moved. It is a folder again if its path comes back into use."""
+        name = os.fsencode(path)
+        self._database.execute("UPDATE boundaries SET identity = ? WHERE path = ?", _MOVED, name)
+        sql = "DELETE FROM files WHERE folder = (SELECT id FROM folders WHERE path = ?)"
+        self._database.execute(sql, name)
 
     def in_use(self) -> list[Folder]:
         """Lists the folders, with the samples only until the library has a picture of its own."""
@@ -283,7 +296,9 @@ class Folders:
 
     def picture_count(self, *folders: Folder) -> int:
         slots = ", ".join("?" * len(folders))
-        sql = f"SELECT count(DISTINCT picture) FROM files WHERE folder IN ({slots})"
+        # In the index's order, copies lie side by side and need no sorting.
+        sql = f"""SELECT count(*) FROM (SELECT 1 FROM files INDEXED BY files_by_picture
+            WHERE picture NOT NULL AND folder IN ({slots}) GROUP BY picture)"""
         return int(self._database.value(sql, *(folder.id for folder in folders)))
 
     def has_own_pictures(self) -> bool:

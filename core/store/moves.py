@@ -63,7 +63,7 @@ class Moves:
                 is_free = self._folders.covers(folder, new) and os.path.lexists(new)
                 if is_free and (is_sure or self._is_new(folder, name)):
                     moves.append(Move(boundary.path, new, boundary.excluded))
-                    self._apply(moves[-1])
+                    self._apply(moves[-1], is_sure or boundary.nested)
         return moves
 
     def lost(self, folder: Folder) -> list[Path]:
@@ -147,8 +147,11 @@ class Moves:
         sql = "SELECT 1 FROM placements WHERE folder = ? AND path BETWEEN ? AND ? LIMIT 1"
         return bool(self._database.value(sql, os.fsencode(folder.path), *below(name)))
 
-    def _apply(self, move: Move) -> None:
-        """The old path keeps its rule, in case it is used again."""
+    def _apply(self, move: Move, has_left: bool) -> None:
+        """The old path keeps its rule, in case it is used again.
+
+        Unless it `has_left`, a missing folder may be on a drive that was copied and unplugged.
+        """
         old, new = os.fsencode(move.old), os.fsencode(move.new)
         with self._database.transaction():
             if move.excluded or not move.new.is_dir():
@@ -160,6 +163,8 @@ class Moves:
                 self._folders.copy_placements(old, b"", new)
             if not os.path.lexists(move.old):
                 self.settle(move.old)
+                if has_left and not move.excluded:
+                    self._folders.note_moved(move.old)
 
 
 def _holding_most(sizes: Sizes, files: Collection[File]) -> dict[bytes, int]:

@@ -9,9 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from core.imaging.decoding import EXTENSIONS
+from core.imaging.sidecars import SIDECAR_SUFFIXES
 from lexicon.errors import Notice
 
 _SUFFIXES = tuple(map(os.fsencode, EXTENSIONS))
+_SIDECARS = tuple(map(os.fsencode, SIDECAR_SUFFIXES))
 VIDEO = "video"
 _VIDEOS = "mp4 mov m4v avi mkv webm 3gp mts m2ts mpg mpeg wmv flv"
 _OTHER_PICTURES = "svg pdf ai eps xcf kra jp2 jxr exr hdr tga ico procreate afphoto"
@@ -105,6 +107,25 @@ def has_picture_suffix(name: bytes) -> bool:
 
 
 @dataclass
+class Listing:
+    """What a walk found in one directory. Paths are within the walk's root."""
+
+    directory: bytes
+    files: list[tuple[bytes, int, int]] = field(default_factory=list)
+    """The fields of each `File`, which are quicker to compare as tuples."""
+    entered: list[bytes] = field(default_factory=list)
+    """The directories in it that get a listing of their own."""
+
+    def ranges(self) -> Iterator[tuple[bytes, bytes]]:
+        """The ranges of the stored paths that are under the directory and none of `entered`."""
+        first, last = below(self.directory)
+        for start, end in sorted(map(below, self.entered)):
+            yield first, start
+            first = end
+        yield first, last
+
+
+@dataclass
 class Walk:
     """Lists the picture files under a directory, and notes the directories that it meets."""
 
@@ -116,37 +137,50 @@ class Walk:
     """Directories that could not be read, with the reason."""
     passed_over: Counter[str] = field(default_factory=Counter)
     """Videos, and pictures of formats that are not read, by kind."""
+    with_sidecars: set[bytes] = field(default_factory=set)
+    """The directories that hold a file with a sidecar's suffix."""
 
-    def files(self, start: bytes = b"") -> Iterator[tuple[bytes, os.stat_result]]:
-        """Yields each file's path within the root, and its status."""
+    def files(self) -> Iterator[File]:
+        return (File(*file) for listing in self.listings() for file in listing.files)
+
+    def listings(self, start: bytes = b"") -> Iterator[Listing]:
+        """Yields a listing for each directory. That of one which has just gone is empty."""
         root = os.fsencode(self.root / "_")[:-1]
         skipped = {relative(path, self.root) for path in self.skipped}
         directories = [start]
         while directories:
-            directory = directories.pop()
-            prefix, _ = below(directory)
+            listing = Listing(directories.pop())
             try:
-                with os.scandir(root + directory) as entries:
-                    for entry in entries:
-                        name = entry.name
-                        path = prefix + name
-                        if is_junk(name) or path in skipped:
-                            continue
-                        if entry.is_dir(follow_symlinks=False):
-                            if holds_previews(root + path):
-                                continue
-                            directories.append(path)
-                            self.inodes[entry.inode()] = path
-                        elif has_picture_suffix(name):
-                            yield from _with_status(entry, path)
-                        elif entry.is_symlink() and self._leads_elsewhere(entry):
-                            self.unentered[path] = FOLDER_LINK
-                        elif kind := _PASSED_OVER.get(os.path.splitext(name)[1][1:].lower()):  # noqa: PTH122
-                            self.passed_over[kind] += 1
+                self._fill(listing, root, skipped)
             except (FileNotFoundError, NotADirectoryError):
-                continue
+                pass
             except OSError as error:
-                self.unentered[directory] = Notice("folder_unreadable", cause=error.strerror)
+                reason = Notice("folder_unreadable", cause=error.strerror)
+                self.unentered[listing.directory] = reason
+            directories += listing.entered
+            yield listing
+
+    def _fill(self, listing: Listing, root: bytes, skipped: set[bytes]) -> None:
+        prefix, _ = below(listing.directory)
+        with os.scandir(root + listing.directory) as entries:
+            for entry in entries:
+                name = entry.name
+                path = prefix + name
+                if is_junk(name) or path in skipped:
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    if not holds_previews(root + path):
+                        listing.entered.append(path)
+                        self.inodes[entry.inode()] = path
+                elif has_picture_suffix(name):
+                    if status := _status(entry):
+                        listing.files.append((path, status.st_size, status.st_mtime_ns))
+                elif entry.is_symlink() and self._leads_elsewhere(entry):
+                    self.unentered[path] = FOLDER_LINK
+                elif name.lower().endswith(_SIDECARS):
+                    self.with_sidecars.add(listing.directory)
+                elif kind := _PASSED_OVER.get(os.path.splitext(name)[1][1:].lower()):  # noqa: PTH122
+                    self.passed_over[kind] += 1
 
     def _leads_elsewhere(self, link: os.DirEntry[bytes]) -> bool:
         """Whether a link is to a directory that the walk does not reach anyway, and no loop."""
@@ -155,11 +189,11 @@ class Walk:
         return not is_related and os.path.isdir(target)  # noqa: PTH112
 
 
-def _with_status(entry: os.DirEntry[bytes], path: bytes) -> list[tuple[bytes, os.stat_result]]:
+def _status(entry: os.DirEntry[bytes]) -> os.stat_result | None:
     """Reads a file's status. A broken link counts, so that it is reported; a deleted file not."""
     try:
-        return [(path, entry.stat())]
+        return entry.stat()
     except FileNotFoundError:
-        return [(path, entry.stat(follow_symlinks=False))] if entry.is_symlink() else []
+        return entry.stat(follow_symlinks=False) if entry.is_symlink() else None
     except OSError:
-        return [(path, entry.stat(follow_symlinks=False))]
+        return entry.stat(follow_symlinks=False)

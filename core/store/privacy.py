@@ -6,7 +6,7 @@ and withholds one that turns up where more people would see it: only the owner s
 
 import os
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from core.store.paths import File, as_path, below, relative
 from core.store.scopes import Scope, Subfolder, folder_of
 
 EVERYONE = "everyone"
+# Replies wait while the database is written, and this many rows take about 10 ms.
+_NOTED_AT_ONCE = 2000
 _SEPARATOR = ord(os.sep)
 # A picture is withheld in a folder, or in a shared subfolder alone. CROSS makes SQLite start from
 # the few withheld pictures, not from all the files.
@@ -58,7 +60,7 @@ class Privacy:
         """Whether anyone besides the owner sees a folder, or a part of it."""
         return any(map(self.audience, (folder, *self._folders.shared_subfolders(folder))))
 
-    def expect(self, folder: Path, files: Collection[File]) -> None:
+    def expect(self, folder: Path, files: Sequence[File]) -> None:
         """Notes the files that a scan found, since they may move or be shared before their turn."""
         here = os.fsencode(folder)
         is_first = self._database.value("SELECT NOT scanned FROM boundaries WHERE path = ?", here)
@@ -67,12 +69,13 @@ class Privacy:
         # Whoever names a new folder as public means what is in it.
         audience = self.audience(folder)
         early = not audience or bool(is_first and EVERYONE in audience)
-        with self._database.transaction():
+        for start in range(0, len(files), _NOTED_AT_ONCE):
+            some = files[start : start + _NOTED_AT_ONCE]
             self._database.execute_many(
                 "INSERT OR IGNORE INTO arrivals VALUES (?, ?, ?, ?, ?)",
-                [(file.size, file.modified, here, file.path, early) for file in files],
+                [(file.size, file.modified, here, file.path, early) for file in some],
             )
-            self._database.execute("UPDATE boundaries SET scanned = 1 WHERE path = ?", here)
+        self._database.execute("UPDATE boundaries SET scanned = 1 WHERE path = ?", here)
 
     def admit(self, folder: Path, file: File, digest: str, *, doubtful: bool = False) -> bool:
         """Notes a picture's arrival, and withholds it if need be. False if it is excluded.
@@ -142,16 +145,24 @@ class Privacy:
     def note_departures(self, folder: Folder) -> None:
         """After a whole scan, ends the right to return of the pictures that were put away."""
         here = os.fsencode(folder.path)
-        left = """folder = ?1 AND NOT EXISTS
+        # Found first, since comparing the tables would hold up every writer meanwhile.
+        paths = self._database.column(
+            """SELECT path FROM placements WHERE folder = ?
+            EXCEPT SELECT path FROM files WHERE folder = ? ORDER BY path""",
+            here,
+            folder.id,
+        )
+        left = """folder = ?1 AND path = ?3 AND NOT EXISTS
             (SELECT 1 FROM files WHERE files.folder = ?2 AND files.path = placements.path)"""
         for sql in (
             f"""DELETE FROM placements WHERE {left} AND EXISTS (SELECT 1 FROM pictures
                 CROSS JOIN files INDEXED BY files_by_picture ON picture = id
                 WHERE pictures.hash = placements.hash)""",
             f"""UPDATE OR REPLACE placements SET path = x''
-                WHERE path != x'' AND size IN (SELECT size FROM excluded_files) AND {left}""",
+                WHERE path != x'' AND {left}
+                AND EXISTS (SELECT 1 FROM excluded_files WHERE size = placements.size)""",
         ):
-            self._database.execute_many(sql, [(here, folder.id)])
+            self._database.execute_many(sql, [(here, folder.id, path) for path in paths])
         sql = "UPDATE arrivals SET early = 0 WHERE folder = ? AND early"
         self._database.execute(sql, here)
 

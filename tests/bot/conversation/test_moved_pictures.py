@@ -90,6 +90,32 @@ def test_a_renamed_private_directory_stays_private_with_all_that_is_put_in_it(ho
     assert "is excluded too" in notices and "only you see" in notices
 
 
+@pytest.mark.parametrize("move", [shutil.move, across_disks])
+def test_a_renamed_inner_folder_is_listed_once_and_its_old_path_stays_private(home, photos, move):
+    move(photos / "medical", photos / "health")
+    home.rescan()
+    assert [(f.name, f.offline) for f in home.folders.own()] == [
+        ("photos", False),
+        ("health", False),
+    ]
+    put(photos, "medical/m3.jpg", seed=30)
+    home.rescan()
+    assert home.seen() == OPEN and home.seen(OWNER) == OPEN | {"m1.jpg", "m2.jpg", "m3.jpg"}
+    shutil.rmtree(photos / "medical")
+    home.rescan()
+    move(photos / "health", photos / "medical")
+    home.rescan()
+    assert home.seen() == OPEN and home.seen(OWNER) == OPEN | {"m1.jpg", "m2.jpg"}
+
+
+def test_an_unplugged_folder_stays_listed_though_it_was_copied(home, photos, tmp_path):
+    home.rescan(drive := put(tmp_path / "drive", "d1.jpg", "d2.jpg", seed=20))
+    shutil.copytree(drive, photos / "copy")
+    drive.rename(tmp_path / "unplugged")
+    home.rescan()
+    assert home.folders.find(drive) in home.folders.own() and home.folders.find(drive).offline
+
+
 def test_a_directory_that_was_empty_is_known_by_its_inode(home, photos):
     (photos / "inbox").mkdir()
     home.folders.exclude(photos / "inbox")

@@ -3,13 +3,15 @@
 import os
 import shutil
 import sqlite3
+from collections import Counter
 
 import numpy as np
 import pytest
 
 from bot.texts.errors import explain
-from core.indexing.indexer import Outcome
-from tests.core.store.small_home import SmallHome, put
+from core.indexing.indexer import Outcome, content_hash
+from core.store.paths import relative
+from tests.core.store.small_home import NOT_UTF8, SmallHome, put
 
 ALL = ["a.jpg", "b.jpg", "c.jpg"]
 
@@ -150,3 +152,21 @@ def test_an_earlier_revision_stays_searchable_until_it_is_redone(small_home, pho
     upgraded.analyser.before = lambda: upgraded.names() == ALL or pytest.fail("A picture left")
     upgraded.index(photos)
     assert upgraded.analysed == 3
+
+
+def test_rescans_follow_random_changes_among_names_that_sort_around_a_directory(
+    small_home, tmp_path
+):
+    random, root = np.random.default_rng(0), put(tmp_path / "root", "kept.jpg")
+    ways = ["", "a", "a b", "a.b", "a0", "a/a", "a/a-", "b/a/c", NOT_UTF8]
+    for turn in range(25):
+        for way in random.choice(ways, 3):
+            put(root / way, f"{random.choice(['a', 'a0', 'z'])}.jpg", seed=int(random.integers(4)))
+        if turn % 2:
+            shutil.rmtree(root / random.choice(ways[1:]), ignore_errors=True)
+        small_home.index(root)
+        on_disk = {relative(path, root): content_hash(path) for path in root.rglob("*.jpg")}
+        sql = "SELECT path, hash FROM {} JOIN pictures ON pictures.id = picture"
+        for table in ("files", "facts"):
+            assert dict(small_home.database.execute(sql.format(table))) == on_disk
+    assert small_home.index(root).counts == Counter({Outcome.UNCHANGED: len(on_disk)})
