@@ -133,7 +133,8 @@ def make(brief: tuple[str, ...], name: str, count: int) -> None:
     """Make a new board from BRIEF."""
     own, text = _OwnBoards(), joined(brief)
     from bot.cli import reports
-    from core.boards.briefs import make_board, name_for
+    from core.boards.briefs import make_board
+    from lexicon.parse.outline import name_for
 
     view = reports.searchable_view(own.app, ())
     request = reports.request_for(own.app, text, view)

@@ -13,7 +13,6 @@ from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.services import Services
 from bot.conversation.turn import Turn
 from bot.people.history import Question
-from core.boards.briefs import parts_of
 from core.palettes.phrases import (
     MAX_EDIT_LENGTH,
     names_palette,
@@ -23,6 +22,7 @@ from core.palettes.phrases import (
     read_next_brief,
 )
 from lexicon.parse.edits import step
+from lexicon.parse.outline import parts_of
 from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise

@@ -105,22 +105,6 @@ def test_a_restore_does_not_bring_back_the_boards_of_someone_forgotten(services,
         assert services.database.value(f"SELECT count(*) FROM {table}") == 0
 
 
-@pytest.mark.parametrize(
-    ("brief", "parts"),
-    [
-        ("Client: Nook. Audience: students. Mood: calm.", []),
-        ("Crop 4:5, at 10:30. Round 2: calmer", []),
-        (
-            "A film. Scene 1: a fair, loud. Scene 2: home. Coda: snow. A row each, please.",
-            [("Scene 1", "a fair, loud."), ("Scene 2", "home."), ("Coda", "snow")],
-        ),
-        ("短片。第一幕：清晨。第二幕：暴雨", [("第一幕", "清晨。"), ("第二幕", "暴雨")]),
-    ],
-)
-def test_only_a_brief_that_numbers_its_parts_has_sections(brief, parts):
-    assert briefs.parts_of(brief) == parts
-
-
 def test_a_board_from_parts_shares_its_pictures_out(services, boards):
     app, request = services.app, SearchRequest(("Day 1: joyful. Day 2: gloomy. Day 3: calm.",))
     board, _ = briefs.make_board(boards, app.searcher, request, app.gallery.view(), 1, "Trip", 7)
@@ -146,19 +130,6 @@ def test_moving_a_picture_leaves_the_palette_as_it_is(services):
     boards = (Board("").adding(order) for order in (hashes, hashes[::-1]))
     first, second = (Contents(board, view, app.searcher).palette for board in boards)
     assert first == second != ()
-
-
-@pytest.mark.parametrize(
-    ("brief", "name"),
-    [
-        ("calm, blue", "Calm, blue"),
-        ("Client: Nook & Co., a bookshop that wants to feel warm", "Nook & Co."),
-        ("帮我做一套茶馆的海报,要安静、克制,有一点旧,不要大红大绿,不要人", "茶馆的海报"),
-        ("We need a launch of 1,000 bikes, v2.0 of them, all playful", "Launch of 1,000 bikes"),
-    ],
-)
-def test_a_board_is_named_after_the_job(brief, name):
-    assert briefs.name_for(brief) == name
 
 
 def test_more_for_a_board_keeps_to_the_shape_of_its_brief(services, boards, tmp_path):
