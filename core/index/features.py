@@ -1,25 +1,56 @@
-"""The library's features in memory, kept in step with the database."""
+"""The library's features, kept in step with the database."""
 
+import json
 import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
-from numpy.typing import NDArray
 
 from core.analysis.pictures import FEATURES, Mask, Pictures, Rows
 from core.models.encoders import WIDTH
 from core.store.library import Library, any_revision, unpack
+from core.store.records import AMONG, Columns, Records, RecordTable, listed
 from core.store.scopes import Scope, Subfolder, folder_of
 
 _READ_AT_ONCE = 4096
-# Room to grow costs nothing until it is written to, and spares a copy of the whole table.
-_MIN_CAPACITY = 1 << 17
+# The lowest and highest id of a picture's folders, and whether it has any others.
+_FOLDERS: dict[str, np.dtype[Any]] = {
+    "first_folder": np.dtype(np.uint32),
+    "last_folder": np.dtype(np.uint32),
+    "between": np.dtype(bool),
+}
 # One for each set of shared folders in use at once: a guess.
 _CACHED_VIEWS = 16
 # A mean over this many pictures is within about 3% of a standard deviation.
 _CROSS_SECTION = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class StoredPictures(Pictures):
+    """Every picture, with its id as its row.
+
+    A large library's arrays are mapped, and what is touched of them stays resident until it is
+    released. Indexing by rows touches nothing.
+    """
+
+    records: Records
+
+    @classmethod
+    def of(cls, records: Records) -> "StoredPictures":
+        none = np.zeros((records.size, 0), np.int8)
+        embeddings = records["embeddings"] if "embeddings" in records.columns else none
+        return cls(np.arange(records.size), records["features"], embeddings, records)
+
+    def __getitem__(self, rows: Rows | Mask | Sequence[int] | slice) -> Pictures:
+        if isinstance(rows, slice):
+            return super().__getitem__(rows)
+        ids = self.ids[rows]
+        embeddings = self.records.take("embeddings", ids) if self.embedded else self.embeddings[ids]
+        return Pictures(ids, self.records.take("features", ids), embeddings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +112,7 @@ class View:
 
 
 class FeatureIndex:
-    """Holds every picture's features in memory, and hands out views of them.
+    """Holds every picture's features, and hands out views of them.
 
     Embeddings may be from any revision of `model`; a picture with none is left out.
     """
@@ -90,12 +121,13 @@ class FeatureIndex:
         self._library = library
         self._model = model
         self._lock = threading.Lock()
-        self._seen = 0
-        self._size = 1
-        self._table = self._allocate(0)
-        # A picture lies in few folders, so each distinct set of them is numbered once.
-        self._placement_numbers: dict[str | None, int] = {None: 0}
-        self._placements: NDArray[np.int32] = np.zeros(0, np.int32)
+        columns = {"features": FEATURES, **_FOLDERS}
+        if model:
+            columns["embeddings"] = np.dtype((np.int8, WIDTH))
+        name, key = "features" if model else "colours", any_revision(model)[0]
+        self._table = RecordTable(library.database, name, columns, self._read, key)
+        self._records = Records(0, b"", {})
+        self._pictures: StoredPictures
         self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
 
     def view(
@@ -129,9 +161,10 @@ class FeatureIndex:
             return self._loaded(ids)
 
     def _loaded(self, ids: dict[str, int]) -> tuple[list[str], Pictures]:
-        shares = self._table.shares
-        ids = {digest: id for digest, id in ids.items() if id < self._size and shares[id, 0]}
-        return list(ids), self._table[list(ids.values())]
+        ids = {digest: id for digest, id in ids.items() if id < len(self._pictures)}
+        pictures = self._pictures[list(ids.values())]
+        held = pictures.shares[:, 0] > 0
+        return list(compress(ids, held)), pictures[held]
 
     def _new_view(
         self,
@@ -153,62 +186,46 @@ class FeatureIndex:
         _, hidden_pictures = self._loaded(
             {digest: ids[digest] for digest in hidden if digest in ids}
         )
-        pictures = self._table[: self._size]
-        return View(pictures, folders, for_owner, in_folders, hidden_pictures, with_facts)
+        return View(self._pictures, folders, for_owner, in_folders, hidden_pictures, with_facts)
 
     def _placed_in(self, folders: set[int]) -> Mask:
-        allowed = np.array(
-            [
-                placement is not None and not folders.isdisjoint(map(int, placement.split(",")))
-                for placement in self._placement_numbers
-            ]
-        )
-        return allowed[self._placements[: self._size]]
+        records, wanted = self._records, list(folders)
+        first, last = records["first_folder"], records["last_folder"]
+        inside = np.isin(first, wanted, kind="sort") | np.isin(last, wanted, kind="sort")
+        # Few pictures lie in more than two folders, so the database is asked about those.
+        if wanted and len(unsure := np.flatnonzero(records["between"] & ~inside)):
+            sql = f"SELECT picture FROM files WHERE picture {AMONG} AND +folder {AMONG}"
+            inside[self._library.database.column(sql, listed(unsure), json.dumps(wanted))] = True
+        return inside
 
     def _marked(self, ids: list[int]) -> Mask:
-        mask, rows = np.zeros(self._size, bool), np.array(ids, np.intp)
-        mask[rows[rows < self._size]] = True
+        mask, rows = np.zeros(self._records.size, bool), np.array(ids, np.intp)
+        mask[rows[rows < len(mask)]] = True
         return mask
 
     def _catch_up(self) -> None:
-        database = self._library.database
-        latest, last_id = database.execute(
-            "SELECT (SELECT max(sequence) FROM changes), (SELECT max(id) FROM pictures)"
-        ).fetchone()
-        self._make_room(max(self._size, (last_id or 0) + 1))
-        if (latest or 0) == self._seen:
-            return
-        changed = "id IN (SELECT picture FROM changes WHERE sequence > ?3)"
-        usable = "(?1 = '' OR model BETWEEN ?1 AND ?4)"
-        first, last = any_revision(self._model)
-        cursor = database.execute(
+        if (records := self._table.current()) is not self._records:
+            self._records, self._pictures = records, StoredPictures.of(records)
+            self._views.clear()
+
+    def _read(self, ids: Rows, _: bytes) -> tuple[Rows, Columns]:
+        rows = self._library.database.execute(
             f"""SELECT id, features,
-                CASE WHEN ?1 = '' THEN x'' WHEN {usable} THEN embedding ELSE zeroblob({WIDTH}) END,
-                (SELECT group_concat(folder) FROM files WHERE picture = id AND {usable})
-            FROM pictures WHERE id <= ?2 AND {changed if self._seen else "?3 = 0"}""",
-            first,
-            last_id,
-            self._seen,
-            last,
-        )
-        numbers = self._placement_numbers
-        while rows := cursor.fetchmany(_READ_AT_ONCE):
-            batch = unpack([row[:3] for row in rows])
-            self._table.features[batch.ids] = batch.features
-            self._table.embeddings[batch.ids] = batch.embeddings
-            self._placements[batch.ids] = [numbers.setdefault(row[3], len(numbers)) for row in rows]
-        self._seen = latest
-        self._views.clear()
-
-    def _make_room(self, size: int) -> None:
-        if size > len(self._placements):
-            old, capacity = self._table[: self._size], max(2 * size, _MIN_CAPACITY)
-            self._table = self._allocate(capacity)
-            self._table.features[: len(old)] = old.features
-            self._table.embeddings[: len(old)] = old.embeddings
-            self._placements = np.pad(self._placements, (0, capacity - len(self._placements)))
-        self._size = size
-
-    def _allocate(self, capacity: int) -> Pictures:
-        embeddings = np.zeros((capacity, WIDTH if self._model else 0), np.int8)
-        return Pictures(np.arange(capacity), np.zeros(capacity, FEATURES), embeddings)
+                CASE WHEN ?2 = '' THEN x'' WHEN usable THEN embedding ELSE zeroblob({WIDTH}) END,
+                coalesce(min(folder), 0), coalesce(max(folder), 0), count(DISTINCT folder) > 2
+            FROM (
+                SELECT *, ?2 = '' OR model BETWEEN ?2 AND ?3 AS usable FROM pictures
+                WHERE id IN (SELECT value FROM json_each(?1))
+            ) LEFT JOIN files ON picture = id AND usable GROUP BY id""",
+            listed(ids),
+            *any_revision(self._model),
+        ).fetchall()
+        if not rows:
+            return ids[:0], {}
+        pictures = unpack([row[:3] for row in rows])
+        folders = np.array([row[3:] for row in rows]).T
+        return pictures.ids, {
+            "features": pictures.features,
+            "embeddings": pictures.embeddings,
+            **dict(zip(_FOLDERS, folders, strict=True)),
+        }

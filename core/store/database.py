@@ -1,6 +1,7 @@
 """One SQLite file, shared by threads and processes."""
 
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -19,6 +20,8 @@ from lexicon.errors import Problem
 FILE_NAME = "moodlens.db"
 WORDS_FILE = "words.csv"
 """The owner's own words, which lie beside the database and are backed up with it."""
+RECORDS_FOLDER = "records"
+"""Holds a large library's features, which can be rebuilt from the database."""
 # How long to wait for another writer: a generous guess at an upgrade or restore.
 BUSY_SECONDS = 60
 _LOGS = ("-wal", "-shm")
@@ -79,6 +82,7 @@ class Database:
             with suppress(FileNotFoundError):
                 log = self.path.with_name(FILE_NAME + suffix)
                 log.replace(log.with_name(f"{SET_ASIDE}{suffix}"))
+        shutil.rmtree(self.path.with_name(RECORDS_FOLDER), ignore_errors=True)
         with TemporaryDirectory(dir=self.path.parent, prefix=".new-") as scratch:
             draft = Database(Path(scratch, FILE_NAME))
             draft.path.touch()

@@ -21,6 +21,7 @@ from core.store.folders import Folder, Folders
 from core.store.moves import Moves
 from core.store.paths import File, as_path, below
 from core.store.privacy import Privacy
+from core.store.records import erase_deleted
 from core.store.schema import TABLES
 from core.store.scopes import Scope, Subfolder, holds
 from lexicon.errors import Notice, Problem
@@ -223,6 +224,7 @@ class Library:
             AND hash NOT IN ({kept})""",
             time.time() - ORPHAN_DAYS * 86_400,
         )
+        erase_deleted(self.database)
 
 
 def any_revision(model: str) -> tuple[str, str]:

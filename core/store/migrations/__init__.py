@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
-VERSION = 2
+VERSION = 3
 """The format. Raise it once in each release that adds steps, so that older ones refuse the file."""
 
 
