@@ -1,6 +1,7 @@
 """Keeping the library: index, folders, stats, backup and restore."""
 
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from bot.cli.terminal import (
     index_with_progress,
     json_option,
     note,
+    note_indexing,
     open_services,
     print_json,
     print_line,
@@ -29,6 +31,10 @@ def index(paths: tuple[Path, ...]) -> None:
     if not chosen:
         raise MoodlensError("The library has no folders yet. Add one: moodlens index FOLDER")
     with resumable():
+        # So that the time left takes in the new folders that wait.
+        for folder in chosen[1:]:
+            if not app.library.folders.picture_count(folder):
+                app.indexer.sweep(folder, folder.path)
         for folder in chosen:
             index_with_progress(app, folder)
 
@@ -40,8 +46,9 @@ def folders(context: click.Context) -> None:
     from core.store.paths import printable
 
     if context.invoked_subcommand is None:
-        library = open_services().app.library
-        known = library.folders
+        app = open_services().app
+        library, known = app.library, app.library.folders
+        note_indexing(app)
         for folder in known.in_use():
             state = "  (offline)" if folder.offline else ""
             if withheld := library.privacy.withheld([folder.path]):
@@ -112,10 +119,16 @@ def stats(as_json: bool) -> None:
     }
     passed_over = sum(map(app.library.passed_over, in_use), Counter[str]())
     if as_json:
+        progress = app.indexer.progress.of()
         queries = [{"query": query, "yes": t.yes, "no": t.no} for query, t in worst.items()]
         more = {"top_three_yes_share": top.share, "worst_queries": queries}
-        print_json(figures | more | {"not_indexed": dict(passed_over)})
+        print_json(
+            figures
+            | more
+            | {"not_indexed": dict(passed_over), "indexing": progress and asdict(progress)}
+        )
         return
+    note_indexing(app)
     for name, figure in figures.items():
         click.echo(f"{name.replace('_', ' ').capitalize():18}{figure:>14,}")
     share = "no votes yet" if top.share is None else f"{top.share:.1%}"

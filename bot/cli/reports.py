@@ -9,7 +9,14 @@ from typing import Any
 
 import click
 
-from bot.cli.terminal import index_with_progress, note, print_json, print_line, progress_bar
+from bot.cli.terminal import (
+    index_with_progress,
+    note,
+    note_indexing,
+    print_json,
+    print_line,
+    progress_bar,
+)
 from bot.conversation.messages import Sheet
 from bot.texts import say, traits, wording
 from bot.texts.control_codes import escape_control_codes
@@ -103,14 +110,12 @@ def catch_up(app: App, chosen: Collection[int] = ()) -> None:
     for folder in folders.in_use():
         # Its drive has gone, or come back, since the last scan.
         has_turned = folder.offline == folder.is_present
-        if (folder in awaiting or has_turned) and (not chosen or folder.id in chosen):
-            if app.indexer.is_busy(folder):
-                note(f"{printable(folder.path)} is being indexed, so pictures may be missing.")
-            else:
-                index_with_progress(app, folder, quiet=True)
+        is_due = (folder in awaiting or has_turned) and (not chosen or folder.id in chosen)
+        if is_due and not app.indexer.progress.is_busy(folder):
+            index_with_progress(app, folder, quiet=True)
     for folder in folders.searchable():
         unread = app.indexer.facts.unread(folder) if not chosen or folder.id in chosen else []
-        if unread and not app.indexer.is_busy(folder):
+        if unread and not app.indexer.progress.is_busy(folder):
             with progress_bar(folder.name) as progress:
                 app.indexer.facts.read(folder, unread, progress)
 
@@ -121,6 +126,7 @@ def searchable_view(app: App, paths: Sequence[Path]) -> View:
     scopes = [folders.find_part(path).scope for path in paths]
     chosen = list(map(folder_of, scopes))
     catch_up(app, chosen)
+    note_indexing(app)
     view = app.gallery.view(scopes or None, for_owner=True)
     if view.is_empty:
         if offline := [f for f in folders.own() if f.offline and (not chosen or f.id in chosen)]:

@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
 
     from bot.conversation.services import Services
     from core.app import App
-    from core.indexing.indexer import Progress, Summary
+    from core.indexing.indexer import Summary
+    from core.indexing.progress import Progress
     from core.store.folders import Folder
 
 INTERRUPTED = 130
+LOG_SECONDS = 30
 
 
 class _GivenPath(click.Path):
@@ -143,16 +146,35 @@ def _started_bar(title: str) -> "Bar":
     return bar
 
 
+def note_indexing(app: "App") -> None:
+    """Says how much is indexed, in any process, unless all of it is."""
+    if progress := app.indexer.progress.of():
+        from bot.texts.wording import indexing
+
+        note(indexing(progress, "en"))
+
+
 def index_with_progress(app: "App", folder: "Folder", *, quiet: bool = False) -> "Summary":
     """If `quiet`, a scan that finds nothing new prints nothing."""
     from bot.texts.errors import explain
     from core.store.paths import printable
 
     app.analyser.prepare()
-    if app.indexer.is_busy(folder):
+    if app.indexer.progress.is_busy(folder):
         note(f"Waiting for another moodlens, which is indexing {printable(folder.path)}.")
-    with progress_bar(folder.name) as progress:
-        summary = app.indexer.index(folder, progress)
+        note_indexing(app)
+    logged = time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal logged
+        bar(done, total)
+        # A log file gets the bar only once it is full.
+        if not sys.stderr.isatty() and time.monotonic() - logged > LOG_SECONDS:
+            logged = time.monotonic()
+            note_indexing(app)
+
+    with progress_bar(folder.name) as bar:
+        summary = app.indexer.index(folder, report)
     if not quiet or summary.has_news or summary.offline != folder.offline:
         skipped = (
             Notice("skipped", path=path, reason=why) for path, why in summary.skipped.items()

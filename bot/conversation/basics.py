@@ -60,6 +60,7 @@ def describe_library(turn: Turn, _: object) -> Reply:
         lines.append(turn.say("chat.library_folders", folders=names))
     words = turn.app.searcher.common_moods(view, language, 2 * WORDS_PER_ROW)
     lines.append(turn.say("chat.library_moods", words=wording.listed(words, language)))
+    lines += filter(None, [turn.indexing()])
     return Reply.of(Post("\n".join(lines), buttons=word_buttons(words)))
 
 

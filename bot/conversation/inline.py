@@ -129,6 +129,7 @@ class InlineSearch:
         hint = hint or (
             wording.reading(query, caller.language) if query.terms and not found.filters else title
         )
+        hint = " ".join(filter(None, (caller.indexing(briefly=True), hint)))
         return InlineAnswer(
             wording.shortened(hint, MAX_HINT_LENGTH),
             tuple(offers),

@@ -92,8 +92,8 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
 
 def nothing_to_search(turn: Turn) -> Refusal:
     """Says why the person's view is empty."""
-    if turn.app.watcher.progress:
-        return turn.refusal("search.still_indexing")
+    if progress := turn.indexing():
+        return turn.refusal("search.still_indexing", progress=progress)
     return turn.refusal("search.no_pictures" if turn.view.for_owner else "search.nothing_shared")
 
 
@@ -133,7 +133,8 @@ def _nothing(turn: Turn, search: Search, found: SearchResult) -> Reply:
     buttons = filtering.buttons(turn, token, found)
     if search.previous:
         buttons += ((turn.button("search.undo", actions.Undo(token)),),)
-    post = Post("\n".join(wording.about_page(found, turn.language)), buttons=buttons)
+    lines = *wording.about_page(found, turn.language), turn.indexing()
+    post = Post("\n".join(filter(None, lines)), buttons=buttons)
     return Reply.of(post, query=found.query, filters=found.filters)
 
 
@@ -145,8 +146,8 @@ def _caption(turn: Turn, search: Search, found: SearchResult, remark: str) -> st
         lines.append(remark)
     if app.gallery.shows_samples(turn.view):
         lines.append(turn.say("search.samples"))
-    elif turn.view.for_owner and (progress := app.watcher.progress):
-        lines.append(wording.indexing(progress, turn.language))
+    if progress := turn.indexing():
+        lines.append(progress)
     if turn.view.for_owner and (withheld := app.library.privacy.withheld(new=True)):
         lines.append(turn.say("sharing.withheld_notice", count=len(withheld)))
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from bot.conversation.messages import Button, Message, Notify, Post, Reply
 from bot.conversation.services import Services
 from bot.people.access import Rights, Sender
 from bot.people.history import Search
-from bot.texts import say
+from bot.texts import say, wording
 from core.app import App
 from core.boards.board import Board
 from core.boards.contents import Contents
@@ -43,6 +43,15 @@ class Caller:
     @cached_property
     def view(self) -> View:
         return self.app.gallery.view(self.rights.folders, with_facts=self.rights.with_facts)
+
+    def indexing(self, *, briefly: bool = False) -> str:
+        """A line on the indexing of the folders that the person sees; empty if it is done."""
+        is_owner = self.rights.folders is None
+        progress = self.app.indexer.progress.of(self.rights.folders)
+        if progress and not progress.running and (briefly or not is_owner):
+            return ""
+        # The counts take in files that are withheld from guests.
+        return wording.indexing(progress, self.language, counts=is_owner and not briefly)
 
     def picture(self, digest: str) -> Picture:
         """A picture that may be shown here and now. Raises PictureGone for any other."""

@@ -34,7 +34,13 @@ class PictureRecord(BaseModel):
     note: str = ""
 
 
-class Results(BaseModel):
+class OfLibrary(BaseModel):
+    indexing: Annotated[
+        str, Field(description="While pictures are missing: how much is read, and the time left.")
+    ] = ""
+
+
+class Results(OfLibrary):
     reading: Annotated[list[str], Field(description="How the request was understood.")]
     weak: Annotated[bool, Field(description="The library has little like it.")]
     has_more: bool
@@ -52,7 +58,7 @@ class Palettes(BaseModel):
     palettes: list[list[Colour]]
 
 
-class BoardRecord(BaseModel):
+class BoardRecord(OfLibrary):
     name: str
     note: str
     mood_words: list[str]

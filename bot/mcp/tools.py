@@ -238,6 +238,8 @@ class Tools:
 
     def _result(self, record: BaseModel, figure: Figure | None) -> CallToolResult:
         """The record as data and, for clients that read only content, as text; then its preview."""
+        if isinstance(record, records.OfLibrary):
+            record.indexing = wording.indexing(self._services.app.indexer.progress.of(), "en")
         result = CallToolResult(
             content=[TextContent(text=record.model_dump_json(exclude_defaults=True))],
             structured_content=record.model_dump(mode="json"),

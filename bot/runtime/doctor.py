@@ -13,6 +13,7 @@ from bot.conversation.services import Services
 from bot.findings import Finding, State
 from bot.listening import PortError, listen
 from bot.settings import ENV_FILE, Settings, load_settings
+from bot.texts import wording
 from bot.texts.errors import explain
 from bot.web.guard import check_exposure
 from core.app import App
@@ -161,6 +162,8 @@ def _folders(settings: Settings, app: App) -> Iterator[Finding]:
         if not os.access(folder.path, os.R_OK | os.X_OK) or (count and not folder.is_present):
             fix = "Mount it or make it readable, or drop it with `moodlens folders remove`."
             yield Finding("folders", State.PROBLEM, f"{path} is gone, empty or unreadable. {fix}")
+        elif progress := app.indexer.progress.of([folder.id]):
+            yield Finding("folders", State.NOTE, f"{path}: {wording.indexing(progress, 'en')}")
         elif not count and not app.library.problems(folder):
             yield Finding("folders", State.NOTE, f"{path}: no pictures yet. Run `moodlens index`.")
         elif skipped := len(app.library.problems(folder)):

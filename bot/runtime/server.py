@@ -69,9 +69,10 @@ async def _run(settings: Settings, conversation: Conversation, listener: socket.
         bot = TelegramBot(settings, conversation)
 
     def health() -> dict[str, object]:
+        progress = conversation.services.app.indexer.progress.of()
         return {
             "status": "degraded" if watcher.problem else "ok",
-            "indexing": watcher.progress is not None,
+            "indexing": bool(progress and progress.running),
             "telegram": bot.state if bot else "off",
         }
 

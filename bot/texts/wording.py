@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.texts import say
 from bot.texts.filters import about_filters, describe_filters
-from core.indexing.watcher import IndexingProgress
+from core.indexing.progress import IndexingProgress
 from core.ranking.signal import Reason
 from core.search import SearchResult
 from core.store.credits import Credit
@@ -256,11 +256,18 @@ def _with_degree(term: Term, name: str, language: Language) -> str:
     return name
 
 
-def indexing(progress: IndexingProgress, language: Language) -> str:
-    """How much is indexed, and how long the rest will take."""
-    counts, minutes = {"done": progress.done, "total": progress.total}, progress.minutes_left
+def indexing(progress: IndexingProgress | None, language: Language, *, counts: bool = True) -> str:
+    """How much is indexed, and how long the rest will take; empty if nothing is left."""
+    if progress is None:
+        return ""
+    done, total, minutes = progress.done, progress.total, progress.minutes_left
+    amount = f"{100 * done // total}%"
+    if counts:
+        amount = say(language, "search.files_done", done=done, total=total)
+    if not progress.running:
+        return say(language, "search.indexing_stopped", amount=amount)
     if not minutes:
-        return say(language, "search.indexing", **counts)
+        return say(language, "search.indexing", amount=amount)
     if minutes < 120:
-        return say(language, "search.indexing_minutes", minutes=minutes, **counts)
-    return say(language, "search.indexing_hours", hours=round(minutes / 60), **counts)
+        return say(language, "search.indexing_minutes", amount=amount, minutes=minutes)
+    return say(language, "search.indexing_hours", amount=amount, hours=round(minutes / 60))

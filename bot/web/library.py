@@ -31,14 +31,14 @@ def routes(conversation: Conversation) -> list[Route]:
     def overview(request: Request) -> Response:
         caller = host_of(conversation, request)
         notes = caller.say("search.samples") if app.gallery.shows_samples(caller.view) else ""
-        if caller.view.is_empty and not app.watcher.progress:
+        if caller.view.is_empty and not caller.indexing():
             notes = caller.say("search.no_pictures")
         summary = caller.say("web.rich_in", count=app.gallery.count(caller.view))
         return JSONResponse({"summary": summary, "notes": notes, "moods": _moods(caller)})
 
     def indexing(request: Request) -> Response:
         caller, shown = host_of(conversation, request), None
-        if progress := app.watcher.progress:
+        if progress := app.indexer.progress.of():
             line = wording.indexing(progress, caller.language)
             shown = {"line": line, "done": progress.done, "total": progress.total}
         return JSONResponse({"progress": shown, "pictures": caller.view.size})

@@ -16,7 +16,8 @@ from core.gather.folder import (
 )
 from core.gather.request import Endpoints, GatherError, Request, folder_name
 from core.gather.runs import Run, Undone, read_runs, undo_run
-from core.indexing.indexer import Indexer, Progress
+from core.indexing.indexer import Indexer
+from core.indexing.progress import Progress
 from core.learning.words import Words
 from core.store.folders import Folder
 from core.store.library import Library

@@ -4,20 +4,21 @@ import hashlib
 import io
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import Timeout
 from PIL import Image
 
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
 from core.imaging.decoding import PictureError, Unreadable, decode, flatten, open_file
 from core.indexing.facts import BATCH, FactReader
 from core.indexing.misread import misread_files
+from core.indexing.progress import Progress, ProgressRecords
 from core.processors import usable_cores
 from core.store.database import Database
 from core.store.folders import Folder
@@ -30,9 +31,6 @@ from lexicon.errors import Notice
 PREVIEW_QUALITY = 82
 HASH_DIGITS = 32
 _NANOSECONDS_A_DAY = 86_400 * 10**9
-
-Progress = Callable[[int, int], None]
-"""Is told how many files are done, and how many there are."""
 
 
 @dataclass
@@ -177,6 +175,7 @@ class Indexer:
         self._analyser = analyser
         self.stop = threading.Event()
         self.facts = FactReader(library, self.stop)
+        self.progress = ProgressRecords(library)
 
     def index(
         self, folder: Folder, progress: Progress | None = None, under: Path | None = None
@@ -188,7 +187,10 @@ class Indexer:
         with self._locked(folder):
             if self.stop.is_set():
                 return Summary(folder)
-            summary = self._index(folder, progress or (lambda *_: None), under or folder.path)
+            record = self.progress.recorder(folder, progress)
+            summary = self._index(folder, record, under or folder.path)
+            if not self.stop.is_set():
+                self.progress.finish(folder)
         for move in summary.moves:
             if (inner := self._library.folders.holding(move.new)) and inner.path == move.new:
                 summary.moves += self.index(inner, progress).moves
@@ -217,23 +219,14 @@ class Indexer:
             if folder.offline:
                 self._library.privacy.note_return(folder)
         folders.set_offline(folder, summary.offline)
+        if under == folder.path:
+            self.progress.expect(folder, len(found.arrived) + len(found.stale))
         return summary, found
-
-    def is_busy(self, folder: Folder) -> bool:
-        """Whether `index` would have to wait for another thread or process."""
-        try:
-            with self._lock(folder).acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
-
-    def _lock(self, folder: Folder) -> BaseFileLock:
-        return FileLock(self._library.folders.home / f".folder-{folder.id}.lock")
 
     @contextmanager
     def _locked(self, folder: Folder) -> Iterator[None]:
         """Holds the folder's lock, so that two processes do not do the same work."""
-        lock = self._lock(folder)
+        lock = self.progress.lock(folder)
         while not lock.is_locked and not self.stop.is_set():
             try:
                 lock.acquire(timeout=0.5)

@@ -1,14 +1,13 @@
 """Keeps the library up to date while the server runs."""
 
 import logging
-import math
 import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,19 +27,8 @@ RESCAN_SECONDS = 300
 RETRY_SECONDS = 30
 TICK_SECONDS = 1.0
 PROGRESS_LOG_SECONDS = 10
-PACE_SECONDS = 5
 MAX_PARTIAL_SCANS = 50
 IDLE_WORK_A_TICK = 200
-
-
-@dataclass(frozen=True)
-class IndexingProgress:
-    """How many files are done, of how many."""
-
-    done: int
-    total: int
-    minutes_left: int | None = None
-    """Rounded up. None until the pace is known."""
 
 
 class Watcher:
@@ -63,9 +51,7 @@ class Watcher:
         self._due: dict[Path, int] = {}
         """The directories to index, oldest first, and how often each has changed."""
         self._has_work = threading.Condition()
-        self._started = self._last_logged = 0.0
-        self.progress: IndexingProgress | None = None
-        """None unless it is indexing."""
+        self._last_logged = 0.0
         self.problem: Exception | None = None
         """Why indexing has stopped for now."""
 
@@ -106,7 +92,7 @@ class Watcher:
     def _notice(self, directory: Path) -> None:
         if folder := self._folder_of(directory):
             # Otherwise indexing starts at once, and sweeps for itself.
-            if self._due or self._indexer.is_busy(folder):
+            if self._due or self._indexer.progress.is_busy(folder):
                 self._report(self._indexer.sweep(folder, directory)[0])
             with self._has_work:
                 self._due[directory] = self._due.get(directory, 0) + 1
@@ -123,7 +109,7 @@ class Watcher:
             self._when_idle(self.stop, IDLE_WORK_A_TICK)
         else:
             if folder := self._folder_of(directory):
-                self._index(folder, directory)
+                self._report(self._indexer.index(folder, self._log_progress, directory))
             with self._has_work:
                 if self._due.pop(directory) > changes:
                     self._due[directory] = 1
@@ -179,25 +165,16 @@ class Watcher:
             return None
         return None if any(is_junk(os.fsencode(part)) for part in parts) else folder
 
-    def _index(self, folder: Folder, under: Path) -> None:
-        try:
-            self._report(self._indexer.index(folder, self._note_progress, under))
-        finally:
-            self.progress = None
-
-    def _note_progress(self, done: int, total: int) -> None:
-        now, minutes = time.monotonic(), None
+    def _log_progress(self, done: int, total: int) -> None:
+        now = time.monotonic()
         if not done:
-            self._started = self._last_logged = now
-        elif now - self._started > PACE_SECONDS:
-            rate = done / (now - self._started)
-            minutes = math.ceil((total - done) / rate / 60)
-            if now - self._last_logged > PROGRESS_LOG_SECONDS:
-                self._last_logged = now
+            self._last_logged = now
+        elif now - self._last_logged > PROGRESS_LOG_SECONDS:
+            self._last_logged = now
+            if (work := self._indexer.progress.of()) and work.minutes_left:
                 logger.info(
-                    "Indexed %d of %d, %.1f a second, %d min left", done, total, rate, minutes
+                    "Indexed %d of %d, %d min left", work.done, work.total, work.minutes_left
                 )
-        self.progress = IndexingProgress(done, total, minutes)
 
     def _report(self, summary: Summary) -> None:
         if summary.has_news:

@@ -64,7 +64,7 @@ def test_indexing_resumes(moodlens, tmp_path, number, status):
     small_home = SmallHome(tmp_path / "home")
     with Process("index", "many", first=SLOWLY + INTERRUPTIBLY) as process:
         until(small_home.names, 60)
-        assert small_home.indexer.is_busy(small_home.folders.own()[0])
+        assert small_home.indexer.progress.is_busy(small_home.folders.own()[0])
         assert process.end(number) == status
     done = len(small_home.names())
     assert f"{100 - done} analysed, {done} unchanged." in moodlens("index").err

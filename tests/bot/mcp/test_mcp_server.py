@@ -11,6 +11,7 @@ from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from tests.conftest import OWNER
+from tests.half_indexed import half_indexed
 
 ROOT = Path(__file__).parents[3]
 
@@ -113,3 +114,14 @@ def test_mistakes_are_explained_and_change_nothing(make_settings, services, gall
 
     drive(make_settings(), script)
     assert services.app.boards(OWNER).all() == []
+
+
+def test_results_and_boards_say_how_much_is_indexed(make_settings, services):
+    async def script(assistant):
+        with half_indexed(services.app, services.app.library.folders.own()[0]):
+            found = await assistant.use("search", text="calm")
+            board = await assistant.use("make_board", brief="calm")
+        assert "about 7 min left" in found["indexing"] and board["indexing"] == found["indexing"]
+        assert (await assistant.use("search", text="calm"))["indexing"] == ""
+
+    drive(make_settings(), script)

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from bot.conversation.messages import MAX_PICTURES, Button, Post, Reply, Sheet
 from bot.conversation.routes import ROUTES, command
 from bot.texts import say
-from core.indexing.watcher import IndexingProgress
 from tests.bot.web.chatting import (
     PHONE,
     answer_to,
@@ -20,6 +19,7 @@ from tests.bot.web.chatting import (
     send,
     tiles,
 )
+from tests.half_indexed import half_indexed
 
 HAND_OVER = """(node, [kind, bytes]) => {
   const data = new DataTransfer();
@@ -33,9 +33,8 @@ HAND_OVER = """(node, [kind, bytes]) => {
 def test_the_first_screen_shows_the_librarys_moods_and_indexing(chat, services):
     page = chat()
     expect(page.locator(".start h2")).to_contain_text("80")
-    services.app.watcher.progress = IndexingProgress(1200, 5000, 7)
-    expect(page.locator("#indexing")).to_contain_text("1,200 of 5,000 files, about 7 min left.")
-    services.app.watcher.progress = None
+    with half_indexed(services.app, services.app.library.folders.own()[0]):
+        expect(page.locator("#indexing")).to_contain_text("1,200 of 5,000 files, about 7 min left.")
     expect(page.locator("#indexing")).to_be_hidden()
     mood = page.locator(".mood > button").first
     word = mood.inner_text()
