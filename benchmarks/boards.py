@@ -1,6 +1,11 @@
 """Measures how a board's pictures are chosen, and what showing and exporting one costs.
 
 python -m benchmarks.boards GALLERY
+
+Spread is the mean distance from the board's centre: in CIELAB lightness, colour and chroma for
+tone, and on the seven dimensions for mood. "Nearest neighbour" is the mean embedding cosine of each
+picture to the one most like it. Exports are of 12 MP photos at full size, within Telegram's 50 MB,
+once each in a new process. Memory is what the work adds to that process's peak.
 """
 
 import re

@@ -1,4 +1,8 @@
-"""Briefs against the keywords that they come to: python -m benchmarks.briefs DATA_FOLDER"""
+"""Briefs against the keywords that they come to: python -m benchmarks.briefs DATA_FOLDER
+
+Overlap is the share of a brief's top nine gallery pictures that are in the top eighteen for its
+keywords.
+"""
 
 import argparse
 from collections.abc import Sequence

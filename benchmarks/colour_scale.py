@@ -1,6 +1,9 @@
 """Tables IV and V of Wang et al. (2011) on our scale and Kobayashi's, and the choice of predictor.
 
 As in the paper, the three classes are the signs of the five-class predictions.
+
+The five folds are split by unordered triple. Kobayashi's combinations take their keyword's mood
+from our lexicon, which covers 472 of them.
 """
 
 import csv

@@ -1,4 +1,10 @@
-"""Ratings learned from 200 OASIS pictures: python -m benchmarks.emotion_space DATA_FOLDER"""
+"""Ratings learned from 200 OASIS pictures: python -m benchmarks.emotion_space DATA_FOLDER
+
+It imports the human ratings of 20, 50 or 200 pictures, and measures Pearson's r on a third of the
+themes, none of which was rated, over 10 splits. "Whole search" adds the pair's own rule and the
+lexicon's idea of the word. The space's own estimate is its cross-validated r, which is a little
+hopeful, as its held-out pictures may share a theme with rated ones.
+"""
 
 import csv
 import sys

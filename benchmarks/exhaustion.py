@@ -2,6 +2,12 @@
 
 Peak memory while ten visitors send the costliest files that are accepted, and the time that a
 crowd's stored votes add to someone else's search.
+
+Over 10,000 pictures, each visitor sends an album of ten 20 MB files while ten uploads of four
+arrive at the web chat. The files are the costliest form found of each format, and two that are
+refused: a TIFF whose 1,000 tags each name the whole file, and a PNG one pixel wide. Memory is what
+`serve` and its helper process have resident, sampled every 10 ms. The crowd is 100 visitors with
+300 votes each.
 """
 
 import argparse

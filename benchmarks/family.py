@@ -1,6 +1,9 @@
 """Filter phrases through the conversation, on a family's library that is made from the gallery.
 
 Usage: python -m benchmarks.family GALLERY
+
+The library has eight events, with dates and positions in EXIF, Takeout sidecars and file names. A
+case counts if exactly the right pictures come back, or if words that are no filter give none.
 """
 
 import csv

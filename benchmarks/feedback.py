@@ -1,4 +1,8 @@
-"""What ten votes gain: python -m benchmarks.feedback DATA_FOLDER"""
+"""What ten votes gain: python -m benchmarks.feedback DATA_FOLDER
+
+It votes on a query's top ten as the labels say, then measures mAP on the pictures that got no vote,
+searching again by the same word and by the other language's.
+"""
 
 import sys
 from pathlib import Path

@@ -1,6 +1,10 @@
 """The intent reader on messages that were written without sight of its training data.
 
 `python -m benchmarks.intents [CASES.csv]`. Asking which intent was meant counts as wrong.
+
+This measures the choice of intent, and not the numbers and words that are then taken from the
+message. The same model wrote the cases and the training data, so some coincide; one row leaves
+those out. Look only at the totals, so that the cases stay blind.
 """
 
 import sys

@@ -1,4 +1,10 @@
-"""Precision and recall of search by three examples: python -m benchmarks.likeness DATA_FOLDER"""
+"""Precision and recall of search by three examples: python -m benchmarks.likeness DATA_FOLDER
+
+Each search has three examples from a group, and looks for the rest of it. Constants were chosen on
+half of the groups, and the figures come from the other half. OASIS themes have five photos or more.
+The colour and texture tasks share 256 pictures, each given one of 16 colour schemes and overlaid
+with one of 16 drawn textures.
+"""
 
 import csv
 import sys

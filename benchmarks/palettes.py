@@ -3,6 +3,11 @@
 python -m benchmarks.palettes DATA_FOLDER [SHEET.png]
 
 The sheet shows the first palette for each of briefs.txt, to be judged by eye.
+
+Match is the share of people's other palettes that lie further from our first one than the named one
+does, by the mean CIELAB distance to the nearest colour, both ways. Spread is the mean distance
+between a palette's colours; the people's is 39, and our goal at least 30. A picture's palette is
+stable if all its colours stay within 10 ΔE at half size or quality 70; the goal is 85% of them.
 """
 
 import csv

@@ -1,4 +1,13 @@
-"""Ranking and profile quality: python -m benchmarks.ranking DATA_FOLDER [--ablate]"""
+"""Ranking and profile quality: python -m benchmarks.ranking DATA_FOLDER [--ablate]
+
+Each set is ranked through the real search, with one English and one Chinese word for each of eight
+emotions; "synonyms" uses four other words for each. A picture is relevant at a vote share of 0.3.
+`--ablate` leaves out one step of the ranking at a time.
+
+OASIS gives the profile's correlation with human ratings, and literal queries such as "dog", alone
+and after "happy" or "lonely". The share of those called weak is taken before and after the theme's
+own pictures join a library; the larger libraries hold some themes anyway, such as lakes.
+"""
 
 import sys
 from collections import defaultdict

@@ -1,4 +1,7 @@
-"""Whole sentences against human labels: python -m benchmarks.sentences DATA_FOLDER"""
+"""Whole sentences against human labels: python -m benchmarks.sentences DATA_FOLDER
+
+The sentence model's features and a few constants were chosen on these labels.
+"""
 
 import sys
 from pathlib import Path

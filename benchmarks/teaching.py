@@ -1,6 +1,18 @@
 """Rounds, votes and the card, through the conversation: python -m benchmarks.teaching DATA_FOLDER
 
 Name parts after the folder to run only those: rounds, votes, card.
+
+Rounds: a visual rule is measured on each gallery file's pixels and rated without error, by fifths,
+on a preset pair drawn at random, so the word's usual meaning is no help. An OASIS rater gives the
+human mean plus Gaussian noise, on its scale of 1 to 7, rounded to five steps. The r is Pearson's,
+between the whole search's scores and the truth on the pictures not rated. Rounds that take no
+effect count too. Halving the bar for taking effect gains five points on noisy arousal, and lets in
+9% of 500 random rounds in place of 8%.
+
+Votes: for each of 11 moods, a picture suits if it is in the top quarter of the search with no
+votes, and in the wanted half of those. On OASIS, each category that fills 25-80% of a mood's first
+27 results is unwanted in turn. The voter answers 18 pictures truthfully, over two pages or
+searching again after nine. The measure is the share of the next nine unvoted pictures that suit.
 """
 
 import csv

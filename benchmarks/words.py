@@ -1,4 +1,10 @@
-"""Words against human ratings, the lexicon's own statistics, and parse times."""
+"""Words against human ratings, the lexicon's own statistics, and parse times.
+
+A text that gets no mood counts as 0. The fallback is trained on model-labelled words beyond the
+lexicon, 700 of the rated words among them, so the row without those is the better guide to a rare
+word. For relabelled.csv, a separate run of the model labelled a random 100 entries from the rubric,
+without sight of the first values. The paper's figures are table III of Wang et al. (2011).
+"""
 
 import sys
 from collections.abc import Sequence

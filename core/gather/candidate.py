@@ -1,4 +1,9 @@
-"""The pictures that sources offer, and how well the words around them match the text."""
+"""The pictures that sources offer, and how well the words around them match the text.
+
+Yanai's group A has all the words in the alt text, link text, file name or API title, and is
+downloaded first. Group B has half of them there or in the page's title, description, keywords, last
+heading, caption or nearby text; every other API result is in B. The rest is never downloaded.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,8 @@
-"""Model-labelled palettes for several hundred concepts, found by name, meaning or colour."""
+"""Model-labelled palettes for several hundred concepts, found by name, meaning or colour.
+
+Each row of concepts.csv has a kind (theme or mood), English and Chinese names split by semicolons,
+and five hex colours, the most typical first.
+"""
 
 import re
 import zlib

@@ -1,4 +1,10 @@
-"""What to make of a word that no table lists: a typo, a mood, a subject or nothing."""
+"""What to make of a word that no table lists: a typo, a mood, a subject or nothing.
+
+An English word that the spelling dictionary lacks becomes the nearest known word, within one slip,
+or two from eight letters on. A Chinese idiom may have one wrong character. Otherwise a ridge
+regression predicts its mood and whether it is a mood at all, and its part of speech, its ending and
+a degree word add evidence. What is no mood, or too faint a one to trust, is a subject.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,11 @@
-"""What a combination of colours feels like, by a ridge regression fitted to the colour scale."""
+"""What a combination of colours feels like, by a ridge regression fitted to the colour scale.
+
+Sixteen features describe it, none of which depends on the order of the colours: the mean,
+deviation, maximum and minimum of lightness, a, b and chroma. Wang et al. (2011) use 21 features and
+seven decision trees, which measure worse (benchmarks.colour_scale) and leave more ties in a
+ranking. A combination's affinity to each word of the scale tells apart words with similar moods but
+different colours, such as "lush" and "sweet".
+"""
 
 import zlib
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""The model-labelled colour scale: three-colour combinations for words of the lexicon."""
+"""The model-labelled colour scale: three-colour combinations for words of the lexicon.
+
+Each row of scale.csv has a word and six combinations of three chart codes, split by semicolons. A
+language model composed each for its word, whose mood it takes from the lexicon. Kobayashi's Color
+Image Scale, which Wang et al. (2011) used, is in copyright, and ours takes nothing from it.
+"""
 
 import csv
 from collections.abc import Mapping

@@ -1,4 +1,9 @@
-"""Region re-ranking (Chandra Sekhar et al., retracted), with a cut-off of our own."""
+"""Region re-ranking (Chandra Sekhar et al., retracted), with a cut-off of our own.
+
+Pictures are segmented by Felzenszwalb's method, and the top results' large regions are clustered by
+mean shift. A picture is kept if one of its regions is as near, by chi-squared distance, to the
+cluster that spans most pictures as that cluster's members are, plus one standard deviation.
+"""
 
 from collections.abc import Sequence
 
