@@ -3,12 +3,10 @@
 Usage: python -m benchmarks.filters GALLERY [PICTURES]
 """
 
-import shutil
 import statistics
 import sys
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,14 +15,11 @@ import psutil
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
-from benchmarks.libraries import enlarged
+from benchmarks.albums import CITIES, in_albums
 from benchmarks.tables import print_table
 from core.app import App
-from core.imaging.metadata import Metadata
 from core.models.store import ModelStore
 from core.search import SearchRequest
-from core.store.facts import Record
-from core.store.paths import File
 
 SEARCHES = (
     "happy",
@@ -34,57 +29,29 @@ SEARCHES = (
     "happy, taken in Paris",
     "happy, vertical",
     "happy, tagged Emma",
-    "happy, in the 5000 folder",
+    "happy, in the Wedding folder",
     "happy, vertical, taken in France in 2019",
     "2019",
 )
-POSITIONS = (48.86, 2.35), (18.25, 109.51), (39.9, 116.4), (40.75, -73.98), (35.01, 135.77)
 ROUNDS = 25
 INDEXED = 128
 
 
-def add_facts(app: App) -> None:
-    """Gives made-up pictures twenty years of dates, five cities, two shapes and some keywords."""
-    random, store = np.random.default_rng(0), app.library.facts
-    places = [location.keys for at in POSITIONS if (location := store.gazetteer.locate(*at))]
-    for folder in app.library.folders.own():
-        sql = "SELECT path, picture FROM files WHERE folder = ?"
-        records = []
-        for path, picture in app.library.database.execute(sql, folder.id).fetchall():
-            city, turn = random.integers(len(places)), 1 if random.random() < 0.7 else -1
-            width, height = (4000, 3000)[::turn]
-            found = Metadata(
-                taken=datetime(2006, 1, 1) + timedelta(random.random() * 7300),
-                position=POSITIONS[city],
-                keywords=("Emma",) if random.random() < 0.05 else (),
-                width=width,
-                height=height,
-            )
-            kind = 3 if random.random() < 0.05 else 1
-            records.append(
-                Record(File(path, 0, 0), picture, 0, found, places[city], kind, picture, 1)
-            )
-        store.store(folder.id, records)
-
-
 def searching(gallery: Path, count: int) -> None:
-    with TemporaryDirectory() as home:
-        shutil.copy(enlarged(gallery, count) / "moodlens.db", home)
-        add_facts(App.open(Path(home), None))
-        app = App.open(Path(home), ModelStore())
-        app.warm()
+    app = App.open(in_albums(gallery, count), ModelStore())
+    app.warm()
 
-        def search(text: str) -> None:
-            view = app.gallery.view()
-            request = app.searcher.worded(SearchRequest(), text, view)
-            assert request.filters or text == SEARCHES[0]
-            assert len(app.searcher.search(request, view, 0).pictures) == 9
+    def search(text: str) -> None:
+        view = app.gallery.view()
+        request = app.searcher.worded(SearchRequest(), text, view)
+        assert request.filters or text == SEARCHES[0]
+        assert len(app.searcher.search(request, view, 0).pictures) == 9
 
-        # In turn, so that a busy moment hits all alike.
-        times = [[_cpu(search, text) for text in SEARCHES] for _ in range(ROUNDS)]
-        medians = [1000 * statistics.median(column) for column in zip(*times, strict=True)]
-        rows = ((text, f"{ms:.1f}") for text, ms in zip(SEARCHES, medians, strict=True))
-        print_table([f"Search of {count:,} pictures", "CPU, ms"], rows)
+    # In turn, so that a busy moment hits all alike.
+    times = [[_cpu(search, text) for text in SEARCHES] for _ in range(ROUNDS)]
+    medians = [1000 * statistics.median(column) for column in zip(*times, strict=True)]
+    rows = ((text, f"{ms:.1f}") for text, ms in zip(SEARCHES, medians, strict=True))
+    print_table([f"Search of {count:,} pictures", "CPU, ms"], rows)
 
 
 def indexing(gallery: Path) -> None:
@@ -94,7 +61,7 @@ def indexing(gallery: Path) -> None:
         photos.mkdir()
         sources = sorted(path for path in gallery.iterdir() if path.suffix != ".csv")
         for number, source in enumerate(sources[:INDEXED]):
-            exif, (north, east) = Image.Exif(), POSITIONS[number % 3]
+            exif, (north, east) = Image.Exif(), CITIES[number % 3]
             exif.get_ifd(IFD.Exif)[Base.DateTimeOriginal] = "2019:07:12 09:00:00"
             exif.get_ifd(IFD.GPSInfo).update({1: "N", 2: (north, 0, 0), 3: "E", 4: (east, 0, 0)})
             with Image.open(source) as image:
@@ -132,4 +99,4 @@ def _cpu(work: Callable[..., object], *arguments: object) -> float:
 if __name__ == "__main__":
     memory()
     indexing(Path(sys.argv[1]))
-    searching(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 100_000)
+    searching(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1_000_000)

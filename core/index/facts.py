@@ -1,95 +1,52 @@
-"""The files' facts in memory, and those of them that a view may know."""
+"""The files' facts that a view may know."""
 
 import os
 import re
 import threading
-from collections.abc import Collection, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from core.analysis.kinds import Kind, classify
 from core.analysis.pictures import Mask, Pictures, Rows
 from core.index.features import View
+from core.index.files import UNDATED, Directory, FileIndex, Files, Part, as_step
 from core.store.facts import Facts, searchable
 from core.store.library import Library
 from core.store.paths import as_path, printable
 from core.store.scopes import Scope, Subfolder, folder_of, prefix_of
 from lexicon.errors import MoodlensError
+from lexicon.mood import Floats
 from lexicon.parse.filter_types import TextField
 
 DAY = 86_400
-UNDATED = 2**62
-"""Later than any date."""
-_FILE = np.dtype(
-    [
-        *((name, np.int64) for name in ("id", "picture", "taken", "shot")),
-        *((name, np.int32) for name in ("width", "height", "directory", "place")),
-        *((name, np.uint8) for name in ("kind", "stage", "captioned", "tagged")),
-    ]
-)
 # What is left of a folder's name without its date: "2019-06 Wedding", 2019年春节.
 _DATE_AT_AN_END = re.compile(r"^(?:\d+ (?:[年月日] )?)+|(?: \d+(?: [年月日])?)+$")
+# Numpy widens the numbers that it looks up. So many of them stay in the processor's cache.
+_LOOKED_UP_AT_ONCE = 1 << 15
 
-Directory = tuple[int, bytes]
-"""A folder's id, and a stored path in it that is empty or ends with a separator."""
+Chosen = Sequence[Mask]
+"""Some files: a mask for each part of `Files`."""
 
 
 class FactIndex:
-    """Holds a row for each file, and catches up from the table of changes."""
+    """Hands out each view's facts."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
+        self._files = FileIndex(library.database)
         self._lock = threading.Lock()
-        self._seen = 0
-        self._files = np.zeros(0, _FILE)
-        # Many files share a directory and a place, so each is numbered once.
-        self._directories: dict[Directory, int] = {}
-        self._places: dict[str, int] = {"": 0}
         self._views: WeakKeyDictionary[View, ViewFacts] = WeakKeyDictionary()
 
     def of(self, view: View) -> "ViewFacts":
         with self._lock:
             if view not in self._views:
-                self._catch_up()
-                lists = list(self._directories), list(self._places)
-                self._views[view] = ViewFacts(self._library, view, self._files, *lists)
+                self._views[view] = ViewFacts(self._library, view, self._files.current())
             return self._views[view]
-
-    def _catch_up(self) -> None:
-        database = self._library.database
-        latest = database.value("SELECT max(sequence) FROM changes") or 0
-        if latest == self._seen:
-            return
-        kept, condition = self._files, "?1 = 0"
-        if self._seen:
-            changed = "SELECT picture FROM changes WHERE sequence > ?1 AND sequence <= ?2"
-            kept = kept[~np.isin(kept["picture"], database.column(changed, self._seen, latest))]
-            condition = f"picture IN ({changed})"
-        rows = database.execute(
-            f"""SELECT id, picture, coalesce(taken, {UNDATED}), shot, width, height, folder, path,
-                places, kind, stage, caption != '', keywords != ''
-            FROM facts WHERE ?2 AND {condition}""",
-            self._seen,
-            latest,
-        )
-        directories, places, separator = self._directories, self._places, os.fsencode(os.sep)
-        numbered = (
-            (
-                *row[:6],
-                directories.setdefault(
-                    (row[6], row[7][: row[7].rfind(separator) + 1]), len(directories)
-                ),
-                places.setdefault(row[8], len(places)),
-                *row[9:],
-            )
-            for row in rows
-        )
-        self._files = np.concatenate([kept, np.fromiter(numbered, _FILE)])
-        self._seen = latest
 
 
 class ViewFacts:
@@ -99,156 +56,127 @@ class ViewFacts:
     in `View.with_facts`: for whoever asks, any other picture simply has none.
     """
 
-    def __init__(
-        self,
-        library: Library,
-        view: View,
-        files: NDArray[Any],
-        directories: Sequence[Directory],
-        places: Sequence[str],
-    ) -> None:
+    def __init__(self, library: Library, view: View, files: Files) -> None:
+        self._library = library
         self._store = library.facts
-        self._size = len(view.pictures)
-        self._directories = directories
-        self._places = places
-        # Ids follow the files' names, so they must not order pictures; this is of their pixels.
-        self._tiebreak = view.pictures.shares[:, 0]
+        # A strong reference would keep the view, and so this, for ever.
+        self._view: View = proxy(view)
+        self._size = len(view.in_folders)
+        self._files = files
+        self._labels = files.labels
         self._scopes = view.with_facts
         self._names = {folder.id: folder.name for folder in library.folders.all()}
-
-        def within(scopes: Collection[Scope]) -> NDArray[Any]:
-            found = np.zeros(len(files), bool)
-            for scope in scopes:
-                inside = np.array([_lies_in(each, scope) for each in directories], bool)
-                withheld = [] if view.for_owner else library.privacy.withheld_ids(scope)
-                found |= inside[files["directory"]] & ~np.isin(files["picture"], withheld)
-            found &= files["picture"] < self._size
-            found[found] = view.in_folders[files["picture"][found]]
-            return files if found.all() else files[found]
-
-        self._shown = within(view.folders)
-        self._told = self._shown if view.with_facts == view.folders else within(view.with_facts)
-        if len(view.hidden) and len(self._told):
-            # Or "Paris" would be a filter for a hidden picture's sake, and give it away. Finding
-            # the copies takes a pass over the library, which the owner's view can do without.
-            gone = view.hidden.ids if view.for_owner else view.hidden_with_copies()
-            self._told = self._told[~np.isin(self._told["picture"], gone)]
+        self._shown = self._within(view.folders)
+        self._allowed = self._shown if self._scopes == view.folders else self._within(self._scopes)
 
     @cached_property
     def kind(self) -> NDArray[Any]:
-        return self._spread(self._shown, "kind")
+        return self._highest(self._shown, lambda part: part["kind"], np.uint8)
 
     def kinds_of(self, examples: Pictures) -> set[int]:
         """The kinds of pictures from anywhere: as stored or, for a sent photo, as it looks."""
         stored = self.kind[examples.ids[(examples.ids > 0) & (examples.ids < self._size)]]
         return {*stored.tolist(), *classify(examples).tolist()}
 
-    @cached_property
-    def sides(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Widths and heights; 0 where they are unknown."""
-        return self._spread(self._shown, "width"), self._spread(self._shown, "height")
+    def of_size(self, fits: Callable[[Any, Any], Any]) -> Mask:
+        """The pictures whose width and height are known, and pass a test."""
+        width, height = np.array(self._labels.sides).T
+        return look_up((width > 0) & fits(width, height), self._sides)
 
     @cached_property
-    def area(self) -> NDArray[Any]:
-        area = self.sides[0].astype(np.float32) * self.sides[1].astype(np.float32)
-        return np.where(self.kind == Kind.SCREENSHOT, np.float32(0), area)
+    def sized(self) -> Mask:
+        return self.of_size(lambda *_: True)
+
+    @cached_property
+    def area(self) -> Floats:
+        area = look_up(np.array(self._labels.sides, np.float32).prod(axis=1), self._sides)
+        area[self.screenshots] = 0
+        return area
+
+    @cached_property
+    def screenshots(self) -> Mask:
+        return np.asarray(self.kind == Kind.SCREENSHOT.value)
 
     @cached_property
     def is_read(self) -> Mask:
         """Whether the picture's headers have been read yet."""
-        return self._marked(self._shown["picture"])
+        return self._having_any(self._shown)
 
     @cached_property
     def knows_kinds(self) -> Mask:
-        return np.asarray(self.kind != Kind.UNKNOWN)
+        return np.asarray(self.kind != Kind.UNKNOWN.value)
 
     @cached_property
-    def taken(self) -> NDArray[np.int64]:
-        """Seconds since 1970, or UNDATED. Of copies, the earliest counts."""
-        taken = np.full(self._size, UNDATED)
-        np.minimum.at(taken, self._told["picture"], self._told["taken"])
-        return taken
-
-    @cached_property
-    def days(self) -> tuple[int, NDArray[np.intp]]:
-        """The first day since 1970 of any picture, and each one's from there on: 1 up, or 0."""
-        days = self.taken // DAY
-        first = int(days.min())
-        return first, np.where(self.taken == UNDATED, 0, days - first + 1)
+    def days(self) -> tuple[int, int, NDArray[Any]]:
+        """The first and last day since 1970 of any picture, and each one's: 1 up, or 0 for none."""
+        taken = self._taken()
+        dated = taken != UNDATED
+        if not dated.any():
+            return 0, 0, np.zeros(self._size, np.uint8)
+        first, last = int(taken.min()) // DAY, int(taken.max(where=dated, initial=-UNDATED)) // DAY
+        days = (taken // DAY - (first - 1)) * dated
+        return first, last, days.astype(np.min_scalar_type(last - first + 1))
 
     @cached_property
     def dated(self) -> Mask:
-        return np.asarray(self.taken != UNDATED)
+        return np.asarray(self.days[2] > 0)
 
     @cached_property
     def ages(self) -> NDArray[Any]:
         """Sorts the newest first, and those with no date last."""
-        return np.where(self.taken == UNDATED, 2.0**33, -self.taken) + self._tiebreak / 2
+        taken = self._taken()
+        # Ids follow the files' names, so they must not order pictures; this is of their pixels.
+        return np.where(taken == UNDATED, 2.0**33, -taken) + self._view.pictures.shares[:, 0] / 2
 
     @cached_property
     def located(self) -> Mask:
-        return self._where(self._told["place"] > 0)
+        return self._where(lambda part: part["place"] > 0)
 
     @cached_property
     def named(self) -> Mask:
         """Whether the asker may know the picture's name and folder."""
-        return self._marked(self._told["picture"])
+        return self._having_any(self._told)
 
     def having(self, field: TextField) -> Mask:
-        return self._having[field]
-
-    @cached_property
-    def _having(self) -> dict[TextField, Mask]:
-        captioned, tagged = (self._where(self._told[name] > 0) for name in ("captioned", "tagged"))
-        return {"name": self.named, "caption": captioned, "keyword": tagged}
-
-    @cached_property
-    def _columns(self) -> dict[str, Rows]:
-        """Copies that are quick to scan."""
-        return {
-            name: self._told[name].astype(np.intp) for name in ("picture", "directory", "place")
-        }
-
-    @cached_property
-    def _picture_by_id(self) -> tuple[Rows, Rows]:
-        order = np.argsort(self._told["id"], kind="stable")
-        return self._told["id"][order], self._told["picture"][order]
+        column = {"caption": "captioned", "keyword": "tagged"}.get(field)
+        return self._where(lambda part: part[column] > 0) if column else self.named
 
     def with_words(self, fields: Sequence[TextField], text: str) -> Mask:
-        ids, pictures = self._picture_by_id
-        found = np.array(self._store.matching(fields, text) if len(ids) else [], np.intp)
-        at = np.searchsorted(ids, found).clip(max=len(ids) - 1)
-        return self._marked(pictures[at[ids[at] == found]])
+        return self._labelled("id", self._store.matching(fields, text) if self._scopes else [])
 
     def at_place(self, name: str) -> Mask:
-        there = np.zeros(len(self._places), bool)
-        there[self._place_numbers(name)] = True
-        return self._where(there.take(self._columns["place"]))
+        return self._labelled("place", self._place_numbers(name))
 
     def in_folder(self, name: str) -> Mask:
         """The pictures under a directory whose name has these words, or under such a path."""
         wanted = [f" {words} " for words in map(searchable, re.split(r"[/\\]", name)) if words]
-        inside = np.zeros(len(self._directories), bool)
-        for number, parts in self._searchable_ways.items() if wanted else ():
-            inside[number] = any(
-                all(words in part for words, part in zip(wanted, parts[start:], strict=False))
-                for start in range(len(parts) - len(wanted) + 1)
-            )
-        if not inside.any():
-            return np.zeros(self._size, bool)
-        return self._where(inside.take(self._columns["directory"]))
+        has_path = re.compile("[^/]*/[^/]*".join(map(re.escape, wanted))).search
+        ways = self._ways.items() if wanted else ()
+        return self._labelled("directory", [n for n, way in ways if has_path(way)])
 
     def has_place(self, name: str) -> bool:
-        return bool(self._place_numbers(name))
+        return bool(self.at_place(name).any())
 
     def has_folder(self, name: str) -> bool:
-        return searchable(name) in self._folder_names
+        """Whether people call a subfolder so. A library folder's name would filter little."""
+        words, top = searchable(name), int(len(self._scopes) < 2)
+
+        def is_on(way: str) -> bool:
+            steps = (step.strip() for step in way.split("/")[top:])
+            return any(words in (step, _DATE_AT_AN_END.sub("", step)) for step in steps)
+
+        found = [n for n, way in self._ways.items() if words and words in way and is_on(way)]
+        return bool(self._labelled("directory", found).any())
 
     def of(self, picture: int) -> Facts | None:
         """The facts of a picture's earliest file, if the asker may know any."""
-        files = self._told[self._told["picture"] == picture]
-        for file in files[np.lexsort((-files["place"], files["taken"]))]:
-            way = "/".join(self._way_to(int(file["directory"])))
+        rows = (part.rows_of(picture) for part in self._files.parts)
+        files = self._files.gathered(r[told[r]] for r, told in zip(rows, self._told, strict=True))
+        for file in files[np.lexsort((files["id"], files["place"] == 0, files["taken"]))]:
+            directory = self._labels.directory[file["directory"]]
+            top = min((s for s in self._scopes if _lies_in(directory, s)), key=prefix_of)
+            inner = as_path(directory[1].removeprefix(prefix_of(top))).parts
+            way = "/".join([self._name_of(top), *map(printable, inner)])
             if facts := self._store.read(int(file["id"]), way):
                 return facts
         return None
@@ -256,12 +184,7 @@ class ViewFacts:
     @cached_property
     def successions(self) -> tuple[Rows, Rows]:
         """Pairs of a RAW file or unedited photo, and the picture that is shown in its place."""
-        files = self._shown
-        files = files[np.isin(files["shot"], files["shot"][files["stage"] != 1])]
-        files = files[np.lexsort((files["picture"], files["stage"], files["shot"]))]
-        last = files[np.searchsorted(files["shot"], files["shot"], side="right") - 1]
-        differs = (files["stage"] < last["stage"]) & (files["picture"] != last["picture"])
-        return files["picture"][differs], last["picture"][differs]
+        return self._files.successions(self._shown)
 
     def of_same_shot(self, picture: int) -> Rows:
         """A picture's RAW file, its edits, and what it was edited from."""
@@ -269,59 +192,118 @@ class ViewFacts:
         finals = np.append(later[earlier == picture], picture)
         return np.setdiff1d(np.append(finals, earlier[np.isin(later, finals)]), [picture])
 
+    def _within(self, scopes: Collection[Scope]) -> Chosen:
+        """The files in these scopes, of those pictures that the view shows there."""
+        view, parts = self._view, self._files.parts
+        by_withheld: dict[tuple[int, ...], list[Scope]] = {}
+        for scope in scopes:
+            withheld = [] if view.for_owner else self._library.privacy.withheld_ids(scope)
+            by_withheld.setdefault(tuple(withheld), []).append(scope)
+        chosen = [np.zeros(len(part), bool) for part in parts]
+        for ids, alike in by_withheld.items():
+            inside = np.zeros(len(self._labels.directory), bool)
+            for scope in alike:
+                inside[self._directories_in(scope)] = True
+            current = self._files.current(_without(view.in_folders, np.array(ids, np.intp)))
+            for part, mask, found in zip(parts, current, chosen, strict=True):
+                found |= mask if inside[1:].all() else mask & look_up(inside, part["directory"])
+        return chosen
+
+    @cached_property
+    def _told(self) -> Chosen:
+        """The files whose dates, places and names may be known."""
+        view = self._view
+        if not (len(view.hidden) and self._scopes):
+            return self._allowed
+        # Or "Paris" would be a filter for a hidden picture's sake, and give it away. Finding
+        # the copies takes a pass over the library, which the owner's view can do without.
+        gone = view.hidden.ids if view.for_owner else view.hidden_with_copies()
+        visible = self._files.current(_without(view.in_folders, gone))
+        return [one & other for one, other in zip(self._allowed, visible, strict=True)]
+
+    @cached_property
+    def _sides(self) -> NDArray[Any]:
+        dtype = np.min_scalar_type(len(self._labels.sides))
+        return self._highest(self._shown, lambda part: part["sides"].astype(dtype), dtype)
+
+    def _taken(self) -> NDArray[Any]:
+        """Seconds since 1970, or UNDATED. Of copies, the earliest counts."""
+        before = self._highest(self._told, lambda part: UNDATED - part["taken"], np.int64)
+        return np.asarray(np.subtract(UNDATED, before, out=before))
+
     def _place_numbers(self, name: str) -> list[int]:
+        places = self._labels.place
         try:
-            found = self._store.gazetteer.find(name) if self._by_key else []
+            found = self._store.gazetteer.find(name) if self._scopes and places[1:] else []
         except MoodlensError:
             return []
-        return [number for place in found for number in self._by_key.get(place.key, ())]
+        keys = {place.key for place in found}
+        return [n for key in keys for n, own in enumerate(places) if _has_line(own, key)]
 
     @cached_property
-    def _by_key(self) -> dict[str, list[int]]:
-        numbers: dict[str, list[int]] = {}
-        for number in np.flatnonzero(np.bincount(self._told["place"])).tolist():
-            for key in self._places[number].splitlines():
-                numbers.setdefault(key, []).append(number)
-        return numbers
+    def _ways(self) -> dict[int, str]:
+        """The names down to each directory, from the outermost that the asker sees."""
+        ways: dict[int, str] = {}
+        whole = self._labels.ways
+        for scope in sorted(self._scopes, key=prefix_of, reverse=True):
+            top, depth = as_step(self._name_of(scope)), prefix_of(scope).count(os.fsencode(os.sep))
+            ways |= {n: top + whole[n].split("/", depth)[-1] for n in self._directories_in(scope)}
+        return ways
 
-    @cached_property
-    def _searchable_ways(self) -> dict[int, list[str]]:
-        numbers = np.flatnonzero(np.bincount(self._told["directory"])).tolist()
-        return {number: list(map(_padded, self._way_to(number))) for number in numbers}
+    def _directories_in(self, scope: Scope) -> list[int]:
+        folder, prefix, known = folder_of(scope), prefix_of(scope), self._labels.directory
+        return [n for n, (id, path) in enumerate(known) if id == folder and path.startswith(prefix)]
 
-    @cached_property
-    def _folder_names(self) -> set[str]:
-        """What people call the subfolders. A library folder's name would filter little."""
-        top = int(len(self._scopes) < 2)
-        names = {part.strip() for way in self._searchable_ways.values() for part in way[top:]}
-        return {*names, *(_DATE_AT_AN_END.sub("", name) for name in names)} - {""}
+    def _name_of(self, scope: Scope) -> str:
+        return scope.name if isinstance(scope, Subfolder) else self._names.get(scope, "")
 
-    def _way_to(self, number: int) -> list[str]:
-        """The names of the directories down to one, from the outermost that the asker sees."""
-        directory = self._directories[number]
-        top = min((s for s in self._scopes if _lies_in(directory, s)), key=prefix_of)
-        name = top.name if isinstance(top, Subfolder) else self._names.get(top, "")
-        return [name, *map(printable, as_path(directory[1].removeprefix(prefix_of(top))).parts)]
+    def _labelled(self, column: str, numbers: Sequence[int]) -> Mask:
+        """The pictures with a file that has one of these numbers in a column."""
+        if not numbers:
+            return np.zeros(self._size, bool)
+        rows = np.array(numbers)
+        wanted = np.zeros(rows.max() + 2, bool)
+        wanted[rows] = True
+        return self._where(lambda part: look_up(wanted, part[column]))
 
-    def _spread(self, files: NDArray[Any], column: str) -> NDArray[Any]:
-        values = np.zeros(self._size, files.dtype[column])
-        np.maximum.at(values, files["picture"], files[column])
-        return values
+    def _where(self, test: Callable[[Part], Mask]) -> Mask:
+        parts = zip(self._files.parts, self._told, strict=True)
+        return self._having_any(test(part) & told for part, told in parts)
 
-    def _where(self, told: Mask) -> Mask:
-        return self._marked(self._columns["picture"].compress(told))
+    def _having_any(self, chosen: Iterable[Mask]) -> Mask:
+        found = np.zeros(self._size, np.uint8)
+        for part, mask in zip(self._files.parts, chosen, strict=True):
+            part.raise_to(found, mask.view(np.uint8))
+        return found.view(bool)
 
-    def _marked(self, pictures: Rows) -> Mask:
-        mask = np.zeros(self._size, bool)
-        mask[pictures] = True
-        return mask
+    def _highest(
+        self, chosen: Chosen, values: Callable[[Part], NDArray[Any]], dtype: DTypeLike
+    ) -> NDArray[Any]:
+        """For each picture, the highest value among its chosen files, or 0."""
+        highest = np.zeros(self._size, dtype)
+        for part, mask in zip(self._files.parts, chosen, strict=True):
+            part.raise_to(highest, values(part) * mask)
+        return highest
+
+
+def look_up(table: NDArray[Any], numbers: NDArray[Any]) -> NDArray[Any]:
+    """The table's entry for each number, and its last for any number past its end."""
+    found = np.empty(len(numbers), table.dtype)
+    for start in range(0, len(numbers), _LOOKED_UP_AT_ONCE):
+        some = slice(start, start + _LOOKED_UP_AT_ONCE)
+        table.take(numbers[some], out=found[some], mode="clip")
+    return found
+
+
+def _without(mask: Mask, rows: Rows) -> Mask:
+    rest = mask.copy()
+    rest[rows[rows < len(mask)]] = False
+    return rest
+
+
+def _has_line(text: str, line: str) -> bool:
+    return line in text and line in text.splitlines()
 
 
 def _lies_in(directory: Directory, scope: Scope) -> bool:
     return directory[0] == folder_of(scope) and directory[1].startswith(prefix_of(scope))
-
-
-# Views are made anew at every change to the library, and its directories' names stay.
-@lru_cache(1 << 15)
-def _padded(name: str) -> str:
-    return f" {searchable(name)} "

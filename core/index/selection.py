@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import reduce
 from itertools import groupby
 
 import numpy as np
 
 from core.analysis.kinds import CLUTTER, Kind
 from core.analysis.pictures import Mask
-from core.index.facts import ViewFacts
+from core.index.facts import ViewFacts, look_up
 from core.index.features import View
 from core.store.facts import EPOCH
 from lexicon.errors import Problem
@@ -105,16 +106,16 @@ def select(
                 lacking[view.hidden_with_copies()] = False
                 shortfall = Shortfall(own, alone, int(lacking.sum()))
     earlier, later = facts.successions
-    passing[earlier[passing[later]]] = False
+    passing[earlier.compress(passing.take(later))] = False
     clutter = np.zeros_like(passing)
     for kind in set_aside:
-        clutter |= facts.kind == kind
+        clutter |= facts.kind == kind.value
     clutter &= passing
     # Whoever names a file, or a folder of nothing else, has asked for it.
     named = any(f.facet in (Facet.FOLDER, Facet.TEXT) and not f.negated for f in filters)
     if named and np.array_equal(clutter, passing):
         clutter[:] = False
-    return Selection(passing, clutter, facts.kind == Kind.SCREENSHOT, facts.area, shortfall)
+    return Selection(passing, clutter, facts.screenshots, facts.area, shortfall)
 
 
 def unwanted_kinds(query: Query, filters: Sequence[Filter]) -> list[Kind]:
@@ -141,12 +142,12 @@ def _shows_any(view: View, mask: Mask) -> bool:
 def _facet(filters: Sequence[Filter], facts: ViewFacts) -> tuple[Mask, Mask]:
     """Which pictures pass the filters of one facet, and which have the fact at all."""
     tests = [(each.negated, *_test(each, facts)) for each in filters]
-    known = np.logical_or.reduce([has for _, _, has in tests])
+    known = reduce(np.logical_or, [has for _, _, has in tests])
     wanted = [fits for negated, fits, _ in tests if not negated]
-    mask = np.logical_or.reduce(wanted) if wanted else known.copy()
+    mask = reduce(np.logical_or, wanted) if wanted else known
     for negated, fits, _ in tests:
         if negated:
-            mask &= ~fits
+            mask = mask & ~fits
     return mask, known
 
 
@@ -166,18 +167,17 @@ def _test(found: Filter, facts: ViewFacts) -> tuple[Mask, Mask]:
             has = facts.named if found.negated else facts.having(found.field)
             return facts.with_words([found.field], found.text), has
         case Shape() | Ratio() | MinSize():
-            sized = facts.sides[0] > 0
-            return sized & found.fits(*facts.sides), sized
+            return facts.of_size(found.fits), facts.sized
         case OfKind():
             # The colour engine knows a screenshot, though not what another picture is.
             has = facts.is_read if found.name == "screenshot" else facts.knows_kinds
-            return facts.kind == _KINDS[found.name], has
+            return facts.kind == _KINDS[found.name].value, has
 
 
 def _on_days(found: Period | Recent | Annual, facts: ViewFacts) -> Mask:
-    first, days = facts.days
+    first, last, days = facts.days
     # The day before the first stands for having no date.
-    origin, wanted = EPOCH.date() + timedelta(first - 1), np.zeros(days.max() + 1, bool)
+    origin, wanted = EPOCH.date() + timedelta(first - 1), np.zeros(last - first + 2, bool)
     newest = origin + timedelta(len(wanted) - 1)
     if isinstance(found, Annual):
         spans = found.spans(origin.year, newest.year)
@@ -186,4 +186,4 @@ def _on_days(found: Period | Recent | Annual, facts: ViewFacts) -> Mask:
         spans = [(period.first or origin, period.last or newest)]
     for start, end in spans:
         wanted[max(1, (start - origin).days) : max(0, (end - origin).days + 1)] = True
-    return wanted.take(days)
+    return look_up(wanted, days)

@@ -52,7 +52,7 @@ class FactReader:
 
         Outside the directories `with_sidecars`, every stamp should be the same.
         """
-        plain, stamp_of = self._stamp([]), self._stamper(folder)
+        plain, stamp_of = self.stamp([]), self._stamper(folder)
         select = "SELECT path, stamp FROM facts WHERE folder = ? AND path BETWEEN ? AND ?"
         scope = folder.id, *below(relative(under, folder.path))
         rows = self._database.execute(f"{select} AND stamp != ?", *scope, plain)
@@ -135,7 +135,7 @@ class FactReader:
 
     def _stamper(self, folder: Folder, *, listing: bool = True) -> Callable[[bytes], int]:
         """Makes the function that stamps a file. For many files, it lists each directory once."""
-        plain = self._stamp([])
+        plain = self.stamp([])
         sidecars_in = lru_cache(_LISTINGS_KEPT)(partial(_sidecars_in, folder.path))
 
         def stamp(path: bytes) -> int:
@@ -149,11 +149,12 @@ class FactReader:
                     with suppress(OSError):
                         status = os.stat(f"{where}{os.sep}{sidecar}")  # noqa: PTH116 - for speed.
                         states.append((sidecar, status.st_size, status.st_mtime_ns))
-            return self._stamp(states)
+            return self.stamp(states)
 
         return stamp
 
-    def _stamp(self, sidecars: list[tuple[str, int, int]]) -> int:
+    def stamp(self, sidecars: list[tuple[str, int, int]]) -> int:
+        """A checksum of the readers' versions, and of sidecars' names, sizes and times."""
         versions = REVISION, self._facts.gazetteer.version
         return _checksum(json.dumps([versions, sidecars]).encode())
 
