@@ -134,11 +134,11 @@ def make(brief: tuple[str, ...], name: str, count: int) -> None:
     own, text = _OwnBoards(), joined(brief)
     from bot.cli import reports
     from core.boards.briefs import make_board
-    from lexicon.parse.outline import name_for
+    from lexicon.parse.outline import outline
 
     view = reports.searchable_view(own.app, ())
     request = reports.request_for(own.app, text, view)
-    name = joined([name]) or name_for(text)
+    name = joined([name]) or outline(text).title
     made, _ = make_board(own.boards, own.app.searcher, request, view, own.owner, name, count)
     own.show(made)
 

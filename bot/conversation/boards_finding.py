@@ -12,7 +12,7 @@ from bot.texts.boards import title_of
 from core.boards import briefs, choosing
 from core.boards.contents import MAX_EXAMPLES
 from lexicon.parse.edits import step
-from lexicon.parse.outline import name_for
+from lexicon.parse.outline import outline
 
 LIKED_AT_ONCE = 20
 """With four buttons each, they fit one Telegram post."""
@@ -31,7 +31,7 @@ def make(turn: Turn, brief: str = "", count: int | None = None, token: str = "")
     if turn.view.is_empty:
         raise pages.nothing_to_search(turn)
     turn.count_job()
-    name = name_for(step(brief) or search.opening) or turn.say("board.new")
+    name = outline(step(brief) or search.opening).title or turn.say("board.new")
     searcher, size = turn.app.searcher, count or briefs.BOARD_SIZE
     board, results = briefs.make_board(
         turn.boards, searcher, search, turn.view, turn.person, name, size

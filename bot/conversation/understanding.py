@@ -22,7 +22,7 @@ from core.palettes.phrases import (
     read_next_brief,
 )
 from lexicon.parse.edits import step
-from lexicon.parse.outline import parts_of
+from lexicon.parse.outline import outline
 from lexicon.query import Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
@@ -40,7 +40,7 @@ def read(turn: Turn, text: str) -> Reading:
     text, reading = _without_lead_in(turn, text, screen, reading)
     if not reading.arguments.dropped:
         reading = filtering.reread(turn, text, screen, reading)
-    if reading.label is Label.SEARCH and parts_of(step(text)):
+    if reading.label is Label.SEARCH and outline(step(text)).parts:
         # No one page suits a brief in acts, and a board has a section for each.
         return Reading(Label.BOARD_MAKE, Arguments(words=text))
     continues = turn.replied_token is not None and screen is not Screen.PALETTE

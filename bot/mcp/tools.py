@@ -29,7 +29,7 @@ from core.search import Searcher, SearchRequest, SearchResult
 from core.store.paths import printable, unused_path
 from lexicon.errors import MoodlensError
 from lexicon.mood import named
-from lexicon.parse.outline import name_for
+from lexicon.parse.outline import outline
 from lexicon.reader import MAX_QUERY_LENGTH
 
 PREVIEW_SIDE = 1280
@@ -120,7 +120,7 @@ class Tools:
         self, brief: Text, name: str = "", count: Count = briefs.BOARD_SIZE
     ) -> ShownBoard:
         """Makes a new board from a brief: pictures that hold together in tone and do not repeat."""
-        request, name = self._understood(brief), name or name_for(brief)
+        request, name = self._understood(brief), name or outline(brief).title
         board, _ = briefs.make_board(
             self._boards, self._searcher, request, self._view, self._owner, name, count
         )

@@ -9,7 +9,7 @@ from core.index.features import View
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.errors import Problem
 from lexicon.parse.filter_types import Filter, Ratio, Shape
-from lexicon.parse.outline import parts_of
+from lexicon.parse.outline import outline
 
 BOARD_SIZE = 12
 MAX_CHOSEN = 60
@@ -31,7 +31,7 @@ def make_board(
     first, *later = request.steps or ("",)
     parts = [
         (heading, replace(request, steps=(words, *later)))
-        for heading, words in parts_of(first)[:count]
+        for heading, words in outline(first).parts[:count]
         if searcher.can_rank(searcher.words.read(words))
     ]
     entries: list[BoardEntry] = []

@@ -1,32 +1,77 @@
 import pytest
 
-from lexicon.parse.outline import name_for, parts_of
+from lexicon.parse.outline import outline
 
 
 @pytest.mark.parametrize(
     ("brief", "parts"),
     [
-        ("Client: Nook. Audience: students. Mood: calm.", []),
-        ("Crop 4:5, at 10:30. Round 2: calmer", []),
         (
             "A film. Scene 1: a fair, loud. Scene 2: home. Coda: snow. A row each, please.",
-            [("Scene 1", "a fair, loud."), ("Scene 2", "home."), ("Coda", "snow")],
+            {"Scene 1": "a fair, loud", "Scene 2": "home", "Coda": "snow"},
         ),
-        ("短片。第一幕：清晨。第二幕：暴雨", [("第一幕", "清晨。"), ("第二幕", "暴雨")]),
+        ("短片。第一幕：清晨。第二幕：暴雨", {"第一幕": "清晨", "第二幕": "暴雨"}),
+        (
+            "A play. Act one is a fair, in act two they sail away. No clowns.",
+            {"Act one": "a fair", "Act two": "they sail away"},
+        ),
+        ("先是雪山，然后是草原，最后到海边", {"雪山": "雪山", "草原": "草原", "海边": "海边"}),
+        ("from joy to doubt to peace", {"Joy": "joy", "Doubt": "doubt", "Peace": "peace"}),
+        (
+            "Soap in three scents. Cedar is a dark forest, salt is surf, fig gets an orchard.",
+            {"Cedar": "a dark forest", "Salt": "surf", "Fig": "an orchard"},
+        ),
     ],
 )
-def test_only_a_brief_that_numbers_its_parts_has_sections(brief, parts):
-    assert parts_of(brief) == parts
+def test_parts_are_found_however_they_are_worded(brief, parts):
+    assert dict(outline(brief).parts) == parts
 
 
 @pytest.mark.parametrize(
-    ("brief", "name"),
+    "brief",
+    [
+        "Client: Nook. Audience: students. Mood: calm.",
+        "Crop 4:5, at 10:30. Round 2: calmer",
+        "First I need pictures of fog, then we can talk about type.",
+        "We open from 9 to 5 to sell bread",
+        "spring, summer, autumn",
+    ],
+)
+def test_a_brief_about_one_thing_has_no_parts(brief):
+    assert outline(brief).parts == ()
+
+
+def test_dislikes_and_style_hold_for_all_parts():
+    brief = "For a bank. Part 1: sea. Part 2: hills, no people. Overall muted. Due on Friday."
+    assert outline(brief).shared == "no people. Overall muted"
+
+
+@pytest.mark.parametrize(
+    ("brief", "title"),
     [
         ("calm, blue", "Calm, blue"),
         ("Client: Nook & Co., a bookshop that wants to feel warm", "Nook & Co."),
-        ("帮我做一套茶馆的海报,要安静、克制,有一点旧,不要大红大绿,不要人", "茶馆的海报"),
+        ("A sleeve for an album called Low Tide. It should feel cold.", "Low Tide"),
+        ("Invitations for Ana & Joe, in June, by the sea", "Ana & Joe"),
+        ("We're opening a small bakery that only sells rye and wants to look it", "Bakery"),
+        ("帮我做一套茶馆的海报,要安静、克制,有一点旧,不要大红大绿,不要人", "茶馆海报"),
         ("We need a launch of 1,000 bikes, v2.0 of them, all playful", "Launch of 1,000 bikes"),
     ],
 )
-def test_a_board_is_named_after_the_job(brief, name):
-    assert name_for(brief) == name
+def test_the_title_names_the_job(brief, title):
+    assert outline(brief).title == title
+
+
+@pytest.mark.parametrize(
+    ("brief", "pictures", "colours"),
+    [
+        ("九宫格，5-6个颜色", 9, 6),
+        ("about twenty images, max 3 inks", 20, 3),
+        ("要二十张图，五六种颜色", 20, 6),
+        ("Act 1: sea. Act 2: land. Four pictures each.", 8, None),
+        ("one colour, for 80 guests and 12 rooms", None, None),
+        ("十二张图", 12, None),
+    ],
+)
+def test_counts_are_read(brief, pictures, colours):
+    assert (outline(brief).pictures, outline(brief).colours) == (pictures, colours)
