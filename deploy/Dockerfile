@@ -1,6 +1,6 @@
 # Build from the project's root: docker build -f deploy/Dockerfile -t moodlens .
 FROM python:3.12-slim AS build
-COPY pyproject.toml README.md LICENSE /src/
+COPY pyproject.toml hatch_build.py README.md LICENSE /src/
 COPY bot /src/bot
 COPY core /src/core
 COPY lexicon /src/lexicon

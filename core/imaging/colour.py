@@ -1,4 +1,4 @@
-"""sRGB and CIELAB (D65). Colours lie along an array's last axis."""
+"""sRGB, CIELAB and CIELUV (D65). Colours lie along an array's last axis."""
 
 import re
 
@@ -34,6 +34,18 @@ def to_lab(rgb: ArrayLike) -> NDArray[np.float32]:
     xyz = _LINEAR[np.asarray(rgb, dtype=np.uint8)] @ _TO_XYZ
     curved = np.where(xyz > _KNEE**3, np.cbrt(xyz) - _TOE, xyz / (3 * _KNEE**2))
     return np.asarray(curved @ _TO_LAB, dtype=np.float32)
+
+
+def to_luv(rgb: ArrayLike) -> NDArray[np.float32]:
+    """Converts 8-bit sRGB to CIELUV."""
+
+    def chromaticity(linear: NDArray[np.floating]) -> NDArray[np.floating]:
+        xyz = linear @ _XYZ_FROM_RGB.T
+        return np.asarray(xyz[..., :2] * (4, 9) / np.maximum(xyz @ [[1], [15], [3]], 1e-9))
+
+    lightness = to_lab(rgb)[..., :1]
+    tint = chromaticity(_LINEAR[np.asarray(rgb, dtype=np.uint8)]) - chromaticity(np.ones(3))
+    return np.concatenate([lightness, 13 * lightness * tint], axis=-1, dtype=np.float32)
 
 
 def to_rgb(lab: ArrayLike) -> NDArray[np.uint8]:

@@ -8,7 +8,6 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
-from scipy.linalg import hadamard
 
 from lexicon.mood import Floats
 
@@ -44,7 +43,9 @@ def quantise(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
 
 def _rotation() -> Floats:
     signs = np.random.RandomState(0).choice([-1, 1], (ROTATION_SIZE, 1))
-    return np.asarray(signs * hadamard(ROTATION_SIZE) / ROTATION_SIZE**0.5, dtype=np.float32)
+    rows = np.arange(ROTATION_SIZE)
+    hadamard = (-1.0) ** np.bitwise_count(rows[:, np.newaxis] & rows)
+    return np.asarray(signs * hadamard / ROTATION_SIZE**0.5, dtype=np.float32)
 
 
 def integers(*values: int) -> NDArray[np.int64]:

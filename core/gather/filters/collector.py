@@ -5,11 +5,10 @@ from itertools import product
 
 import numpy as np
 from PIL import Image
-from scipy.cluster.hierarchy import fclusterdata
-from scipy.spatial.distance import cdist
-from skimage.color.colorconv import rgb2luv
 
 from core.gather.filters import Mask
+from core.gather.filters.clustering import complete_linkage, distances
+from core.imaging.colour import to_luv
 from lexicon.mood import Floats
 
 BINS = 6
@@ -31,13 +30,13 @@ class CollectorFilter:
     def __init__(self) -> None:
         axes = [np.linspace(low, high, 2 * BINS + 1)[1::2] for low, high in _SRGB_IN_LUV]
         centres = list(product(*axes))
-        apart = cdist(centres, centres)
+        apart = distances(centres, centres)
         # With A = L Lt, the quadratic form (g - h) A (g - h) is the squared length of (g - h) L.
         self._root = np.linalg.cholesky(np.exp(-FALL_OFF * apart / apart.max()))
 
     def describe(self, image: Image.Image) -> Floats:
         pixels = np.asarray(image.resize((_SIDE, _SIDE), Image.Resampling.NEAREST))
-        luv = rgb2luv(pixels).reshape(-1, 3).clip(*np.transpose(_SRGB_IN_LUV))
+        luv = to_luv(pixels).reshape(-1, 3).clip(*np.transpose(_SRGB_IN_LUV))
         counts, _ = np.histogramdd(luv, BINS, _SRGB_IN_LUV)
         return np.asarray(counts.ravel() / len(luv) @ self._root, np.float32)
 
@@ -47,11 +46,9 @@ class CollectorFilter:
         points = np.stack(features)
         group_a = strong if strong.sum() >= _MIN_GROUP_A else np.ones_like(strong)
         clusters = np.zeros(len(points), int)
-        clusters[group_a] = fclusterdata(
-            points[group_a], CLUSTER_DIAMETER, "distance", method="complete"
-        )
+        clusters[group_a] = 1 + complete_linkage(points[group_a], CLUSTER_DIAMETER)
         sizes = np.bincount(clusters[group_a])
         is_large = (sizes > max(1, LARGE_SHARE * group_a.sum())) | (sizes == sizes.max())
         means = [points[clusters == cluster].mean(axis=0) for cluster in np.flatnonzero(is_large)]
-        is_near = cdist(points, means).min(axis=1) < NEAR
+        is_near = distances(points, means).min(axis=1) < NEAR
         return np.asarray(is_near & (is_large[clusters] | ~group_a))

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
-from skimage.segmentation import felzenszwalb
-from sklearn.cluster import MeanShift, estimate_bandwidth
 
 from core.gather.filters import Mask
+from core.gather.filters.clustering import distances, felzenszwalb, mean_shift
 from lexicon.mood import Floats
 
 TOP_RESULTS = 10
@@ -52,8 +51,9 @@ class RegionFilter:
         top = features[:TOP_RESULTS]
         regions = np.concatenate(top)
         parents = np.repeat(np.arange(len(top)), [len(rows) for rows in top])
-        window = max(estimate_bandwidth(regions, quantile=WINDOW_QUANTILE), 1e-3)
-        clusters = MeanShift(bandwidth=window).fit_predict(regions)
+        neighbours = max(int(len(regions) * WINDOW_QUANTILE), 1)
+        window = np.sort(distances(regions, regions))[:, neighbours - 1].mean()
+        clusters = mean_shift(regions, max(window, 1e-3))
         widest = max(set(clusters), key=lambda cluster: len(set(parents[clusters == cluster])))
         members = regions[clusters == widest]
         if len(members) < 2:  # Nothing recurs, so there is nothing to judge by.

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.pictures import Pictures, Rows
+from core.learning.emotion.svr import fit_svr
 from lexicon.mood import Floats
 
 REVISION = 1
@@ -77,19 +78,10 @@ class FactorRegression:
 
     @classmethod
     def learn(cls, features: Floats, ratings: Matrix) -> "FactorRegression":
-        from sklearn.svm import SVR
-
         factors = factorise(ratings)
-        centre = features.mean(axis=0)
-        centred = features - centre
-        kernel = (centred @ centred.T).astype(np.float64)
-        slopes, offsets = [], []
-        for scores, evidence in zip(factors.scores.T, factors.evidence.T, strict=True):
-            machine = SVR(kernel="precomputed", C=_PENALTY, epsilon=_TUBE)
-            machine.fit(kernel, scores, sample_weight=np.maximum(evidence, 1e-6))
-            slopes.append(machine.dual_coef_[0] @ centred[machine.support_])
-            offsets.append(machine.intercept_[0] - slopes[-1] @ centre)
-        return cls(factors, np.array(slopes, np.float32).T, np.array(offsets, np.float32))
+        penalties = _PENALTY * np.maximum(factors.evidence, 1e-6)
+        slopes, offsets = fit_svr(features.astype(np.float64), factors.scores, penalties, _TUBE)
+        return cls(factors, slopes.astype(np.float32), offsets.astype(np.float32))
 
     @property
     def adjectives(self) -> Floats:
@@ -171,10 +163,11 @@ def _is_usable(values: Matrix) -> bool:
 
 def folds_of(pictures: Pictures, count: int) -> Rows:
     """Assigns folds. Near-duplicates share one, or they would give each other's ratings away."""
-    from scipy.sparse.csgraph import connected_components
-
-    _, groups = connected_components(pictures.near_duplicates(pictures), directed=False)
-    return np.asarray(groups % count, np.intp)
+    groups = np.arange(len(pictures))
+    for alike in pictures.near_duplicates(pictures) | np.eye(len(pictures), dtype=bool):
+        if len(joined := groups[alike]) > 1:
+            groups[np.isin(groups, joined)] = joined.min()
+    return np.unique(groups, return_inverse=True)[1] % count
 
 
 def _fit(ratings: Matrix, predicted: Matrix) -> Fit:

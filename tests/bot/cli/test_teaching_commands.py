@@ -14,10 +14,10 @@ def rated_home(tmp_path):
     return RatedHome(tmp_path)
 
 
-def run(rated_home, *arguments, status=0, flags=()):
+def run(rated_home, *arguments, status=0):
     settings = {"HOME": rated_home.settings.home, "ENGINE": "colour", "OWNERS": OWNER}
     done = subprocess.run(
-        [sys.executable, *flags, "-c", "from bot.cli import main; main()", *arguments],
+        [sys.executable, "-c", "from bot.cli import main; main()", *arguments],
         env=os.environ | {f"MOODLENS_{name}": str(value) for name, value in settings.items()},
         cwd=rated_home.root,
         capture_output=True,
@@ -39,14 +39,14 @@ def test_ratings_go_in_are_shown_and_come_out(rated_home):
     assert "nothing yourself" in run(rated_home, "ratings", "show", "--mine")
     assert run(rated_home, "ratings", "export").count("\npanel,") == len(rated_home.lightness)
     assert "--with-ratings" in run(rated_home, "ratings", "pairs", "remove", "zorbly", status=1)
-    found = run(rated_home, "search", "zorbly", "-n", "1", flags=("-X", "importtime"))
+    found = run(rated_home, "search", "zorbly", "-n", "1")
     assert rated_home.lightness[re.search(r"p\d+\.png", found)[0]] > 0.7
-    assert "sklearn" not in found
 
 
 def test_a_search_for_another_word_fits_nothing(rated_home):
     rated_home.teach(OWNER, rated_home.pair("zorbly"))
-    assert "sklearn" not in run(rated_home, "search", "romantic", flags=("-X", "importtime"))
+    run(rated_home, "search", "romantic")
+    assert not list(rated_home.app.ratings.home.glob("emotion-space*"))
 
 
 def test_pairs_are_added_and_listed(rated_home):

@@ -1,8 +1,5 @@
 import random
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -172,11 +169,3 @@ def test_any_text_is_read_on_any_screen():
         assert sum(likelihoods.values()) == pytest.approx(1)
         assert len(set(intent.choices)) in (0, 2, 3)
         assert intent.label not in DISCARDING or intent.choices or likelihoods[intent.label] > 0.5
-
-
-def test_reading_does_not_import_scikit_learn():
-    program = (
-        "import sys; from bot.conversation.intents.reader import IntentReader, Screen;"
-        "IntentReader(None).read('再来几张', Screen.RESULTS); sys.exit('sklearn' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[3])

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import asdict
 from itertools import permutations
 
@@ -82,11 +80,3 @@ def test_the_model_generalises_to_unseen_words():
     train, test = (examples[np.flatnonzero(examples.words % 2 == half)] for half in (0, 1))
     error = np.square(fit(train).moods(test.lab, test.shares) - test.moods).mean()
     assert error < 0.8 * test.moods.var(axis=0).mean()
-
-
-def test_prediction_needs_no_heavy_library():
-    code = (
-        "import sys, core.analysis.colour.predictor as predictor; predictor.shipped_model();"
-        "sys.exit(bool({'sklearn', 'scipy', 'skimage'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

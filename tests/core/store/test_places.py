@@ -1,6 +1,9 @@
+import tomllib
+from pathlib import Path
+
 import pytest
 
-from core.store.places import Gazetteer
+from core.store.places import SOURCES, Gazetteer
 from lexicon.errors import MoodlensError
 from tests.wording import worded
 
@@ -15,6 +18,12 @@ BROOKLYN, SUMMER_PALACE, DISNEY, SUZHOU = (
 @pytest.fixture(scope="module")
 def gazetteer(tmp_path_factory):
     return Gazetteer(tmp_path_factory.mktemp("cache"))
+
+
+def test_the_version_names_the_sources_that_are_installed():
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text("utf-8"))
+    required = project["build-system"]["requires"] + project["project"]["dependencies"]
+    assert all(f"{name}=={version}" in required for name, version in SOURCES.items())
 
 
 def lies_in(gazetteer, position, name):
