@@ -1,6 +1,6 @@
 """What is known of pictures once they are analysed, as arrays with one row for each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -52,6 +52,7 @@ _UNRELATED_EMBEDDING = 0.55
 _PLAIN_SKETCH = 1.0
 _PAIRS_AT_ONCE = 1 << 17
 _CROPS_AT_ONCE = 64
+_BLOCK = 8192
 
 
 def quantised(vectors: Floats) -> NDArray[np.int8]:
@@ -82,6 +83,10 @@ class Pictures:
 
     def __getitem__(self, rows: Rows | Mask | Sequence[int] | slice) -> "Pictures":
         return Pictures(self.ids[rows], self.features[rows], self.embeddings[rows])
+
+    def blocks(self) -> Iterator["Pictures"]:
+        """Slices for a pass over all of them, small enough to stay in the processor's cache."""
+        return (self[start : start + _BLOCK] for start in range(0, len(self), _BLOCK))
 
     @property
     def embedded(self) -> bool:
@@ -133,12 +138,31 @@ class Pictures:
                 copies[start : start + step] = self[start : start + step]._copies_of(others)
         return copies
 
-    def _copies_of(self, others: "Pictures") -> Mask:
-        """Narrows down (own, other, turn) triples, with the cheapest tests first."""
-        turned_sketches, turned_outlines, turned_details = others._turned
+    def may_copy(self, others: "Pictures") -> Mask:
+        """Marks all that `copies_of` would pair with any of the others, and more. No embeddings."""
+        possible, step = np.zeros(len(self), bool), max(1, _PAIRS_AT_ONCE // len(others))
+        for start in range(0, len(self), step):
+            some = self[start : start + step]
+            own, turn, likeness = some._similar_outlines(others)
+            kept = likeness > _CROP_DETAILS_IF_EMBEDDED_ALIKE - _CROP_GAIN
+            gaps = some._palette_gaps(own[kept], others, turn[kept] // TURNS)
+            kept[kept] = (gaps < _SAME_COLOURS) | (likeness[kept] > _COPY_DETAILS)
+            possible[start + own[kept]] = True
+        return possible
+
+    def _similar_outlines(self, others: "Pictures") -> tuple[Rows, Rows, Floats]:
+        """Own rows and the others' turns that have one outline, with their details' likeness."""
+        _, turned_outlines, turned_details = others._turned
         close = outlines(self._sketches) @ turned_outlines.T > _CROP_OUTLINE
         own, turn = np.divmod(np.flatnonzero(close), len(turned_outlines))
-        other = turn // TURNS
+        rows, at = np.unique(own, return_inverse=True)
+        likeness = np.einsum("nd,nd->n", details(self._sketches[rows])[at], turned_details[turn])
+        return own, turn, likeness
+
+    def _copies_of(self, others: "Pictures") -> Mask:
+        """Narrows down (own, other, turn) triples, with the cheapest tests first."""
+        own, turn, likeness = self._similar_outlines(others)
+        turned_sketches, other = others._turned[0], turn // TURNS
         cosines = np.full(len(own), np.nan)  # Neither high nor low, where there is no embedding.
         if self.embedded and others.embedded:
             known = self._has_embedding[own] & others._has_embedding[other]
@@ -147,7 +171,6 @@ class Pictures:
         # Colour is all that tells two swatches, gradients or striped flags apart.
         shaped = ~(self._plain[own] | others._plain[other])
 
-        likeness = np.einsum("nd,nd->n", details(self._sketches)[own], turned_details[turn])
         found = np.asarray((likeness > _COPY_DETAILS) & (shaped | (gaps < _COPY_COLOURS)))
         found &= ~(cosines < _UNRELATED_EMBEDDING)
 
@@ -168,7 +191,8 @@ class Pictures:
 
     def _palette_gaps(self, own: Rows, others: "Pictures", other: Rows) -> Floats:
         """How far the colours of one lie from the other's nearest, in CIELAB."""
-        gaps = np.linalg.norm(self.lab[own, :, np.newaxis] - others.lab[other, np.newaxis], axis=3)
+        lab = to_lab(self.features["rgb"][own])
+        gaps = np.linalg.norm(lab[:, :, np.newaxis] - others.lab[other, np.newaxis], axis=3)
         there, back = gaps.min(axis=2) * self.shares[own], gaps.min(axis=1) * others.shares[other]
         return np.asarray(np.maximum(there.sum(axis=1), back.sum(axis=1)))
 

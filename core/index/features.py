@@ -2,8 +2,9 @@
 
 import json
 import threading
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from core.analysis.pictures import FEATURES, Mask, Pictures, Rows
+from core.index.copies import HiddenCopies
 from core.models.encoders import WIDTH
 from core.store.library import Library, any_revision, unpack
 from core.store.records import AMONG, Columns, Records, RecordTable, listed
@@ -52,6 +54,13 @@ class StoredPictures(Pictures):
         embeddings = self.records.take("embeddings", ids) if self.embedded else self.embeddings[ids]
         return Pictures(ids, self.records.take("features", ids), embeddings)
 
+    def blocks(self) -> Iterator[Pictures]:
+        """Leaves none of them resident."""
+        for block in super().blocks():
+            yield block
+            for name in {"features", "embeddings"} & {*self.records.columns}:
+                self.records.release(name)
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -66,6 +75,8 @@ class View:
     hidden: Pictures
     with_facts: frozenset[Scope] = frozenset()
     """Those of `folders` whose dates, places and names may be known."""
+    find_copies: Callable[[Pictures], Rows] | None = None
+    """Finds the copies of `hidden` in the whole index, quicker than a pass over a large view."""
     rows: Rows = field(init=False)
     """Of `in_folders`. Pass those that are to be shown through `showable`."""
 
@@ -94,9 +105,16 @@ class View:
 
     def hidden_with_copies(self) -> Rows:
         """Lists every picture that hiding has taken out of the view, the latest hidden first."""
-        if not len(self.hidden):
-            return self.rows[:0]
-        batches = np.array_split(self.rows, len(self.rows) // _READ_AT_ONCE + 1)
+        return self._gone if len(self.hidden) else self.rows[:0]
+
+    @cached_property
+    def _gone(self) -> Rows:
+        rows = self.rows
+        if self.find_copies and len(rows) > _READ_AT_ONCE:
+            rows = self.find_copies(self.hidden)
+            rows = rows[rows < len(self.in_folders)]
+            rows = rows[self.in_folders[rows]]
+        batches = np.array_split(rows, len(rows) // _READ_AT_ONCE + 1)
         gone = np.concatenate([np.setdiff1d(batch, self.showable(batch)) for batch in batches])
         causes = self.pictures[gone].copies_of(self.hidden).argmax(axis=1)
         return gone[np.argsort(causes, kind="stable")]
@@ -129,6 +147,7 @@ class FeatureIndex:
         self._records = Records(0, b"", {})
         self._pictures: StoredPictures
         self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
+        self._copies = HiddenCopies(library.database, self._current)
 
     def view(
         self,
@@ -186,7 +205,20 @@ class FeatureIndex:
         _, hidden_pictures = self._loaded(
             {digest: ids[digest] for digest in hidden if digest in ids}
         )
-        return View(self._pictures, folders, for_owner, in_folders, hidden_pictures, with_facts)
+        return View(
+            self._pictures,
+            folders,
+            for_owner,
+            in_folders,
+            hidden_pictures,
+            with_facts,
+            self._copies.of,
+        )
+
+    def _current(self) -> Pictures:
+        with self._lock:
+            self._catch_up()
+            return self._pictures
 
     def _placed_in(self, folders: set[int]) -> Mask:
         records, wanted = self._records, list(folders)

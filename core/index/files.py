@@ -15,11 +15,15 @@ from core.index.snapshots import Arrays, Snapshot
 from core.store.database import Database
 from core.store.facts import searchable
 from core.store.paths import printable
+from core.store.record_file import Version
+from core.store.records import AMONG, ids_since, listed, version_of
 
 UNDATED = 2**62
 """Later than any date."""
 SAVED_AFTER = 5000
 """Changed files between snapshots. A start reads up to this many, in about 25 ms."""
+_SAVED_AFTER_SHARE = 0.02
+"""Of the saved files, if that is more, so that a growing library is not written over and over."""
 FILE = np.dtype(
     [
         *((name, np.int64) for name in ("taken", "shot")),
@@ -165,33 +169,32 @@ class FileIndex:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._snapshot = Snapshot(database, "facts.npy", version=1)
+        self._snapshot = Snapshot(database, "facts", revision=1)
         self._lock = threading.Lock()
-        self._seen = 0
+        self._seen: Version | None = None
         self._files = _from_arrays(_compacted(lambda name: np.zeros(0, FILE[name]), Labels()))
 
     def current(self) -> Files:
         with self._lock:
             if not self._seen and (saved := self._snapshot.load()):
                 self._seen, self._files = saved[0], _from_arrays(saved[1])
-            if (latest := self._snapshot.latest_change()) != self._seen:
+            if (latest := version_of(self._database)) != self._seen:
                 self._files, self._seen = self._caught_up(latest), latest
             return self._files
 
-    def _caught_up(self, latest: int) -> Files:
-        files, changed = self._files, "SELECT picture FROM changes WHERE sequence BETWEEN ? AND ?"
+    def _caught_up(self, latest: Version) -> Files:
+        files = self._files
         if self._seen:
-            span = self._seen + 1, latest
-            pictures = np.array(self._database.column(changed, *span), np.intp)
-            # By id, since a picture that changes meanwhile leaves that span.
-            chosen = "picture IN (SELECT value FROM json_each(?))"
-            arrived, labels = self._read(files.labels, chosen, str(pictures.tolist()))
+            pictures = ids_since(self._database, self._seen.sequence)
+            arrived, labels = self._read(files.labels, f"picture {AMONG}", listed(pictures))
             kept = files.recent.files(~np.isin(files.recent["picture"], pictures))
             arrived = np.concatenate([kept, arrived])
             replaced = np.union1d(files.replaced, pictures[pictures < files.saved.direct])
         else:
             (arrived, labels), replaced = self._read(files.labels, "?", True), files.replaced
-        if max(len(arrived), len(replaced)) < SAVED_AFTER:
+        if max(len(arrived), len(replaced)) < max(
+            SAVED_AFTER, _SAVED_AFTER_SHARE * len(files.saved)
+        ):
             return Files(files.saved, replaced, Part.of(arrived), labels)
         standing = replace(files, replaced=replaced).current(np.ones(files.saved.direct, bool))[0]
         whole = _compacted(

@@ -3,10 +3,8 @@
 import logging
 import os
 import shutil
-import zlib
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,79 +12,59 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from core.store.database import Database
+from core.store.database import RECORDS_FOLDER, Database
+from core.store.record_file import Version
+from core.store.records import is_past
 
 logger = logging.getLogger(__name__)
 
 Arrays = Mapping[str, NDArray[Any]]
 
-# A picture that changes again leaves its place among them, and one must remain.
-_WITNESSES = 512
 
-
-@dataclass(frozen=True)
 class Snapshot:
-    """One file of named arrays, as of a change to the database. It is only ever replaced whole."""
+    """One file of named arrays, as of a version of the database. It is only ever replaced whole."""
 
-    database: Database
-    name: str
-    version: int
-    """Of the arrays' meaning. A file of another version is not read."""
+    def __init__(self, database: Database, name: str, revision: int) -> None:
+        """Raise `revision` when the arrays' meaning changes. A file of another is not read."""
+        self._database = database
+        self._path = database.path.with_name(RECORDS_FOLDER) / f"{name}.npy"
+        self._revision = revision
 
-    def load(self) -> tuple[int, Arrays] | None:
-        """The number of the change, and the arrays; None unless they are of this database."""
+    def load(self) -> tuple[Version, Arrays] | None:
+        """None unless the file is whole, and of this database's past."""
         try:
-            record = np.load(self.database.path.with_name(self.name), mmap_mode="r")
-            arrays = {name: np.asarray(record[name]) for name in record.dtype.names or ()}
-            version, first, last = arrays.pop("header").tolist()
-            witnesses = set(arrays.pop("witnesses").tolist())
+            arrays = _read(self._path)
+            revision, *version = arrays.pop("header").tolist()
         except (OSError, ValueError, KeyError, EOFError):
             return None
-        # An older copy of the database may have been put back, and then have gone its own way.
-        remaining = self._witnesses(first, last).values()
-        is_own = remaining and witnesses.issuperset(remaining) and last <= self.latest_change()
-        return (last, arrays) if version == self.version and is_own else None
+        is_own = revision == self._revision and is_past(self._database, Version(*version))
+        return (Version(*version), arrays) if is_own else None
 
-    def save(self, change: int, arrays: Arrays) -> Arrays:
+    def save(self, version: Version, arrays: Arrays) -> Arrays:
         """Returns the arrays as mapped from the file or, if it cannot be written, as they are."""
-        path = self.database.path.with_name(self.name)
-        draft, witnesses = path.with_name(f".{self.name}.partial"), self._witnesses(0, change)
-        header = self.version, min(witnesses, default=0), change
-        whole = {**arrays, "header": np.array(header), "witnesses": np.array([*witnesses.values()])}
+        path, draft = self._path, self._path.with_suffix(".partial")
         try:
-            with FileLock(path.with_name(f".{self.name}.lock"), blocking=False):
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            with FileLock(path.with_suffix(".lock"), blocking=False):
                 try:
                     draft.touch(0o600)
-                    shutil.copymode(self.database.path, draft)
-                    _write(draft, whole)
+                    shutil.copymode(self._database.path, draft)
+                    _write(draft, {**arrays, "header": np.array([self._revision, *version])})
                     draft.replace(path)
                 finally:
                     with suppress(OSError):
                         draft.unlink()
-                record = np.load(path, mmap_mode="r")
+                return _read(path)
         except Timeout:
             return arrays
         except OSError as error:
-            logger.info("%s was not saved, so the next start is slower: %s", self.name, error)
+            logger.warning("Cannot write %s: %s. Using memory instead.", path, error)
             return arrays
-        return {name: np.asarray(record[name]) for name in arrays}
 
-    def latest_change(self) -> int:
-        return int(self.database.value("SELECT max(sequence) FROM changes") or 0)
 
-    def _witnesses(self, first: int, last: int) -> dict[int, int]:
-        """Checksums of the latest changes in a range, by their numbers."""
-        rows = self.database.execute(
-            """SELECT sequence, picture, (SELECT id FROM home),
-                (SELECT hash FROM pictures WHERE id = changes.picture),
-                (SELECT group_concat(id || folder || hex(path)) FROM facts
-                WHERE facts.picture = changes.picture)
-            FROM changes WHERE sequence BETWEEN ? AND ? ORDER BY sequence DESC LIMIT ?""",
-            first,
-            last,
-            _WITNESSES,
-        )
-        return {row[0]: zlib.crc32(repr(row).encode()) for row in rows}
+def _read(path: Path) -> dict[str, NDArray[Any]]:
+    record = np.load(path, mmap_mode="r")
+    return {name: np.asarray(record[name]) for name in record.dtype.names or ()}
 
 
 def _write(path: Path, arrays: Arrays) -> None:

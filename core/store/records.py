@@ -206,7 +206,7 @@ class RecordTable:
         self, done: int | None, size: int, codebook: bytes
     ) -> Iterator[tuple[Rows, Columns]]:
         """Reads the records that changed after `done`, or all of them."""
-        for ids in _batches(np.arange(size) if done is None else _ids_since(self._database, done)):
+        for ids in _batches(np.arange(size) if done is None else ids_since(self._database, done)):
             found, values = self._read(ids, codebook)
             columns = self._zeros(len(ids))
             for name in columns if len(found) else ():
@@ -235,7 +235,7 @@ def _erase_from(path: Path, database: Database) -> None:
     if not (file and progress and is_past(database, progress.begun)):
         path.unlink(missing_ok=True)
         return
-    ids = _ids_since(database, progress.done, "AND picture NOT IN (SELECT id FROM pictures)")
+    ids = ids_since(database, progress.done, "AND picture NOT IN (SELECT id FROM pictures)")
     if len(ids := ids[ids < file.layout.capacity]):
         file.begin(Progress(progress.done, version_of(database)))
         for rows in _batches(ids):
@@ -261,7 +261,8 @@ def _state_of(database: Database) -> tuple[Version, int]:
     return Version(sequence, stamp), (last_id or 0) + 1
 
 
-def _ids_since(database: Database, sequence: int, condition: str = "") -> Rows:
+def ids_since(database: Database, sequence: int, condition: str = "") -> Rows:
+    """The pictures that have changed after a change with this number, in order."""
     sql = f"SELECT picture FROM changes WHERE sequence > ? {condition}"
     return np.sort(np.array(database.column(sql, sequence), np.intp))
 

@@ -1,18 +1,19 @@
 """Cuts a large view down to the pictures that are worth comparing in full."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 import simsimd
 from numpy.typing import NDArray
 
 from core.analysis.pictures import EMBEDDING_SCALE, Mask, Pictures, Rows
-from core.imaging.descriptors import Descriptors
-from core.index.descriptors import DescriptorStore
+from core.index.descriptors import HELD, DescriptorStore
 from core.index.features import View
 from core.ranking.likeness import metrics
 from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.metrics import Metric, Weights
+from core.store.records import Records
 from lexicon.mood import Floats
 
 # Chosen for speed: describing a picture takes 3 to 4 ms, so a search waits about a second at most.
@@ -22,42 +23,71 @@ DESCRIBED_ON_DEMAND = 240
 
 _LONGLIST = 20_000
 _WORTH_A_SCAN = 0.12
-_GUESSED_AT_ONCE = 8192
+_GUESSED_AT_ONCE = 4096
+_SCANNED_AT_ONCE = 1 << 17
+# Copying a row out costs about as much as scanning this many where they lie.
+_SPARSE = 20
 
 
 def candidates(
     examples: Examples, view: View, weights: Weights, store: DescriptorStore, passing: Mask
 ) -> Rows:
     """The nearest of the described pictures, and the most promising of the rest."""
-    table, held = store.stored(len(view.pictures))
-    missing = np.flatnonzero(passing & ~held)
-    described = np.flatnonzero(passing & held)
+    table = store.stored()
+    held = is_held(table, len(passing))
+    missing, described = np.count_nonzero(passing & ~held), np.flatnonzero(passing & held)
     if len(described) > SHORTLIST:
         described = _nearest(described, examples, view.pictures, table, weights)
-    if len(missing) > DESCRIBED_ON_DEMAND:
-        missing = _promising(examples.pictures, view, weights, np.flatnonzero(passing))
-    return np.union1d(described, missing)
+    if missing > DESCRIBED_ON_DEMAND:
+        return np.union1d(described, _promising(examples.pictures, view, weights, passing))
+    return np.union1d(described, np.flatnonzero(passing & ~held))
+
+
+def is_held(table: Records, size: int) -> Mask:
+    """Which of the ids below `size` have descriptors."""
+    return np.pad(table[HELD][:size], (0, max(0, size - table.size)))
 
 
 def _nearest(
-    rows: Rows, examples: Examples, pictures: Pictures, table: Descriptors, weights: Weights
+    rows: Rows, examples: Examples, pictures: Pictures, table: Records, weights: Weights
 ) -> Rows:
     """Finds the nearest rows. The weightiest metric scans all, the others what it lets through."""
     scannable = _scannable(weights, pictures.embedded)
-    gaps = np.zeros(len(table), np.float32)
-    for turn, metric in enumerate(sorted(scannable, key=scannable.__getitem__, reverse=True)):
+    gaps = np.zeros(len(rows), np.float32)
+    for metric in sorted(scannable, key=scannable.__getitem__, reverse=True):
         rate = scannable[metric] / (metric.usual_distance * metric.usual_spread)
         if metric.is_descriptor:
-            points, targets = table[metric.name], examples.descriptors[metric.name]
+            gaps += rate * _descriptor_gaps(table, metric.name, rows, examples)
         else:
-            points, targets = pictures.embeddings, examples.pictures.embeddings
-            rate /= EMBEDDING_SCALE**2
-        if turn:
-            gaps[rows] += rate * _scan(points[rows], targets)
-        else:
-            gaps = rate * _scan(points, targets)
-            rows = _least(rows, gaps[rows], min(len(rows), _LONGLIST))
-    return _least(rows, gaps[rows], SHORTLIST)
+            found = _gaps_at(rows, pictures, _embedding_gaps, examples.pictures)
+            gaps += rate / EMBEDDING_SCALE**2 * found
+        kept = _least(gaps, _LONGLIST)
+        rows, gaps = rows[kept], gaps[kept]
+    return rows[_least(gaps, SHORTLIST)]
+
+
+def _descriptor_gaps(table: Records, name: str, rows: Rows, examples: Examples) -> Floats:
+    targets = examples.descriptors[name]
+    if _SPARSE * len(rows) < table.size:
+        return _scan(table.take(name, rows), targets)
+    gaps = np.empty(table.size, np.float32)
+    for start in range(0, table.size, _SCANNED_AT_ONCE):
+        some = slice(start, start + _SCANNED_AT_ONCE)
+        gaps[some] = _scan(table[name][some], targets)
+        table.release(name)
+    return gaps[rows]
+
+
+def _gaps_at(
+    rows: Rows,
+    pictures: Pictures,
+    gaps_of: Callable[[Pictures, Pictures], Floats],
+    examples: Pictures,
+) -> Floats:
+    if _SPARSE * len(rows) < len(pictures):
+        batches = np.array_split(rows, len(rows) // _GUESSED_AT_ONCE + 1)
+        return np.concatenate([gaps_of(pictures[batch], examples) for batch in batches])
+    return np.concatenate([gaps_of(block, examples) for block in pictures.blocks()])[rows]
 
 
 def _scannable(weights: Weights, embedded: bool) -> Weights:
@@ -72,7 +102,7 @@ def _scannable(weights: Weights, embedded: bool) -> Weights:
     return {metric: weight for metric, weight in merged.items() if weight >= _WORTH_A_SCAN}
 
 
-def _promising(examples: Pictures, view: View, weights: Weights, rows: Rows) -> Rows:
+def _promising(examples: Pictures, view: View, weights: Weights, passing: Mask) -> Rows:
     """Guesses the nearest rows from indexed features, with places shared out by weight.
 
     Described pictures compete too, so that a search that is repeated describes no more.
@@ -87,14 +117,10 @@ def _promising(examples: Pictures, view: View, weights: Weights, rows: Rows) -> 
     shares = dict.fromkeys((_palette_gaps, _sketch_gaps, _embedding_gaps), 0.0)
     for metric, weight in weights.items():
         shares[proxies.get(metric, otherwise)] += weight
-    chosen = []
+    chosen, rows = [], np.flatnonzero(passing)
     for gaps_of, share in shares.items():
         if places := int(share * DESCRIBED_ON_DEMAND):
-            gaps = [
-                gaps_of(view.pictures[start : start + _GUESSED_AT_ONCE], examples)
-                for start in range(0, len(view.pictures), _GUESSED_AT_ONCE)
-            ]
-            chosen.append(_least(rows, np.concatenate(gaps)[rows], places))
+            chosen.append(rows[_least(_gaps_at(rows, view.pictures, gaps_of, examples), places)])
     return np.concatenate(chosen)
 
 
@@ -119,5 +145,8 @@ def _scan(points: NDArray[np.int8], examples: NDArray[np.int8]) -> Floats:
     return np.asarray(simsimd.cdist(points, centre, "sqeuclidean", out_dtype="float32")).ravel()
 
 
-def _least(rows: Rows, gaps: Floats, count: int) -> Rows:
-    return rows[np.argpartition(gaps, count - 1)[:count]]
+def _least(gaps: Floats, count: int) -> Rows:
+    """The places of the smallest gaps, in order of place."""
+    if len(gaps) <= count:
+        return np.arange(len(gaps))
+    return np.sort(np.argpartition(gaps, count - 1)[:count])

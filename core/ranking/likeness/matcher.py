@@ -16,7 +16,7 @@ from core.imaging.descriptors import DESCRIPTORS, describe
 from core.index.descriptors import DescriptorStore
 from core.index.features import View
 from core.ranking.likeness.aspects import Aspect
-from core.ranking.likeness.candidates import DESCRIBED_ON_DEMAND, candidates
+from core.ranking.likeness.candidates import DESCRIBED_ON_DEMAND, candidates, is_held
 from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.metrics import (
     BY_ASPECT,
@@ -160,13 +160,13 @@ class Matcher:
         if np.count_nonzero(passing) <= DESCRIBED_ON_DEMAND:
             return np.flatnonzero(passing)
         # A shortlist is made anew whenever the pictures left to describe have halved.
-        _, held = self._store.stored(len(view.pictures))
+        held = is_held(self._store.stored(), len(passing))
         progress = int(np.count_nonzero(passing & ~held)).bit_length()
         key = (
             examples.to_bytes(""),
             tuple(weights.items()),
             progress,
-            np.packbits(passing).tobytes(),
+            hash(np.packbits(passing).tobytes()),
         )
         remembered = cached(self._cache_of(view).shortlists, lambda *_: key, self._lock)
         return remembered(candidates)(examples, view, weights, self._store, passing)

@@ -85,34 +85,34 @@ def test_it_follows_arrivals_deletions_moves_and_hiding_in_every_view(small_home
 
 
 def test_it_is_as_private_as_the_database(small_home, root):
-    assert stat.S_IMODE((small_home.home / "facts.npy").stat().st_mode) == 0o600
+    assert stat.S_IMODE((small_home.home / "records/facts.npy").stat().st_mode) == 0o600
 
 
 def test_the_names_of_deleted_directories_leave_it(small_home, root):
-    assert b"2019 Paris" in (small_home.home / "facts.npy").read_bytes()
+    assert b"2019 Paris" in (small_home.home / "records/facts.npy").read_bytes()
     for way in ("trip", "家", NOT_UTF8):
         shutil.rmtree(root / way)
     small_home.index(root)
     FactIndex(small_home.library).of(small_home.feature_index.view())
-    assert b"2019 Paris" not in (small_home.home / "facts.npy").read_bytes()
+    assert b"2019 Paris" not in (small_home.home / "records/facts.npy").read_bytes()
 
 
 @pytest.mark.parametrize("kept", [0, 5, 200, -9])
 def test_a_cut_file_is_made_again(small_home, root, kept):
-    path, view = small_home.home / "facts.npy", small_home.feature_index.view()
+    path, view = small_home.home / "records/facts.npy", small_home.feature_index.view()
     path.write_bytes(path.read_bytes()[:kept])
     assert answers(FactIndex(small_home.library), view) == from_the_database(small_home, view)
     assert saved(small_home)
 
 
 def test_a_writer_that_is_at_work_or_was_killed_holds_nobody_up(small_home, root):
-    (small_home.home / "facts.npy").rename(small_home.home / ".facts.npy.partial")
+    (small_home.home / "records/facts.npy").rename(small_home.home / "records/facts.partial")
     view = small_home.feature_index.view()
-    with FileLock(small_home.home / ".facts.npy.lock"):
+    with FileLock(small_home.home / "records/facts.lock"):
         assert answers(FactIndex(small_home.library), view) == from_the_database(small_home, view)
         assert not saved(small_home)
     FactIndex(small_home.library).of(view)
-    assert saved(small_home) and not list(small_home.home.glob("*.partial"))
+    assert saved(small_home) and not list(small_home.home.rglob("*.partial"))
 
 
 def test_it_is_not_used_with_an_older_database_that_went_its_own_way(small_home, root, tmp_path):
@@ -124,7 +124,7 @@ def test_it_is_not_used_with_an_older_database_that_went_its_own_way(small_home,
     FactIndex(small_home.library).of(small_home.feature_index.view())
     (root / "private").rename(root / "open")
     older = SmallHome(tmp_path / "older")
-    shutil.copy(small_home.home / "facts.npy", older.home)
+    shutil.copytree(small_home.home / "records", older.home / "records")
     assert not saved(older)
     older.index(root)
     assert not saved(older)
