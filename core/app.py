@@ -80,7 +80,14 @@ class App:
 
     @classmethod
     def open(cls, home: Path, models: ModelStore | None, public: Collection[Path] = ()) -> "App":
-        library = Library(Database.open(home), public)
+        return cls.on(Database.open(home), models, public)
+
+    @classmethod
+    def on(
+        cls, database: Database, models: ModelStore | None, public: Collection[Path] = ()
+    ) -> "App":
+        """For a caller that keeps stores of its own in the database."""
+        library = Library(database, public)
         library.refresh_moods()
         return cls(library, models)
 

@@ -40,9 +40,9 @@ class Services:
     def open(cls, settings: Settings) -> "Services":
         """Opens a home. Models load, and the library is read, when they are first needed."""
         models = ModelStore(settings.model_folder) if settings.engine == "full" else None
-        app = App.open(settings.home, models, settings.public)
-        database = app.library.database
-        access = Access(app.library, settings.owners, settings.public)
+        database = Database.open(settings.home)
+        app = App.on(database, models, settings.public)
+        access = Access(database, app.library.folders, settings.owners, settings.public)
         personal_data = PersonalData(database)
         if access.owners:
             personal_data.move_person(UNCLAIMED_HOST, access.host)

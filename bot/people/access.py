@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.store.folders import Folder
-from core.store.library import Library
+from core.store.database import Database
+from core.store.folders import Folder, Folders
 from core.store.paths import as_path
 from core.store.scopes import Scope, Subfolder, folder_of
 from lexicon.query import Language
@@ -70,10 +70,14 @@ class Access:
     """Keeps the owner, the members and the invitations, and works out rights from them."""
 
     def __init__(
-        self, library: Library, owners: Sequence[int], public: Collection[os.PathLike[str]] = ()
+        self,
+        database: Database,
+        folders: Folders,
+        owners: Sequence[int],
+        public: Collection[os.PathLike[str]] = (),
     ) -> None:
-        self._database = library.database
-        self._folders = library.folders
+        self._database = database
+        self._folders = folders
         self._set_owners = tuple(owners)
         self._public = {os.fsencode(path) for path in public}
         self.claim_code = secrets.token_urlsafe(CODE_BYTES)
