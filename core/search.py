@@ -332,7 +332,7 @@ class Searcher:
     def example_words(self, request: SearchRequest, view: View, language: Language) -> list[str]:
         """What a request's examples feel like, if it has any."""
         examples = self._examples(request, view)
-        return self.mood_words(examples.pictures, language) if examples else []
+        return self.mood_words(examples.pictures, language, view) if examples else []
 
     def random_word(self, view: View, language: Language) -> str | None:
         """The mood of a random picture, which the library is thus sure to have."""
@@ -347,11 +347,9 @@ class Searcher:
 
     def words_for(self, id: int, view: View, language: Language) -> list[str]:
         """What one picture that was taken from the view feels like."""
-        return self.mood_words(view.pictures[[id]], language)
+        return self.mood_words(view.pictures[[id]], language, view)
 
-    def mood_words(
-        self, pictures: Pictures, language: Language, view: View | None = None
-    ) -> list[str]:
+    def mood_words(self, pictures: Pictures, language: Language, view: View | None) -> list[str]:
         """What the pictures feel like together, avoiding words that fit much of the view."""
         if view and view not in self._overuse:
             self._overuse[view] = overuse(view.cross_section())

@@ -254,7 +254,7 @@ def learned(caller: Caller, scale: OrientedPair) -> str:
         meaning = traits.described(found, caller.language)
     else:
         meaning = wording.listed(
-            caller.app.searcher.mood_words(best, caller.language), caller.language
+            caller.app.searcher.mood_words(best, caller.language, caller.view), caller.language
         )
     return caller.say("rate.learned", word=ends(caller, scale)[1], meaning=meaning)
 

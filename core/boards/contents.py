@@ -70,7 +70,7 @@ class Contents:
         asked = [
             lexicon.name(t.senses[0].word, language) for t in terms if t.senses and t.weight > 0
         ]
-        felt = self.searcher.mood_words(pictures, language)
+        felt = self.searcher.mood_words(pictures, language, self.view)
         return list(dict.fromkeys(asked[: MOOD_WORDS - 1] + felt))[:MOOD_WORDS]
 
     @cached_property

@@ -10,6 +10,7 @@ from core.analysis.adjectives import adjectives, nearest_words, overuse
 from core.analysis.looks import LOOKS, detail_of, looks_of
 from core.imaging.decoding import decode
 from core.models.anchors import ANCHORS_FILE
+from core.search import SearchRequest
 from lexicon.mood import AROUSAL, LIMIT, PLEASURE
 from lexicon.vocabulary.lexicon import Lexicon
 from tools import anchors
@@ -35,8 +36,8 @@ def test_any_picture_gets_a_mood_in_range_and_three_different_words(app, colour)
     picture = app.analyser(Image.new("RGBA", (3, 2), colour))
     assert (np.abs(picture.moods) <= LIMIT).all()
     assert (
-        len(set(app.searcher.mood_words(picture, "en")))
-        == len(set(app.searcher.mood_words(picture, "zh")))
+        len(set(app.searcher.mood_words(picture, "en", None)))
+        == len(set(app.searcher.mood_words(picture, "zh", None)))
         == 3
     )
 
@@ -111,3 +112,11 @@ def test_an_album_with_an_unreadable_file_is_freed_without_the_collector(service
     profile = services.app.searcher.profile(album, "en")
     del album
     assert list(profile.problems) == [0] and remains() is None
+
+
+def test_a_picture_has_the_words_of_its_card_everywhere(full_services):
+    searcher, view = full_services.app.searcher, full_services.app.index.view()
+    for picture in searcher.gallery.pictures(view.rows[::8], view):
+        card = searcher.profile_of(picture, view, "en").words
+        assert searcher.words_for(picture.id, view, "en") == card
+        assert searcher.example_words(SearchRequest(liked=(picture.hash,)), view, "en") == card
