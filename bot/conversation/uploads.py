@@ -16,4 +16,6 @@ def room_for(length: int) -> AbstractAsyncContextManager[None]:
 
 def room_for_answer(action: Action) -> AbstractAsyncContextManager[None]:
     """A full-size copy is held, and copied once, until it is sent. Other answers are small."""
-    return room_for(2 * MAX_COPY_BYTES) if isinstance(action, FullSize) else nullcontext()
+    if isinstance(action, FullSize):
+        return TRANSIT.awaited(2 * MAX_COPY_BYTES, outgoing=True)
+    return nullcontext()

@@ -7,9 +7,17 @@ import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future, wait
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _LARGE_BLOCK = 4 * 2**20  # Above what a search or a tower allocates, and below Pillow's 16 MB.
+
+
+@dataclass(eq=False)
+class _Claim:
+    amount: int
+    outgoing: bool = False
+    granted: Future[None] = field(default_factory=Future)
 
 
 class Budget:
@@ -18,42 +26,59 @@ class Budget:
     def __init__(self, total: int) -> None:
         self.total = total
         self._lock = threading.Lock()
-        self._claims: dict[Future[None], int] = {}
+        self._lending = threading.Lock()
+        self._claims: list[_Claim] = []
+        self._loans: list[_Claim] = []
 
     @contextmanager
-    def reserved(self, amount: int, patience: float | None = None) -> Iterator[None]:
-        """Waits for the bytes, or goes ahead without them after `patience` seconds."""
-        with self._claim(amount) as granted:
-            wait([granted], patience)
+    def reserved(self, amount: int) -> Iterator[None]:
+        with self._queued(_Claim(amount), self._claims) as granted:
+            granted.result()
             yield
 
     @asynccontextmanager
-    async def awaited(self, amount: int) -> AsyncIterator[None]:
-        with self._claim(amount) as granted:
+    async def awaited(self, amount: int, *, outgoing: bool = False) -> AsyncIterator[None]:
+        """`outgoing` bytes are for an answer, whose making may need a loan."""
+        with self._queued(_Claim(amount, outgoing), self._claims) as granted:
             await asyncio.wrap_future(granted)
             yield
 
     @contextmanager
-    def _claim(self, amount: int) -> Iterator[Future[None]]:
-        claim: Future[None] = Future()
-        claim.set_running_or_notify_cancel()  # So that a cancelled task cannot cancel it.
+    def lent(self, amount: int, patience: float) -> Iterator[None]:
+        """Takes bytes ahead of the queue, or goes on without them after `patience` seconds.
+
+        It does not wait for outgoing bytes, which may be the borrower's own. The queue moves
+        between one loan and the next.
+        """
+        with self._lending, self._queued(_Claim(amount), self._loans) as granted:
+            wait([granted], patience)
+            yield
+
+    @contextmanager
+    def _queued(self, claim: _Claim, queue: list[_Claim]) -> Iterator[Future[None]]:
+        claim.amount = min(claim.amount, self.total)
+        claim.granted.set_running_or_notify_cancel()  # So that a cancelled task cannot cancel it.
         try:
             with self._lock:
-                self._claims[claim] = min(amount, self.total)
+                queue.append(claim)
                 self._grant()
-            yield claim
+            yield claim.granted
         finally:
             with self._lock:
-                del self._claims[claim]
+                queue.remove(claim)
                 self._grant()
 
     def _grant(self) -> None:
-        left = self.total
-        for claim, amount in self._claims.items():
-            if (left := left - amount) < 0:
+        left = self.total - sum(loan.amount for loan in self._loans)
+        if left >= sum(c.amount for c in self._claims if c.granted.done() and not c.outgoing):
+            for loan in self._loans:
+                if not loan.granted.done():
+                    loan.granted.set_result(None)
+        for claim in self._claims:
+            if (left := left - claim.amount) < 0:
                 return
-            if not claim.done():
-                claim.set_result(None)
+            if not claim.granted.done():
+                claim.granted.set_result(None)
 
 
 def return_freed_memory() -> None:

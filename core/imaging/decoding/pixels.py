@@ -69,7 +69,7 @@ def needs_care(path: Path) -> bool:
 def _borrowed(needed: int) -> AbstractContextManager[None]:
     """What the decoding budget lacks is taken from uploads, which wait meanwhile."""
     excess = needed - limits.MEMORY.total
-    return limits.TRANSIT.reserved(excess, _PATIENCE_SECONDS) if excess > 0 else nullcontext()
+    return limits.TRANSIT.lent(excess, _PATIENCE_SECONDS) if excess > 0 else nullcontext()
 
 
 def flatten(image: Image.Image) -> Image.Image:
@@ -97,7 +97,7 @@ def clean_copy(source: Path) -> tuple[bytes, str]:
         # The pixels once more, converted or turned, and the file that is written.
         each = 12 if original.has_transparency_data else 6
         needed += _jpeg_bytes(original) + each * _pixels(original)
-        with limits.MEMORY.reserved(needed), closing(original):
+        with _borrowed(needed), limits.MEMORY.reserved(needed), closing(original):
             lossless, profile = _is_lossless(original, source), None
             if not (image := _deep(original, stream, original.size)):
                 image = loaded(original)

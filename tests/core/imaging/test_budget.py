@@ -41,3 +41,26 @@ def test_tasks_are_served_in_order_and_a_cancelled_one_frees_its_place():
 
     asyncio.run(main())
     assert served == ["large", "small"]
+
+
+def test_a_loan_passes_the_queue_and_waits_only_for_what_has_come_in():
+    budget, served = Budget(10), []
+
+    def borrow():
+        with budget.lent(10, patience=20):
+            served.append("loan")
+
+    async def upload():
+        async with budget.awaited(2):
+            served.append("upload")
+
+    async def main():
+        async with budget.awaited(5, outgoing=True):
+            async with budget.awaited(5):
+                waiting = asyncio.gather(upload(), asyncio.to_thread(borrow))
+                await asyncio.sleep(0.3)
+                assert not served
+            await asyncio.wait_for(waiting, 10)
+
+    asyncio.run(main())
+    assert served == ["loan", "upload"]

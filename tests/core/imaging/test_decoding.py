@@ -379,12 +379,13 @@ def test_analysing_a_picture_again_renews_its_preview(services):
     assert library.preview_jpeg(row) == preview
 
 
-def test_a_library_file_beyond_the_budget_waits_for_uploads_to_leave(tmp_path, monkeypatch):
+@pytest.mark.parametrize("read", [lambda path: decode(path, 32), clean_copy])
+def test_a_library_file_beyond_the_budget_waits_for_uploads_to_leave(read, tmp_path, monkeypatch):
     quarters().save(path := tmp_path / "own.png")
     with ThreadPoolExecutor(1) as pool:
         with limits.TRANSIT.reserved(limits.MAX_TRANSIT_BYTES):
-            assert pool.submit(decode, path, 32).result(20)
+            assert pool.submit(read, path).result(20)
             monkeypatch.setattr(limits, "MEMORY", Budget(1000))
-            job = pool.submit(decode, path, 32)
+            job = pool.submit(read, path)
             assert not wait([job], 0.3).done
         assert job.result(20)
