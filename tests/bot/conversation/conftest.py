@@ -9,6 +9,7 @@ from bot.settings import Settings
 from core.store.credits import Credit, write_credits
 from core.store.database import FILE_NAME
 from tests.bot.conversation.chatting import Bot
+from tests.bot.conversation.nested_home import Home
 from tests.conftest import OWNER
 from tests.core.gather.web import picture
 
@@ -49,3 +50,13 @@ def owner(bot):
 @pytest.fixture
 def guest(bot):
     return bot.guest()
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path)
+
+
+@pytest.fixture
+def photos(home):
+    return home.shared

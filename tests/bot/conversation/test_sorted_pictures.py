@@ -8,19 +8,10 @@ import pytest
 from core.indexing.indexer import content_hash
 from lexicon.errors import Problem
 from tests.bot.conversation.chatting import OTHER, STRANGER
-from tests.bot.conversation.test_moved_pictures import OPEN, Home, crop_hard, old_backup
+from tests.bot.conversation.nested_home import OPEN
+from tests.bot.conversation.test_moved_pictures import crop_hard, old_backup
 from tests.conftest import OWNER
 from tests.core.store.small_home import put
-
-
-@pytest.fixture
-def home(tmp_path):
-    return Home(tmp_path)
-
-
-@pytest.fixture
-def photos(home):
-    return home.shared
 
 
 def test_a_file_that_waited_to_be_indexed_stays_private_when_it_moves(home, photos):
