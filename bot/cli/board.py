@@ -251,7 +251,8 @@ def mcp(exports: Path | None) -> None:
     services = open_services()
     from bot.cli import reports
     from bot.mcp.server import build_server
+    from bot.people.erasure import EXPORTS
 
     reports.catch_up(services.app)
-    folder = exports or services.app.library.folders.home / "exports"
+    folder = exports or services.app.library.folders.home / EXPORTS
     build_server(services, folder.expanduser().absolute()).run()

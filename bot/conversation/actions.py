@@ -383,6 +383,10 @@ class RemoveMember(Action, wire="remove"):
     member: Id
 
 
+class EraseGroup(Action, wire="erasegroup"):
+    group: Annotated[int, Field(gt=-(2**63), lt=0)]
+
+
 class UndoRun(Action, wire="unrun"):
     run: str
 

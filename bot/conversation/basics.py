@@ -86,18 +86,26 @@ def set_language(turn: Turn, name: str) -> Reply:
 def forget(turn: Turn, _: str) -> Reply:
     """Asks whether to erase the person's data. One stray tap in the menu sends the command."""
     confirm = turn.button("chat.forget_all", actions.Erase(turn.person))
-    return Reply.of(Post(turn.say("chat.forget_question"), buttons=((confirm,),)))
+    text = turn.say("chat.forget_question")
+    exports = [path for each in _ids(turn) for path in turn.services.personal_data.exports(each)]
+    if exports:
+        text += "\n" + turn.say("chat.forget_exports", count=len(exports))
+    return Reply.of(Post(text, buttons=((confirm,),)))
 
 
 def erase(turn: Turn, action: actions.Erase) -> Reply:
     """Erases the data of the person who asked. In a group, others see the button too."""
     if action.person != turn.person:
         raise turn.refusal("chat.not_yours")
-    # A backup from before the claim has the host's data under the unclaimed id.
-    unclaimed = [UNCLAIMED_HOST] if turn.person == turn.services.access.host else []
-    for each in {turn.person, *unclaimed}:
+    for each in _ids(turn):
         turn.services.personal_data.erase(each)
     return Reply.of(Post(turn.say("chat.forgotten"), replaces=True))
+
+
+def _ids(turn: Turn) -> set[int]:
+    """What the host stored before the claim, as in a backup, is under the unclaimed id."""
+    is_host = turn.person == turn.services.access.host
+    return {turn.person, UNCLAIMED_HOST} if is_host else {turn.person}
 
 
 def hand_over(turn: Turn, action: actions.Action) -> Reply:

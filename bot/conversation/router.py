@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.conversation import actions, basics, photos, rating, screens, sharing, understanding
+from bot.conversation.intents.labels import Label
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import MAX_PICTURES, Intent, Message, Notify, Reply
 from bot.conversation.routes import ALIASES, COMMANDS, ROUTES, TYPED, Audience, Route
@@ -36,6 +37,7 @@ class Conversation:
         self.services = services
         self._public_limit = RateLimit(PUBLIC_MESSAGES_A_MINUTE)
         self._refusal_limit = RateLimit(1)
+        self._daily = RateLimit(1, seconds=86_400)
 
     def caller(self, sender: Sender, group: int | None = None, text: str = "") -> Caller | None:
         """A person's rights and language, in private or in a group. None for a stranger."""
@@ -62,6 +64,8 @@ class Conversation:
         message = replace(message, text=message.text.encode(errors="ignore").decode())
         intent = Intent.COMMAND
         try:
+            if self._daily.allows(None):
+                self.services.personal_data.erase_removed_groups()
             turn = self._admitted(message, notify)
             if isinstance(turn, Reply):
                 return turn
@@ -150,10 +154,10 @@ def _interpret(turn: Turn) -> tuple[Intent, Callable[[], Reply]]:
         return _typed(*understanding.answered(turn, message.action))
     if message.action or command:
         if route := _route(message):
-            return route.intent, partial(_follow, route, turn, message.action or text)
+            return route.intent, partial(route.follow, turn, message.action or text)
         raise turn.refusal("chat.expired" if message.action else "chat.unknown_command")
     if answer := rating.typed_answer(turn, text):
-        return Intent.COMMAND, partial(_follow, ROUTES[type(answer)], turn, answer)
+        return Intent.COMMAND, partial(ROUTES[type(answer)].follow, turn, answer)
     reading = understanding.read(turn, text)
     if reading.choices:
         return Intent.ASK, partial(understanding.ask, turn, text, reading.choices)
@@ -161,20 +165,11 @@ def _interpret(turn: Turn) -> tuple[Intent, Callable[[], Reply]]:
 
 
 def _typed(turn: Turn, reading: Reading) -> tuple[Intent, Callable[[], Reply]]:
+    if reading.label is Label.MORE and (page := screens.next_page(turn)):
+        return ROUTES[type(page)].intent, partial(ROUTES[type(page)].follow, turn, page)
     if route := TYPED.get(reading.label):
-        return route.intent, partial(_follow, route, turn, reading.arguments)
+        return route.intent, partial(route.follow, turn, reading.arguments)
     raise turn.refusal("chat.not_here")
-
-
-def _follow(route: Route, turn: Turn, argument: object) -> Reply:
-    """Runs a route's handler, if it is for this person in this chat."""
-    if Audience.OWNER in route.audience and not turn.rights.owner:
-        raise turn.refusal("chat.owner_only")
-    if Audience.EDITOR in route.audience and not turn.rights.editor:
-        raise turn.refusal("annotate.editors_only")
-    if Audience.PRIVATE in route.audience and turn.in_group:
-        raise turn.refusal("chat.in_private")
-    return route.handler(turn, argument)
 
 
 def _split_command(text: str) -> tuple[str, str]:

@@ -59,6 +59,16 @@ class Route:
     audience: Audience
     intent: Intent
 
+    def follow(self, turn: Turn, argument: object) -> Reply:
+        """Runs the handler, if it is for this person in this chat."""
+        if Audience.OWNER in self.audience and not turn.rights.owner:
+            raise turn.refusal("chat.owner_only")
+        if Audience.EDITOR in self.audience and not turn.rights.editor:
+            raise turn.refusal("annotate.editors_only")
+        if Audience.PRIVATE in self.audience and turn.in_group:
+            raise turn.refusal("chat.in_private")
+        return self.handler(turn, argument)
+
 
 def command(
     name: str,
@@ -94,6 +104,13 @@ def typed(
 def as_button(kind: type[actions.OnSearch]) -> Callable[[Turn, Arguments], Reply]:
     """A handler that presses a button of the search in hand."""
     return lambda turn, _: ROUTES[kind].handler(turn, kind(screens.search_in_hand(turn).token))
+
+
+def _more(turn: Turn, asked: Arguments) -> Reply:
+    """The router has taken the lists that have another page."""
+    if screens.listing(turn):
+        return turn.line("search.end_of_list")
+    return as_button(actions.More)(turn, asked)
 
 
 def _undo(turn: Turn, asked: Arguments) -> Reply:
@@ -198,6 +215,7 @@ _TABLE = (
     button(actions.ShowMember, sharing.show_member, _OWNER),
     button(actions.Grant, sharing.grant, _OWNER),
     button(actions.RemoveMember, sharing.remove, _OWNER),
+    button(actions.EraseGroup, sharing.erase_group, _OWNER),
     button(actions.UndoRun, gathering.undo, _OWNER),
     button(actions.UndoGathering, gathering.offer_runs, _OWNER),
     button(actions.SetStorage, basics.hand_over, _TELEGRAM),
@@ -209,7 +227,7 @@ _TYPED = (
     typed(Label.REFINE, searching.refine),
     typed(Label.REVERSE, searching.reverse),
     typed(Label.STRENGTHEN, searching.strengthen),
-    typed(Label.MORE, as_button(actions.More)),
+    typed(Label.MORE, _more),
     typed(Label.REJECT, searching.reject),
     typed(Label.COUNT, searching.show_count),
     typed(Label.REPLACE, searching.replace_some),

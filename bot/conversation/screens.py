@@ -27,6 +27,18 @@ _SIGNS: tuple[tuple[type[Action], Screen], ...] = (
     (actions.Rate, Screen.NONE),
     (actions.Withdraw, Screen.NONE),
 )
+# A list lies over the screen until the person turns to something else. These buttons give it away.
+_NUMBERED_LISTS = (actions.Unhide, actions.Release, actions.Withdraw)
+_LISTS = (*_NUMBERED_LISTS, actions.ShowMember, actions.ShowLesson, actions.NewBoard)
+_PAGES = (
+    actions.ListHidden,
+    actions.ListWithheld,
+    actions.ListPeople,
+    actions.ListLessons,
+    actions.ListBoards,
+    actions.ShowLesson,
+    actions.ShowLiked,
+)
 
 
 def screen_of(turn: Turn) -> Screen:
@@ -44,11 +56,29 @@ def note(turn: Turn, reply: Reply) -> None:
         history.note_hidden(*where, ())
     if shown := next(filter(None, map(of_post, reply.posts)), None):
         history.note_screen(*where, [action.data for action in shown])
+    if reply.posts or not isinstance(turn.message.action, _LISTS):
+        buttons = [action for post in reply.posts for action in _actions(post)]
+        is_list = reply.intent is not Intent.HIDE and _has(buttons, _LISTS)
+        history.note_listing(*where, [action.data for action in buttons if is_list])
+
+
+def listing(turn: Turn) -> Sequence[Action]:
+    """The buttons of the list that the message was written on, such as /hidden; or none."""
+    if replied := turn.message.replied:
+        return replied if _has(replied, _LISTS) else ()
+    stored = turn.services.history.listing(turn.person, turn.message.chat)
+    return list(map(actions.parse, stored))
+
+
+def next_page(turn: Turn) -> Action | None:
+    """The button that turns the page of the list in view."""
+    buttons = listing(turn) or turn.on_screen
+    return next((each for each in buttons if isinstance(each, _PAGES) and each.start), None)
 
 
 def of_post(post: Post) -> list[Action]:
     """The screen that a post makes, which is empty if it shows nothing."""
-    buttons = [b.action for row in (*post.choices, *post.buttons) for b in row if b.action]
+    buttons = _actions(post)
     return buttons if _kind(buttons) else []
 
 
@@ -81,6 +111,8 @@ def chosen(turn: Turn, asked: Arguments) -> tuple[Search, tuple[str, ...]]:
 def pointed_at(turn: Turn, asked: Arguments, shown: Sequence[str]) -> tuple[str, ...]:
     """The pictures meant by number, by what they show, or as "this". It may be none."""
     if asked.places:
+        if _has(listing(turn), _NUMBERED_LISTS):
+            raise turn.refusal("search.numbers_of_list")
         places = asked.places.among(len(shown))
         if places is None:
             raise turn.refusal("search.no_such_number")
@@ -95,6 +127,14 @@ def pointed_at(turn: Turn, asked: Arguments, shown: Sequence[str]) -> tuple[str,
     raise turn.refusal("result.not_on_page", words=name)
 
 
+def _actions(post: Post) -> list[Action]:
+    return [b.action for row in (*post.choices, *post.buttons) for b in row if b.action]
+
+
+def _has(buttons: Sequence[Action], kinds: tuple[type[Action], ...]) -> bool:
+    return any(isinstance(each, kinds) for each in buttons)
+
+
 def _kind(buttons: Sequence[Action]) -> Screen | None:
-    kinds = (kind for sign, kind in _SIGNS if any(isinstance(each, sign) for each in buttons))
+    kinds = (kind for sign, kind in _SIGNS if _has(buttons, (sign,)))
     return next(kinds, None)

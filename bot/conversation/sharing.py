@@ -8,6 +8,7 @@ from bot.conversation import actions
 from bot.conversation.messages import Button, ButtonRow, Post, Reply, in_rows
 from bot.conversation.turn import Caller, Turn
 from bot.people.access import INVITATION_DAYS, Member, Privilege
+from bot.people.erasure import REMOVED_GROUP_DAYS
 from bot.texts import wording
 from core.store.folders import Folder
 from core.store.paths import printable
@@ -77,10 +78,23 @@ def grant(turn: Turn, action: actions.Grant) -> Reply:
 
 
 def remove(turn: Turn, action: actions.RemoveMember) -> Reply:
-    """Ends a member's access."""
+    """Ends a member's access. A group cannot send /forget, so the owner may do that for it."""
     member = _member(turn, action.member)
     turn.services.access.remove(member.id)
-    return Reply.of(Post(turn.say("sharing.removed", name=_name(turn, member)), replaces=True))
+    text = turn.say("sharing.removed", name=_name(turn, member))
+    if member.id > 0:
+        return Reply.of(Post(text, replaces=True))
+    text += "\n" + turn.say("sharing.group_kept", days=REMOVED_GROUP_DAYS)
+    erase = turn.button("sharing.erase_group", actions.EraseGroup(member.id))
+    return Reply.of(Post(text, buttons=((erase,),), replaces=True))
+
+
+def erase_group(turn: Turn, action: actions.EraseGroup) -> Reply:
+    """Erases a removed group's boards and searches, unless it has been invited again."""
+    if turn.services.access.member(action.group):
+        raise turn.refusal("chat.expired")
+    turn.services.personal_data.erase(action.group)
+    return Reply.of(Post(turn.say("sharing.group_erased"), replaces=True))
 
 
 def _offer_folders(turn: Turn, folders: Sequence[Folder]) -> Reply:

@@ -35,6 +35,10 @@ SURE_OF_AN_ASIDE = 0.7
 
 def read(turn: Turn, text: str) -> Reading:
     """What typed words ask for."""
+    if screens.listing(turn):
+        as_if_a_page = turn.services.intents.read(text, Screen.RESULTS)
+        if as_if_a_page.label is Label.MORE:
+            return as_if_a_page
     screen = screens.screen_of(turn)
     reading = turn.services.intents.read(text, screen)
     text, reading = _without_lead_in(turn, text, screen, reading)

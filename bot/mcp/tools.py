@@ -188,6 +188,7 @@ class Tools:
         with EXPORTING:
             name = f"{file_stem(title_of(contents.board, 'en'))}.{format}"
             (path,) = write_board(contents, "en", unused_path(self._exports / name), Detail.NAMED)
+        self._services.personal_data.note_export(self._owner, path)
         return records.Export(path=printable(path), bytes=path.stat().st_size)
 
     @property

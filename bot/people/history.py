@@ -165,9 +165,19 @@ class History:
         return list(self._screen(person, chat).get("hidden", ()))
 
     def note_hidden(self, person: int, chat: int, digests: Sequence[str]) -> None:
+        self._note(person, chat, "hidden", digests)
+
+    def listing(self, person: int, chat: int) -> list[str]:
+        """The data of the buttons on the list that the person is going through, if any."""
+        return list(self._screen(person, chat).get("list", ()))
+
+    def note_listing(self, person: int, chat: int, buttons: Sequence[str]) -> None:
+        self._note(person, chat, "list", buttons)
+
+    def _note(self, person: int, chat: int, name: str, values: Sequence[str]) -> None:
         state = self._screen(person, chat)
-        if digests or state.get("hidden"):
-            self._set_screen(person, chat, state | {"hidden": digests})
+        if values or state.get(name):
+            self._set_screen(person, chat, state | {name: values})
 
     def _screen(self, person: int, chat: int) -> dict[str, Any]:
         sql = "SELECT state FROM screens WHERE person = ? AND chat = ?"

@@ -105,7 +105,7 @@ def test_the_owners_controls_are_the_owners(bot, guest):
     forged += [f"member:{GUEST}", f"grant:{GUEST}:originals:1", f"remove:{GUEST}", "ungather:1"]
     forged += ["withheld", f"release:{digest}", "scroll:token:0"]
     forged += ["unrun:0", f"file:token:{digest}"]
-    forged += ["storage:-100", "upload:start"]
+    forged += ["storage:-100", "upload:start", "erasegroup:-500"]
     guarded = {
         kind.wire for kind in ROUTES.keys() - COMMANDS if Audience.OWNER in ROUTES[kind].audience
     }
