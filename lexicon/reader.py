@@ -15,7 +15,6 @@ from lexicon.parse.sentences import SentenceReader
 from lexicon.parse.tokens import Token, Tokeniser
 from lexicon.query import Form, Language, Query, Term
 from lexicon.script import is_chinese, language_of, length_of, normalise
-from lexicon.unknown import translation
 from lexicon.unknown.meanings import Encode, MoodEstimator
 from lexicon.vocabulary import dictionaries
 from lexicon.vocabulary.lexicon import Lexicon
@@ -72,7 +71,6 @@ class Reader:
     def warm(self) -> None:
         """Loads all that is lazy."""
         dictionaries.load()
-        translation.load()
         self._estimator.warm()
         self.read("兴高彩烈 peacful")
         self.read("We sell tea to busy people. It should feel calm, and never cheap.")

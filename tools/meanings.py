@@ -47,10 +47,7 @@ class Label:
 
 def chinese_words(tags: set[str], count: int) -> list[str]:
     """The commonest words with these parts of speech."""
-    listing = b"".join(dictionaries.chinese_list().groups()).decode()
-    rows = re.findall(r"(\S+) (\d+) (\S+)", listing)
-    chosen = sorted((-int(uses), word) for word, uses, tag in rows if tag in tags)
-    return [word for _, word in chosen[:count]]
+    return dictionaries.commonest_chinese(tags)[:count]
 
 
 def sources_digest() -> str:
