@@ -1,11 +1,13 @@
 """Time, memory and disk by library size: python -m benchmarks.scale DATA_FOLDER [SIZE...]"""
 
+import shutil
 import sys
 import time
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
-from benchmarks.libraries import enlarged
+from benchmarks.albums import in_albums
 from benchmarks.photos import write_photos
 from benchmarks.serving import Served, command_seconds, served
 from benchmarks.speed import QUERIES, seconds
@@ -15,54 +17,91 @@ from core.store.library import Library
 
 SIZES = (1_000, 10_000, 100_000, 1_000_000)
 PATIENCE_SECONDS = 120
+IMPORTED = 150
+"""Photos that keep the indexer busy for longer than the replies take."""
 COLUMNS = (
     "Pictures",
-    "`serve` starts, s",
+    "`serve` to its first result, s",
     "Chat reply, ms",
+    "While indexing, ms",
+    "The slowest of those",
     "Cold `search 浪漫`, s",
     "New file to result, s",
     "Peak memory, MB",
+    "While indexing, MB",
     "Disk a picture, kB",
 )
 
 
-def until_found(server: Served, photo: Path) -> float:
+def until_found(server: Served, library: Library, photo: Path, album: Path) -> float:
     """From saving a file in a watched folder until the library has its picture."""
-    library = Library(Database(server.home / FILE_NAME))
-    arrival = library.folders.own()[0].path / "0" / photo.name
     latest, start = "SELECT max(id) FROM pictures", time.perf_counter()
     before = library.database.value(latest)
-    try:
-        arrival.write_bytes(photo.read_bytes())
-        while library.database.value(latest) == before:
-            if time.perf_counter() - start > PATIENCE_SECONDS:
-                raise TimeoutError("The new file was not noticed.")
-            time.sleep(0.02)
-        server.send(text="calm")
-        return time.perf_counter() - start
-    finally:
-        arrival.unlink()
+    shutil.copy(photo, album)
+    while library.database.value(latest) == before:
+        if time.perf_counter() - start > PATIENCE_SECONDS:
+            raise TimeoutError("The new file was not noticed.")
+        time.sleep(0.02)
+    server.send(text="calm")
+    return time.perf_counter() - start
+
+
+def replies(server: Served) -> list[float]:
+    return [seconds(lambda text=text: server.send(text=text)) for text in QUERIES]
+
+
+def replies_while_indexing(server: Served, photo: Path, album: Path) -> list[float]:
+    """Each photo differs in a comment after its end, so each is decoded and analysed."""
+    for number in range(IMPORTED):
+        (album / f"import-{number}.jpg").write_bytes(photo.read_bytes() + b"%d" % number)
+    while not _is_indexing(server):
+        time.sleep(0.05)
+    times = []
+    while _is_indexing(server):
+        text = QUERIES[len(times) % len(QUERIES)]
+        times.append(seconds(lambda text=text: server.send(text=text)))
+        # As between people's messages: new pictures arrive before each.
+        time.sleep(0.3)
+    return times
+
+
+def _is_indexing(server: Served) -> bool:
+    return server.client.get("/health").json()["indexing"]
 
 
 def measure(gallery: Path, size: int) -> list[object]:
-    home = enlarged(gallery, size)
+    home = in_albums(gallery, size)
+    command_seconds(home, "index")
     cold = median(command_seconds(home, "search", "浪漫") for _ in range(5))
-    with served(home) as server:
+    root = Library(Database(home / FILE_NAME)).folders.own()[0].path
+    with TemporaryDirectory(dir=root) as name, served(home) as server:
+        starting = server.start_up + seconds(lambda: server.send(text="calm"))
+        library, album = Library(Database(server.home / FILE_NAME)), Path(name)
         first, second = write_photos(gallery, server.home, 4032, 2)
         # The first also waits out the scan that follows start-up.
-        until_found(server, first)
-        adding = until_found(server, second)
-        reply = median(seconds(lambda text=text: server.send(text=text)) for text in QUERIES)
+        until_found(server, library, first, album)
+        adding = until_found(server, library, second, album)
+        # Both rounds below are then of words that have been encoded before.
+        replies(server)
+        quiet = replies(server)
         server.send(first, text="like this but colder")
-        server.send(text="怏怏不乐的灯塔守望者")
+        for text in (
+            "怏怏不乐的灯塔守望者",
+            "happy, taken in Paris in 2019",
+            "similar texture to 1",
+        ):
+            server.send(text=text)
+        peak, busy = server.peak_megabytes(), replies_while_indexing(server, first, album)
+        stored = sum(path.stat().st_blocks for path in home.rglob("*")) * 512
         return [
             f"{size:,}",
-            f"{server.start_up:.1f}",
-            round(reply * 1000),
+            f"{starting:.1f}",
+            *(round(each * 1000) for each in (median(quiet), median(busy), max(busy))),
             f"{cold:.2f}",
             f"{adding:.1f}",
+            peak,
             server.peak_megabytes(),
-            f"{(home / FILE_NAME).stat().st_size / size / 1000:.1f}",
+            f"{stored / size / 1000:.1f}",
         ]
 
 

@@ -33,6 +33,7 @@ from core.search import Searcher, SearchRequest
 from core.store.database import Database
 from core.store.folders import Folder
 from core.store.library import Library
+from core.store.records import is_large
 from lexicon.vocabulary import dictionaries
 
 
@@ -56,7 +57,7 @@ class App:
         self.rounds = Rounds(library, self.ratings)
         self.rating_models: RatingModels = RatingModels(self.ratings, self.index, self.words)
         self.matcher = Matcher(library, self.analyser)
-        self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing)
+        self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing, self.catch_up)
         directions = Directions(self.text_encoder)
         self.feedback = Feedback(self.votes, self.index, self.words, directions)
         facts = FactIndex(library)
@@ -120,6 +121,14 @@ class App:
         self.searcher.page_palette(found, view)
         for picture in found.pictures:
             self.searcher.facts.versions(picture.id, view, 1)
+
+    def catch_up(self) -> None:
+        """Brings a large library's files up to date, which the next search would have to do."""
+        if is_large(self.library.database):
+            view = self.gallery.view()
+            view.hidden_with_copies()
+            self.searcher.facts.catch_up(view)
+            self.matcher.catch_up()
 
     def add_samples(self) -> Folder:
         from core.render.samples import draw_samples

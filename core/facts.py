@@ -31,6 +31,10 @@ class PictureFacts:
         self._index = index
         self._words = words
 
+    def catch_up(self, view: View) -> None:
+        """Works out what every search of the view needs."""
+        select(view, self._index.of(view), (), ())
+
     def extract(self, text: str, view: View, current: Sequence[Filter] = ()) -> Extraction:
         """Takes the filters out of a text. The view decides whether "Paris" is one."""
         facts = self._index.of(view)

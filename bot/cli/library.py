@@ -37,6 +37,7 @@ def index(paths: tuple[Path, ...]) -> None:
                 app.indexer.sweep(folder, folder.path)
         for folder in chosen:
             index_with_progress(app, folder)
+        app.catch_up()
 
 
 @click.group(invoke_without_command=True)

@@ -29,13 +29,7 @@ class HiddenCopies:
 
     def of(self, hidden: Pictures) -> Rows:
         """The pictures, in any folder, that are copies of these. It is not for showing."""
-        # By content, so that one which is analysed again is sought again.
-        sought = [
-            zlib.crc32(features.tobytes() + embedding.tobytes(), id)
-            for id, features, embedding in zip(
-                hidden.ids.tolist(), hidden.features, hidden.embeddings, strict=True
-            )
-        ]
+        sought = [_checksum(hidden[row : row + 1]) for row in range(len(hidden))]
         with self._lock:
             if not self._seen and (saved := self._snapshot.load()):
                 self._seen = self._saved = saved[0].sequence
@@ -54,6 +48,12 @@ class HiddenCopies:
                 self._snapshot.save(version, {"sought": np.array(sought), "found": self._found})
                 self._saved = self._seen
             return self._found
+
+
+def _checksum(picture: Pictures) -> int:
+    """Of what copies are told by, so that a picture that is analysed again is sought again."""
+    parts = picture.ids, picture.embeddings, *(picture.features[n] for n in ("sketch", "rgb"))
+    return zlib.crc32(b"".join(part.tobytes() for part in parts))
 
 
 def _copies_in(pictures: Pictures, hidden: Pictures) -> Rows:

@@ -26,6 +26,7 @@ RESCAN_SECONDS = 300
 # These, like the above, are round figures that trade delay against idle work. None is tuned.
 RETRY_SECONDS = 30
 TICK_SECONDS = 1.0
+CATCH_UP_SECONDS = 5
 PROGRESS_LOG_SECONDS = 10
 MAX_PARTIAL_SCANS = 50
 IDLE_WORK_A_TICK = 200
@@ -39,10 +40,18 @@ class Watcher:
     """
 
     def __init__(
-        self, library: Library, indexer: Indexer, when_idle: Callable[[threading.Event, int], int]
+        self,
+        library: Library,
+        indexer: Indexer,
+        when_idle: Callable[[threading.Event, int], int],
+        catch_up: Callable[[], None] = lambda: None,
     ) -> None:
-        """`when_idle` does up to so many pieces of work that can wait."""
+        """`when_idle` does up to so many pieces of work that can wait.
+
+        `catch_up` does what the next search would otherwise have to, and is called often.
+        """
         self._when_idle = when_idle
+        self._catch_up = catch_up
         self._library = library
         self._folders = library.folders
         self._indexer = indexer
@@ -79,7 +88,7 @@ class Watcher:
         self.problem = error
 
     def _follow_until_folders_change(self) -> None:
-        layout, rescan_at = self._layout(), 0.0
+        layout, rescan_at, catch_up_at = self._layout(), 0.0, 0.0
         for directories in self._changes([path for path, place in layout[0].items() if place]):
             if self._layout() != layout:
                 return
@@ -88,6 +97,9 @@ class Watcher:
                 rescan_at = time.monotonic() + RESCAN_SECONDS
             for directory in sorted(directories):
                 self._notice(directory)
+            if time.monotonic() >= catch_up_at:
+                self._catch_up()
+                catch_up_at = time.monotonic() + CATCH_UP_SECONDS
 
     def _notice(self, directory: Path) -> None:
         if folder := self._folder_of(directory):

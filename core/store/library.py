@@ -135,12 +135,23 @@ class Library:
         wanted = [part.casefold() for part in Path(name.replace("\\", "/")).parts]
         found = []
         for folder in self.folders.own() if wanted else ():
-            paths = self.database.column("SELECT path FROM files WHERE folder = ?", folder.id)
-            direct = map(as_path, {os.path.split(path)[0] for path in paths})
+            direct = map(as_path, self._directories(folder))
             for inner in {way for path in direct for way in (path, *path.parents) if way.parts}:
                 path = folder.path / inner
                 if [part.casefold() for part in path.parts[-len(wanted) :]] == wanted:
                     found.append(Subfolder(folder.id, path, os.fsencode(inner)))
+        return found
+
+    def _directories(self, folder: Folder) -> set[bytes]:
+        """Those that hold a file. SQLite passes over each one's other files."""
+        sql = """SELECT path FROM files WHERE folder = ?1 AND path > ?2
+            AND (substr(path, 1, length(?3)) != ?3 OR instr(substr(path, length(?3) + 1), ?4))
+            ORDER BY path LIMIT 1"""
+        found, path, separator = {b""}, b"", os.fsencode(os.sep)
+        while path := self.database.value(
+            sql, folder.id, path, path[: path.rfind(separator) + 1], separator
+        ):
+            found.add(os.path.split(path)[0])
         return found
 
     def ids_under(self, subfolder: Subfolder) -> list[int]:

@@ -243,6 +243,11 @@ def _erase_from(path: Path, database: Database) -> None:
                 file.put(number, rows, np.zeros((len(rows), width), np.uint8))
 
 
+def is_large(database: Database) -> bool:
+    """Whether its tables are kept in files."""
+    return _state_of(database)[1] > LARGE_LIBRARY
+
+
 def version_of(database: Database) -> Version:
     return _state_of(database)[0]
 

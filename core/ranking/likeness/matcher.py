@@ -82,6 +82,10 @@ class Matcher:
     def of_library(self, pictures: Pictures) -> Examples:
         return Examples(pictures, self._store.of(pictures.ids))
 
+    def catch_up(self) -> None:
+        """Brings the table of descriptors up to date."""
+        self._store.stored()
+
     def describe_missing(self, stop: threading.Event, limit: int) -> int:
         """Describes up to `limit` of the library's pictures, and says how many it did."""
         return self._store.describe_missing(stop, limit)

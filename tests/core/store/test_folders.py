@@ -79,3 +79,18 @@ def test_an_exclusion_that_would_do_nothing_is_refused(small_home, photos, name,
     small_home.folders.add(photos)
     with pytest.raises(MoodlensError, check=worded(problem)):
         small_home.folders.exclude(photos / name)
+
+
+def test_subfolders_are_found_by_name_wherever_they_sort_among_files(small_home, tmp_path):
+    names = (
+        "a.jpg",
+        "m/a.jpg",
+        "m/trip/a.jpg",
+        "m/z.jpg",
+        "m/zz/x/Trip/a.jpg",
+        "m0.jpg",
+        "trip/a.jpg",
+    )
+    small_home.index(put(tmp_path / "root", *names, "z.jpg"))
+    found = {each.within for each in small_home.library.subfolders_named("trip")}
+    assert found == {b"m/trip", b"m/zz/x/Trip", b"trip"}
