@@ -41,24 +41,25 @@ TELEGRAM_BYTES = 50_000_000
 def compare_choices(app: App) -> None:
     """The best matches as they come, against the pictures chosen for a board."""
     searcher, view = app.searcher, app.gallery.view()
+    chooser = choosing.Chooser(searcher, view, 0)
     lines = BRIEFS.read_text(encoding="utf-8").splitlines()
     requests = [SearchRequest((line,)) for line in lines if app.words.read(line).terms]
 
     def measured(found: SearchResult, request: SearchRequest) -> list[float]:
-        ranked = [each.id for each in searcher.search(request, view, 0, 100).pictures]
+        ranked = [each.id for each in searcher.search(request, view, 0, 200).pictures]
         pictures = view.pictures[[each.id for each in found.pictures]]
-        tones, likeness = choosing.tones(pictures), pictures.vectors @ pictures.vectors.T
+        likeness = pictures.vectors @ pictures.vectors.T
         np.fill_diagonal(likeness, 0)
         return [
             float(np.median([ranked.index(id) + 1 for id in pictures.ids])),
-            np.linalg.norm(tones - tones.mean(axis=0), axis=1).mean(),
+            chooser.appearances(found.pictures).colour_gaps(range(len(pictures))).mean(),
             np.linalg.norm(pictures.moods - pictures.moods.mean(axis=0), axis=1).mean(),
             likeness.max(axis=1).mean(),
         ]
 
     ways: dict[str, Callable[[SearchRequest], SearchResult]] = {
         "The best twelve": lambda each: searcher.search(each, view, 0, BOARD_SIZE),
-        "A board": lambda each: choosing.for_brief(searcher, each, view, 0, BOARD_SIZE),
+        "A board": lambda each: chooser.choose(each, BOARD_SIZE),
     }
     rows = []
     for name, way in ways.items():
@@ -67,7 +68,7 @@ def compare_choices(app: App) -> None:
         for each in requests:
             way(each)
         rows.append([name, *figures, round(1000 * (time.process_time() - start) / len(requests))])
-    header = "Median rank", "Tone spread", "Mood spread", "Nearest neighbour", "CPU ms"
+    header = "Median rank", "Colour spread", "Mood spread", "Nearest neighbour", "CPU ms"
     print_table([f"{len(requests)} briefs", *header], rows)
 
 

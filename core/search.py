@@ -35,7 +35,7 @@ from core.learning.words import Words
 from core.palettes.compose import check_size
 from core.palettes.editing import Draft
 from core.palettes.signal import palette_likeness
-from core.palettes.suggest import page_palette, restyled, suggest_palettes
+from core.palettes.suggest import board_palette, page_palette, restyled, suggest_palettes
 from core.ranking.likeness.aspects import Aspect
 from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.matcher import Likeness, Matcher
@@ -245,6 +245,11 @@ class Searcher:
         reasons = self._ranker.reasons(query, view, person, picture.id, likeness)
         return replace(picture, reasons=reasons)
 
+    def scores(self, query: Query, pictures: Sequence[Picture], view: View) -> Floats:
+        """How well the words describe each of some pictures of the view."""
+        features = view.pictures[[picture.id for picture in pictures]]
+        return self._ranker.blend(query, view, 0).score(features)
+
     def best_among(self, query: Query, digests: Sequence[str], view: View) -> str | None:
         """The picture that the words describe best, unless they plainly describe none of them."""
         shown = self.gallery.shown(digests, view)
@@ -282,6 +287,15 @@ class Searcher:
                 direction = page.vectors.mean(axis=0) - usual.vectors.mean(axis=0)
         lexicon = self.words.lexicon
         return page_palette(found.query, lexicon, seen, encode=self._encode, direction=direction)
+
+    def board_palette(
+        self, query: Query, pictures: Sequence[Picture], view: View, size: int
+    ) -> Palette:
+        """The colours of pictures that belong together, as the words would have them."""
+        if not query.terms:
+            return self.palette_of([picture.hash for picture in pictures], view, size)
+        seen = self._histograms(pictures, THUMBNAIL_SIDE)
+        return board_palette(query, self.words.lexicon, seen, size, self._encode)
 
     def palette_of(self, digests: Sequence[str], view: View, size: int = DESIGN_COLOURS) -> Palette:
         """The colours of some pictures, all of which the view must show."""

@@ -127,19 +127,21 @@ def open_board(name: tuple[str, ...]) -> None:
 
 @board.command()
 @click.argument("brief", nargs=-1, required=True)
-@click.option("--name", default="", help="By default, the brief's first words.")
-@click.option("-n", "count", type=int, default=12, show_default=True, help="How many pictures.")
-def make(brief: tuple[str, ...], name: str, count: int) -> None:
+@click.option("--name", default="", help="By default, taken from the brief.")
+@click.option(
+    "-n", "count", type=int, help="How many pictures. By default, as the brief says, or 12."
+)
+def make(brief: tuple[str, ...], name: str, count: int | None) -> None:
     """Make a new board from BRIEF."""
     own, text = _OwnBoards(), joined(brief)
     from bot.cli import reports
     from core.boards.briefs import make_board
-    from lexicon.parse.outline import outline
+    from core.boards.choosing import Chooser
 
     view = reports.searchable_view(own.app, ())
     request = reports.request_for(own.app, text, view)
-    name = joined([name]) or outline(text).title
-    made, _ = make_board(own.boards, own.app.searcher, request, view, own.owner, name, count)
+    chooser = Chooser(own.app.searcher, view, own.owner)
+    made, _ = make_board(own.boards, chooser, request, joined([name]), count)
     own.show(made)
 
 

@@ -138,6 +138,12 @@ def switch(turn: Turn, name: str) -> Reply:
     return start(turn, name)
 
 
+def waiting(turn: Turn) -> Board:
+    """The current board if it is still empty, as its name and note are for what comes next."""
+    board = turn.boards.get()
+    return Board("") if board.entries else board
+
+
 def start(turn: Turn, name: str = "") -> Reply:
     """Starts an empty board."""
     name = name or turn.boards.free_name(turn.say("board.new"))
@@ -214,7 +220,8 @@ def delete(turn: Turn, board: str) -> Reply:
 def undo(turn: Turn) -> Reply:
     """Takes back the last change to a board. Results that are on the screen stay there."""
     board, search = turn.boards.undo(), turn.last_search()
-    if search and not search.board and (search.kept or not turn.contents(board).hashes):
+    on_results = search and not (search.board or search.palette_of)
+    if search and on_results and (search.kept or not turn.contents(board).hashes):
         turn.services.history.note_kept(turn.person, turn.message.chat, -min(search.kept, 1))
         line = _lines(turn.say("board.undone"), _summary(turn, board))
         button = turn.button("board.show", actions.ShowBoard(board.id))

@@ -15,12 +15,14 @@ from bot.conversation.actions import BOARD_FORMATS
 from bot.conversation.messages import Attachment, Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.erasure import EXPORT_SCRATCH
+from bot.people.history import Search
 from bot.people.rate_limit import RateLimit
-from bot.texts.boards import file_stem, summary, title_of, write_board
+from bot.texts.boards import file_stem, is_unnamed, summary, title_of, write_board
 from core.boards.board import Board
 from core.boards.documents import Detail
 from core.palettes.export import FORMATS
 from lexicon.errors import Problem
+from lexicon.parse.outline import outline
 
 EXPORTING = threading.Lock()
 """Exports lie outside the decoding budget, and a large one takes about 200 MB."""
@@ -33,6 +35,22 @@ _ABANDONED_AFTER_SECONDS = 86_400
 def export(turn: Turn, format: str, board: str) -> Reply:
     """Sends a stored board."""
     return send(turn, turn.boards.get(board), format)
+
+
+def in_hand(turn: Turn, search: Search | None, id: str = "") -> Board:
+    """The board with that id or the current one; while that is empty, the page on screen."""
+    board = turn.boards.get(id)
+    if search and search.page and not (search.board or turn.contents(board).hashes):
+        return of_page(turn, search, search.page)
+    return board
+
+
+def of_page(turn: Turn, search: Search, digests: Sequence[str]) -> Board:
+    """Some results as a board that is not stored, with any name and note that wait for them."""
+    waiting = boards.waiting(turn)
+    name = outline(search.opening).title if is_unnamed(waiting) else waiting.name
+    board = Board("", note=waiting.note, brief="\n".join(search.steps))
+    return board.renamed(name).adding(digests)
 
 
 def send(turn: Turn, board: Board, format: str) -> Reply:

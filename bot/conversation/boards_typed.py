@@ -10,8 +10,6 @@ from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.messages import Reply
 from bot.conversation.turn import Refusal, Turn
-from core.boards.board import Board
-from lexicon.parse.outline import outline
 from lexicon.script import normalise
 from lexicon.vocabulary.allusions import find_allusions
 
@@ -106,7 +104,7 @@ def export(turn: Turn, asked: Arguments) -> Reply:
         points = asked.places.numbers or (asked.places and not search.kept)
         if points or not turn.contents(board).hashes:
             chosen = _on_screen(turn, asked) if asked.places else search.page
-            board = Board("").renamed(outline(search.opening).title).adding(chosen)
+            board = boards_export.of_page(turn, search, chosen)
     elif search and asked.places.numbers:
         board = board.removing(set(board.hashes) - set(_on_screen(turn, asked)))
     return boards_export.send(turn, board, asked.file_format)

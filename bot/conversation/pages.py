@@ -59,6 +59,7 @@ def present(turn: Turn, search: Search, found: SearchResult, remark: str = "") -
     search = replace(
         search,
         board="",
+        palette_of="",
         kept=0,
         page=page,
         filters=found.filters,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation import actions, pages, palettes, screens, searching
+from bot.conversation import actions, boards_export, pages, palettes, screens, searching
 from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.steering import as_request
@@ -55,7 +55,7 @@ def for_words(turn: Turn, asked: Arguments) -> Reply:
         search = Search((step(asked.words),))
     elif current is None:
         raise turn.refusal("palette.needs_mood")
-    elif current.board or screens.screen_of(turn) is Screen.PICTURE:
+    elif current.board or current.palette_of or screens.screen_of(turn) is Screen.PICTURE:
         return from_pictures(turn, asked)
     elif current.about_palettes and not palettes.stored(turn, current).name:
         return palettes.show(turn, current, _resized(turn, _in_hand(turn)[1], asked.count))
@@ -69,14 +69,11 @@ def from_pictures(turn: Turn, asked: Arguments) -> Reply:
     search = turn.current_search()
     if search is None:
         raise turn.refusal("palette.needs_pictures")
+    if (search.board or search.palette_of) and not _points(turn, asked):
+        return palettes.show(turn, *_of_board(turn, search, asked.count))
+    search = replace(search, palette_of="")
     if search.sent_palette and not search.page:
         shown = palettes.for_search(turn, search, asked.count)
-    elif screens.screen_of(turn) is Screen.BOARD and not (
-        asked.places or asked.described or asked.count
-    ):
-        shown = PaletteSet(
-            (Draft(turn.contents(turn.boards.get(search.board)).required().palette),)
-        )
     else:
         chosen = screens.pointed_at(turn, asked, search.page) or _all_on_screen(turn, search)
         shown = palettes.of_pictures(turn, chosen, asked.count)
@@ -176,6 +173,11 @@ def export(turn: Turn, asked: Arguments) -> Reply:
     """Exports the palettes on screen, or the one that the message names."""
     search, shown = _in_hand(turn)
     chosen = _pointed_at(turn, shown, asked) if asked.places.numbers else shown
+    if asked.file_format in actions.BOARD_FORMATS:
+        search = palettes.after(turn, search, chosen)
+        board = boards_export.in_hand(turn, search, search.palette_of)
+        board = replace(board, palette=palettes.settled(search) or board.palette)
+        return boards_export.send(turn, board, asked.file_format)
     if asked.file_format in FORMATS:
         return palettes.exported(turn, chosen.palettes, asked.file_format, chosen.name)
     token = turn.remember(palettes.after(turn, search, chosen))
@@ -205,12 +207,27 @@ def _in_hand(turn: Turn) -> tuple[Search, PaletteSet]:
     search = turn.current_search()
     for action in turn.on_screen:
         if isinstance(action, actions.ExportSwatches):
-            return search or Search(), PaletteSet((Draft(unpacked(action.packed)),))
+            own = PaletteSet((Draft(unpacked(action.packed)),))
+            return replace(search or Search(), palette_of=""), own
     if search is None:
         raise turn.refusal("palette.needs_mood")
     if search.board:
-        return search, palettes.of_pictures(turn, _all_on_screen(turn, search))
+        return _of_board(turn, search)
     return search, palettes.stored(turn, search)
+
+
+def _of_board(turn: Turn, search: Search, size: int | None = None) -> tuple[Search, PaletteSet]:
+    """The palette of the board in hand, and a search that hands its edits on to the board."""
+    contents = turn.contents(turn.boards.get(search.board or search.palette_of)).required()
+    palette = contents.palette_of(size) if size and not contents.board.palette else contents.palette
+    shown = PaletteSet((Draft.of(palette, contents.query),)).resized(size)
+    return replace(search, palette_of=contents.board.id), shown
+
+
+def _points(turn: Turn, asked: Arguments) -> bool:
+    """Whether some pictures are meant, and not all."""
+    is_open = screens.screen_of(turn) is Screen.PICTURE
+    return bool(asked.places.numbers or asked.described or is_open)
 
 
 def _narrowed(turn: Turn) -> tuple[Search, PaletteSet, str]:

@@ -18,6 +18,7 @@ from bot.conversation.messages import (
 from bot.conversation.turn import Caller, Turn
 from bot.people.history import Search
 from bot.texts import wording
+from bot.texts.boards import title_of
 from core.imaging.palette import DESIGN_COLOURS, Palette, packed, unpacked
 from core.palettes.editing import Draft
 from core.palettes.export import FORMATS, distinct_name, export, file_name
@@ -99,14 +100,39 @@ def after(turn: Turn, search: Search, shown: PaletteSet) -> Search:
 def open_own(turn: Turn, action: actions.OpenSwatches) -> Reply:
     """Opens a picture's palette for editing."""
     shown = PaletteSet((Draft(unpacked(action.packed)),))
-    return show(turn, turn.current_search() or Search(), shown)
+    return show(turn, replace(turn.current_search() or Search(), palette_of=""), shown)
 
 
 def present(turn: Turn, search: Search) -> Reply:
     """Shows a search's palettes as they are stored, and makes it the current search."""
-    shown, search = PaletteSet.loads(search.palettes), replace(search, token=turn.remember(search))
+    shown = PaletteSet.loads(search.palettes)
+    remark = _give_to_board(turn, search.palette_of, shown) if search.palette_of else ""
+    last = turn.last_search()
+    # Straight after the board, there is no earlier palette for "undo" to put back.
+    search = replace(search, kept=int(bool(remark and last and last.board)))
+    search = replace(search, token=turn.remember(search))
     post = (_card if len(shown.drafts) == 1 else _list)(turn, search, shown)
+    if remark:
+        post = replace(post, text=f"{post.text}\n{remark}")
     return Reply.of(post, query=query_of(turn, search) if shown.name else None)
+
+
+def settled(search: Search) -> str:
+    """The packed palette that the person has come to, if they are looking at one."""
+    shown = PaletteSet.loads(search.palettes) if search.about_palettes else None
+    return packed(shown.palettes[0]) if shown and (len(shown.drafts) == 1 or shown.edits) else ""
+
+
+def _give_to_board(turn: Turn, id: str, shown: PaletteSet) -> str:
+    """Makes an edited palette its board's, and returns a line that says so."""
+    board, colours = (
+        next((b for b in turn.boards.all() if b.id == id), None),
+        packed(shown.palettes[0]),
+    )
+    if board is None or len(shown.drafts) > 1 or packed(turn.contents(board).palette) == colours:
+        return ""
+    turn.boards.edit(id, lambda edited: replace(edited, palette=colours))
+    return turn.say("board.palette_kept", name=title_of(board, turn.language))
 
 
 def suggested(turn: Caller, search: Search, size: int | None = None, skip: int = 0) -> PaletteSet:

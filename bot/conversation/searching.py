@@ -70,6 +70,8 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
     current = turn.current_search()
     if current is None:
         return search(turn, asked)
+    if current.board and boards_finding.can_steer(turn, current.board) and not asked.dropped:
+        return boards_finding.steer(turn, current.board, asked.words)
     if asked.dropped:
         return _drop(turn, current, asked)
     filtered, words = filtering.applied(turn, current, asked.words)
@@ -179,7 +181,10 @@ def unpin(turn: Turn, action: actions.Unpin) -> Reply:
 
 def undo(turn: Turn, action: actions.Undo) -> Reply:
     """Shows the page, or the palettes, before."""
-    previous = turn.search(action.token).previous
+    current = turn.search(action.token)
+    if current.palette_of and current.kept and current == turn.last_search():
+        return boards.undo(turn)
+    previous = current.previous
     earlier = turn.services.history.get(previous, turn.message.chat) if previous else None
     if earlier is None:
         raise turn.refusal("search.nothing_to_undo")

@@ -29,7 +29,6 @@ from core.search import Searcher, SearchRequest, SearchResult
 from core.store.paths import printable, unused_path
 from lexicon.errors import MoodlensError
 from lexicon.mood import named
-from lexicon.parse.outline import outline
 from lexicon.reader import MAX_QUERY_LENGTH
 
 PREVIEW_SIDE = 1280
@@ -116,14 +115,13 @@ class Tools:
         """Shows a board with its palette and mood words, and names the other boards."""
         return self._shown(board_named(self._boards, board))
 
-    def make_board(
-        self, brief: Text, name: str = "", count: Count = briefs.BOARD_SIZE
-    ) -> ShownBoard:
-        """Makes a new board from a brief: pictures that hold together in tone and do not repeat."""
-        request, name = self._understood(brief), name or outline(brief).title
-        board, _ = briefs.make_board(
-            self._boards, self._searcher, request, self._view, self._owner, name, count
-        )
+    def make_board(self, brief: Text, name: str = "", count: Count | None = None) -> ShownBoard:
+        """Makes a new board from a brief: pictures that hold together in tone and do not repeat.
+
+        With no `count`, it has as many as the brief says, or twelve.
+        """
+        chooser = choosing.Chooser(self._searcher, self._view, self._owner)
+        board, _ = briefs.make_board(self._boards, chooser, self._understood(brief), name, count)
         return self._shown(board)
 
     def edit_board(

@@ -41,6 +41,8 @@ class Search(SearchRequest):
     """The `PaletteSet` that was shown with it."""
     about_palettes: bool = False
     """Whether those palettes were shown in place of the page."""
+    palette_of: str = ""
+    """The id of the board whose palette they are, which follows their edits."""
     sent_palette: str = ""
     """The packed palette of the photos that serve as examples."""
     previous: str | None = None

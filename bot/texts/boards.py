@@ -25,6 +25,11 @@ def title_of(board: Board, language: Language) -> str:
     return board.name or say(language, "board.untitled")
 
 
+def is_unnamed(board: Board) -> bool:
+    """Whether it has no name, or only the one that a new board is given."""
+    return board.name.rstrip("0123456789 ") in ("", *(say(each, "board.new") for each in LANGUAGES))
+
+
 def counted(pictures: int, language: Language) -> str:
     return say(language, "board.one_picture" if pictures == 1 else "board.pictures", count=pictures)
 

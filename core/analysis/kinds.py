@@ -86,6 +86,9 @@ _BLANK_LEAD = 0.015
 # Levels from 0 to 255, and CIELAB lightness; set likewise.
 _DARK, _BRIGHT = 48, 235
 _FLAT_SKETCH, _FLAT_PALETTE = 24, 5
+_FLAT_ART = ("a drawing", "an illustration", "digital art")
+_MEDIA = (PROMPTS["photo"], [p for p in PROMPTS["painting"] if p not in _FLAT_ART], _FLAT_ART)
+_MEDIUM_DOUBT = 0.008  # Set by eye on the gallery.
 _ROWS_AT_ONCE = 4096
 _PHONE_SCREEN = 1.75, 2.4
 _PAPER_LIGHTNESS, _PAPER_CHROMA, _PAPER_SHARE = 90, 5, 0.55
@@ -112,6 +115,17 @@ def classify(pictures: Pictures, metadata: Sequence[Metadata] | None = None) -> 
         painted = like["painting"] - like["photo"] > camera * _PAINTING_LEAD_IF_CAMERA
         kinds = np.where(seen, np.where(painted, Kind.PAINTING, Kind.PHOTO), kinds)
     return np.select([blank, screenshot], [Kind.BLANK, Kind.SCREENSHOT], kinds).astype(np.uint8)
+
+
+def media(pictures: Pictures) -> Floats:
+    """How far each is a photograph, a painting and a flat illustration; all 0 with no model."""
+    if not pictures.embedded:
+        return np.zeros((len(pictures), len(_MEDIA)), np.float32)
+    prompts = [prompt for group in PROMPTS.values() for prompt in group]
+    cosines = pictures.embeddings @ _table().T
+    best = np.array([cosines[:, list(map(prompts.index, each))].max(axis=1) for each in _MEDIA])
+    odds = np.exp((best - best.max(axis=0)) / _MEDIUM_DOUBT)
+    return np.asarray((odds / odds.sum(axis=0)).T)
 
 
 def _is_flat(pictures: Pictures) -> Mask:

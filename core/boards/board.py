@@ -3,6 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from core.imaging.palette import DESIGN_COLOURS
+
+MAX_REJECTED = 60
+PART_SEPARATOR = "\t"
+"""In a line of a brief, between a section's heading and the words that are for it alone."""
+
 
 @dataclass(frozen=True)
 class BoardEntry:
@@ -11,6 +17,13 @@ class BoardEntry:
     hash: str
     section: str = ""
     note: str = ""
+    suggested: bool = False
+    """It was chosen for the person, who has not kept or moved it since."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether new words may put another picture in its place."""
+        return self.suggested and not self.note
 
 
 @dataclass(frozen=True)
@@ -21,14 +34,30 @@ class Board:
     name: str = ""
     note: str = ""
     brief: str = ""
-    """The words that it was made from."""
+    """The words that it was made from, and then each follow-up, a line each."""
     section: str = ""
     """Where new pictures go."""
     entries: tuple[BoardEntry, ...] = ()
+    palette: str = ""
+    """Packed, once the person has edited it. Until then it follows the pictures."""
+    colours: int = DESIGN_COLOURS
+    """How many it has until then."""
+    rejected: tuple[str, ...] = ()
+    """Hashes of the latest pictures to be taken off, which are not suggested again."""
 
     @property
     def hashes(self) -> list[str]:
         return [entry.hash for entry in self.entries]
+
+    def steps(self, section: str = "") -> list[str]:
+        """The lines of the brief that hold for a section or, given none, for all."""
+        lines = (line.rpartition(PART_SEPARATOR) for line in self.brief.splitlines())
+        return [words for heading, _, words in lines if heading in ("", section)]
+
+    def told(self, words: str, section: str = "") -> "Board":
+        """Adds a line to the brief, for one section or for all."""
+        line = PART_SEPARATOR.join(filter(None, [section, one_line(words)]))
+        return replace(self, brief=f"{self.brief}\n{line}".strip()) if words.strip() else self
 
     def with_entries(self, entries: Iterable[BoardEntry]) -> "Board":
         """Keeps each section together. Pictures in none come first, where no heading is needed."""
@@ -38,17 +67,27 @@ class Board:
         return replace(self, entries=tuple(entry for run in sections.values() for entry in run))
 
     def adding(self, digests: Iterable[str]) -> "Board":
+        """Keeps pictures. One that was only suggested becomes the person's own choice."""
+        held, kept = set(self.hashes), dict.fromkeys(digests)
+        old = (replace(e, suggested=False) if e.hash in kept else e for e in self.entries)
+        fresh = (BoardEntry(each, self.section) for each in kept if each not in held)
+        return self.with_entries([*old, *fresh])
+
+    def suggesting(self, digests: Iterable[str], section: str = "") -> "Board":
         held = set(self.hashes)
-        fresh = (
-            BoardEntry(each, self.section) for each in dict.fromkeys(digests) if each not in held
-        )
+        fresh = (BoardEntry(each, section, suggested=True) for each in digests if each not in held)
         return self.with_entries([*self.entries, *fresh])
 
     def removing(self, digests: Collection[str]) -> "Board":
-        return self.with_entries(entry for entry in self.entries if entry.hash not in digests)
+        left = self.with_entries(entry for entry in self.entries if entry.hash not in digests)
+        return left.rejecting(each for each in self.hashes if each in digests)
+
+    def rejecting(self, digests: Iterable[str]) -> "Board":
+        rejected = tuple(dict.fromkeys([*self.rejected, *digests]))
+        return replace(self, rejected=rejected[-MAX_REJECTED:])
 
     def emptied(self) -> "Board":
-        return replace(self, entries=(), section="", brief="")
+        return Board(self.id, self.name, self.note)
 
     def moving(self, digest: str, onto: str) -> "Board":
         """Gives a picture the place, and so the section, that another has."""
@@ -58,7 +97,7 @@ class Board:
         place = hashes.index(onto)
         section = entries[place].section
         entries.insert(place, replace(entries.pop(hashes.index(digest)), section=section))
-        return self.with_entries(entries)
+        return self.with_entries(entries).adding([digest])
 
     def swapping(self, one: str, other: str) -> "Board":
         """Exchanges two pictures' places. Each takes its note along."""
@@ -71,12 +110,12 @@ class Board:
             for entry in self.entries
         )
 
-    def replacing(self, successors: Mapping[str, str]) -> "Board":
+    def replacing(self, successors: Mapping[str, str], *, suggested: bool = True) -> "Board":
         """Puts new pictures in the places of old ones."""
         fresh = {old: new for old, new in successors.items() if new not in self.hashes}
         return self.with_entries(
-            BoardEntry(fresh[entry.hash], entry.section) if entry.hash in fresh else entry
-            for entry in self.entries
+            BoardEntry(fresh[e.hash], e.section, suggested=suggested) if e.hash in fresh else e
+            for e in self.entries
         )
 
     def led_by(self, digests: Sequence[str]) -> "Board":
@@ -106,7 +145,7 @@ class Board:
             return replace(self, section=section)
         held = {entry.hash: entry for entry in self.entries}
         moved = [replace(held.pop(each), section=section) for each in digests if each in held]
-        return self.with_entries([*held.values(), *moved])
+        return self.with_entries([*held.values(), *moved]).adding(each.hash for each in moved)
 
 
 def one_line(text: str) -> str:

@@ -1,11 +1,14 @@
 """Makes a board from a brief: its name, its sections and its pictures."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from core.boards.board import Board, BoardEntry, one_line
-from core.boards.choosing import for_brief
+from core.boards.board import Board, one_line
+from core.boards.choosing import Chooser
 from core.boards.store import Boards
+from core.gallery import Picture
 from core.index.features import View
+from core.palettes.compose import MAX_SIZE, MIN_SIZE
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.errors import Problem
 from lexicon.parse.filter_types import Filter, Ratio, Shape
@@ -17,40 +20,58 @@ MAX_CHOSEN = 60
 
 def make_board(
     boards: Boards,
-    searcher: Searcher,
+    chooser: Chooser,
     request: SearchRequest,
-    view: View,
-    person: int,
-    name: str,
-    count: int = BOARD_SIZE,
+    name: str = "",
+    count: int | None = None,
+    *,
+    held: Sequence[Picture] = (),
+    start: Board | None = None,
 ) -> tuple[Board, list[SearchResult]]:
-    """Stores a new board, and returns it with the search behind each of its sections."""
-    if not 0 < count <= (limit := min(MAX_CHOSEN, boards.limits.pictures)):
-        raise Problem("too_many_at_once", limit=limit)
-    request = _with_enough(searcher, request, view, person, count)
-    first, *later = request.steps or ("",)
-    parts = [
-        (heading, replace(request, steps=(words, *later)))
-        for heading, words in outline(first).parts[:count]
-        if searcher.can_rank(searcher.words.read(words))
-    ]
-    entries: list[BoardEntry] = []
-    results = []
-    for number, (heading, part) in enumerate(parts or [("", request)]):
-        share = len(range(number, count, len(parts) or 1))
-        unseen = replace(part, seen=tuple(entry.hash for entry in entries))
-        results.append(for_brief(searcher, unseen, view, person, share))
-        entries += (BoardEntry(picture.hash, heading) for picture in results[-1].pictures)
-    if not entries:
+    """Stores a new board, and returns it with the search behind each of its sections.
+
+    The brief gives the name and the count, if they are not given. The pictures `held` go first.
+    `start` brings a note or a palette; if it is a stored board, that is filled instead.
+    """
+    searcher, (first, *later) = chooser.searcher, request.steps or ("",)
+    plan, limit = outline(first), min(MAX_CHOSEN, boards.limits.pictures)
+    if count is None:
+        count = min(plan.pictures or BOARD_SIZE, limit)
+    check_count(count, boards)
+    request = _with_enough(searcher, request, chooser.view, chooser.person, count)
+    parts = [p for p in plan.parts[:count] if searcher.can_rank(searcher.words.read(p.words))]
+    board = (start or Board("")).told(plan.shared if parts else first)
+    for heading, words in parts:
+        board = board.told(words, one_line(heading))
+    for line in (*later, *(each.phrase for each in request.filters)):
+        board = board.told(line)
+    if plan.colours and MIN_SIZE <= plan.colours <= MAX_SIZE:
+        board = replace(board, colours=plan.colours)
+
+    held = () if parts else held[:count]
+    board, results = board.rejecting(request.seen).adding(each.hash for each in held), []
+    for number, (heading, words) in enumerate(parts or [("", "")]):
+        share = len(range(number, count, len(parts) or 1)) - len(held)
+        steps = tuple(filter(None, (plan.shared, words, *later))) if parts else request.steps
+        part = replace(request, steps=steps, seen=(*request.seen, *board.hashes))
+        results.append(chooser.choose(part, max(share, 1), held))
+        chosen = (picture.hash for picture in results[-1].pictures[:share])
+        board = board.suggesting(chosen, one_line(heading))
+    if not board.entries:
         raise Problem("nothing_for_board")
 
     def filled(blank: Board) -> Board:
-        named = blank.renamed(boards.free_name(one_line(name)))
-        # A brief in parts describes no single picture, so later searches go by the pictures.
-        lines = *request.steps, *(each.phrase for each in request.filters)
-        return replace(named, brief="" if parts else "\n".join(lines)).with_entries(entries)
+        title = one_line(name or plan.title)
+        own = title if title == blank.name else boards.free_name(title)
+        return replace(board, id=blank.id).renamed(own)
 
-    return boards.create(filled), results
+    return boards.edit(board.id, filled) if board.id else boards.create(filled), results
+
+
+def check_count(count: int, boards: Boards) -> None:
+    """Refuses to choose more pictures at once than is quick, or than a board holds."""
+    if not 0 < count <= (limit := min(MAX_CHOSEN, boards.limits.pictures)):
+        raise Problem("too_many_at_once", limit=limit)
 
 
 def _with_enough(

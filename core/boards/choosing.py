@@ -1,39 +1,137 @@
 """Chooses pictures that suit a brief or a board, hold together in tone, and do not repeat."""
 
-from collections.abc import Collection
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.pictures import Pictures
+from core.boards.appearance import Appearances
 from core.boards.contents import Contents
+from core.gallery import Picture
 from core.imaging.palette import Palette
 from core.index.features import View
-from core.palettes.signal import palette_signal
+from core.palettes.adjust import from_hex
+from core.palettes.compose import with_shares
 from core.ranking.page import PAGE_SIZE
 from core.search import Searcher, SearchRequest, SearchResult
 from lexicon.mood import Floats
+from lexicon.query import Query, Term, Via
+from lexicon.vocabulary.glossary import BLACK_AND_WHITE, colour_name
 
 # Chosen by eye on the gallery. `benchmarks.boards` measures what they gain and cost.
-CANDIDATES_A_PLACE = 4
-COHERENCE = 0.8
-VARIETY = 0.6
-IN_PALETTE = 0.8
-_REPEATS_ABOVE = 1.0
-"""Standard deviations of likeness among the candidates. Below it, two pictures are just related."""
+MIN_CANDIDATES, CANDIDATES_A_PLACE = 120, 4
+FEEL, TONES, GIST, FOLLOW_UPS = 0.5, 0.6, 0.8, 1.0
+IN_NAMED_COLOURS, IN_PALETTE = 0.7, 0.3
+RELEVANCE = 1.6
+VARIETY = 0.5
+MAY_TRAIL_BY = 1.5
+"""How far a score may lie below the last one of a plain page before that counts against it."""
+_SEEDS = 12
 
 
-def for_brief(
-    searcher: Searcher, request: SearchRequest, view: View, person: int, count: int
-) -> SearchResult:
-    """The pictures for a new board, the best match first."""
-    found = searcher.search(request, view, person, CANDIDATES_A_PLACE * count)
-    # Pictures in the colours that the words call for hold together with the board's palette too.
-    # An accent is left out, as a picture full of it would count for much.
-    main = replace(found.query, terms=tuple(t for t in found.query.terms if not t.is_accent))
-    palettes = [] if request.has_examples else searcher.palettes(main, 1)
-    return _narrowed(found, view, view.pictures[:0], count, *palettes)
+@dataclass(frozen=True)
+class Chooser:
+    """Chooses sets of pictures for one person."""
+
+    searcher: Searcher
+    view: View
+    person: int
+
+    def choose(
+        self,
+        request: SearchRequest,
+        count: int,
+        held: Sequence[Picture] = (),
+        coherence: float = 1.0,
+    ) -> SearchResult:
+        """Pictures to go with those `held`, the most fitting first."""
+        request = replace(request, seen=(*request.seen, *(each.hash for each in held)))
+        wanted = max(MIN_CANDIDATES, CANDIDATES_A_PLACE * count)
+        found = self.searcher.search(request, self.view, self.person, wanted)
+        if (size := len(found.pictures)) <= count:
+            return found
+        looks = self.appearances([*found.pictures, *held])
+        relevance = np.full(size + len(held), -np.inf)
+        relevance[:size] = self._relevance(request, found, looks, count)
+        fixed = list(range(size, size + len(held)))
+
+        def filled(setting: list[int]) -> tuple[float, list[int]]:
+            """Maximal marginal relevance, among pictures that suit the setting."""
+            gains, taken, total = relevance - coherence * looks.clashes(setting), [], 0.0
+            for _ in range(count):
+                net = gains - VARIETY * looks.repeats[:, fixed + taken].max(axis=1, initial=0)
+                net[taken] = -np.inf
+                taken.append(int(net.argmax()))
+                total += net.max()
+            return total - coherence * looks.clashes(fixed + taken)[fixed].sum(), taken
+
+        def settled(seed: int) -> tuple[float, list[int]]:
+            best = filled([*fixed, seed])
+            for _ in range(2):
+                best = filled(fixed + best[1])
+            return best
+
+        # Each of the best matches proposes a look, and the one that fills the best set wins.
+        _, rows = max(map(settled, np.argsort(-relevance)[: min(size, _SEEDS)].tolist()))
+        return replace(found, pictures=tuple(found.pictures[row] for row in rows), has_more=True)
+
+    def appearances(self, pictures: Sequence[Picture]) -> Appearances:
+        features = self.view.pictures[[each.id for each in pictures]]
+        return Appearances(features, list(map(self.searcher.gallery.preview, pictures)))
+
+    def _relevance(
+        self, request: SearchRequest, found: SearchResult, looks: Appearances, count: int
+    ) -> Floats:
+        """A search puts its subjects first. On a board, the feel and the colours count as much."""
+        scores = np.array([each.score for each in found.pictures], np.float32)
+        fit = _standardised(scores)
+        for weight, terms in self._facets(request, found.query):
+            facet = replace(found.query, text="", terms=tuple(terms), mood=None)
+            if terms and self.searcher.can_rank(facet):
+                fit += weight * _standardised(
+                    self.searcher.scores(facet, found.pictures, self.view)
+                )
+        weight, palette = self._palette(request, found.query)
+        if palette:
+            fit -= weight * _standardised(looks.palette_gaps(palette)[: len(scores)])
+        fit = _standardised(fit)
+        # One outstanding match must not buy its way onto a board that it does not suit.
+        fit = np.minimum(fit, 1) + np.log1p((fit - 1).clip(0))
+        return np.asarray(RELEVANCE * fit - (scores[count - 1] - MAY_TRAIL_BY - scores).clip(0))
+
+    def _facets(self, request: SearchRequest, query: Query) -> Iterator[tuple[float, list[Term]]]:
+        terms = query.terms
+        yield FEEL, [t for t in terms if t.via is not Via.SUBJECT or t.weight < 0 or t.is_look]
+        yield TONES, [t for t in terms if t.via is Via.COLOUR or (t.pole and t.pole.is_tone)]
+        if len(names := [self._in_english(term) for term in terms if term.is_required]) > 1:
+            yield GIST, [Term(gist := ", ".join(names), gist, Via.SUBJECT)]
+        if request.steps[1:]:
+            first = {t.match: t.weight for t in self.searcher.words.read(request.steps[0]).terms}
+            yield (
+                FOLLOW_UPS,
+                [t for t in terms if (t.weight - first.get(t.match, 0)) * t.weight > 0],
+            )
+
+    def _in_english(self, term: Term) -> str:
+        if term.via is Via.COLOUR:
+            return colour_name(term.match) or ""
+        is_chinese = term.senses and not term.match.isascii()
+        return (
+            self.searcher.words.lexicon.name(term.senses[0].word, "en")
+            if is_chinese
+            else term.match
+        )
+
+    def _palette(self, request: SearchRequest, query: Query) -> tuple[float, Palette]:
+        """The colours that the words name or else call for, and how much they count."""
+        named = [t.match for t in query.terms if t.via is Via.COLOUR and t.is_required]
+        if request.has_examples or BLACK_AND_WHITE in named:
+            return 0, ()
+        if named:
+            return IN_NAMED_COLOURS, with_shares(from_hex(named))
+        # An accent is left out, as a picture full of it would count for much.
+        main = replace(query, terms=tuple(t for t in query.terms if not t.is_accent))
+        return IN_PALETTE, next(iter(self.searcher.palettes(main, 1)), ())
 
 
 def request_for(contents: Contents) -> SearchRequest:
@@ -41,73 +139,12 @@ def request_for(contents: Contents) -> SearchRequest:
     return replace(contents.brief, liked=contents.examples)
 
 
-def for_board(
-    contents: Contents, person: int, count: int = PAGE_SIZE, seen: tuple[str, ...] = ()
-) -> SearchResult:
+def for_board(contents: Contents, person: int, count: int = PAGE_SIZE) -> SearchResult:
     """Pictures that suit a board and add variety to it."""
-    view, request = contents.view, replace(request_for(contents), seen=seen or contents.hashes)
-    found = contents.searcher.search(request, view, person, CANDIDATES_A_PLACE * count)
-    return _narrowed(found, view, view.pictures[[each.id for each in contents.pictures]], count)
-
-
-def successors(contents: Contents, gone: Collection[str], person: int) -> dict[str, str]:
-    """For each picture that is to go, another that suits the rest of its section."""
-    found: dict[str, str] = {}
-    for _, run in groupby(contents.entries, key=lambda entry: entry.section):
-        section = replace(contents.board, entries=tuple(run))
-        if leaving := [digest for digest in section.hashes if digest in gone]:
-            rest = section.removing(leaving)
-            guide = replace(contents, board=rest if rest.entries or rest.brief else section)
-            page = for_board(guide, person, len(leaving), (*contents.hashes, *found.values()))
-            found |= zip(leaving, (picture.hash for picture in page.pictures), strict=False)
-    return found
-
-
-def tones(pictures: Pictures) -> Floats:
-    """Each picture's mean lightness, two opponent colours and chroma, in CIELAB units."""
-    chroma = np.linalg.norm(pictures.lab[..., 1:], axis=2, keepdims=True)
-    weighted = np.concatenate([pictures.lab, chroma], axis=2) * pictures.shares[..., np.newaxis]
-    return np.asarray(weighted.sum(axis=1))
-
-
-def _narrowed(
-    found: SearchResult, view: View, held: Pictures, count: int, palette: Palette = ()
-) -> SearchResult:
-    """Maximal marginal relevance, with a pull towards the tone of what is chosen so far."""
-    if len(found.pictures) <= count:
-        return found
-    candidates = view.pictures[[picture.id for picture in found.pictures]]
-    everything, size = Pictures.joined([candidates, held]), len(candidates)
-    relevance = _standardised(np.array([each.score for each in found.pictures], np.float32))
-    if palette:
-        relevance += IN_PALETTE * _standardised(palette_signal(palette).score(candidates))
-    tone, moods = tones(everything), everything.moods
-    repeats = _repeats(everything, size)
-    taken = list(range(size, len(everything)))
-    for _ in range(count):
-        # Until there are a few, the best matches set the tone.
-        setting = [*taken, *range(max(1, count // 2) - len(taken))]
-        strays = sum(
-            _standardised(np.linalg.norm(each[:size] - np.median(each[setting], axis=0), axis=1))
-            for each in (tone, moods)
-        )
-        gains = relevance - COHERENCE * strays / 2 - VARIETY * repeats[:, taken].sum(axis=1)
-        gains[[row for row in taken if row < size]] = -np.inf
-        taken.append(int(gains.argmax()))
-    chosen = tuple(found.pictures[row] for row in taken[len(held) :])
-    return replace(found, pictures=chosen, has_more=True)
-
-
-def _repeats(pictures: Pictures, size: int) -> Floats:
-    """How far each of the first `size` pictures repeats each other, in subject or else layout."""
-    vectors = pictures.vectors
-    if not pictures.embedded:
-        vectors = pictures.features["sketch"].astype(np.float32)
-        vectors -= vectors.mean(axis=1, keepdims=True)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1)
-    likeness = vectors[:size] @ vectors.T
-    usual = likeness[:, :size][~np.eye(size, dtype=bool)]
-    return np.asarray(((likeness - usual.mean()) / (usual.std() or 1) - _REPEATS_ABOVE).clip(0))
+    request = replace(request_for(contents), seen=(*contents.hashes, *contents.board.rejected))
+    chooser = Chooser(contents.searcher, contents.view, person)
+    # Nobody sent examples, so what they have in common is not worth saying.
+    return replace(chooser.choose(request, count, contents.sample), aspects=())
 
 
 def _standardised(values: Floats) -> Floats:

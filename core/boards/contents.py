@@ -1,21 +1,23 @@
 """What one person may see of a board now, with the palette and mood of those pictures."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from math import ceil
 
 from core.boards.board import Board, BoardEntry
 from core.gallery import Gallery, Picture
-from core.imaging.palette import Palette
+from core.imaging.palette import DESIGN_COLOURS, Palette, unpacked
 from core.index.features import View
-from core.search import MOOD_WORDS, Searcher, SearchRequest, SearchResult
+from core.search import MOOD_WORDS, Searcher, SearchRequest
 from lexicon.errors import Problem
 from lexicon.parse.filter_types import SameDay
 from lexicon.query import Language, Query
 
 MAX_EXAMPLES = 10
 """As many as an album of photos, which is what look-alike search is measured with."""
-_PALETTE_SAMPLE = 60
+_SAMPLE = 60
 """Bounds the time that a large board takes to show; set by judgement."""
 
 
@@ -26,6 +28,8 @@ class Contents:
     board: Board
     view: View
     searcher: Searcher
+    section: str = ""
+    """The heading, if this is one of `sections`."""
 
     @property
     def gallery(self) -> Gallery:
@@ -52,6 +56,23 @@ class Contents:
         """A few pictures from all over the board, to stand for it in a search."""
         return self.hashes[:: max(1, ceil(len(self._ids) / MAX_EXAMPLES))]
 
+    @property
+    def sample(self) -> tuple[Picture, ...]:
+        """All of a small board. A large one is sampled by hash, so that order does not count."""
+        ids = (self._ids[digest] for digest in sorted(self._ids)[:_SAMPLE])
+        return self.gallery.pictures(ids, self.view)
+
+    def sections(self) -> list["Contents"]:
+        """Each section that shows a picture, as a board of its own."""
+        return [
+            replace(self, board=replace(self.board, entries=tuple(run)), section=heading)
+            for heading, run in groupby(self.entries, key=lambda entry: entry.section)
+        ]
+
+    def without(self, digests: Collection[str]) -> "Contents":
+        entries = (entry for entry in self.entries if entry.hash not in digests)
+        return replace(self, board=self.board.with_entries(entries))
+
     def required(self) -> "Contents":
         """Itself, unless it shows no picture."""
         if not self._ids:
@@ -66,7 +87,7 @@ class Contents:
             self.searcher.words.lexicon,
             self.view.pictures[list(self._ids.values())],
         )
-        terms = sorted(self._query.terms, key=lambda term: -term.weight)
+        terms = sorted(self.query.terms, key=lambda term: -term.weight)
         asked = [
             lexicon.name(t.senses[0].word, language) for t in terms if t.senses and t.weight > 0
         ]
@@ -77,26 +98,29 @@ class Contents:
     def brief(self) -> SearchRequest:
         """The words and filters that the board was made from."""
         request = SearchRequest()
-        for line in self.board.brief.splitlines():
+        for line in self.board.steps(self.section):
             request = self.searcher.worded(request, line, self.view)
         return replace(
             request, filters=tuple(f for f in request.filters if not isinstance(f, SameDay))
         )
 
     @cached_property
-    def _query(self) -> Query:
-        return self.searcher.read(self.brief)
+    def query(self) -> Query:
+        """What the brief asks of all the pictures. One in parts describes no single picture."""
+        in_parts = len(self.board.steps(self.section)) < len(self.board.brief.splitlines())
+        return self.searcher.read(SearchRequest() if in_parts and not self.section else self.brief)
 
     @cached_property
     def palette(self) -> Palette:
+        """As the person has edited it, or else as `palette_of` finds it."""
+        if self.board.palette and self._ids:
+            return unpacked(self.board.palette)
+        return self.palette_of(self.board.colours)
+
+    def palette_of(self, size: int = DESIGN_COLOURS) -> Palette:
         """The pictures' colours or, with a brief, those for it that the pictures bear out."""
-        # By hash, so that moving a picture does not change the palette.
-        sample = sorted(self._ids)[:_PALETTE_SAMPLE]
-        if sample and self._query.terms:
-            pictures = self.gallery.pictures(map(self._ids.__getitem__, sample), self.view)
-            found = SearchResult(
-                self._query, pictures, has_more=False, weak=False, subjects_ignored=False
-            )
-            if palette := self.searcher.page_palette(found):
-                return palette
-        return self.searcher.palette_of(sample, self.view) if sample else ()
+        return (
+            self.searcher.board_palette(self.query, self.sample, self.view, size)
+            if self._ids
+            else ()
+        )

@@ -4,7 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from core.boards.board import Board, BoardEntry
 from core.store.database import Database
@@ -14,6 +14,8 @@ ID_BYTES = 6
 """Few enough to share a Telegram button with a picture's hash."""
 MAX_NAME = 80
 MAX_NOTE = 500
+MAX_BRIEF, MAX_BRIEF_LINES = 8000, 60
+"""Every showing of a board reads its brief again."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,17 @@ class Boards:
         """The board with this id or, given none, the current one, which may be yet to be stored."""
         if not id and not (id := next(iter(self._ids()), "")):
             return Board("")
-        sql = "SELECT name, note, brief, section FROM boards WHERE id = ? AND holder = ?"
-        for row in self._database.execute(sql, id, self.holder).fetchall():
-            sql = "SELECT hash, section, note FROM board_pictures WHERE board = ? ORDER BY position"
-            entries = self._database.execute(sql, id).fetchall()
-            return Board(id, *row).with_entries(BoardEntry(*entry) for entry in entries)
+        sql = """SELECT name, note, brief, section, palette, colours, rejected FROM boards
+            WHERE id = ? AND holder = ?"""
+        for *texts, palette, colours, rejected in self._database.execute(
+            sql, id, self.holder
+        ).fetchall():
+            board = Board(id, *texts)
+            board = replace(board, palette=palette, colours=colours).rejecting(rejected.split())
+            sql = """SELECT hash, section, note, suggested FROM board_pictures
+                WHERE board = ? ORDER BY position"""
+            rows = self._database.execute(sql, id).fetchall()
+            return board.with_entries(BoardEntry(*row[:3], suggested=bool(row[3])) for row in rows)
         raise Problem("board_gone")
 
     def named(self, name: str) -> Board | None:
@@ -124,7 +132,8 @@ class Boards:
                 return self.get()
             fields = json.loads(earlier)
             entries = tuple(BoardEntry(**entry) for entry in fields.pop("entries"))
-            return self._write(Board(**fields, entries=entries))
+            rejected = tuple(fields.pop("rejected", ()))
+            return self._write(Board(**fields, entries=entries, rejected=rejected))
 
     def free_name(self, name: str) -> str:
         """The name, shortened to fit, with a number after it if a board has it already."""
@@ -144,6 +153,9 @@ class Boards:
             raise Problem("board_name_too_long", limit=MAX_NAME)
         if max(map(len, (board.note, *(entry.note for entry in board.entries), ""))) > MAX_NOTE:
             raise Problem("board_note_too_long", limit=MAX_NOTE)
+        is_long = len(board.brief) > MAX_BRIEF or board.brief.count("\n") >= MAX_BRIEF_LINES
+        if is_long and len(board.brief) > len(earlier.brief):
+            raise Problem("board_brief_too_long")
         if _key(board.name) != _key(earlier.name) and self.named(board.name):
             raise Problem("board_name_taken", name=board.name)
         return board
@@ -164,11 +176,17 @@ class Boards:
 
     def _write(self, board: Board) -> Board:
         self._erase(board.id)
-        row = board.id, self.holder, board.name, board.note, board.brief, board.section
-        self._database.execute("INSERT INTO boards VALUES (?, ?, ?, ?, ?, ?, 0)", *row)
+        self._database.execute(
+            "INSERT INTO boards VALUES (?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
+            *(board.id, self.holder, board.name, board.note, board.brief, board.section),
+            *(board.palette, board.colours, " ".join(board.rejected)),
+        )
         self._database.execute_many(
-            "INSERT INTO board_pictures VALUES (?, ?, ?, ?, ?)",
-            [(board.id, e.hash, place, e.section, e.note) for place, e in enumerate(board.entries)],
+            "INSERT INTO board_pictures VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (board.id, entry.hash, place, entry.section, entry.note, entry.suggested)
+                for place, entry in enumerate(board.entries)
+            ],
         )
         self.switch(board.id)
         return board

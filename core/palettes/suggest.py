@@ -29,7 +29,7 @@ _MOOD_TURNS = 3
 # For a page of results. Set by eye on the gallery.
 _SEEN_COLOURS, _OPTIONS = 20, 40
 _RARE, _LATER = 2.0, 1.5
-_TOWARDS_PICTURES = 0.45
+_TOWARDS_PAGE, _TOWARDS_BOARD = 0.45, 0.6
 
 
 def suggest_palettes(
@@ -83,18 +83,43 @@ def page_palette(
     The commonest colours of nine unrelated pictures would be a jumble. `direction` is what sets
     their embeddings apart. It stands for the text, which takes longer to encode than to search by.
     """
-    wishes, terms = read_wishes(query)
     if not histograms:
         found = suggest_palettes(query, lexicon, 1, encode=encode)
         return found[0] if found else ()
+    # A brief says much of its colours, so its pictures only shade them.
+    count = 1 if query.form is Form.BRIEF else _OPTIONS
+    relate = _relating(encode, direction)
+    return _borne_out(query, lexicon, histograms, relate, count, _TOWARDS_PAGE, DESIGN_COLOURS)
+
+
+def board_palette(
+    query: Query,
+    lexicon: Lexicon,
+    histograms: Sequence[Histogram],
+    size: int,
+    encode: Encode | None,
+) -> Palette:
+    """The same for pictures that were chosen to agree in colour, which it follows more closely."""
+    relate, size = _relating(encode), check_size(size)
+    return _borne_out(query, lexicon, histograms, relate, _OPTIONS, _TOWARDS_BOARD, size)
+
+
+def _borne_out(
+    query: Query,
+    lexicon: Lexicon,
+    histograms: Sequence[Histogram],
+    relate: Callable[[str], Floats] | None,
+    count: int,
+    pull: float,
+    size: int,
+) -> Palette:
+    """Of the first `count` themes, that nearest the pictures, moved `pull` of the way to them."""
+    wishes, terms = read_wishes(query)
     seen = shared_palette(histograms, _SEEN_COLOURS)
     colours, shares = colours_of(seen), np.array([swatch.share for swatch in seen])
     # A colour that is rare in the pictures counts as further away.
     rarity = _RARE * np.log(shares.max() / shares)
     if query.terms:
-        relate = _relating(encode, direction)
-        # A brief says much of its colours, so its pictures only shade them.
-        count = 1 if query.form is Form.BRIEF else _OPTIONS
         options = list(islice(themes(query, terms, wishes, lexicon, relate), count))
     else:
         options = list(concepts().colours[np.argsort(-concepts().likeness(colours[:8]))[:_OPTIONS]])
@@ -109,12 +134,12 @@ def page_palette(
 
     best = options[min(range(len(options)), key=cost)]
     nearest = colours[(distances(best, colours) + rarity).argmin(axis=1)]
-    moved = to_rgb(to_lab(best) + _TOWARDS_PICTURES * (to_lab(nearest) - to_lab(best)))
+    moved = to_rgb(to_lab(best) + pull * (to_lab(nearest) - to_lab(best)))
     try:
-        return with_shares(compose(moved, wishes, DESIGN_COLOURS))
+        return with_shares(compose(moved, wishes, size))
     except Problem:
         # A search may name more colours than a palette holds, or rule them all out.
-        return with_shares(moved[:DESIGN_COLOURS])
+        return with_shares(moved[:size])
 
 
 def look_alike(first: Palette, second: Palette) -> bool:

@@ -9,8 +9,10 @@ from PIL import Image
 
 from core.boards import briefs, choosing
 from core.boards.board import Board
+from core.boards.choosing import Chooser
 from core.boards.contents import Contents
 from core.boards.store import BoardLimits
+from core.imaging.colour import to_lab
 from core.search import SearchRequest
 from core.store.backup import back_up, restore
 from lexicon.errors import Problem
@@ -107,7 +109,9 @@ def test_a_restore_does_not_bring_back_the_boards_of_someone_forgotten(services,
 
 def test_a_board_from_parts_shares_its_pictures_out(services, boards):
     app, request = services.app, SearchRequest(("Day 1: joyful. Day 2: gloomy. Day 3: calm.",))
-    board, _ = briefs.make_board(boards, app.searcher, request, app.gallery.view(), 1, "Trip", 7)
+    board, _ = briefs.make_board(
+        boards, Chooser(app.searcher, app.gallery.view(), 1), request, "Trip", 7
+    )
     assert [entry.section[-1] for entry in board.entries] == list("1112233")
     assert len(set(board.hashes)) == 7
 
@@ -116,12 +120,13 @@ def test_chosen_pictures_are_closer_in_tone_than_the_best_matches(services):
     searcher, view = services.app.searcher, services.app.gallery.view()
 
     def spread(found):
-        tones = choosing.tones(view.pictures[[picture.id for picture in found.pictures]])
+        previews = (services.app.library.preview(picture.id) for picture in found.pictures)
+        tones = np.array([to_lab(np.asarray(each)).mean(axis=(0, 1)) for each in previews])
         return np.linalg.norm(tones - tones.mean(axis=0), axis=1).mean()
 
     requests = [SearchRequest((word,)) for word in ("calm", "joyful", "eerie", "romantic")]
     plain = sum(spread(searcher.search(each, view, 1, 12)) for each in requests)
-    assert sum(spread(choosing.for_brief(searcher, each, view, 1, 12)) for each in requests) < plain
+    assert sum(spread(Chooser(searcher, view, 1).choose(each, 12)) for each in requests) < plain
 
 
 def test_moving_a_picture_leaves_the_palette_as_it_is(services):
@@ -140,7 +145,7 @@ def test_more_for_a_board_keeps_to_the_shape_of_its_brief(services, boards, tmp_
     app.indexer.index(app.library.folders.add(folder))
     view = app.gallery.view()
     request = app.searcher.worded(SearchRequest(), "calm, 9:16", view)
-    briefs.make_board(boards, app.searcher, request, view, 1, "Stories", 2)
+    briefs.make_board(boards, Chooser(app.searcher, view, 1), request, "Stories", 2)
     contents = Contents(boards.get(), view, app.searcher)
     pictures = (*contents.pictures, *choosing.for_board(contents, 1).pictures)
     sizes = [app.library.preview(each.id).size for each in pictures]

@@ -1,0 +1,137 @@
+"""Chooses some of a board's pictures again: after new words, in place of others, or for unity."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+
+import numpy as np
+
+from core.boards.choosing import Chooser
+from core.boards.contents import Contents
+from core.gallery import Picture
+from core.search import SearchRequest
+from lexicon.query import Via
+from lexicon.script import normalise
+
+STRICTER = 2.0
+"""How much more a clash counts once someone has asked for unity; set by eye."""
+MOST_STRAYS = 1 / 3
+"""The share of a set that one such request may replace."""
+
+
+@dataclass(frozen=True)
+class Reviser:
+    """Finds successors for a board's pictures, section by section."""
+
+    contents: Contents
+    person: int
+
+    def steered(self, heading: str = "") -> dict[str, str]:
+        """For the suggested pictures that the brief, as it now stands, would no longer choose.
+
+        A heading keeps it to that section.
+        """
+        found: dict[str, str] = {}
+        for section in (s for s in self.contents.sections() if heading in ("", s.section)):
+            open_places = [entry.hash for entry in section.entries if entry.is_open]
+            others = [each for each in self.contents.hashes if each not in open_places]
+            request = self._request(section, seen=(*others, *found.values()))
+            chosen = self._chosen(request, len(open_places), section.without(open_places))
+            leaving = [each for each in reversed(open_places) if each not in chosen]
+            coming = [each for each in chosen if each not in open_places]
+            found |= zip(reversed(leaving[: len(coming)]), coming, strict=False)
+        return found
+
+    def successors(
+        self, gone: Collection[str], words: str = "", like: Sequence[str] = ()
+    ) -> dict[str, str]:
+        """For each picture that is to go, another that suits the rest of its section."""
+        found: dict[str, str] = {}
+        for section in self.contents.sections():
+            leaving = [each for each in section.hashes if each in gone]
+            rest = section.without(leaving)
+            guide = rest if rest.hashes else section
+            request = self._request(guide, (*self.contents.hashes, *found.values()), words, like)
+            found |= zip(leaving, self._chosen(request, len(leaving), rest), strict=False)
+        return found
+
+    def additions(self, count: int, words: str = "") -> dict[str, list[str]]:
+        """Further pictures by section, shared out so that the sections come nearer one size."""
+        sections, found = self.contents.sections(), {}
+        shares = np.zeros(len(sections), int)
+        for _ in range(count):
+            shares[np.argmin(shares + [len(each.hashes) for each in sections])] += 1
+        seen = list(self.contents.hashes)
+        for section, share in zip(sections, shares.tolist(), strict=True):
+            chosen = self._chosen(self._request(section, tuple(seen), words), share, section)
+            found[section.section] = chosen
+            seen += chosen
+        return found
+
+    def unified(self) -> dict[str, str]:
+        """For the pictures that clash most with their section. One with a note stays."""
+        found: dict[str, str] = {}
+        for section in self.contents.sections():
+            request = self._request(section, (*self.contents.hashes, *found.values()))
+            staying = [entry.hash for entry in section.entries if entry.note]
+            found |= unifying(self._chooser, request, section.sample, staying)
+        return found
+
+    def section_named(self, words: str) -> str:
+        """The heading that the words name, or that of the picture which they describe best."""
+        contents, said = self.contents, normalise(words)
+        headings = {entry.hash: entry.section for entry in contents.entries}
+        for heading in filter(None, headings.values()):
+            if said and (normalise(heading) in said or said in normalise(heading)):
+                return heading
+        query = contents.searcher.words.read(words)
+        best = contents.searcher.best_among(query, contents.hashes, contents.view)
+        return headings.get(best or "", "")
+
+    @property
+    def _chooser(self) -> Chooser:
+        return Chooser(self.contents.searcher, self.contents.view, self.person)
+
+    def _chosen(self, request: SearchRequest, count: int, beside: Contents) -> list[str]:
+        if not count:
+            return []
+        return [each.hash for each in self._chooser.choose(request, count, beside.sample).pictures]
+
+    def _request(
+        self, section: Contents, seen: tuple[str, ...], words: str = "", like: Sequence[str] = ()
+    ) -> SearchRequest:
+        """The section's brief or, if it has none, its pictures; with what is asked for now."""
+        searcher, request = section.searcher, section.brief
+        has_brief = searcher.can_rank(searcher.read(request))
+        names_things = any(
+            term.via is Via.SUBJECT and term.is_required
+            for term in searcher.words.read(words).terms
+        )
+        if like or names_things:
+            # The pictures beside it keep it in tone, and the brief's own things would compete.
+            request = replace(request, steps=(), liked=tuple(like))
+        elif not has_brief:
+            request = replace(request, liked=section.examples)
+        request = searcher.worded(request, words, section.view)
+        return replace(request, seen=(*seen, *section.board.rejected))
+
+
+def unifying(
+    chooser: Chooser, request: SearchRequest, pictures: Sequence[Picture], staying: Collection[str]
+) -> dict[str, str]:
+    """For the pictures that clash most with the rest, others that clash less."""
+    if len(pictures) < 3:
+        return {}
+    clashes = chooser.appearances(pictures).clashes(range(len(pictures)))
+    worst = [pictures[row] for row in np.argsort(-clashes) if pictures[row].hash not in staying]
+    strays = worst[: ceil(MOST_STRAYS * len(pictures))]
+    if not strays:
+        return {}
+    rest = [each for each in pictures if each not in strays]
+    coming = chooser.choose(request, len(strays), rest, STRICTER).pictures
+    everything = [*rest, *strays, *coming]
+    clash = dict(
+        zip(everything, chooser.appearances(everything).clashes(range(len(rest))), strict=True)
+    )
+    pairs = zip(strays, sorted(coming, key=clash.__getitem__), strict=False)
+    return {old.hash: new.hash for old, new in pairs if clash[new] < clash[old]}

@@ -1,0 +1,5 @@
+ALTER TABLE boards ADD COLUMN palette TEXT NOT NULL DEFAULT '';
+ALTER TABLE boards ADD COLUMN colours INTEGER NOT NULL DEFAULT 5;
+-- Hashes, with spaces between them.
+ALTER TABLE boards ADD COLUMN rejected TEXT NOT NULL DEFAULT '';
+ALTER TABLE board_pictures ADD COLUMN suggested INTEGER NOT NULL DEFAULT 0;
