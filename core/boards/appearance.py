@@ -11,6 +11,7 @@ from core.analysis.kinds import media
 from core.analysis.pictures import Pictures
 from core.imaging.colour import to_lab
 from core.imaging.palette import Palette
+from core.palettes.adjust import Colours
 from core.palettes.compose import colours_of
 from lexicon.mood import Floats
 
@@ -75,14 +76,14 @@ class Appearances:
         return np.asarray(((likeness - usual.mean()) / (usual.std() or 1) - _REPEATS_ABOVE).clip(0))
 
 
-def _pixels(jpeg: bytes) -> Floats:
+def _pixels(jpeg: bytes) -> Colours:
     image = Image.open(BytesIO(jpeg))
     image.draft("RGB", (_SIDE, _SIDE))
     small = image.convert("RGB").resize((_SIDE, _SIDE), Image.Resampling.BOX)
     return np.asarray(small).reshape(-1, 3)
 
 
-def _perceived(rgb: Floats) -> Floats:
+def _perceived(rgb: Colours) -> Floats:
     """CIELAB in which cream lies further from grey, and two vivid reds nearer each other."""
     lab = to_lab(rgb)
     chroma = np.linalg.norm(lab[..., 1:], axis=-1, keepdims=True).clip(1e-3)

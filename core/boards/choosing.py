@@ -57,9 +57,12 @@ class Chooser:
 
         def filled(setting: list[int]) -> tuple[float, list[int]]:
             """Maximal marginal relevance, among pictures that suit the setting."""
-            gains, taken, total = relevance - coherence * looks.clashes(setting), [], 0.0
+            gains, total = relevance - coherence * looks.clashes(setting), 0.0
+            taken: list[int] = []
             for _ in range(count):
-                net = gains - VARIETY * looks.repeats[:, fixed + taken].max(axis=1, initial=0)
+                net = gains - VARIETY * looks.repeats.take(fixed + taken, axis=1).max(
+                    axis=1, initial=0
+                )
                 net[taken] = -np.inf
                 taken.append(int(net.argmax()))
                 total += net.max()

@@ -58,8 +58,10 @@ class Boards:
             board = replace(board, palette=palette, colours=colours).rejecting(rejected.split())
             sql = """SELECT hash, section, note, suggested FROM board_pictures
                 WHERE board = ? ORDER BY position"""
-            rows = self._database.execute(sql, id).fetchall()
-            return board.with_entries(BoardEntry(*row[:3], suggested=bool(row[3])) for row in rows)
+            return board.with_entries(
+                BoardEntry(digest, section, note, bool(suggested))
+                for digest, section, note, suggested in self._database.execute(sql, id).fetchall()
+            )
         raise Problem("board_gone")
 
     def named(self, name: str) -> Board | None:
