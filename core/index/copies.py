@@ -52,8 +52,8 @@ class HiddenCopies:
 
 def _checksum(picture: Pictures) -> int:
     """Of what copies are told by, so that a picture that is analysed again is sought again."""
-    parts = picture.ids, picture.embeddings, *(picture.features[n] for n in ("sketch", "rgb"))
-    return zlib.crc32(b"".join(part.tobytes() for part in parts))
+    parts = [picture.ids, picture.embeddings, picture.features["sketch"], picture.features["rgb"]]
+    return zlib.crc32(b"".join(np.asarray(part).tobytes() for part in parts))
 
 
 def _copies_in(pictures: Pictures, hidden: Pictures) -> Rows:
