@@ -32,6 +32,9 @@ FEATURES = np.dtype(
 EMBEDDING_SCALE = 200
 """Unit vectors are stored as int8 at this scale."""
 
+COLOUR_LEVELS = 32
+"""Colours are looked up in a cube of sRGB with this many cells to a side."""
+
 # For near-duplicates; chosen by eye.
 _SAME_EMBEDDING = 0.972
 _RELATED_EMBEDDING = 0.8
@@ -58,6 +61,12 @@ _BLOCK = 8192
 def quantised(vectors: Floats) -> NDArray[np.int8]:
     """Converts unit vectors to their stored int8 form."""
     return np.rint(vectors * EMBEDDING_SCALE).clip(-127, 127).astype(np.int8)
+
+
+def colour_cells(rgb: NDArray[np.uint8]) -> NDArray[np.uint16]:
+    """Numbers the cell of the colour cube in which each colour lies."""
+    red, green, blue = np.moveaxis(rgb // (256 // COLOUR_LEVELS), -1, 0)
+    return np.asarray((red.astype(np.uint16) * COLOUR_LEVELS + green) * COLOUR_LEVELS + blue)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +104,23 @@ class Pictures:
     @cached_property
     def vectors(self) -> Floats:
         return np.multiply(self.embeddings, np.float32(1 / EMBEDDING_SCALE), dtype=np.float32)
+
+    @cached_property
+    def centre(self) -> Floats:
+        return np.asarray(self.vectors.mean(axis=0))
+
+    def along(self, line: Floats) -> Floats:
+        """Each embedding's dot product with a line. In a score, it is quicker than `vectors`."""
+        return self.vectors @ line
+
+    def palette_mean(self, by_cell: Floats) -> Floats:
+        """Each palette's mean of a value that is given for every cell of the colour cube."""
+        values = by_cell.take(colour_cells(self.features["rgb"]))
+        return np.asarray(np.einsum("ij,ij->i", values, self.shares))
+
+    @property
+    def moodiness(self) -> Floats:
+        return self.features["moodiness"]
 
     @cached_property
     def lab(self) -> Floats:

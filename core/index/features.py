@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from core.analysis.pictures import FEATURES, Mask, Pictures, Rows
+from core.index.codes import Codes, CodeTable
 from core.index.copies import HiddenCopies
 from core.models.encoders import WIDTH
 from core.store.library import Library, any_revision, unpack
@@ -25,6 +26,8 @@ _FOLDERS: dict[str, np.dtype[Any]] = {
     "last_folder": np.dtype(np.uint32),
     "between": np.dtype(bool),
 }
+CODED_FROM = 30_000
+"""With fewer pictures, a pass over the embeddings themselves takes under a millisecond."""
 # One for each set of shared folders in use at once: a guess.
 _CACHED_VIEWS = 16
 # A mean over this many pictures is within about 3% of a standard deviation.
@@ -77,16 +80,18 @@ class View:
     """Those of `folders` whose dates, places and names may be known."""
     find_copies: Callable[[Pictures], Rows] | None = None
     """Finds the copies of `hidden` in the whole index, quicker than a pass over a large view."""
-    rows: Rows = field(init=False)
-    """Of `in_folders`. Pass those that are to be shown through `showable`."""
+    codes: Codes | None = None
+    """Only a large library has them."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "rows", np.flatnonzero(self.in_folders))
+    @cached_property
+    def rows(self) -> Rows:
+        """Of `in_folders`. Pass those that are to be shown through `showable`."""
+        return np.flatnonzero(self.in_folders)
 
-    @property
+    @cached_property
     def size(self) -> int:
         """How many pictures lie in its folders."""
-        return len(self.rows)
+        return int(np.count_nonzero(self.in_folders))
 
     @property
     def is_empty(self) -> bool:
@@ -121,7 +126,11 @@ class View:
 
     def cross_section(self) -> Pictures:
         """Picks evenly spread pictures that stand for the whole in statistics. Not for showing."""
-        return self.pictures[self.rows[:: len(self.rows) // _CROSS_SECTION + 1]]
+        return self._cross_section
+
+    @cached_property
+    def _cross_section(self) -> Pictures:
+        return self.pictures[np.flatnonzero(self.in_folders)[:: self.size // _CROSS_SECTION + 1]]
 
     def sample(self, count: int, seed: int | None = 0) -> Rows:
         """Picks up to `count` showable pictures, at random."""
@@ -144,6 +153,7 @@ class FeatureIndex:
             columns["embeddings"] = np.dtype((np.int8, WIDTH))
         name, key = "features" if model else "colours", any_revision(model)[0]
         self._table = RecordTable(library.database, name, columns, self._read, key)
+        self._code_table = CodeTable(library.database, key, self._embedded)
         self._records = Records(0, b"", {})
         self._pictures: StoredPictures
         self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
@@ -213,12 +223,19 @@ class FeatureIndex:
             hidden_pictures,
             with_facts,
             self._copies.of,
+            self._codes(),
         )
 
     def _current(self) -> Pictures:
         with self._lock:
             self._catch_up()
             return self._pictures
+
+    def _codes(self) -> Codes | None:
+        placed = self._records["first_folder"]
+        if not (self._model and np.count_nonzero(placed) > CODED_FROM):
+            return None
+        return self._code_table.current(self._records, placed)
 
     def _placed_in(self, folders: set[int]) -> Mask:
         records, wanted = self._records, list(folders)
@@ -239,6 +256,16 @@ class FeatureIndex:
         if (records := self._table.current()) is not self._records:
             self._records, self._pictures = records, StoredPictures.of(records)
             self._views.clear()
+
+    def _embedded(self, ids: Rows) -> Pictures:
+        """Reads those of the pictures that the model has embedded."""
+        rows = self._library.database.execute(
+            f"""SELECT id, features, embedding FROM pictures
+            WHERE id {AMONG} AND +model BETWEEN ? AND ?""",
+            listed(ids),
+            *any_revision(self._model),
+        ).fetchall()
+        return unpack(rows) if rows else self._pictures[:0]
 
     def _read(self, ids: Rows, _: bytes) -> tuple[Rows, Columns]:
         rows = self._library.database.execute(

@@ -103,14 +103,16 @@ class TasteSpace:
             return scores + met(rule.predict(pictures)) if rule else scores
 
         direction = self._looks.direction(OWN_WEIGHT * taste.line) if self._looks else None
+        liked = voted.ids[values > 0]
         if rule is None:
-            return Signal(Reason("votes"), score, direction=direction)
+            return Signal(Reason("votes"), score, direction=direction, favours=liked)
         usual = (voted.vectors @ rule.direction).mean()
         return Signal(
             Reason("votes"),
             score,
             direction=None if direction is None else direction + weight * rule.direction,
             rough=lambda pictures: met(rule.by_surface(pictures) + usual),
+            favours=liked,
         )
 
     def community_signal(self, tastes: Sequence[Taste]) -> Signal:

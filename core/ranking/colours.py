@@ -1,16 +1,16 @@
 """How much of a named colour or tone a picture's palette has."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 
 from core.analysis.colour.tones import Tone
-from core.analysis.pictures import Pictures
+from core.analysis.pictures import COLOUR_LEVELS, Pictures
 from core.imaging.colour import parse_hex, to_lab
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
-from lexicon.query import Term
+from lexicon.query import Term, Via
 from lexicon.vocabulary.glossary import BLACK_AND_WHITE
 
 # These, and the widths in `_closeness`, were chosen by eye.
@@ -18,33 +18,47 @@ FULL_SCORE = 4.5
 WEIGHT = 2.5
 TONE_HEAD_START = 1.0
 """Beside a mood, a tone is a leaning: "calm and warm" need not be orange."""
-_LEVELS = 32
 _GREY_CHROMA = 10
 _TINT = 4
+_CACHED_COLOURS = 16
 
 
 def colour_signal(term: Term) -> Signal:
     """Builds the signal for a colour name or hex code."""
-    target = to_lab(parse_hex(term.match))
-    exact = term.text.startswith("#")
-
-    if term.match == BLACK_AND_WHITE and not exact:
-        # One coloured accent spoils it, whereas a little of any other colour goes far.
-        by_cell, power = _greyness(_colour_cube()), 8.0
-    else:
-        by_cell, power = _closeness(_colour_cube(), target, exact), 0.5
+    by_cell, power = _named(term.match, exact=term.text.startswith("#"))
 
     def score(pictures: Pictures) -> Floats:
-        return np.asarray(FULL_SCORE * _over_palettes(by_cell, pictures) ** power - 0.5)
+        return np.asarray(FULL_SCORE * pictures.palette_mean(by_cell) ** power - 0.5)
 
     return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=score)
+
+
+def colours_signal(term: Term, codes: Sequence[str], weight: float) -> Signal:
+    """Scores how much of each of these colours a picture has."""
+    parts = [colour_signal(Term("", code, Via.COLOUR)).score for code in codes]
+    tables = [by_cell**power for by_cell, power in (_named(code, exact=False) for code in codes)]
+    together = FULL_SCORE * np.mean(tables, axis=0)
+
+    def score(pictures: Pictures) -> Floats:
+        return np.asarray(np.mean([part(pictures) for part in parts], axis=0))
+
+    return Signal(Reason("colour", term), score, weight, rough=lambda p: p.palette_mean(together))
+
+
+@lru_cache(_CACHED_COLOURS)
+def _named(code: str, exact: bool) -> tuple[Floats, float]:
+    """How well each cell fits a colour, and the power that a palette's mean is raised to."""
+    if code == BLACK_AND_WHITE and not exact:
+        # One coloured accent spoils it, whereas a little of any other colour goes far.
+        return _greyness(_colour_cube()), 8.0
+    return _closeness(_colour_cube(), to_lab(parse_hex(code)), exact), 0.5
 
 
 def tone_score(tone: Tone) -> Callable[[Pictures], Floats]:
     """Builds the score for a tone word such as "warm"."""
 
     def score(pictures: Pictures) -> Floats:
-        return np.asarray(tone.fit(_over_palettes(_measured(tone), pictures)) + TONE_HEAD_START)
+        return np.asarray(tone.fit(pictures.palette_mean(_measured(tone))) + TONE_HEAD_START)
 
     return score
 
@@ -52,13 +66,6 @@ def tone_score(tone: Tone) -> Callable[[Pictures], Floats]:
 @cache
 def _measured(tone: Tone) -> Floats:
     return tone.measure(_colour_cube())
-
-
-def _over_palettes(by_cell: Floats, pictures: Pictures) -> Floats:
-    """Each palette's mean of a value that is given for every cell of the colour cube."""
-    red, green, blue = np.moveaxis(pictures.features["rgb"] // (256 // _LEVELS), -1, 0)
-    cells = (red.astype(np.uint16) * _LEVELS + green) * _LEVELS + blue
-    return np.asarray(np.einsum("ij,ij->i", by_cell.take(cells), pictures.shares))
 
 
 def _greyness(lab: Floats) -> Floats:
@@ -83,5 +90,5 @@ def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
 @cache
 def _colour_cube() -> Floats:
     """sRGB in coarse cells, as CIELAB: a look-up is far quicker than converting each palette."""
-    step = 256 // _LEVELS
-    return to_lab(np.indices((_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)
+    step = 256 // COLOUR_LEVELS
+    return to_lab(np.indices((COLOUR_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)

@@ -1,7 +1,7 @@
 """The signals that come from a query's own words."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
@@ -13,7 +13,7 @@ from core.analysis.pictures import Pictures
 from core.index.features import View
 from core.models.directions import Directions, shipped_table, unit
 from core.ranking.balance import balanced
-from core.ranking.colours import colour_signal, tone_score
+from core.ranking.colours import colour_signal, colours_signal, tone_score
 from core.ranking.signal import NOTABLE, Reason, Signal
 from lexicon.mood import AROUSAL, PLEASURE, Floats, Mood, similarity
 from lexicon.query import Form, Query, Term, Via
@@ -159,7 +159,7 @@ class QuerySignals:
         signals, sees = [], view.pictures.embedded
         if term.reference.colours and not (sees and term.reference.is_thing):
             weight = TYPICAL_COLOURS if sees else COLOUR_ENGINE_TYPICAL_COLOURS
-            signals.append(_palette_signal(term, term.reference.colours, weight))
+            signals.append(colours_signal(term, term.reference.colours, weight))
         if sees and term.reference.is_feeling:
             cues = self._directions.of_subjects([term.reference.cues])[0]
             scene = _subject_signal(term, cues, cues, view.cross_section())
@@ -227,8 +227,8 @@ def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
 def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal:
     def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
         # A picture that answers to every mood word says little about this one.
-        moodiness = (pictures.features["moodiness"] / USUAL_MOODINESS) ** HUB_DAMPING
-        return np.asarray((pictures.vectors @ line - offset) / (moodiness * WORD_SPREAD))
+        moodiness = (pictures.moodiness / USUAL_MOODINESS) ** HUB_DAMPING
+        return np.asarray((pictures.along(line) - offset) / (moodiness * WORD_SPREAD))
 
     pull, offset = _pull(along(library, direction), library, LIBRARY_PULL)
     line = ((direction + pull) / PULLED_SPREAD).astype(np.float32)
@@ -243,9 +243,7 @@ def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal
 
 def _subject_signal(term: Term, direction: Floats, bare: Floats, library: Pictures) -> Signal:
     def along(pictures: Pictures, line: Floats, offset: float = 0) -> Floats:
-        return np.asarray(
-            (pictures.vectors @ line - offset - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD
-        )
+        return np.asarray((pictures.along(line) - offset - USUAL_SUBJECT_COSINE) / SUBJECT_SPREAD)
 
     pull, offset = _pull(along(library, direction), library, SUBJECT_PULL)
     return Signal(
@@ -256,16 +254,6 @@ def _subject_signal(term: Term, direction: Floats, bare: Floats, library: Pictur
         direction=((direction + pull) / SUBJECT_SPREAD).astype(np.float32),
         evidence=lambda pictures: along(pictures, bare, MERELY_RELATED),
     )
-
-
-def _palette_signal(term: Term, codes: Sequence[str], weight: float) -> Signal:
-    """Scores how much of each of these colours a picture has."""
-    parts = [colour_signal(Term("", code, Via.COLOUR)).score for code in codes]
-
-    def score(pictures: Pictures) -> Floats:
-        return np.asarray(np.mean([part(pictures) for part in parts], axis=0))
-
-    return Signal(Reason("colour", term), score, weight, rough=score)
 
 
 def _unmet_signal(term: Term) -> Signal:
@@ -281,7 +269,7 @@ def _presence_signal(term: Term, direction: Floats) -> Signal:
     line = (direction / PRESENCE_SPREAD).astype(np.float32)
     return Signal(
         Reason("subject", term),
-        lambda pictures: pictures.vectors @ line + SUSPICION,
+        lambda pictures: pictures.along(line) + SUSPICION,
         direction=line,
     )
 
@@ -290,10 +278,10 @@ def _shown_signal(term: Term, direction: Floats) -> Signal:
     """Scores from 0 to 1 whether the subject is there, and leaves the rest to the mood."""
     return Signal(
         Reason("subject", term),
-        lambda pictures: 1 / (1 + np.exp((LIKELY_SHOWN - pictures.vectors @ direction) / DOUBT)),
+        lambda pictures: 1 / (1 + np.exp((LIKELY_SHOWN - pictures.along(direction)) / DOUBT)),
         # A quarter of the slope at its steepest, since it soon levels off.
         direction=direction / np.float32(16 * DOUBT),
-        evidence=lambda pictures: pictures.vectors @ direction * np.float32(NOTABLE / SURELY_SHOWN),
+        evidence=lambda pictures: pictures.along(direction) * np.float32(NOTABLE / SURELY_SHOWN),
     )
 
 
@@ -303,11 +291,10 @@ def _pull(fits: Floats, library: Pictures, strength: float) -> tuple[Floats, flo
     They show how a word looks as no text can. The mean is taken off, so that scores do not shift.
     """
     odds = np.exp(LIBRARY_FOCUS * (fits - fits.max()) / max(float(fits.std()), 1e-3))
-    centre = library.vectors.mean(axis=0)
     # In a small library those few would mostly vote for themselves.
     strength *= min(1, len(library) / FULL_PULL_PICTURES)
-    pull = strength * (odds @ library.vectors / odds.sum() - centre)
-    return pull, float(centre @ pull)
+    pull = strength * (odds @ library.vectors / odds.sum() - library.centre)
+    return pull, float(library.centre @ pull)
 
 
 def _modality_signal(mood: Mood, weight: float, view: View) -> Signal:
@@ -330,8 +317,14 @@ def apply_negation(signal: Signal, term: Term) -> Signal:
         return replace(signal, weight=signal.weight * term.weight)
     return Signal(
         signal.reason,
-        lambda pictures: np.asarray(np.logaddexp(0, 3 * (signal.score(pictures) - TOLERATED)) / 3),
+        lambda pictures: _excess(signal.score(pictures)),
         AVOIDANCE * term.weight,
         direction=None if signal.direction is None else signal.direction * np.float32(0.1),
         rough=signal.rough,
     )
+
+
+def _excess(scores: Floats) -> Floats:
+    """How far scores lie above what is tolerated: a softplus, as `np.logaddexp` is slow."""
+    over = scores - TOLERATED
+    return np.asarray(np.maximum(over, 0) + np.log(1 + np.exp(-3 * np.abs(over))) / 3)

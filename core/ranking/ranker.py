@@ -1,5 +1,6 @@
 """Ranks a view: gathers signals, shortlists, scores, and chooses a page."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from core.index.features import View
 from core.index.selection import Selection
 from core.ranking import shortlist
 from core.ranking.likeness.matcher import Likeness
-from core.ranking.page import Page, Result, distinct, largest_copies
+from core.ranking.page import PAGE_SIZE, Page, Result, distinct, largest_copies
 from core.ranking.signal import NOTABLE, Reason, Signal, SignalSource
 from core.store.library import Library
 from lexicon.mood import Floats
@@ -43,11 +44,14 @@ class Blend:
         for signal, weight in zip(self.signals, self.weights, strict=True):
             if signal.required:
                 share = weight / self.required_weight
-                demands.append(np.log(share) - STRICTNESS * signal.score(pictures))
+                demands.append(math.log(share) - STRICTNESS * signal.score(pictures))
             else:
                 total += weight * signal.score(pictures)
         if demands:
-            total -= self.required_weight * np.logaddexp.reduce(demands) / STRICTNESS
+            # As `np.logaddexp.reduce`, which is ten times slower.
+            worst = np.max(demands, axis=0)
+            softened = worst + np.log(np.exp(demands - worst).sum(axis=0))
+            total -= self.required_weight * softened / STRICTNESS
         return total
 
     @property
@@ -154,9 +158,8 @@ class Ranker:
         taken = _pictures_of(seen, view)
         if likeness:
             taken = Pictures.joined([taken, likeness.examples.pictures])
-        depth = max(shortlist.SIZE, 2 * (count + len(taken)))
 
-        def ranked(passing: Mask) -> Ranking:
+        def ranked(passing: Mask, depth: int) -> Ranking:
             among = likeness.among(passing) if likeness and likeness.among else None
             return rank(blend, view, among, depth, passing)
 
@@ -191,9 +194,8 @@ class Ranker:
     ) -> Page:
         """The newest pictures that resemble neither each other nor those `seen`."""
         taken = _pictures_of(seen, view)
-        depth = max(shortlist.SIZE, 2 * (count + len(taken)))
 
-        def ranked(passing: Mask) -> Ranking:
+        def ranked(passing: Mask, depth: int) -> Ranking:
             rows = np.flatnonzero(passing)
             if len(rows) > depth:
                 rows = rows[np.argpartition(ages[rows], depth)[:depth]]
@@ -224,15 +226,22 @@ def _pictures_of(ids: Iterable[int], view: View) -> Pictures:
 
 
 def _choose(
-    ranked: Callable[[Mask], Ranking], view: View, selection: Selection, count: int, taken: Pictures
+    ranked: Callable[[Mask, int], Ranking],
+    view: View,
+    selection: Selection,
+    count: int,
+    taken: Pictures,
 ) -> tuple[Ranking, Rows, int]:
     """The ranking without clutter, its first distinct rows, and the clutter ahead of the last."""
-    whole = ranked(selection.passing)
-    is_clutter = selection.clutter[whole.rows]
-    ranking = Ranking(whole.rows[~is_clutter], whole.scores[~is_clutter])
-    if 2 * is_clutter.sum() > len(whole.rows) < np.count_nonzero(selection.passing):
-        ranking = ranked(selection.passing & ~selection.clutter)
-    rows = distinct(ranking.rows, view, count + 1, taken, selection.documents)
+    for depth in shortlist.depths(view, count + len(taken)):
+        whole = ranked(selection.passing, depth)
+        is_clutter = selection.clutter[whole.rows]
+        ranking = Ranking(whole.rows[~is_clutter], whole.scores[~is_clutter])
+        if 2 * is_clutter.sum() > len(whole.rows) < np.count_nonzero(selection.passing):
+            ranking = ranked(selection.passing & ~selection.clutter, depth)
+        rows = distinct(ranking.rows, view, count + 1, taken, selection.documents)
+        if len(rows) > count or len(whole.rows) == np.count_nonzero(selection.passing):
+            break
     # Only this page's stretch of the ranking counts, so that later pages do not say it again.
     shown = np.flatnonzero(np.isin(whole.rows, rows[:count]))
     end = shown[-1] if len(shown) == count else len(whole.rows)
@@ -244,13 +253,14 @@ def rank(
     blend: Blend,
     view: View,
     among: Rows | None = None,
-    depth: int = shortlist.SIZE,
+    depth: int | None = None,
     passing: Mask | None = None,
 ) -> Ranking:
     """Orders up to `depth` pictures exactly; a larger library is first cut to that many."""
     rows, passing = among, view.in_folders if passing is None else passing
     if rows is None:
-        rows = shortlist.shortlist(blend.signals, blend.weights, view, depth, passing)
+        depth = depth or shortlist.depths(view, PAGE_SIZE)[0]
+        rows = shortlist.shortlist(blend.signals, blend.weights, blend.score, view, depth, passing)
     batches = np.array_split(rows, len(rows) // _SCORED_AT_ONCE + 1)
     scores = np.concatenate([blend.score(view.pictures[batch]) for batch in batches])
     order = np.argsort(-scores, kind="stable")

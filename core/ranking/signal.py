@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from core.analysis.pictures import Pictures
+from core.analysis.pictures import Pictures, Rows
 from core.index.features import View
 from lexicon.mood import Floats
 from lexicon.query import Query, Term
@@ -40,7 +40,9 @@ class Signal:
     spread of about 1, and from about 2 up for a good match.
 
     A large library is first cut to a shortlist by cheap stand-ins for `score`, which may be off by
-    a constant: `direction` if it is about linear in the embedding, or else `rough`.
+    a constant: `direction` if it is about linear in the embedding, or else `rough`. In a
+    very large one both `rough` and `score` are also given `Estimates`, which are quick only
+    through `along`, `palette_mean`, `moods` and `moodiness`.
     """
 
     reason: Reason
@@ -54,6 +56,8 @@ class Signal:
     """For judging whether a match is good, where `score` leans on the rest of the library."""
     explains: bool = True
     """False if it ranks well, but is too often wrong to be given as a reason."""
+    favours: Rows | None = None
+    """Pictures that it raises by their ids, which the stand-ins would miss."""
 
 
 class SignalSource(Protocol):

@@ -62,8 +62,10 @@ class Library:
     def store(self, digest: str, picture: Pictures, model: str, preview: bytes) -> None:
         with self.database.transaction():
             self.database.execute(
-                """INSERT INTO pictures (hash, model, profiler, features, embedding)
-                VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (hash)
+                # Without its id, an update would use one up, and leave a gap in every table by id.
+                """INSERT INTO pictures (id, hash, model, profiler, features, embedding)
+                VALUES ((SELECT id FROM pictures WHERE hash = ?1), ?1, ?2, ?3, ?4, ?5)
+                ON CONFLICT (hash)
                 DO UPDATE SET model = ?2, profiler = ?3, features = ?4, embedding = ?5""",
                 digest,
                 model,

@@ -58,9 +58,13 @@ class Records:
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self.columns[name][: self.size]
 
-    def take(self, name: str, rows: Rows) -> NDArray[Any]:
-        """Copies some rows of a column, in about a microsecond each, and leaves none resident."""
+    def take(self, name: str, rows: Rows | slice) -> NDArray[Any]:
+        """Copies some rows of a column, in a microsecond each at most, and leaves none resident."""
         column = self[name]
+        if isinstance(rows, slice):
+            copied = column[rows].view(np.uint8).copy().view(column.dtype)
+            self.release(name)
+            return copied
         if self._file is None:
             return column.take(rows, axis=0)
         if len(rows) and not 0 <= rows.min() <= rows.max() < self.size:
@@ -117,6 +121,14 @@ class RecordTable:
                     self._can_write = False
             self._follow_in_memory()
             return self._records
+
+    def discard(self) -> None:
+        """Has the codebook and every record made anew."""
+        with self._lock:
+            if self._file:
+                with suppress(OSError), _lock_of(self._path):
+                    self._path.unlink()
+            self._version = None
 
     def _follow_in_memory(self) -> None:
         old, seen = self._records, None if self._file else self._version

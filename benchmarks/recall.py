@@ -1,0 +1,195 @@
+"""How much of the exact top a shortlist keeps: python -m benchmarks.recall DATA_FOLDER"""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.libraries import enlarged, indexed
+from benchmarks.rated import SETS
+from benchmarks.tables import print_table
+from core.analysis.pictures import Mask, Pictures, Rows
+from core.app import App
+from core.index import features
+from core.index.features import View
+from core.models.store import PICTURE_MODEL, ModelStore
+from core.ranking import shortlist
+from core.ranking.ranker import Blend, rank
+from core.store.database import FILE_NAME
+from core.store.paths import File
+from lexicon.mood import Floats
+
+SEARCHED = 1_000_000
+TOP = 12
+QUERIES = {
+    "moods": (
+        *("gloomy", "热闹", "mysterious", "清新", "nostalgic", "紧张", "majestic", "disgusting"),
+        *("cute", "荒凉", "peaceful but lonely", "joyful and wild", "不热闹", "tender, not sad"),
+    ),
+    "subjects": (
+        *(
+            "a dog",
+            "fireworks",
+            "snake",
+            "wedding",
+            "soldiers",
+            "roller coaster",
+            "墓地",
+            "dessert",
+        ),
+        *("angry face", "happy children", "lonely road", "宁静的湖", "scary forest", "old car"),
+    ),
+    "exclusions": (
+        *("joyful, no people", "beach without people", "dramatic, no sky", "city, no cars"),
+        *("cute, no animals", "romantic, no flowers", "宁静，不要水", "sad, not dark"),
+    ),
+    "colours and tones": (
+        *("warm", "dark and mysterious", "bright and playful", "muted", "green", "#ffb7c5"),
+        *(
+            "black and white portrait",
+            "red flowers",
+            "calm, not blue",
+            "金色的秋天",
+            "Wes Anderson",
+        ),
+    ),
+}
+VOTED = "gloomy", "cute", "lonely road", "warm"
+# Among the real pictures alone: 20 and 3 for each one sought, where a million get 1,000 and 36.
+SMALL_LONGLIST, SMALL_SHORTLIST = 240, 36
+_VOTER = 7
+_BLOCK = 2048
+
+
+def exact_scores(blends: Sequence[Blend], view: View) -> Floats:
+    """Shaped (blend, picture)."""
+    scores = np.full((len(blends), len(view.pictures)), -np.inf, np.float32)
+    for rows in np.array_split(view.rows, view.size // _BLOCK + 1):
+        pictures = view.pictures[rows]
+        scores[:, rows] = [blend.score(pictures) for blend in blends]
+    return scores
+
+
+def compared(
+    blend: Blend, view: View, exact: Floats, passing: Mask, depth: int | None = None
+) -> tuple[Rows, Mask]:
+    """The exact top, and which of them a search finds. One that ties with them is as good."""
+    rows = np.flatnonzero(passing)
+    best = rows[np.argpartition(exact[rows], -TOP)[-TOP:]]
+    best = best[np.argsort(-exact[best])]
+    found = rank(blend, view, depth=depth, passing=passing).rows[:TOP]
+    kept, last = np.isin(best, found), exact[best[-1]]
+    ties = np.count_nonzero(exact[np.setdiff1d(found, best)] >= last - 1e-6)
+    kept[np.flatnonzero(~kept)[::-1][:ties]] = True
+    return best, kept
+
+
+def real_pictures(data: Path, names: Sequence[str]) -> Pictures:
+    views = (indexed(data / name).index.view() for name in names)
+    return Pictures.joined([view.pictures[view.rows] for view in views])
+
+
+def add(app: App, pictures: Pictures, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    library, added = app.library, app.library.folders.add(folder)
+    with library.database.transaction():
+        for row in range(len(pictures)):
+            digest = pictures.embeddings[row, :16].tobytes().hex()
+            library.store(digest, pictures[row : row + 1], PICTURE_MODEL, b"")
+            library.place(added, File(digest.encode(), 0, 0), digest)
+
+
+def planted(data: Path, real: Pictures) -> App:
+    """The made-up million, and real pictures of other sets that came after its codebook."""
+    source = enlarged(data / "gallery", SEARCHED)
+    home = source.with_name(f"{source.name}-planted")
+    if not home.is_dir():
+        draft = Path(tempfile.mkdtemp(dir=home.parent))
+        shutil.copy(source / FILE_NAME, draft)
+        app = App.open(draft, ModelStore())
+        app.index.view()
+        add(app, real, home.with_name(f"{home.name}-files"))
+        app.library.database.connection.close()
+        draft.rename(home)
+    return App.open(home, ModelStore())
+
+
+def blends_of(app: App, view: View) -> dict[str, list[Blend]]:
+    def blend(text: str, person: int = 0) -> Blend:
+        return app.ranker.blend(app.words.read(text), view, person)
+
+    app.library.database.execute("DELETE FROM votes")
+    blends = {kind: list(map(blend, texts)) for kind, texts in QUERIES.items()}
+    for text in VOTED:
+        # This voter likes the lighter half of the first page.
+        page = view.pictures[rank(blend(text), view).rows[:TOP]]
+        lightness = (page.lab[..., 0] * page.shares).sum(axis=1)
+        for id, liked in zip(page.ids, lightness > np.median(lightness), strict=True):
+            vote = _VOTER, app.library.hash_of(id), text, 1 if liked else -1
+            app.library.database.execute("INSERT INTO votes VALUES (?, ?, ?, ?, 1, 0)", *vote)
+    return blends | {"after votes": [blend(text, _VOTER) for text in VOTED]}
+
+
+def in_a_million(app: App) -> Iterator[list[object]]:
+    view = app.index.view()
+    ids, random = view.pictures.ids, np.random.default_rng(0).random(len(view.pictures))
+    masks = {
+        "A million made-up pictures": ids <= SEARCHED,
+        "With the real ones planted": ids > 0,
+        "A folder of a fifth": ids > 0.8 * SEARCHED,
+        "A filter that 2% pass": random < 0.02,
+        "A filter that 0.5% pass": random < 0.005,
+    }
+    kinds = [(own, exact_scores(own, view)) for own in blends_of(app, view).values()]
+    for name, mask in masks.items():
+        results = [
+            [compared(b, view, e, mask & view.in_folders) for b, e in zip(*kind, strict=True)]
+            for kind in kinds
+        ]
+        yield _row(name, [np.concatenate([kept for _, kept in kind]) for kind in results])
+        if "planted" in name:
+            real = [np.concatenate([k[best > SEARCHED] for best, k in kind]) for kind in results]
+            yield _row(f"Of those, the {sum(map(len, real))} real ones in an exact top", real)
+
+
+def among_real(real: Pictures) -> Iterator[list[object]]:
+    """Real pictures alone. The codebook is fitted to two thirds, and the rest come later."""
+    real = real[np.random.default_rng(0).permutation(len(real))]
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        patch.object(features, "CODED_FROM", 0),
+        patch.multiple(shortlist, SIZE=0, LONGLIST=SMALL_LONGLIST),
+    ):
+        app, first = App.open(Path(scratch, "home"), ModelStore()), int(0.7 * len(real))
+        for part in real[:first], real[first:]:
+            add(app, part, Path(scratch, "files"))
+            view = app.index.view()
+        kinds = [
+            [
+                compared(blend, view, exact, view.in_folders, SMALL_SHORTLIST)[1]
+                for blend, exact in zip(blends, exact_scores(blends, view), strict=True)
+            ]
+            for blends in blends_of(app, view).values()
+        ]
+    name = f"{view.size:,} real ones alone, cut to {SMALL_LONGLIST} and {SMALL_SHORTLIST}"
+    yield _row(name, list(map(np.concatenate, kinds)))
+
+
+def _row(name: str, kinds: list[Mask]) -> list[object]:
+    shares = (f"{kept.mean():.3f}" if len(kept) else "" for kept in (*kinds, np.concatenate(kinds)))
+    return [name, *shares]
+
+
+def main(data: Path) -> None:
+    others = real_pictures(data, [f"{name}/images" for name in (*SETS, "oasis")])
+    everything = Pictures.joined([others, real_pictures(data, ["gallery"])])
+    rows = [*among_real(everything), *in_a_million(planted(data, others))]
+    print_table([f"Recall@{TOP}", *QUERIES, "after votes", "all"], rows)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
