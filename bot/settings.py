@@ -18,9 +18,7 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
-    model_validator,
 )
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.gather.request import COMMONS_URL, OPENVERSE_URL, is_web_url
 from lexicon.errors import MoodlensError
@@ -111,19 +109,6 @@ class Settings(BaseModel):
 VARIABLES = tuple(map(_variable, Settings.model_fields))
 
 
-class _LoadedSettings(BaseSettings, Settings):
-    """Settings from the environment, under their full names only."""
-
-    model_config = SettingsConfigDict(
-        case_sensitive=True, enable_decoding=False, extra="ignore", validate_by_name=False
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_empty(cls, values: dict[str, str]) -> dict[str, str]:
-        return {name: value.strip() for name, value in values.items() if value.strip()}
-
-
 def load_settings() -> Settings:
     """Reads the environment and `.env`. The environment wins; an empty value means the default."""
     written = _read_env_file()
@@ -138,9 +123,9 @@ def load_settings() -> Settings:
     for name, value in written.items():
         if _FOR_LIBRARIES.fullmatch(name) and value:
             os.environ.setdefault(name, value)
-    from_file: dict[str, Any] = {name: written[name] for name in written.keys() - os.environ.keys()}
+    given = {name: os.environ.get(name, written.get(name, "")).strip() for name in VARIABLES}
     try:
-        return _LoadedSettings(**from_file)
+        return Settings.model_validate({name: value for name, value in given.items() if value})
     except ValidationError as error:
         # The value itself is left out, since it may be a secret.
         problem = error.errors()[0]

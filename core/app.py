@@ -116,7 +116,7 @@ class App:
         self.load_models()
         reader.warm()
         view = self.gallery.view()
-        self.searcher.facts.extract("Sanya, last Spring Festival", view)
+        self.searcher.facts.extract("Sanya, Spring Festival 2019", view)
         found = self.searcher.search(SearchRequest(("calm sea, no people",)), view, 0, 1)
         self.searcher.page_palette(found, view)
         for picture in found.pictures:

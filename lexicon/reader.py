@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from lexicon.errors import Problem
 from lexicon.parse.briefs import Brief, BriefReader
@@ -21,6 +22,8 @@ from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_QUERY_LENGTH = 4096
 SUGGESTIONS = 6
+_REMEMBERED = 64
+"""A reply reads its text several times, and a follow-up all the texts before it."""
 STARTERS = ("浪漫", "宁静", "温馨", "孤独", "神秘", "欢快", "复古", "壮观")
 
 
@@ -34,12 +37,16 @@ class Reader:
         self._parser = PhraseParser(lexicon, self._tokeniser, self._estimator)
         self._briefs = BriefReader(self._parser, self._estimator, encode)
         self._sentences = SentenceReader(lexicon, self._parser, self._estimator, encode)
+        self._remembered = lru_cache(_REMEMBERED)(self._read)
 
     def read(self, text: str, *, guessing: bool = True) -> Query:
         """Returns what the text asks for, whether it is keywords, a sentence or a brief.
 
         Without `guessing` no model is called: all is keywords, and unknown words are subjects.
         """
+        return self._remembered(text, guessing)
+
+    def _read(self, text: str, guessing: bool) -> Query:
         if (length := length_of(text)) > MAX_QUERY_LENGTH:
             raise Problem("text_too_long", length=length, limit=MAX_QUERY_LENGTH)
         tokens = self._tokeniser(text)

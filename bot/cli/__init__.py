@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
+import gc
 import io
 import os
 import sqlite3
@@ -10,6 +11,9 @@ import click
 from bot.cli import board, gather, library, palette, search, serve, teach
 from bot.texts.control_codes import escape_control_codes
 from lexicon.errors import MoodlensError
+
+_COLLECT_AFTER = 20_000
+"""New objects. Python's own 700 cost a search a tenth of its time."""
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -43,6 +47,8 @@ for _command in (
 def main() -> None:
     # Our matrices are small and our own threads fill the cores, so BLAS threads only hinder.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Starting makes lasting objects, which the collector would go through again and again.
+    gc.set_threshold(_COLLECT_AFTER)
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             # A file name that is not UTF-8 comes out as a JSON escape that Python can read back.
@@ -56,6 +62,8 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}.")
+    finally:
+        gc.freeze()  # Or Python would go through them once more as it exits.
 
 
 def _fail(cause: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +17,6 @@ from bot.cli.terminal import (
     print_line,
     progress_bar,
 )
-from bot.conversation.messages import Sheet
 from bot.texts import say, traits, wording
 from bot.texts.control_codes import escape_control_codes
 from bot.texts.errors import explain
@@ -39,6 +38,9 @@ from lexicon.parse.filter_types import Filter, SameDay, to_json
 from lexicon.query import Language, Query
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import language_of, length_of
+
+if TYPE_CHECKING:
+    from bot.conversation.messages import Sheet
 
 
 class Unanswerable(MoodlensError):
@@ -215,7 +217,9 @@ def print_with_swatches(line: str) -> None:
     click.echo(re.sub(r"#([0-9a-f]{6})\b", painted, escape_control_codes(line)))
 
 
-def sheet_of(app: App, found: SearchResult) -> Sheet:
+def sheet_of(app: App, found: SearchResult) -> "Sheet":
+    from bot.conversation.messages import Sheet
+
     language = _language(found.query)
     return Sheet(
         title=wording.title(found, app.words.lexicon, language),

@@ -67,7 +67,6 @@ def search(
     services = open_services()
     from bot.cli import reports
     from bot.cli.drawings import Drawings
-    from bot.conversation.drawing import draw
     from core.search import SearchRequest
 
     app, view = services.app, None
@@ -85,6 +84,8 @@ def search(
             found = replace(found, query=replace(found.query, text=line))
             reports.print_page(found, as_json)
             if sheets and found.pictures:
+                from bot.conversation.drawing import draw
+
                 sheets.save(draw(reports.sheet_of(app, found), app.gallery), number)
 
 
@@ -116,13 +117,11 @@ def analyse(
     images: tuple[Path, ...], card: Path | None, language: "Language", as_json: bool
 ) -> None:
     """Show each picture's mood profile. It does not join the library."""
+    app = open_services().app
     from bot.cli import reports
     from bot.cli.drawings import Drawings
-    from bot.conversation.drawing import draw
-    from bot.conversation.messages import Card
     from bot.texts import errors
 
-    app = open_services().app
     cards = Drawings(card, app.library, images) if card else None
     failed = False
     for number, path in enumerate(images, 1):
@@ -134,6 +133,9 @@ def analyse(
         else:
             reports.print_profile(path, found, language, as_json)
             if cards:
+                from bot.conversation.drawing import draw
+                from bot.conversation.messages import Card
+
                 figure = Card(found, language, palettes=(found.palette,))
                 cards.save(draw(figure, app.gallery), number)
     sys.exit(failed)

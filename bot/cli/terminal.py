@@ -1,6 +1,5 @@
 """What the commands share: the opened library, progress bars and output."""
 
-import gc
 import json
 import logging
 import os
@@ -46,16 +45,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def open_services() -> "Services":
-    # Imports make lasting objects only, which the collector would go through again and again.
-    gc.disable()
-    try:
-        from bot.settings import load_settings
+    from bot.settings import load_settings
 
-        settings = load_settings()
-        from bot.conversation.services import Services
-        from bot.texts.errors import explain_in_log
-    finally:
-        gc.enable()
+    settings = load_settings()
+    from bot.conversation.services import Services
+    from bot.texts.errors import explain_in_log
 
     if logging.lastResort:
         logging.lastResort.addFilter(explain_in_log)

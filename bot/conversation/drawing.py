@@ -2,6 +2,8 @@
 
 import io
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 
@@ -39,10 +41,11 @@ def illustrated(reply: Reply, gallery: Gallery) -> Reply:
 
 
 def warm(app: App) -> None:
-    """Profiles and draws a made-up photo, which starts the decoder and loads fonts and tables."""
-    photo = render.encode_jpeg(Image.radial_gradient("L").convert("RGB"))
-    Image.init()
-    profile = app.searcher.profile([photo], "zh")
+    """Profiles and draws a made-up photo, which loads the fonts and tables."""
+    with TemporaryDirectory() as folder:
+        photo = Path(folder, "photo.jpg")
+        Image.radial_gradient("L").convert("RGB").save(photo)
+        profile = app.searcher.profile([photo], "zh", trusted=True)
     palettes = (profile.palette,)
     for figure in (
         messages.Card(profile, "zh", palettes=palettes),

@@ -1,20 +1,24 @@
 """The long-lived parts that the conversation's handlers share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from bot.conversation.intents.labels import Screen
-from bot.conversation.intents.reader import IntentReader
 from bot.people.access import UNCLAIMED_HOST, Access
 from bot.people.erasure import PersonalData
 from bot.people.history import History
 from bot.people.preferences import Languages
-from bot.people.rate_limit import RateLimit
 from bot.settings import Settings
 from core.app import App
 from core.gather import request
 from core.gather.gatherings import Gatherings
 from core.models.store import ModelStore
 from core.store.database import Database
+
+if TYPE_CHECKING:  # Only a conversation needs these, and they would slow every command.
+    from bot.conversation.intents.reader import IntentReader
+    from bot.people.rate_limit import RateLimit
 
 PUBLIC_JOBS_A_MINUTE = 5
 """Enough for two boards and an export in each format. One job can take a core for seconds."""
@@ -27,14 +31,24 @@ class Services:
     app: App
     access: Access
     history: History
-    intents: IntentReader
     languages: Languages
     gatherings: Gatherings
     personal_data: PersonalData
     database: Database
     """For an adapter to build its own stores on."""
-    public_jobs: RateLimit = field(default_factory=lambda: RateLimit(PUBLIC_JOBS_A_MINUTE))
-    """Counts the boards that each visitor has made or exported."""
+
+    @cached_property
+    def intents(self) -> "IntentReader":
+        from bot.conversation.intents.reader import IntentReader
+
+        return IntentReader(self.app.words.encode)
+
+    @cached_property
+    def public_jobs(self) -> "RateLimit":
+        """Counts the boards that each visitor has made or exported."""
+        from bot.people.rate_limit import RateLimit
+
+        return RateLimit(PUBLIC_JOBS_A_MINUTE)
 
     @classmethod
     def open(cls, settings: Settings) -> "Services":
@@ -51,7 +65,6 @@ class Services:
             app,
             access,
             History(database),
-            IntentReader(app.words.encode),
             Languages(database),
             app.gatherings(sources),
             personal_data,

@@ -1,11 +1,15 @@
 """`moodlens serve`: the watcher, the web chat and the Telegram bot, run and stopped together."""
 
 import asyncio
+import gc
 import logging
 import socket
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
@@ -24,6 +28,8 @@ from lexicon.errors import MoodlensError
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5
+_UNUSED_EXTRAS = ("cryptography", "httpx._main")
+"""Telegram Passport and httpx's command line load these if they can, which takes 15 MB."""
 
 
 def serve(settings: Settings, paths: Sequence[Path]) -> None:
@@ -59,12 +65,25 @@ def _get_ready(services: Services, settings: Settings, paths: Sequence[Path]) ->
         app.indexer.index(app.add_samples())
 
 
+@contextmanager
+def _hidden(modules: Sequence[str]) -> Iterator[None]:
+    """Makes importing these fail for a while, unless they are loaded already."""
+    absent: dict[str, Any] = {name: None for name in modules if name not in sys.modules}
+    sys.modules.update(absent)
+    try:
+        yield
+    finally:
+        for name in absent:
+            del sys.modules[name]
+
+
 async def _run(settings: Settings, conversation: Conversation, listener: socket.socket) -> None:
     watcher = conversation.services.app.watcher
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     bot = None
     if settings.telegram_bot_token:
-        from bot.telegram.application import TelegramBot
+        with _hidden(_UNUSED_EXTRAS):
+            from bot.telegram.application import TelegramBot
 
         bot = TelegramBot(settings, conversation)
 
@@ -84,6 +103,7 @@ async def _run(settings: Settings, conversation: Conversation, listener: socket.
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     web = GuestServer(config)
+    gc.freeze()  # Going through all that is loaded would hold a reply up for 60 ms.
     tasks = [asyncio.create_task(web.serve([listener]))]
     if bot:
         tasks.append(asyncio.create_task(bot.run(stop)))

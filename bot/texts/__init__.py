@@ -17,9 +17,15 @@ def catalogue() -> "dict[str, dict[Language, str]]":
     return {
         f"{path.stem}.{name}": versions
         for path in sorted(Path(__file__).parent.glob("*.toml"))
-        for name, versions in tomllib.loads(path.read_text(encoding="utf-8")).items()
+        for name, versions in _texts(path.stem).items()
     }
 
 
 def say(language: "Language", key: str, /, **values: object) -> str:
-    return catalogue()[key][language].format(**values)
+    file, _, name = key.partition(".")
+    return _texts(file)[name][language].format(**values)
+
+
+@cache
+def _texts(file: str) -> "dict[str, dict[Language, str]]":
+    return tomllib.loads(Path(__file__).with_name(f"{file}.toml").read_text(encoding="utf-8"))

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _LARGE_BLOCK = 4 * 2**20  # Above what a search or a tower allocates, and below Pillow's 16 MB.
 
 
@@ -87,3 +87,4 @@ def return_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
         libc.mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
+        libc.mallopt(_M_ARENA_MAX, 1)  # Threads then reuse each other's gaps.

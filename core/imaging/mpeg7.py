@@ -115,7 +115,14 @@ def _cosines() -> tuple[Floats, list[int]]:
 @cache
 def _colour_bins() -> NDArray[np.uint8]:
     """The HMMD bin of every colour of six bits a channel."""
-    red, green, blue = rgb = np.indices((64, 64, 64), np.float32).reshape(3, -1) * 4 + 1.5
+    colours = np.indices((64, 64, 64), np.uint8).reshape(3, -1)
+    # All at once they would take 20 MB on the way.
+    parts = np.split(colours, 16, axis=1)
+    return np.concatenate([_bins_of(part.astype(np.float32) * 4 + 1.5) for part in parts])
+
+
+def _bins_of(rgb: Floats) -> NDArray[np.uint8]:
+    red, green, blue = rgb
     most, least = rgb.max(axis=0), rgb.min(axis=0)
     part = np.digitize(most - least, _CHROMA_CUTS)
     hues, lightnesses = _HUE_LEVELS[part], _LIGHTNESS_LEVELS[part]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -85,8 +85,9 @@ def measure(line: str, style: Style) -> float:
     return sum(_glyph(character, style).advance for character in line)
 
 
-@cache
+@lru_cache(maxsize=2)
 def _font(style: Style) -> ImageFont.FreeTypeFont:
+    """Opening takes 0.2 ms, and each font that stays open maps megabytes of its file."""
     return ImageFont.truetype(style.path, style.size, layout_engine=ImageFont.Layout.BASIC)
 
 

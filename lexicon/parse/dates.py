@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cache
 
 from lexicon.parse.calendar import FIRST_YEAR, SEASONS, Days, days_between, days_of, months
+from lexicon.parse.deferred import DeferredPattern
 from lexicon.parse.filter_types import Annual, Period
 from lexicon.parse.numbers import HAN_DIGITS, LOOSE_COUNTS, UNITS, read_number
 
@@ -321,7 +322,7 @@ _STRETCHES = (
 
 
 @cache
-def _rules() -> list[tuple[re.Pattern[str], Callable[[_Reader, re.Match[str]], _Point]]]:
+def _rules() -> list[tuple[DeferredPattern, Callable[[_Reader, re.Match[str]], _Point]]]:
     year, part = f"(?P<year>{_YEAR})", f"(?P<part>{_PART})"
     stretch = f"(?P<of>{'|'.join(words for words, _ in _STRETCHES)})"
     rules = {
@@ -358,7 +359,7 @@ def _rules() -> list[tuple[re.Pattern[str], Callable[[_Reader, re.Match[str]], _
         rf"|像素)(?![a-z]))": _Reader.year,
         _PART: _Reader.part,
     }
-    return [(re.compile(f"{START}(?:{rule}){END}"), read) for rule, read in rules.items()]
+    return [(DeferredPattern(f"{START}(?:{rule}){END}"), read) for rule, read in rules.items()]
 
 
 def _part(words: str) -> str:

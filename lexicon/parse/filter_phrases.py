@@ -6,6 +6,7 @@ from functools import cache
 from typing import TypeAlias
 
 from lexicon.parse.dates import END, START
+from lexicon.parse.deferred import DeferredPattern
 from lexicon.parse.filter_types import (
     PRINT_SIDES,
     WHEN,
@@ -98,7 +99,7 @@ def _always(found: Filter) -> Make:
 
 
 @cache
-def phrases() -> list[tuple[re.Pattern[str], Make]]:
+def phrases() -> list[tuple[DeferredPattern, Make]]:
     """Lists them in the order to try, as the first to match some words takes them."""
     ratios = _RATIOS.replace(".", r"\.").replace(":", " ?[:比x×] ?")
     holds = r"(?: (?:contain(?:s|ing)?|includ(?:es|ing)|has|with|is|says?|mentions?|starts with))?"
@@ -180,7 +181,7 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
         r"(?:(?:large|big|sharp|good) enough|suitable|high[- ]res(?:olution)?(?: enough)?) "
         r"(?:to (?:be )?|for (?:an? )?(?:\w+ )?)print(?:s|ing|ed)?|printable|print[- ]"
         r"(?:quality|ready|size)"
-        r"|high[- ]?res(?:olution)?|hi[- ]?res|(?:(?:清晰度|分辨率|像素|尺寸)?够?[大高]?)"
+        r"|high[- ]?res(?:olution)?|hi[- ]res|hires|(?:(?:清晰度|分辨率|像素|尺寸)?够?[大高]?)"
         r"(?:能够?|可以|适合|够|可)(?:用来|拿去)?(?:打印|印刷|冲印)"
         r"|(?:高分辨率|高清大图|高清|分辨率高|像素高)(?:一?点"
         r"|一些)?": _always(MinSize(*PRINT_SIDES)),
@@ -214,11 +215,11 @@ def phrases() -> list[tuple[re.Pattern[str], Make]]:
             _always(OfKind("painting"))
         ),
     }  # fmt: skip
-    return [(re.compile(f"{START}(?:{rule}){END}"), make) for rule, make in rules.items()]
+    return [(DeferredPattern(f"{START}(?:{rule}){END}"), make) for rule, make in rules.items()]
 
 
 @cache
-def removals() -> list[tuple[re.Pattern[str], frozenset[Facet]]]:
+def removals() -> list[tuple[DeferredPattern, frozenset[Facet]]]:
     """Lists the phrases that lift filters, such as "any year" and 不限时间."""
     nouns = {
         "years?|年份|哪一?年": {Facet.DATES},
@@ -257,4 +258,6 @@ def removals() -> list[tuple[re.Pattern[str], frozenset[Facet]]]:
         rf"|{han_lift}(?:所有|全部)?的?(?:筛选|过滤)(?:条件)?"
         rf"|把?(?:所有|全部)?的?(?:筛选|过滤)(?:条件)?[都全]*{han_lift}": set(Facet),
     }
-    return [(re.compile(f"{START}(?:{r}){END}"), frozenset(facets)) for r, facets in rules.items()]
+    return [
+        (DeferredPattern(f"{START}(?:{r}){END}"), frozenset(facets)) for r, facets in rules.items()
+    ]

@@ -48,8 +48,9 @@ class LinearModel:
 
     outputs: list[str]
     rows: FeatureNames
-    weights: Floats
-    """Shaped (feature, output)."""
+    levels: NDArray[np.int8]
+    """The weights as multiples of each feature's step, shaped (feature, output)."""
+    steps: Floats
     embedding: Floats
     """Shaped (component, output); empty in a model for the colour engine."""
     intercept: Floats
@@ -57,7 +58,7 @@ class LinearModel:
     def __call__(self, features: Features, vector: Floats | None = None) -> Floats:
         rows, known = self.rows.find(features)
         values = np.fromiter(features.values(), np.float32)[known]
-        scores = values @ self.weights[rows] + self.intercept
+        scores = values @ (self.levels[rows] * self.steps[rows]) + self.intercept
         return np.asarray(scores if vector is None else scores + vector @ self.embedding)
 
 
@@ -72,7 +73,8 @@ def shipped(name: str) -> LinearModel:
         return LinearModel(
             outputs,
             FeatureNames(features),
-            file[f"{name}.levels"] * file[f"{name}.steps"],
+            file[f"{name}.levels"],
+            file[f"{name}.steps"],
             file[f"{name}.embedding"].astype(np.float32),
             file[f"{name}.intercept"],
         )

@@ -22,7 +22,7 @@ class Classifier:
     """A trained model that scores each label for a message."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._arrays = arrays
+        self._arrays = {name: array for name, array in arrays.items() if name != "ngrams"}
         self.kinds = unpack(arrays["kinds"])
         self._vectorise = Vectoriser(
             unpack(arrays["ngrams"]),
@@ -45,9 +45,11 @@ class Classifier:
 
 
 @cache
-def shipped() -> Classifier:
+def shipped(*, with_encoder: bool) -> Classifier:
+    """Loads the weights for one engine."""
+    unused = "alone_" if with_encoder else "beside_"
     with np.load(MODEL, allow_pickle=False) as arrays:
-        return Classifier(dict(arrays))
+        return Classifier({name: arrays[name] for name in arrays if not name.startswith(unused)})
 
 
 def unpack(lines: NDArray[np.uint8]) -> list[str]:

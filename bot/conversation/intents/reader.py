@@ -61,7 +61,8 @@ class IntentReader:
             wordless = {Screen.CAPTION: Label.PROFILE, Screen.GROUP: Label.CHATTER}
             return {wordless.get(screen, Label.SEARCH): 1.0}
         totals: defaultdict[Label, float] = defaultdict(float)
-        for kind, probability in (self._classifier or shipped())(text, self._encode).items():
+        classify = self._classifier or shipped(with_encoder=self._encode is not None)
+        for kind, probability in classify(text, self._encode).items():
             totals[label_of(kind, screen)] += probability * odds_of(kind, screen)
         total = sum(totals.values())
         return {

@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import cast
@@ -22,6 +23,8 @@ from lexicon.errors import Problem
 
 MAX_SECONDS = 30
 """The slowest honest files take a few."""
+IDLE_SECONDS = 300
+"""Waiting takes 45 MB and starting 0.2 s, so it waits about as long as a conversation pauses."""
 _OWN_BYTES = 110_000_000
 """Address space for Python, the libraries and their threads' stacks, most of it never touched."""
 _CODEC_THREADS = 2
@@ -29,22 +32,23 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 class _Helper:
-    """The decoding process. It starts when needed, and again after a file has ended it."""
+    """The decoding process. It starts when needed, and again after a file or a pause ended it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
+        self._idle: threading.Timer | None = None
 
     def decode(self, source: Path | bytes, size: int) -> Image.Image | Unreadable:
         with self._lock, limits.MEMORY.reserved(limits.MAX_DECODING_BYTES):
+            if self._idle:
+                self._idle.cancel()
             if self._process is None or self._process.poll() is not None:
                 self.stop()
                 self._process = _started()
             process = self._process
             assert process.stdin and process.stdout
-            timer = threading.Timer(MAX_SECONDS, process.kill)
-            timer.daemon = True
-            timer.start()
+            timer = _after(MAX_SECONDS, process.kill)
             try:
                 pickle.dump((source, size), process.stdin)
                 process.stdin.flush()
@@ -57,6 +61,11 @@ class _Helper:
                 raise
             finally:
                 timer.cancel()
+                self._idle = _after(IDLE_SECONDS, self._rest)
+
+    def _rest(self) -> None:
+        with self._lock:
+            self.stop()
 
     def stop(self) -> None:
         if process := self._process:
@@ -76,6 +85,13 @@ def decode_untrusted(source: Path | bytes, size: int) -> Image.Image:
     if isinstance(answer, Unreadable):
         raise PictureError(answer)
     return answer
+
+
+def _after(seconds: float, action: Callable[[], None]) -> threading.Timer:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    return timer
 
 
 def _started() -> subprocess.Popen[bytes]:

@@ -13,6 +13,8 @@ from core.models.store import ModelStore
 from lexicon.script import is_chinese
 from tools import intents as tool
 
+KINDS = shipped(with_encoder=False).kinds
+
 
 @pytest.fixture(scope="module", params=["colour", "full"])
 def reader(request):
@@ -34,11 +36,11 @@ def test_messages_are_distinct_and_every_kind_has_both_languages():
     messages = tool.read_messages()
     assert [text for text, n in Counter(excerpt(m) for _, m in messages).items() if n > 1] == []
     languages = Counter((kind, is_chinese(text)) for kind, text in messages)
-    assert min(languages[kind, zh] for kind in shipped().kinds for zh in (True, False)) >= 8
+    assert min(languages[kind, zh] for kind in KINDS for zh in (True, False)) >= 8
 
 
 def test_every_label_can_be_reached_and_has_a_documented_intent():
-    assert {label_of(kind, screen) for kind in shipped().kinds for screen in Screen} == set(Label)
+    assert {label_of(kind, screen) for kind in KINDS for screen in Screen} == set(Label)
     assert {label.intent for label in Label} == set(
         phrases("""search | refine | more | undo | restart | open | similar | vote | hide | keep
         | explain | board | export | palette | library | help | smalltalk | chatter | command""")

@@ -1,7 +1,6 @@
 """Whole conversations in people's own words, and what is on screen while they are said."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -9,7 +8,6 @@ from bot.conversation.actions import EditTerm, Meant
 from bot.conversation.intents.labels import Label
 from bot.conversation.intents.reader import IntentReader
 from bot.conversation.pages import MAX_PAGE_SIZE
-from bot.conversation.router import Conversation
 from bot.telegram.markup import keyboard
 from bot.texts import say, wording
 from tests.bot.conversation.chatting import GROUP, GUEST, Bot, button, labels, says, shown, text_of
@@ -272,7 +270,7 @@ def unsure(bot):
                 return {Label.HIDE: 0.5, Label.VOTE_DOWN: 0.45, Label.WHY: 0.05}
             return sure.likelihoods(text, screen)
 
-    bot.conversation = Conversation(replace(bot.services, intents=Wavering(None)))
+    vars(bot.services)["intents"] = Wavering(None)
 
 
 @pytest.mark.usefixtures("unsure")

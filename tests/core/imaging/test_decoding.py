@@ -364,6 +364,17 @@ except PictureError:
     assert int(subprocess.check_output([sys.executable, "-c", script])) < 560_000
 
 
+def test_an_idle_helper_ends_and_the_next_file_starts_another(monkeypatch):
+    file = encoded(Image.new("RGB", (40, 30)), "PNG")
+    decode(file, 64)
+    helper = confined._HELPER._process
+    with monkeypatch.context() as patch:
+        patch.setattr(confined, "IDLE_SECONDS", 0)
+        decode(file, 64)
+    helper.wait(30)
+    assert decode(file, 64).size == (40, 30)
+
+
 def test_a_file_that_takes_too_long_is_refused_and_the_next_is_read(monkeypatch):
     slow = encoded(Image.new("L", (6000, 6000)), "PNG", compress_level=1)
     with monkeypatch.context() as patch:
