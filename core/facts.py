@@ -5,11 +5,12 @@ from datetime import date
 
 import numpy as np
 
-from core.analysis.pictures import Pictures
+from core.analysis.pictures import Pictures, Rows
 from core.index.facts import FactIndex
 from core.index.features import View
 from core.index.selection import PRIVATE_FACETS, Selection, select, unwanted_kinds
 from core.learning.words import Words
+from core.ranking.shortlist import along
 from core.store.facts import Facts
 from core.store.library import Library
 from lexicon.errors import MoodlensError
@@ -17,8 +18,8 @@ from lexicon.parse.filter_types import Facet, Filter
 from lexicon.parse.filters import Extraction, Names, extract_filters
 from lexicon.query import Form, Query, Via
 
-# The frames of a burst have much the same mood, so only this many are compared in full.
-_NEAREST_IN_MOOD = 400
+# The frames of a burst have much the same mood and embedding, so only this many are compared.
+_NEAREST = 400
 _ENOUGH_OF_A_SHAPE = 100
 """Among fewer pictures, a page seldom suits a brief; set by eye on the gallery."""
 
@@ -49,7 +50,7 @@ class PictureFacts:
         if {each.facet for each in found.filters} != {Facet.SHAPE} or found.removed:
             return False
         passing = select(view, self._index.of(view), found.filters, []).passing
-        is_scarce = np.count_nonzero(passing) < min(_ENOUGH_OF_A_SHAPE, len(view.rows) / 2)
+        is_scarce = np.count_nonzero(passing) < min(_ENOUGH_OF_A_SHAPE, view.size / 2)
         return bool(is_scarce) and self._words.read(found.rest).form is Form.BRIEF
 
     def allowed(self, filters: Sequence[Filter], view: View) -> tuple[Filter, ...]:
@@ -89,11 +90,7 @@ class PictureFacts:
 
     def versions(self, picture: int, view: View, limit: int) -> list[str]:
         """The hashes of the edits, copies and burst frames that a picture is shown in place of."""
-        moods = view.pictures.moods
-        offsets = moods - moods[picture]
-        gaps = np.einsum("ij,ij->i", offsets, offsets)[view.rows]
-        count = min(_NEAREST_IN_MOOD, len(gaps))
-        near = view.rows[np.argpartition(gaps, count - 1)[:count]]
+        near = _nearest(picture, view)
         alike = near[view.pictures[near].near_duplicates(view.pictures[[picture]])[:, 0]]
         rows = np.union1d(alike, self._index.of(view).of_same_shot(picture))
         return sorted(map(self._library.hash_of, view.showable(rows[rows != picture])))[:limit]
@@ -110,3 +107,13 @@ class PictureFacts:
             return False
         terms = self._words.reader.read(name, guessing=False).terms
         return len(terms) == 1 and terms[0].via in (Via.LEXICON, Via.COLOUR)
+
+
+def _nearest(picture: int, view: View) -> Rows:
+    own = view.pictures[[picture]]
+    if view.codes:
+        return along(view, own.vectors[0], view.in_folders, _NEAREST)
+    offsets = (block.moods - own.moods for block in view.pictures.blocks())
+    gaps = np.concatenate([np.einsum("ij,ij->i", each, each) for each in offsets])[view.rows]
+    count = min(_NEAREST, len(gaps))
+    return view.rows[np.argpartition(gaps, count - 1)[:count]]

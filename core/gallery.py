@@ -91,7 +91,7 @@ class Gallery:
 
     def count(self, view: View) -> int:
         """How many pictures the view shows."""
-        return len(view.rows) - len(view.hidden_with_copies())
+        return view.size - len(view.hidden_with_copies())
 
     def hashes(self, view: View) -> list[str]:
         """Every picture that the view shows."""

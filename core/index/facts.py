@@ -125,8 +125,10 @@ class ViewFacts:
     def ages(self) -> NDArray[Any]:
         """Sorts the newest first, and those with no date last."""
         taken = self._taken()
+        ages = np.where(taken == UNDATED, 2.0**33, -taken)
         # Ids follow the files' names, so they must not order pictures; this is of their pixels.
-        return np.where(taken == UNDATED, 2.0**33, -taken) + self._view.pictures.shares[:, 0] / 2
+        ages += np.concatenate([block.shares[:, 0] / 2 for block in self._view.pictures.blocks()])
+        return ages
 
     @cached_property
     def located(self) -> Mask:

@@ -6,17 +6,17 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from core.imaging.sidecars import is_likely_sidecar
+from core.indexing.events import changed_paths, changed_paths_from_helper
 from core.indexing.indexer import Indexer, Summary
 from core.processors import give_way
 from core.store.folders import Folder, identity
 from core.store.library import Library
 from core.store.paths import has_picture_suffix, holds_previews, is_junk, printable
+from core.store.records import is_large
 from lexicon.errors import MoodlensError, Notice
 
 logger = logging.getLogger(__name__)
@@ -137,28 +137,16 @@ class Watcher:
 
         It ends if it loses track, and everything is then scanned.
         """
-        import watchfiles
-
         for root in roots:
             if printable(root) != str(root):
                 self._warn_once(Notice("slow_watch", path=root, seconds=RESCAN_SECONDS))
-        watch = partial(
-            watchfiles.watch,
-            watch_filter=None,
-            stop_event=self.stop,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
+        watch = changed_paths_from_helper if is_large(self._library.database) else changed_paths
         try:
             if roots := [root for root in roots if printable(root) == str(root)]:
-                # A watch raises RuntimeError if the system has none to spare, and at an event for
-                # a name that is not UTF-8. A watch on nothing tells the two apart.
-                next(watch(rust_timeout=1, step=1), None)
-                with suppress(RuntimeError):
-                    for events in watch(*roots, rust_timeout=round(TICK_SECONDS * 1000)):
-                        parents = {Path(path).parent for _, path in events if _matters(Path(path))}
-                        # A directory that a link also leads to may be reported under either name.
-                        yield {Path(os.path.realpath(parent)) for parent in parents}
+                for paths in watch(roots, TICK_SECONDS, self.stop):
+                    parents = {path.parent for path in map(Path, paths) if _matters(path)}
+                    # A directory that a link also leads to may be reported under either name.
+                    yield {Path(os.path.realpath(parent)) for parent in parents}
                 self.stop.wait(TICK_SECONDS)
                 return
         except (OSError, RuntimeError) as error:

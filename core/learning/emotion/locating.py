@@ -54,6 +54,10 @@ def _files_called(library: Library, names: Collection[str]) -> dict[str, list[_L
         """SELECT folders.path, files.path, hash FROM files
         JOIN folders ON folders.id = folder JOIN pictures ON pictures.id = picture"""
     ):
+        # Parsing a million paths takes many seconds, so most are ruled out as text.
+        last = _plain(os.fsdecode(relative)).rpartition("/")[2].casefold()
+        if last not in names and last.rpartition(".")[0] not in names:
+            continue
         below = _path(os.fsdecode(relative))
         for name in {below.name.casefold(), below.stem.casefold()}:
             if name in names:
@@ -64,7 +68,11 @@ def _files_called(library: Library, names: Collection[str]) -> dict[str, list[_L
 
 
 def _path(text: str) -> PurePosixPath:
-    return PurePosixPath(unicodedata.normalize("NFC", text).replace("\\", "/"))
+    return PurePosixPath(_plain(text))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\\", "/")
 
 
 def _folded(parts: tuple[str, ...]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from core.index.features import View
 from core.ranking.likeness import metrics
 from core.ranking.likeness.examples import Examples
 from core.ranking.likeness.metrics import Metric, Weights
+from core.ranking.shortlist import along
 from core.store.records import Records
 from lexicon.mood import Floats
 
@@ -22,6 +23,7 @@ DESCRIBED_ON_DEMAND = 240
 """The most that one search describes for its shortlist."""
 
 _LONGLIST = 20_000
+_RELATED = 6000
 _WORTH_A_SCAN = 0.12
 _GUESSED_AT_ONCE = 4096
 _SCANNED_AT_ONCE = 1 << 17
@@ -35,12 +37,10 @@ def candidates(
     """The nearest of the described pictures, and the most promising of the rest."""
     table = store.stored()
     held = is_held(table, len(passing))
-    missing, described = np.count_nonzero(passing & ~held), np.flatnonzero(passing & held)
-    if len(described) > SHORTLIST:
-        described = _nearest(described, examples, view.pictures, table, weights)
-    if missing > DESCRIBED_ON_DEMAND:
+    described = _nearest(passing & held, examples, view, table, weights)
+    if np.count_nonzero(missing := passing & ~held) > DESCRIBED_ON_DEMAND:
         return np.union1d(described, _promising(examples.pictures, view, weights, passing))
-    return np.union1d(described, np.flatnonzero(passing & ~held))
+    return np.union1d(described, np.flatnonzero(missing))
 
 
 def is_held(table: Records, size: int) -> Mask:
@@ -49,21 +49,33 @@ def is_held(table: Records, size: int) -> Mask:
 
 
 def _nearest(
-    rows: Rows, examples: Examples, pictures: Pictures, table: Records, weights: Weights
+    passing: Mask, examples: Examples, view: View, table: Records, weights: Weights
 ) -> Rows:
     """Finds the nearest rows. The weightiest metric scans all, the others what it lets through."""
-    scannable = _scannable(weights, pictures.embedded)
+    if np.count_nonzero(passing) <= SHORTLIST:
+        return np.flatnonzero(passing)
+    scannable = _scannable(weights, view.pictures.embedded)
+    order = sorted(scannable, key=scannable.__getitem__, reverse=True)
+    by_content = order[0] is metrics.EMBEDDING
+    rows = _related(examples.pictures, view, passing) if by_content else np.flatnonzero(passing)
     gaps = np.zeros(len(rows), np.float32)
-    for metric in sorted(scannable, key=scannable.__getitem__, reverse=True):
+    for metric in order:
         rate = scannable[metric] / (metric.usual_distance * metric.usual_spread)
         if metric.is_descriptor:
             gaps += rate * _descriptor_gaps(table, metric.name, rows, examples)
         else:
-            found = _gaps_at(rows, pictures, _embedding_gaps, examples.pictures)
+            found = _gaps_at(rows, view.pictures, _embedding_gaps, examples.pictures)
             gaps += rate / EMBEDDING_SCALE**2 * found
         kept = _least(gaps, _LONGLIST)
         rows, gaps = rows[kept], gaps[kept]
     return rows[_least(gaps, SHORTLIST)]
+
+
+def _related(examples: Pictures, view: View, passing: Mask) -> Rows:
+    """The passing rows or, where a pass over the features would be slow, the nearest in content."""
+    if view.codes is None:
+        return np.flatnonzero(passing)
+    return along(view, examples.vectors.mean(axis=0), passing, _RELATED)
 
 
 def _descriptor_gaps(table: Records, name: str, rows: Rows, examples: Examples) -> Floats:
@@ -117,7 +129,7 @@ def _promising(examples: Pictures, view: View, weights: Weights, passing: Mask) 
     shares = dict.fromkeys((_palette_gaps, _sketch_gaps, _embedding_gaps), 0.0)
     for metric, weight in weights.items():
         shares[proxies.get(metric, otherwise)] += weight
-    chosen, rows = [], np.flatnonzero(passing)
+    chosen, rows = [], _related(examples, view, passing)
     for gaps_of, share in shares.items():
         if places := int(share * DESCRIBED_ON_DEMAND):
             chosen.append(rows[_least(_gaps_at(rows, view.pictures, gaps_of, examples), places)])

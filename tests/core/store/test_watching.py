@@ -1,10 +1,13 @@
 import shutil
 import threading
 
+import psutil
 import pytest
 
 from bot.texts.errors import explain
 from core.indexing import watcher as watching
+from core.indexing.events import changed_paths_from_helper
+from core.store import records
 from tests.bot.telegram.hosting import until
 from tests.core.store.small_home import NOT_UTF8, SmallHome, put
 from tests.family import takeout
@@ -27,8 +30,13 @@ class Watched:
         until(lambda: self.ticks > ticks + 1)
 
 
+BOTH_SIZES = pytest.mark.parametrize("watched", ["small", "large"], indirect=True)
+
+
 @pytest.fixture
-def watched(small_home, photos, monkeypatch):
+def watched(small_home, photos, monkeypatch, request):
+    if getattr(request, "param", None) == "large":
+        monkeypatch.setattr(records, "LARGE_LIBRARY", 0)
     monkeypatch.setattr(watching, "TICK_SECONDS", 0.05)
     monkeypatch.setattr(watching, "RETRY_SECONDS", 0.05)
     (photos / "alias").symlink_to("trip")
@@ -45,6 +53,7 @@ def watched(small_home, photos, monkeypatch):
         thread.join()
 
 
+@BOTH_SIZES
 def test_added_changed_moved_and_deleted_files(watched, small_home, photos):
     put(photos, "trip/d.jpg", seed=3)
     watched.shows(*"abcd")
@@ -101,6 +110,7 @@ def test_a_root_swapped_for_another_is_watched_anew(watched, photos, tmp_path):
     watched.shows(*"de")
 
 
+@BOTH_SIZES
 def test_names_that_are_not_utf8_do_not_blind_it(watched, small_home, photos, tmp_path, caplog):
     put(photos, f"{NOT_UTF8}.jpg", seed=3)
     watched.shows(*"abc", NOT_UTF8)
@@ -165,3 +175,14 @@ def test_a_file_put_into_an_exclusion_is_known_when_it_leaves(watched, small_hom
 def test_a_new_sidecar_is_read(watched, small_home, photos):
     takeout(photos / "a.jpg", "2019-07-12 12:00", "picnic")
     until(lambda: small_home.library.facts.matching(["caption"], "picnic"))
+
+
+def test_the_helper_ends_with_the_watch_and_says_if_it_cannot_start(tmp_path, monkeypatch):
+    before = set(psutil.Process().children())
+    watch = changed_paths_from_helper([tmp_path], 0.05, threading.Event())
+    assert next(watch) == [] and set(psutil.Process().children()) - before
+    watch.close()
+    assert not set(psutil.Process().children()) - before
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    with pytest.raises(OSError, match="exit status"):
+        next(changed_paths_from_helper([tmp_path], 0.05, threading.Event()))
