@@ -183,6 +183,6 @@ def test_the_helper_ends_with_the_watch_and_says_if_it_cannot_start(tmp_path, mo
     assert next(watch) == [] and set(psutil.Process().children()) - before
     watch.close()
     assert not set(psutil.Process().children()) - before
-    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    monkeypatch.setattr("sys.executable", shutil.which("false"))
     with pytest.raises(OSError, match="exit status"):
         next(changed_paths_from_helper([tmp_path], 0.05, threading.Event()))
