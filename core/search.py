@@ -288,12 +288,10 @@ class Searcher:
         lexicon = self.words.lexicon
         return page_palette(found.query, lexicon, seen, encode=self._encode, direction=direction)
 
-    def board_palette(
-        self, query: Query, pictures: Sequence[Picture], view: View, size: int
-    ) -> Palette:
-        """The colours of pictures that belong together, as the words would have them."""
+    def board_palette(self, query: Query, pictures: Sequence[Picture], size: int) -> Palette:
+        """The colours of pictures that belong together, as any words would have them."""
         if not query.terms:
-            return self.palette_of([picture.hash for picture in pictures], view, size)
+            return shared_palette(self._histograms(pictures, 2 * THUMBNAIL_SIDE), check_size(size))
         seen = self._histograms(pictures, THUMBNAIL_SIDE)
         return board_palette(query, self.words.lexicon, seen, size, self._encode)
 

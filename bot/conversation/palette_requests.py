@@ -8,7 +8,7 @@ from bot.conversation import actions, boards_export, pages, palettes, screens, s
 from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.steering import as_request
-from bot.conversation.messages import Reply
+from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from core.imaging.palette import packed, unpacked
@@ -34,6 +34,7 @@ _BY_BUTTON: dict[actions.Recolouring, Edit] = {
     "unlock": Edit("release"),
     "swap": Edit("swap"),
 }
+_FOR_PRINT = re.compile("cmyk|rgb|pantone|潘通|专色|印刷", re.I)
 _ONLY_NUMBERS = re.compile(r"(?:from |of )?\d\d?\b(?:[\s,，、和&-]+(?:and )?\d\d?\b)*", re.I)
 
 
@@ -99,9 +100,15 @@ def more(turn: Turn, _: Arguments) -> Reply:
 
 
 def show_details(turn: Turn, asked: Arguments) -> Reply:
-    """Opens the palette that the message names, or the first."""
+    """Opens the palette that the message names, or the first, with values for print if asked."""
     search, shown = _in_hand(turn)
-    return palettes.show(turn, search, _pointed_at(turn, shown, asked))
+    chosen = _pointed_at(turn, shown, asked)
+    reply = palettes.show(turn, search, chosen)
+    if not _FOR_PRINT.search(turn.message.text):
+        return reply
+    lines = [" · ".join([swatch.hex, *swatch.values]) for swatch in chosen.palettes[0]]
+    values = Post("\n".join([*lines, turn.say("palette.cmyk_note")]))
+    return replace(reply, posts=(*reply.posts, values))
 
 
 def adjust(turn: Turn, asked: Arguments) -> Reply:

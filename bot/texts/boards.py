@@ -11,6 +11,7 @@ from core.boards.documents import Detail, sections
 from core.boards.store import MAX_NAME, Boards
 from core.palettes.export import FORMATS, SUFFIXES, export
 from core.palettes.names import colour_names
+from core.palettes.usage import roles
 from core.render.board import BoardDocument
 from core.render.board_export import Progress, export_board
 from lexicon.errors import Problem
@@ -68,7 +69,7 @@ def document(contents: Contents, language: Language, detail: Detail) -> BoardDoc
     """All that a drawing or an export of the board shows."""
     return BoardDocument(
         title=title_of(contents.board, language),
-        sections=sections(contents, detail),
+        sections=sections(contents, detail, language),
         palette_heading=say(language, "board.palette_heading"),
         credits_heading=say(language, "board.credits_heading"),
         subtitle=say(language, "board.subtitle", pictures=counted(len(contents.hashes), language)),
@@ -76,6 +77,8 @@ def document(contents: Contents, language: Language, detail: Detail) -> BoardDoc
         mood_words=contents.mood_words(language),
         palette=contents.palette,
         colour_names=colour_names(contents.palette, language),
+        colour_roles=[say(language, f"palette.card_{role}") for role in roles(contents.palette)],
+        palette_note=say(language, "palette.cmyk_note"),
     )
 
 

@@ -7,6 +7,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from core.analysis.colour.tones import Tone
 from core.analysis.kinds import media
 from core.analysis.pictures import Pictures
 from core.imaging.colour import to_lab
@@ -29,6 +30,9 @@ _DISTINCTIVE = 0.2
 _CLASH = np.array([[0, 1.5, 4], [1.5, 0, 3], [4, 3, 0]], np.float32)
 """Between photographs, paintings and flat illustrations."""
 _MOOD = 0.3
+_TONE_SLOPE = 1.2
+_ACCENT_WITHIN = 32
+_ACCENT_SHARES = (0, 0.015, 0.12, 0.25), (0, 1, 1, 0)
 _REPEATS_ABOVE = 1.5
 """Standard deviations of likeness. Below it, two pictures are just related."""
 
@@ -39,7 +43,8 @@ class Appearances:
     def __init__(self, pictures: Pictures, previews: Sequence[bytes]) -> None:
         self._pictures = pictures
         self._media = media(pictures)
-        self._pixels = _perceived(np.array([_pixels(jpeg) for jpeg in previews]))
+        self._lab = to_lab(np.array([_pixels(jpeg) for jpeg in previews]))
+        self._pixels = _perceived(self._lab)
         # The distance between two rows is the sliced Wasserstein distance of their colours.
         slices = np.quantile(self._pixels @ _AXES.T, _QUANTILES, axis=1).swapaxes(0, 1)
         self._colours = slices.reshape(len(pictures), -1) / np.sqrt(len(_QUANTILES))
@@ -57,11 +62,20 @@ class Appearances:
 
     def palette_gaps(self, palette: Palette) -> Floats:
         """How much each picture has of other colours, and lacks of these."""
-        colours = _perceived(colours_of(palette))
+        colours = _perceived(to_lab(colours_of(palette)))
         gaps = np.linalg.norm(self._pixels[:, :, np.newaxis] - colours, axis=3)
         foreign = np.sqrt(np.square(gaps.min(axis=2)).mean(axis=1))
         lacking = np.quantile(gaps, 0.1, axis=1) @ [swatch.share for swatch in palette]
         return np.asarray(foreign + lacking / 2)
+
+    def in_tone(self, tone: Tone) -> Floats:
+        """From -1 to 1. It soon levels off, since "warm" does not ask for the most orange."""
+        return np.asarray(np.tanh(_TONE_SLOPE * tone.sign * tone.measure(self._lab).mean(axis=1)))
+
+    def accented(self, colour: Colours) -> Floats:
+        """From 0 to 1: whether a picture has a little of the colour, but not much."""
+        gaps = np.linalg.norm(self._lab - to_lab(colour), axis=2)
+        return np.asarray(np.interp((gaps < _ACCENT_WITHIN).mean(axis=1), *_ACCENT_SHARES))
 
     @cached_property
     def repeats(self) -> Floats:
@@ -83,9 +97,9 @@ def _pixels(jpeg: bytes) -> Colours:
     return np.asarray(small).reshape(-1, 3)
 
 
-def _perceived(rgb: Colours) -> Floats:
+def _perceived(lab: Floats) -> Floats:
     """CIELAB in which cream lies further from grey, and two vivid reds nearer each other."""
-    lab = to_lab(rgb)
+    lab = lab.copy()
     chroma = np.linalg.norm(lab[..., 1:], axis=-1, keepdims=True).clip(1e-3)
     lab[..., :1] *= _LIGHTNESS
     lab[..., 1:] *= _CHROMA_GAIN * np.log1p(chroma / _CHROMA_KNEE) / chroma

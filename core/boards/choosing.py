@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.analysis.colour.tones import tone_of
 from core.boards.appearance import Appearances
 from core.boards.contents import Contents
 from core.gallery import Picture
@@ -20,11 +21,12 @@ from lexicon.vocabulary.glossary import BLACK_AND_WHITE, colour_name
 
 # Chosen by eye on the gallery. `benchmarks.boards` measures what they gain and cost.
 MIN_CANDIDATES, CANDIDATES_A_PLACE = 120, 4
-FEEL, TONES, GIST, FOLLOW_UPS = 0.5, 0.6, 0.8, 1.0
+FEEL, COLOURS, GIST, FOLLOW_UPS = 0.9, 0.5, 0.8, 0.8
+IN_TONE, ACCENTED = 1.2, 1.5
 IN_NAMED_COLOURS, IN_PALETTE = 0.7, 0.3
 RELEVANCE = 1.6
 VARIETY = 0.5
-MAY_TRAIL_BY = 1.5
+MAY_TRAIL_BY = 2.0
 """How far a score may lie below the last one of a plain page before that counts against it."""
 _SEEDS = 12
 
@@ -100,20 +102,29 @@ class Chooser:
         fit = _standardised(fit)
         # One outstanding match must not buy its way onto a board that it does not suit.
         fit = np.minimum(fit, 1) + np.log1p((fit - 1).clip(0))
-        return np.asarray(RELEVANCE * fit - (scores[count - 1] - MAY_TRAIL_BY - scores).clip(0))
+        fit = RELEVANCE * fit - (scores[count - 1] - MAY_TRAIL_BY - scores).clip(0)
+        for term in found.query.terms:
+            if term.is_accent:
+                fit += ACCENTED * looks.accented(from_hex([term.match]))[: len(scores)]
+            elif (tone := tone_of(term, self.searcher.words.lexicon)) and not term.optional:
+                # "Not too dark" counts against dark pictures, and not for bright ones.
+                level = looks.in_tone(tone)[: len(scores)]
+                fit += IN_TONE * term.weight * (level if term.weight > 0 else 3 * level.clip(0))
+        return np.asarray(fit)
 
     def _facets(self, request: SearchRequest, query: Query) -> Iterator[tuple[float, list[Term]]]:
-        terms = query.terms
-        yield FEEL, [t for t in terms if t.via is not Via.SUBJECT or t.weight < 0 or t.is_look]
-        yield TONES, [t for t in terms if t.via is Via.COLOUR or (t.pole and t.pole.is_tone)]
-        if len(names := [self._in_english(term) for term in terms if term.is_required]) > 1:
+        """Sets of terms that are scored apart from the rest, each with its weight."""
+        lexicon = self.searcher.words.lexicon
+        moods = [t for t in query.terms if (t.senses and not tone_of(t, lexicon)) or t.is_look]
+        dislikes = [t for t in query.terms if t.via is Via.SUBJECT and t.weight < 0]
+        yield FEEL, [*moods, *dislikes]
+        yield COLOURS, [t for t in query.terms if t.via is Via.COLOUR and not t.is_accent]
+        if len(names := [self._in_english(term) for term in query.terms if term.is_required]) > 1:
             yield GIST, [Term(gist := ", ".join(names), gist, Via.SUBJECT)]
         if request.steps[1:]:
             first = {t.match: t.weight for t in self.searcher.words.read(request.steps[0]).terms}
-            yield (
-                FOLLOW_UPS,
-                [t for t in terms if (t.weight - first.get(t.match, 0)) * t.weight > 0],
-            )
+            grown = (t for t in moods if (t.weight - first.get(t.match, 0)) * t.weight > 0)
+            yield FOLLOW_UPS, list(grown)
 
     def _in_english(self, term: Term) -> str:
         if term.via is Via.COLOUR:

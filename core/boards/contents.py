@@ -6,17 +6,19 @@ from functools import cached_property
 from itertools import groupby
 from math import ceil
 
-from core.boards.board import Board, BoardEntry
+from core.boards.board import PART_SEPARATOR, Board, BoardEntry
 from core.gallery import Gallery, Picture
 from core.imaging.palette import DESIGN_COLOURS, Palette, unpacked
 from core.index.features import View
 from core.search import MOOD_WORDS, Searcher, SearchRequest
 from lexicon.errors import Problem
 from lexicon.parse.filter_types import SameDay
-from lexicon.query import Language, Query
+from lexicon.query import Language, Query, Via
+from lexicon.script import language_of
 
 MAX_EXAMPLES = 10
 """As many as an album of photos, which is what look-alike search is measured with."""
+_MOST_WORDS = 5
 _SAMPLE = 60
 """Bounds the time that a large board takes to show; set by judgement."""
 
@@ -80,19 +82,33 @@ class Contents:
         return self
 
     def mood_words(self, language: Language) -> list[str]:
-        """The moods that the brief asks for most, and then what the pictures feel like."""
+        """The moods that the brief asks for, or one for each part; then what the pictures feel."""
         if not self._ids:
             return []
-        lexicon, pictures = (
-            self.searcher.words.lexicon,
-            self.view.pictures[list(self._ids.values())],
+        asked = self.asked_moods(language)
+        if self._is_in_parts:
+            asked = [word for part in self.sections() for word in part.asked_moods(language)[:1]]
+        if len(asked := list(dict.fromkeys(asked))) >= MOOD_WORDS:
+            return asked[:_MOST_WORDS]
+        felt = self.searcher.mood_words(self.view.pictures[list(self._ids.values())], language)
+        return list(dict.fromkeys(asked + felt))[:MOOD_WORDS]
+
+    def asked_moods(self, language: Language) -> list[str]:
+        """The brief's own mood words, in its order. A follow-up's "lighter" is not one."""
+        terms = [t for t in self.query.terms if t.senses and t.weight > 0 and not t.tints]
+        terms.sort(key=lambda term: (term.optional, term.via is not Via.LEXICON))
+        lexicon = self.searcher.words.lexicon
+        names = (
+            t.match
+            if t.via is Via.LEXICON and language_of(t.match) == language
+            else lexicon.name(t.senses[0].word, language)
+            for t in terms
         )
-        terms = sorted(self.query.terms, key=lambda term: -term.weight)
-        asked = [
-            lexicon.name(t.senses[0].word, language) for t in terms if t.senses and t.weight > 0
-        ]
-        felt = self.searcher.mood_words(pictures, language, self.view)
-        return list(dict.fromkeys(asked[: MOOD_WORDS - 1] + felt))[:MOOD_WORDS]
+        return list(dict.fromkeys(names))[:MOOD_WORDS]
+
+    @property
+    def _is_in_parts(self) -> bool:
+        return not self.section and PART_SEPARATOR in self.board.brief
 
     @cached_property
     def brief(self) -> SearchRequest:
@@ -107,8 +123,7 @@ class Contents:
     @cached_property
     def query(self) -> Query:
         """What the brief asks of all the pictures. One in parts describes no single picture."""
-        in_parts = len(self.board.steps(self.section)) < len(self.board.brief.splitlines())
-        return self.searcher.read(SearchRequest() if in_parts and not self.section else self.brief)
+        return self.searcher.read(SearchRequest() if self._is_in_parts else self.brief)
 
     @cached_property
     def palette(self) -> Palette:
@@ -119,8 +134,6 @@ class Contents:
 
     def palette_of(self, size: int = DESIGN_COLOURS) -> Palette:
         """The pictures' colours or, with a brief, those for it that the pictures bear out."""
-        return (
-            self.searcher.board_palette(self.query, self.sample, self.view, size)
-            if self._ids
-            else ()
-        )
+        if len(self._ids) == 1 and not self.query.terms:
+            return self.searcher.palette_of(self.hashes, self.view, size)
+        return self.searcher.board_palette(self.query, self.sample, size) if self._ids else ()

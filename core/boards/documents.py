@@ -1,18 +1,22 @@
 """Turns a board's contents into what the drawing code takes, at the size that is allowed."""
 
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from io import BytesIO
-from itertools import groupby
 
 from PIL import Image
 
 from core.boards.contents import Contents
 from core.gallery import LARGE_SIZE, Picture, PictureGone
+from core.imaging.colour import to_lab
 from core.imaging.decoding import flatten
+from core.imaging.palette import Palette, jpeg_histogram, prevailing_colours
 from core.render.board import BoardPicture, BoardSection
 from core.render.encoding import encode_jpeg
+from core.search import THUMBNAIL_SIDE
+from lexicon.query import Language
 
 
 class Detail(Enum):
@@ -26,13 +30,23 @@ class Detail(Enum):
     """Full size, under the file's own name."""
 
 
-def sections(contents: Contents, detail: Detail) -> list[BoardSection]:
+def sections(contents: Contents, detail: Detail, language: Language) -> list[BoardSection]:
     """The board's pictures by section. Each is loaded only when it is drawn."""
-    pairs = zip(contents.entries, contents.pictures, strict=True)
-    return [
-        BoardSection(heading, [_picture(contents, each, entry.note, detail) for entry, each in run])
-        for heading, run in groupby(pairs, key=lambda pair: pair[0].section)
-    ]
+    parts, found = contents.sections(), []
+    for part in parts:
+        pairs = zip(part.entries, part.pictures, strict=True)
+        pictures = [_picture(contents, each, entry.note, detail) for entry, each in pairs]
+        section = BoardSection(part.section, pictures)
+        if part.section and len(parts) > 1:
+            section = replace(section, palette=_colours(part), words=part.asked_moods(language))
+        found.append(section)
+    return found
+
+
+def _colours(part: Contents) -> Palette:
+    """Those that cover most of a section's pictures, from light to dark."""
+    seen = [jpeg_histogram(part.gallery.preview(each), THUMBNAIL_SIDE) for each in part.sample]
+    return tuple(sorted(prevailing_colours(seen), key=lambda swatch: -to_lab(swatch.rgb)[0]))
 
 
 def _picture(contents: Contents, picture: Picture, note: str, detail: Detail) -> BoardPicture:

@@ -52,6 +52,14 @@ class Swatch:
     def hex(self) -> str:
         return "#" + bytes(self.rgb).hex()
 
+    @property
+    def values(self) -> tuple[str, str]:
+        """As RGB, and as CMYK by the plain formula, which knows nothing of paper or press."""
+        top = max(self.rgb)
+        inks = *(1 - level / top if top else 0 for level in self.rgb), 1 - top / 255
+        cmyk = " ".join(str(round(100 * ink)) for ink in inks)
+        return f"RGB {' '.join(map(str, self.rgb))}", f"CMYK {cmyk}"
+
 
 Palette = tuple[Swatch, ...]
 """Largest share first; the shares sum to 1."""
@@ -107,14 +115,23 @@ def jpeg_histogram(jpeg: bytes, side: int) -> Histogram:
 
 def shared_palette(parts: Sequence[Histogram], size: int = DESIGN_COLOURS) -> Palette:
     """Up to `size` colours of several pictures, each of which has an equal say."""
+    histogram = _joined(parts)
+    return _palette(_peaks(histogram, size), histogram)
+
+
+def prevailing_colours(parts: Sequence[Histogram], size: int = DESIGN_COLOURS) -> Palette:
+    """The colours that cover most of several pictures. Unlike a palette, it has no accents."""
+    histogram = _joined(parts)
+    return _palette(_k_means(histogram.lab, histogram.shares, size, starts=3), histogram)
+
+
+def _joined(parts: Sequence[Histogram]) -> Histogram:
     histogram = Histogram(
         np.concatenate([part.lab for part in parts]),
         np.concatenate([part.shares for part in parts]) / len(parts),
         np.concatenate([part.inks for part in parts]),
     )
-    if len(parts) > 1:
-        histogram = _pooled(histogram)
-    return _palette(_peaks(histogram, size), histogram)
+    return _pooled(histogram) if len(parts) > 1 else histogram
 
 
 def _peaks(histogram: Histogram, count: int) -> Floats:

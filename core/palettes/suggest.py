@@ -28,8 +28,8 @@ _MOOD_TURNS = 3
 
 # For a page of results. Set by eye on the gallery.
 _SEEN_COLOURS, _OPTIONS = 20, 40
-_RARE, _LATER = 2.0, 1.5
-_TOWARDS_PAGE, _TOWARDS_BOARD = 0.45, 0.6
+_RARE, _LATER, _LATER_ON_BOARD = 2.0, 1.5, 4.0
+_TOWARDS_PICTURES = 0.45
 
 
 def suggest_palettes(
@@ -89,7 +89,7 @@ def page_palette(
     # A brief says much of its colours, so its pictures only shade them.
     count = 1 if query.form is Form.BRIEF else _OPTIONS
     relate = _relating(encode, direction)
-    return _borne_out(query, lexicon, histograms, relate, count, _TOWARDS_PAGE, DESIGN_COLOURS)
+    return _borne_out(query, lexicon, histograms, relate, count, _LATER, DESIGN_COLOURS)
 
 
 def board_palette(
@@ -99,9 +99,9 @@ def board_palette(
     size: int,
     encode: Encode | None,
 ) -> Palette:
-    """The same for pictures that were chosen to agree in colour, which it follows more closely."""
+    """The same for pictures that were chosen to agree in colour, which may thus pick the theme."""
     relate, size = _relating(encode), check_size(size)
-    return _borne_out(query, lexicon, histograms, relate, _OPTIONS, _TOWARDS_BOARD, size)
+    return _borne_out(query, lexicon, histograms, relate, _OPTIONS, _LATER_ON_BOARD, size)
 
 
 def _borne_out(
@@ -110,10 +110,13 @@ def _borne_out(
     histograms: Sequence[Histogram],
     relate: Callable[[str], Floats] | None,
     count: int,
-    pull: float,
+    reluctance: float,
     size: int,
 ) -> Palette:
-    """Of the first `count` themes, that nearest the pictures, moved `pull` of the way to them."""
+    """Of the first `count` themes, that nearest the pictures, moved part of the way to them.
+
+    `reluctance` counts against a theme for coming later.
+    """
     wishes, terms = read_wishes(query)
     seen = shared_palette(histograms, _SEEN_COLOURS)
     colours, shares = colours_of(seen), np.array([swatch.share for swatch in seen])
@@ -129,12 +132,12 @@ def _borne_out(
 
     def cost(place: int) -> float:
         gaps = all_gaps[place]
-        later = _LATER * np.log1p(place)
+        later = reluctance * np.log1p(place)
         return float((gaps + rarity).min(axis=1).mean() + 0.5 * gaps.min(axis=0) @ shares + later)
 
     best = options[min(range(len(options)), key=cost)]
     nearest = colours[(distances(best, colours) + rarity).argmin(axis=1)]
-    moved = to_rgb(to_lab(best) + pull * (to_lab(nearest) - to_lab(best)))
+    moved = to_rgb(to_lab(best) + _TOWARDS_PICTURES * (to_lab(nearest) - to_lab(best)))
     try:
         return with_shares(compose(moved, wishes, size))
     except Problem:

@@ -30,6 +30,8 @@ class BoardSection:
     heading: str
     """Empty for pictures that are in no section."""
     pictures: Sequence[BoardPicture]
+    palette: Palette = ()
+    words: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,9 @@ class BoardDocument:
     palette: Palette = ()
     colour_names: Sequence[str] = ()
     """In the palette's order."""
+    colour_roles: Sequence[str] = ()
+    palette_note: str = ""
+    """A small line under the colours' values."""
 
     @property
     def pictures(self) -> list[BoardPicture]:

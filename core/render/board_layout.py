@@ -5,9 +5,11 @@ Sizes and spacings here and in the modules that use it were set by eye, on A4 pa
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, repeat
 from typing import TypeAlias
 
-from core.render.board import BoardDocument, BoardPicture
+from core.imaging.palette import Palette
+from core.render.board import BoardDocument, BoardPicture, BoardSection
 from core.render.lettering import BODY, HEADLINE, Colour
 from core.render.page import INK, MUTED, RULE
 from core.render.paragraphs import TextStyle, wrap
@@ -30,6 +32,7 @@ _NOTE_LINES = 3
 _NARROWEST_NOTE = 40
 _CREDIT_INDENT = 18
 _CREDIT_LINES = 8
+_SECTION_STRIP = 0.3
 
 
 @dataclass(frozen=True)
@@ -106,11 +109,13 @@ def line_blocks(text: str, style: TextStyle, width: float) -> list[Block]:
 
 
 def heading_block(heading: str, width: float) -> Block:
-    """A heading under a hairline."""
-    block, text = Block(), text_block(heading, HEADING, width, max_lines=2)
-    if text.marks:
-        block.marks.append(Fill(0, 0, width, 0.6, RULE))
-        block.append(text, space=10)
+    return ruled(text_block(heading, HEADING, width, max_lines=2), width)
+
+
+def ruled(text: Block, width: float) -> Block:
+    """A heading under a hairline, or nothing for an empty one."""
+    block = Block([Fill(0, 0, width, 0.6, RULE)] if text.marks else [])
+    block.append(text, space=10)
     return block
 
 
@@ -129,22 +134,45 @@ def title_block(board: BoardDocument, width: float, max_lines: int) -> Block:
     return block
 
 
-def palette_block(board: BoardDocument, width: float, height: float, *, labels: bool) -> Block:
-    """Equal swatches, optionally over their names and codes."""
-    block = Block()
-    pitch = width / max(1, len(board.palette))
-    if board.palette:
-        # The hairline keeps a colour close to the paper's from reading as a hole.
-        block = Block([Fill(-0.4, -0.4, width + 0.8, height + 0.8, RULE)], height)
-    for index, swatch in enumerate(board.palette):
-        # Each runs under the next, or a viewer's smoothing would show a seam.
-        block.marks.append(Fill(index * pitch, 0, width - index * pitch, height, swatch.rgb))
-        if labels:
-            name = board.colour_names[index] if index < len(board.colour_names) else ""
-            label = text_block(name, LABEL, pitch - 6, max_lines=2)
-            label.append(text_block(swatch.hex.upper(), DETAIL if name else LABEL, pitch, 1))
-            block.place(label, index * pitch, height + 6)
+def swatches_block(
+    palette: Palette, width: float, height: float, *, by_share: bool = False
+) -> Block:
+    """Swatches side by side, of equal widths unless `by_share`."""
+    if not palette:
+        return Block()
+    # The hairline keeps a colour close to the paper's from reading as a hole.
+    block = Block([Fill(-0.4, -0.4, width + 0.8, height + 0.8, RULE)], height)
+    left = 0.0
+    for swatch in palette:
+        own = width * (swatch.share if by_share else 1 / len(palette))
+        # Each runs a little under the next, or a viewer's smoothing would show a seam.
+        block.marks.append(Fill(left, 0, min(own + 1, width - left), height, swatch.rgb))
+        left += own
     return block
+
+
+def colour_labels(board: BoardDocument, width: float) -> Block:
+    """What goes under the palette: each colour's name, role and values."""
+    block, pitch = Block(), width / max(1, len(board.palette))
+    names, roles = (chain(each, repeat("")) for each in (board.colour_names, board.colour_roles))
+    for index, (swatch, name, role) in enumerate(zip(board.palette, names, roles, strict=False)):
+        label = text_block(name, LABEL, pitch - 6, max_lines=2)
+        for line in (role, swatch.hex.upper(), *swatch.values):
+            label.append(text_block(line, DETAIL, pitch - 4, max_lines=2))
+        block.place(label, index * pitch, 0)
+    block.append(text_block(board.palette_note, DETAIL, width), space=6)
+    return block
+
+
+def section_heading(section: BoardSection, width: float, max_lines: int = 2) -> Block:
+    """A section's heading, with its colours at the far end."""
+    strip = swatches_block(
+        section.palette, _SECTION_STRIP * width, HEADING.size * 0.8, by_share=True
+    )
+    room = width * (1 - _SECTION_STRIP - 0.03) if strip.marks else width
+    block = text_block(section.heading, HEADING, room, max_lines)
+    block.place(strip, width * (1 - _SECTION_STRIP), (HEADING.leading - strip.height) / 2)
+    return block if block.marks else Block()
 
 
 def frame_block(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import inf, log
 
+from core.imaging.colour import to_lab
+from core.imaging.palette import Palette
 from core.render.board import BoardDocument, BoardPicture, BoardSection
 from core.render.board_layout import (
     DETAIL,
@@ -13,17 +15,20 @@ from core.render.board_layout import (
     Fill,
     Text,
     balance_columns,
+    colour_labels,
     credit_blocks,
     fill_columns,
     frame_block,
     heading_block,
     line_blocks,
-    palette_block,
     rows_block,
+    section_heading,
     side_by_side,
+    swatches_block,
     text_block,
     title_block,
 )
+from core.render.lettering import Colour
 from core.render.page import INK, RULE
 from core.render.rows import justify
 
@@ -36,12 +41,16 @@ _GUTTER = 20.0
 _CREDIT_COLUMNS = 4
 _LARGE_BOARD = 40
 _SHORT_SECTION = 4
+_LIGHT = 60
+"""CIELAB lightness."""
+_OVERVIEW_ROWS = range(3, 7)
+_OVERVIEW_TEXT_WIDTH = 170.0
 
 
 def lay_out_pages(board: BoardDocument) -> list[Block]:
     """The cover and the pages of pictures."""
     usual = 5 if len(board.pictures) <= _LARGE_BOARD else 7
-    pages = _opening_pages(board)
+    pages = _opening_pages(board) + _overview(board)
     sections = board.numbered_sections()
     while sections:
         strips = [_strip(section, number) for number, section in sections[:2]]
@@ -82,7 +91,7 @@ def _page(content: Block) -> Block:
 def _opening_pages(board: BoardDocument) -> list[Block]:
     """The cover, and pages for a note that is too long for it."""
     text = title_block(board, _COVER_TEXT_WIDTH, max_lines=7)
-    palette = palette_block(board, _COVER_TEXT_WIDTH, 26, labels=False)
+    palette = swatches_block(board.palette, _COVER_TEXT_WIDTH, 26)
     note = text_block(board.note, NOTE, _COVER_TEXT_WIDTH)
     room = PAGE_HEIGHT - 2 * _MARGIN - palette.height - 24
     note_fits = text.height + 18 + note.height <= room
@@ -101,13 +110,23 @@ def _opening_pages(board: BoardDocument) -> list[Block]:
     return [cover, *map(_page, spreads)]
 
 
+def _panel_colour(palette: Palette) -> Colour:
+    """A tint of the main colour for a light palette, and else a deep shade of the darkest."""
+    if not palette:
+        return RULE
+    is_light = sum(to_lab(swatch.rgb)[0] * swatch.share for swatch in palette) > _LIGHT
+    own, towards = (
+        (palette[0].rgb, RULE) if is_light else (min((s.rgb for s in palette), key=sum), INK)
+    )
+    red, green, blue = ((2 * one + other) // 3 for one, other in zip(own, towards, strict=True))
+    return red, green, blue
+
+
 def _hero_panel(board: BoardDocument) -> Block:
-    """The first picture of an ordinary shape, on a deep shade of the board's darkest colour."""
+    """The first picture of an ordinary shape, on one of the board's colours."""
     left = _COVER_TEXT_WIDTH + 2 * _MARGIN - 8
     width, inset = PAGE_WIDTH - left, 36
-    darkest = min((swatch.rgb for swatch in board.palette), key=sum, default=RULE)
-    red, green, blue = ((2 * own + ink) // 3 for own, ink in zip(darkest, INK, strict=True))
-    panel = Block([Fill(left, 0, width, PAGE_HEIGHT, (red, green, blue))], PAGE_HEIGHT)
+    panel = Block([Fill(left, 0, width, PAGE_HEIGHT, _panel_colour(board.palette))], PAGE_HEIGHT)
     if numbered := list(enumerate(board.pictures, 1)):
         number, hero = next((p for p in numbered if 0.5 <= p[1].aspect <= 2), numbered[0])
         frame = frame_block(hero, number, width - 2 * inset, PAGE_HEIGHT - 2 * _MARGIN)
@@ -115,11 +134,36 @@ def _hero_panel(board: BoardDocument) -> Block:
     return panel
 
 
+def _overview(board: BoardDocument) -> list[Block]:
+    """One page with a row for each of a few sections, so that their sequence can be seen."""
+    sections = board.numbered_sections()
+    if len(sections) not in _OVERVIEW_ROWS or not all(each.heading for _, each in sections):
+        return []
+    page, pitch = Block(), (_HEIGHT + GAP) / len(sections)
+    start = _OVERVIEW_TEXT_WIDTH + _GUTTER
+    shown = [section.pictures[:_SHORT_SECTION] for _, section in sections]
+    fitting = ((_WIDTH - start - GAP * len(row)) / sum(p.aspect for p in row) for row in shown)
+    height = max(min(pitch - GAP, *fitting), pitch / 2)
+    for row, (first, section) in enumerate(sections):
+        label = text_block(section.heading, HEADING, _OVERVIEW_TEXT_WIDTH, max_lines=1)
+        label.append(text_block(" / ".join(section.words), DETAIL, _OVERVIEW_TEXT_WIDTH, 1))
+        label.append(swatches_block(section.palette, _OVERVIEW_TEXT_WIDTH, 18, by_share=True), 6)
+        page.place(label, 0, row * pitch)
+        left = start
+        for number, picture in enumerate(section.pictures, first):
+            width = min(picture.aspect * height, _WIDTH - start)
+            if left + width > _WIDTH:
+                break
+            page.place(frame_block(picture, number, width, height), left, row * pitch)
+            left += width + GAP
+    return [_page(page)]
+
+
 def _strip(section: BoardSection, first_number: int) -> Block | None:
     """A short section in half a page, if it fits. Two of them share one."""
     if len(section.pictures) > _SHORT_SECTION or any(each.note for each in section.pictures):
         return None
-    strip = text_block(section.heading, HEADING, _WIDTH, max_lines=1)
+    strip = section_heading(section, _WIDTH, max_lines=1)
     room = (_HEIGHT - _GUTTER) / 2 - strip.height - 8
     flaw, _, rows = _arrange(section.pictures, first_number, room)
     strip.append(rows, space=8)
@@ -128,7 +172,7 @@ def _strip(section: BoardSection, first_number: int) -> Block | None:
 
 def _section_pages(section: BoardSection, first_number: int, usual: int) -> list[Block]:
     """Chooses all page breaks together, for full pages of about `usual` pictures."""
-    heading = text_block(section.heading, HEADING, _WIDTH, max_lines=2)
+    heading = section_heading(section, _WIDTH)
     pictures = section.pictures
     best: list[tuple[float, list[Block]]] = [(0.0, [])]
     best += [(inf, []) for _ in pictures]
@@ -187,11 +231,13 @@ def _closing_pages(board: BoardDocument, shown: Sequence[Block]) -> list[Block]:
     credits.append(side_by_side(balance_columns(entries, _CREDIT_COLUMNS), pitch), space=12)
 
     pages = []
-    shares_page = credits.height <= _HEIGHT - 200
+    labels = colour_labels(board, _WIDTH)
+    shares_page = credits.height + labels.height <= _HEIGHT - 170
     if board.palette:
         page = text_block(board.palette_heading, HEADING, _WIDTH, max_lines=1)
-        spare = _HEIGHT - 110 - (credits.height if shares_page else 0)
-        page.append(palette_block(board, _WIDTH, spare, labels=True), space=12)
+        spare = _HEIGHT - 72 - labels.height - (credits.height if shares_page else 0)
+        page.append(swatches_block(board.palette, _WIDTH, spare), space=12)
+        page.append(labels, space=6)
         if shares_page:
             page.append(credits, space=24)
             return [_page(page)]

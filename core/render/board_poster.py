@@ -6,7 +6,7 @@ from math import sqrt
 
 from PIL import Image
 
-from core.render.board import BoardDocument, BoardSection
+from core.render.board import BoardDocument
 from core.render.board_layout import (
     DETAIL,
     GAP,
@@ -16,11 +16,14 @@ from core.render.board_layout import (
     Fill,
     Text,
     balance_columns,
+    colour_labels,
     credit_blocks,
     heading_block,
-    palette_block,
     rows_block,
+    ruled,
+    section_heading,
     side_by_side,
+    swatches_block,
     text_block,
     title_block,
 )
@@ -43,7 +46,7 @@ _NOTE_WIDTH = 480
 def draw_board_preview(board: BoardDocument) -> Image.Image:
     """The whole board with numbers that can be read on a phone, without notes or credits."""
     sections = [
-        BoardSection(section.heading, [replace(p, note="") for p in section.pictures])
+        replace(section, pictures=[replace(p, note="") for p in section.pictures])
         for section in board.sections
     ]
     count = len(board.pictures)
@@ -51,7 +54,7 @@ def draw_board_preview(board: BoardDocument) -> Image.Image:
     size = max(14, width / 60)
     numbers = replace(LABEL, size=size, leading=size * 1.15)
     content = title_block(replace(board, subtitle=""), width, max_lines=2)
-    content.append(palette_block(board, width, width / 20, labels=False), space=12)
+    content.append(swatches_block(board.palette, width, width / 20), space=12)
     height = width * min(0.6, 0.72 / sqrt(max(1, count)))
     _add_sections(content, replace(board, sections=sections), width, height, height, numbers)
     scale = min(_PREVIEW_SCALE, _PREVIEW_SIDE / (max(width, content.height) + 2 * margin))
@@ -71,7 +74,8 @@ def draw_board_poster(board: BoardDocument, on_picture: Callable[[], None]) -> I
     entries = credit_blocks(board, [content], pitch - 20)
     if board.palette:
         content.append(heading_block(board.palette_heading, width), space=30)
-        content.append(palette_block(board, width, width / 9, labels=True), space=12)
+        content.append(swatches_block(board.palette, width, width / 9), space=12)
+        content.append(colour_labels(board, width), space=6)
     if entries:
         content.append(heading_block(board.credits_heading, width), space=30)
         content.append(side_by_side(balance_columns(entries, columns), pitch), space=12)
@@ -98,7 +102,7 @@ def _add_sections(
             max_height=min(width, height * 2.4),
             first_height=first_height if number == 1 else None,
         )
-        heading = heading_block(section.heading, width)
+        heading = ruled(section_heading(section, width), width)
         content.append(heading, space=width / 32)
         block = rows_block(rows, section.pictures, number, numbers)
         content.append(block, space=10 if heading.marks else width / 28)

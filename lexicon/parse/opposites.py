@@ -44,14 +44,19 @@ _SIDES = {
 _POLES = {word: pole for pole, words in _SIDES.items() for word in words}
 
 
-def pole_of(name: str) -> Pole | None:
-    """Returns the end of a scale that an entry's first English name stands at, if any."""
-    return _POLES.get(name)
+def pole_of(senses: Sequence[Sense], lexicon: Lexicon) -> Pole | None:
+    """Returns the end of a scale that a word stands at: by its main sense, or by most of them."""
+    poles = [_POLES.get(lexicon.name(sense.word, "en")) for sense in senses]
+    for pole in filter(None, poles):
+        share = sum(sense.share for sense, own in zip(senses, poles, strict=True) if own == pole)
+        if pole is poles[0] or share > 0.5:
+            return pole
+    return None
 
 
 def opposite_word(senses: Sequence[Sense], lexicon: Lexicon) -> str:
     """Returns the English word at the other end of a word's scale, or the most opposed in mood."""
-    if pole := pole_of(lexicon.name(senses[0].word, "en")):
+    if pole := pole_of(senses, lexicon):
         return _SIDES[pole.opposite][0]
     mood = lexicon.mood(senses)
     plain = (words[0] for pole, words in _SIDES.items() if pole.scale in _FEELINGS)

@@ -121,7 +121,7 @@ class PhraseParser:
             return replace(term, reference=token.reference)
         if token.word != token.senses[0].word and token.via is not Via.SIMILAR:
             term = replace(term, plain=self._in_english(token.match))
-        return replace(term, pole=pole_of(self._lexicon.name(token.senses[0].word, "en")))
+        return replace(term, pole=pole_of(token.senses, self._lexicon))
 
     def _in_language_of(self, term: Term, english: str) -> Term:
         """Returns the term for an English lexicon word, in Chinese if `term` was written so."""

@@ -39,17 +39,20 @@ def _chroma(lab: Floats) -> Floats:
     return np.asarray((np.hypot(lab[..., 1], lab[..., 2]) - 20) / 10)
 
 
-# By an entry's first English name.
-_TONES = {
-    **dict.fromkeys(("warm", "hot"), Tone(_warmth, 1)),
-    **dict.fromkeys(("cold", "chilly", "icy"), Tone(_warmth, -1)),
-    **dict.fromkeys(("bright", "sunny"), Tone(_lightness, 1)),
-    **dict.fromkeys(("dark", "dim", "shadowy"), Tone(_lightness, -1)),
-    **dict.fromkeys(("colorful", "vivid"), Tone(_chroma, 1)),
-    **dict.fromkeys(("muted",), Tone(_chroma, -1)),
-}
+def _pastel(lab: Floats) -> Floats:
+    return np.asarray(
+        (lab[..., 0] - 52) / 13 - np.abs(np.hypot(lab[..., 1], lab[..., 2]) - 20) / 16
+    )
+
+
+_MEASURES = {"temperature": _warmth, "lightness": _lightness, "saturation": _chroma}
 
 
 def tone_of(term: Term, lexicon: Lexicon) -> Tone | None:
-    """The tone that a word's main sense names, if any."""
-    return _TONES.get(lexicon.name(term.senses[0].word, "en")) if term.senses else None
+    """The tone that a word names, if any."""
+    if not (term.senses and term.pole and term.pole.is_tone):
+        return None
+    if lexicon.name(term.senses[0].word, "en") == "pastel":
+        # It is the opposite of vivid, but no grey is a pastel.
+        return Tone(_pastel, 1)
+    return Tone(_MEASURES[term.pole.scale], term.pole.sign)
