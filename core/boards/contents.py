@@ -90,7 +90,8 @@ class Contents:
             asked = [word for part in self.sections() for word in part.asked_moods(language)[:1]]
         if len(asked := list(dict.fromkeys(asked))) >= MOOD_WORDS:
             return asked[:_MOST_WORDS]
-        felt = self.searcher.mood_words(self.view.pictures[list(self._ids.values())], language)
+        pictures = self.view.pictures[list(self._ids.values())]
+        felt = self.searcher.mood_words(pictures, language, self.view)
         return list(dict.fromkeys(asked + felt))[:MOOD_WORDS]
 
     def asked_moods(self, language: Language) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexicon.mood import Floats
+from lexicon.parse.opposites import pole_of
 from lexicon.query import Term
 from lexicon.vocabulary.lexicon import Lexicon
 
@@ -50,9 +51,10 @@ _MEASURES = {"temperature": _warmth, "lightness": _lightness, "saturation": _chr
 
 def tone_of(term: Term, lexicon: Lexicon) -> Tone | None:
     """The tone that a word names, if any."""
-    if not (term.senses and term.pole and term.pole.is_tone):
+    pole = pole_of(term.senses, lexicon)
+    if not (pole and pole.is_tone):
         return None
     if lexicon.name(term.senses[0].word, "en") == "pastel":
         # It is the opposite of vivid, but no grey is a pastel.
         return Tone(_pastel, 1)
-    return Tone(_MEASURES[term.pole.scale], term.pole.sign)
+    return Tone(_MEASURES[pole.scale], pole.sign)

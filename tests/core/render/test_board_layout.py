@@ -68,16 +68,25 @@ def test_pages_show_every_picture_whole_and_nothing_overlaps(seed):
         note=text(rng),
         mood_words=text(rng).split(),
         sections=[
-            BoardSection(text(rng), [picture(a) for a in aspects(rng, rng.randrange(10))])
-            for _ in range(rng.randint(1, 3))
+            BoardSection(
+                text(rng) or rng.choice(["", "Act"]),
+                [picture(a) for a in aspects(rng, rng.randrange(10))],
+                (Swatch((9, 9, 9), 0.2),) * rng.choice([0, 5]),
+                text(rng).split(),
+            )
+            for _ in range(rng.randint(1, 6))
         ],
         palette=(Swatch((9, 9, 9), 0.1),) * rng.randrange(9),
         colour_names=[text(rng) for _ in range(4)],
+        colour_roles=["Background"] * 8,
+        palette_note="A starting point.",
         palette_heading="Palette",
         credits_heading="Credits",
     )
     pages = finish_pages(board, lay_out_pages(board))
-    frames = [frame for page in pages[1:] for frame in page.frames]
+    # The cover and an overview come first, and show some of them again.
+    frames = [frame for page in pages for frame in page.frames]
+    frames = frames[len(frames) - len(board.pictures) :]
     assert [frame.number for frame in frames] == list(range(1, len(board.pictures) + 1))
     for frame, shown in zip(frames, board.pictures, strict=True):
         assert frame.width / frame.height == pytest.approx(shown.aspect)
@@ -103,9 +112,10 @@ def test_lines_break_where_a_reader_expects(written, ems, lines):
     assert wrap(written, NOTE, ems * NOTE.size) == lines
 
 
-def test_short_sections_share_a_page_with_a_row_each():
+def test_sections_get_an_overview_and_short_ones_share_a_page():
     picture = BoardPicture(1.5, None, None)
     sections = [BoardSection(f"Act {number}", [picture] * 3) for number in range(4)]
     board = BoardDocument(title="Film", sections=sections, palette_heading="", credits_heading="")
     _, *pages = lay_out_pages(board)
-    assert [(len(page.frames), len({f.top for f in page.frames})) for page in pages] == [(6, 2)] * 2
+    rows = [(len(page.frames), len({f.top for f in page.frames})) for page in pages]
+    assert rows == [(12, 4), (6, 2), (6, 2)]
