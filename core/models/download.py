@@ -2,21 +2,25 @@
 
 import errno
 import hashlib
-import logging
+import time
 from contextlib import suppress
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 from typing import BinaryIO
 
 from filelock import FileLock
-from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
-from huggingface_hub.file_download import http_get, repo_folder_name
-from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+from huggingface_hub import constants, get_session, get_token, hf_hub_url, hf_raise_for_status
+from huggingface_hub.errors import HfHubHTTPError
+from rich.console import Console
+from rich.progress import DownloadColumn, Progress
 
 from core.models.store import MINILM, SIGLIP
 from lexicon.errors import Problem
 
 WEIGHTS = "model.safetensors"
+_RETRIES, _RETRY_SECONDS = 5, 1  # About as patient as the hub's own client.
+_BUSY = HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def download(model: str, name: str) -> Path:
     client goes to the hub's own storage even when HF_ENDPOINT names a mirror.
     """
     pin, cache = PINS[model, name], Path(constants.HF_HUB_CACHE)
-    repository = repo_folder_name(repo_id=model, repo_type="model")
+    repository = _repository(model)
     snapshot, path = cache / repository / "snapshots" / COMMITS[model] / name, _own(model, name)
     # The hub's client names a blob by its hash, whichever commit it was fetched for.
     blob = path.with_name(pin.sha256)
@@ -85,8 +89,12 @@ def discard(model: str) -> None:
 
 def _own(model: str, name: str) -> Path:
     """A name that no other program writes or reads, so that the file is ours to delete."""
-    repository = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=model, repo_type="model"))
-    return repository / "blobs" / f"{PINS[model, name].sha256}.moodlens"
+    blobs = Path(constants.HF_HUB_CACHE, _repository(model), "blobs")
+    return blobs / f"{PINS[model, name].sha256}.moodlens"
+
+
+def _repository(model: str) -> str:
+    return f"models--{model.replace('/', '--')}"
 
 
 def _complete(partial: Path, model: str, name: str) -> None:
@@ -105,21 +113,37 @@ def _complete(partial: Path, model: str, name: str) -> None:
 
 
 def _append(file: BinaryIO, model: str, name: str) -> None:
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    url = hf_hub_url(model, name, revision=COMMITS[model])
-    try:
-        # The download retries for a while; this fails at once if the hub is out of reach.
-        get_hf_file_metadata(url)
-        http_get(
-            url,
-            file,
-            resume_size=file.tell(),
-            headers=build_hf_headers(),
-            expected_size=PINS[model, name].size,
-            displayed_filename=name,
-        )
-    except Exception as error:  # The hub client lets its transport's own errors through.
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise  # The disk's, not the network's.
-        cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
-        raise Problem("model_not_downloaded", model=model, cause=cause) from error
+    """Fetches the rest, and resumes if it breaks off. A hub that is out of reach fails at once."""
+    url, size = hf_hub_url(model, name, revision=COMMITS[model]), PINS[model, name].size
+    start, furthest, failures = file.tell(), file.tell(), 0
+    while file.tell() < size:
+        try:
+            _stream(url, file, size, name)
+            return
+        except Exception as error:  # The hub client lets its transport's own errors through.
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise  # The disk's, not the network's.
+            failures = 0 if file.tell() > furthest else failures + 1
+            furthest = max(furthest, file.tell())
+            is_busy = isinstance(error, HfHubHTTPError) and error.response.status_code in _BUSY
+            if failures > _RETRIES or not (furthest > start or is_busy):
+                cause = " ".join(str(error.__cause__ or error).split()).rstrip(".")
+                raise Problem("model_not_downloaded", model=model, cause=cause) from error
+            time.sleep(_RETRY_SECONDS * failures)
+
+
+def _stream(url: str, file: BinaryIO, size: int, name: str) -> None:
+    headers = {"Accept-Encoding": "identity", "Range": f"bytes={file.tell()}-"}
+    if not constants.HF_HUB_DISABLE_IMPLICIT_TOKEN and (token := get_token()):
+        headers["Authorization"] = f"Bearer {token}"
+    timeout, console = constants.HF_HUB_DOWNLOAD_TIMEOUT, Console(stderr=True)
+    with get_session().stream("GET", url, headers=headers, timeout=timeout) as response:
+        hf_raise_for_status(response)
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:  # It sends the whole file.
+            file.seek(file.truncate(0))
+        with Progress(*Progress.get_default_columns(), DownloadColumn(), console=console) as bar:
+            task = bar.add_task(name, total=size, completed=file.tell())
+            for chunk in response.iter_bytes():
+                bar.advance(task, file.write(chunk))
+                if file.tell() > size:
+                    return

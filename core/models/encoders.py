@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
-from sentencepiece import SentencePieceProcessor
 
 from core.models.store import MINILM, SIGLIP, ModelStore
 from core.processors import usable_cores
@@ -18,6 +17,7 @@ from lexicon.mood import Floats
 
 if TYPE_CHECKING:
     from core.models.session import Session
+    from core.models.tokens import Tokenizer, TokenVectors
 
 WIDTH = 768
 TEXT_TOKENS = 64
@@ -81,25 +81,28 @@ class _TokenEncoder(Encoder, ABC):
     def _token_ids(self, text: str) -> list[int]: ...
 
     @cached_property
-    def _tokenizer(self) -> SentencePieceProcessor:
-        return SentencePieceProcessor(model_proto=(self.folder() / "tokenizer.model").read_bytes())
+    def _tokenizer(self) -> "Tokenizer":
+        from core.models.tokens import Tokenizer
+
+        return Tokenizer(self.folder())
 
     @cached_property
-    def _table(self) -> Floats:
-        table: Floats = np.load(self.folder() / "tokens.npy", mmap_mode="r")
-        return table
+    def _vectors(self) -> "TokenVectors":
+        from core.models.tokens import TokenVectors
+
+        return TokenVectors(self.folder())
 
     def _embed_afresh(self, text: str) -> Floats:
-        tokens = self._table[self._token_ids(text)]
-        return self.load().embed(tokens[np.newaxis].astype(np.float32))
+        return self.load().embed(self._vectors[self._token_ids(text)][np.newaxis])
 
 
 class TextEncoder(_TokenEncoder):
     """Puts a text into the space of the pictures."""
 
     def _token_ids(self, text: str) -> list[int]:
-        ids = [*self._tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], self._tokenizer.eos_id()]
-        return ids + [0] * (TEXT_TOKENS - len(ids))
+        padding, end = 0, 1
+        ids = [*self._tokenizer(text.lower())[: TEXT_TOKENS - 1], end]
+        return ids + [padding] * (TEXT_TOKENS - len(ids))
 
 
 class MeaningEncoder(_TokenEncoder):
@@ -110,5 +113,5 @@ class MeaningEncoder(_TokenEncoder):
     def _token_ids(self, text: str) -> list[int]:
         # XLM-R numbers its pieces from 1, and has ids of its own for start, end and unknown.
         start, end, unknown = 0, 2, 3
-        pieces = self._tokenizer.encode(text)[: TEXT_TOKENS - 2]
+        pieces = self._tokenizer(text)[: TEXT_TOKENS - 2]
         return [start, *(piece + 1 if piece else unknown for piece in pieces), end]

@@ -41,7 +41,7 @@ def quantise(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
     return np.rint(weight / scales[:, np.newaxis]).astype(np.int8), scales
 
 
-def _rotation() -> Floats:
+def rotation_matrix() -> Floats:
     signs = np.random.RandomState(0).choice([-1, 1], (ROTATION_SIZE, 1))
     rows = np.arange(ROTATION_SIZE)
     hadamard = (-1.0) ** np.bitwise_count(rows[:, np.newaxis] & rows)
@@ -85,7 +85,7 @@ class Graph:
         if self.precision is Precision.FLOAT32:
             return self.op("Add", self.op("MatMul", x, weight.T), bias)
         if rotate:
-            rotation = _rotation()
+            rotation = rotation_matrix()
             blocks = self.op("MatMul", self.op("Reshape", x, integers(-1, ROTATION_SIZE)), rotation)
             x = self.op("Reshape", blocks, integers(1, -1, weight.shape[1]))
             weight = (weight.reshape(-1, ROTATION_SIZE) @ rotation).reshape(weight.shape)

@@ -1,7 +1,7 @@
 """First-run work: fetch a model's weights and turn them into int8 graphs."""
 
 import shutil
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,16 +11,16 @@ from rich.console import Console
 from rich.progress import track
 from safetensors import SafetensorError, safe_open
 
-from core.models import download, towers
+from core.models import convert, download, towers
 from core.models.encoders import PICTURE_SIDE, TEXT_TOKENS, patches
-from core.models.graph import Graph, Precision
+from core.models.graph import Precision
 from core.models.session import MIN_COSINE, Session
-from core.models.store import MINILM, SIGLIP, superseded_folders
+from core.models.store import MINILM, SIGLIP, UNTIDY, prepared_folder, superseded_folders
+from core.models.tokens import TokenVectors, write_pieces, write_vectors
 from lexicon.errors import Problem
 from lexicon.mood import Floats
 
 WEIGHTS = download.WEIGHTS
-TABLE_ROWS_AT_ONCE = 16_384
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Recipe:
 
     tokenizer: str
     token_table: str
-    towers: dict[str, Callable[[Graph, Path, Path], None]]
+    towers: dict[str, towers.Layout]
 
 
 RECIPES = {
@@ -56,52 +56,63 @@ def fetch(model: str, name: str, source: Path | None = None) -> Path:
 
 
 def prepare(model: str, source: Path | None, folder: Path) -> None:
-    """Downloads and builds a model. `folder` appears only when it is complete."""
+    """Converts a model, or downloads and builds it. `folder` appears only when it is complete."""
     console = Console(stderr=True, highlight=False, soft_wrap=True)
-    superseded = superseded_folders(model)
-    if superseded:
-        console.print(f"This version prepares {model} anew, and may have to download it again.")
-    else:
-        console.print(f"Fetching and preparing {model}. This happens once.")
-    recipe = RECIPES[model]
-    tokenizer, weights = fetch(model, recipe.tokenizer, source), fetch(model, WEIGHTS, source)
-    draft = folder.with_name(f"{folder.name}.partial")
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
+    draft, old = folder.with_name(f"{folder.name}.partial"), prepared_folder(model, convert.FORMAT)
     try:
-        shutil.copyfile(tokenizer, draft / "tokenizer.model")
-        _write_token_table(weights, recipe.token_table, draft / "tokens.npy")
-        for name, tower in track(recipe.towers.items(), "Building", console=console):
-            trial = _trial_picture() if name == "picture" else _trial_text(draft / "tokens.npy")
-            _build_checked(tower, weights, draft / f"{name}.onnx", trial)
+        if old.is_dir():
+            console.print(f"Converting {model} to a smaller form. This happens once.")
+        elif superseded_folders(model):
+            console.print(f"This version prepares {model} anew, and may have to download it again.")
+        else:
+            console.print(f"Fetching and preparing {model}. This happens once.")
+        if not (old.is_dir() and convert.convert(model, old, _emptied(draft))):
+            _build(model, source, _emptied(draft), console)
+        (draft / UNTIDY).touch()
         # Windows refuses this while any file in the draft is open or mapped.
         draft.rename(folder)
-    except SafetensorError as error:
-        raise Problem("model_damaged", path=weights, model=model, cause=error) from error
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    if not source:
-        download.discard(model)
-    for old in superseded:
+
+
+def tidy(model: str, folder: Path) -> None:
+    """Deletes what the prepared model has replaced: our downloads, and earlier formats."""
+    download.discard(model)
+    for old in superseded_folders(model):
         shutil.rmtree(old, ignore_errors=True)
+    with suppress(OSError):
+        (folder / UNTIDY).unlink()
 
 
-def _write_token_table(weights: Path, name: str, path: Path) -> None:
+def _emptied(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    return folder
+
+
+def _build(model: str, source: Path | None, draft: Path, console: Console) -> None:
+    recipe = RECIPES[model]
+    tokenizer, weights = fetch(model, recipe.tokenizer, source), fetch(model, WEIGHTS, source)
+    try:
+        _write_token_table(weights, recipe.token_table, draft)
+        write_pieces(model, tokenizer, draft)
+        ordinary_tokens = TokenVectors(draft)[range(1000, 1000 + TEXT_TOKENS)][np.newaxis]
+        for name, tower in track(recipe.towers.items(), "Building", console=console):
+            trial = _trial_picture() if name == "picture" else ordinary_tokens
+            _build_checked(tower, weights, draft / f"{name}.onnx", trial)
+    except SafetensorError as error:
+        raise Problem("model_damaged", path=weights, model=model, cause=error) from error
+
+
+def _write_token_table(weights: Path, name: str, folder: Path) -> None:
+    def rows(span: slice) -> Floats:
+        with safe_open(weights, "np") as file:
+            block: Floats = file.get_slice(name)[span]
+        return block
+
     with safe_open(weights, "np") as file:
-        rows, width = file.get_slice(name).get_shape()
-    with path.open("wb") as table:
-        header = {"descr": "<f2", "fortran_order": False, "shape": (rows, width)}
-        np.lib.format.write_array_header_1_0(table, header)
-        for start in range(0, rows, TABLE_ROWS_AT_ONCE):
-            with safe_open(weights, "np") as file:
-                block = file.get_slice(name)[start : min(rows, start + TABLE_ROWS_AT_ONCE)]
-            table.write(block.astype("<f2").tobytes())
-
-
-def _trial_text(table: Path) -> Floats:
-    """Picks ordinary tokens, copied so that the table does not stay mapped."""
-    tokens = np.load(table, mmap_mode="r")[np.newaxis, 1000 : 1000 + TEXT_TOKENS]
-    return np.array(tokens, dtype=np.float32)
+        shape = file.get_slice(name).get_shape()
+    write_vectors(rows, shape, folder)
 
 
 def _trial_picture() -> Floats:
@@ -111,9 +122,7 @@ def _trial_picture() -> Floats:
     return patches(Image.merge("RGB", [fractal, *gradients]))
 
 
-def _build_checked(
-    tower: Callable[[Graph, Path, Path], None], weights: Path, path: Path, trial: Floats
-) -> None:
+def _build_checked(tower: towers.Layout, weights: Path, path: Path, trial: Floats) -> None:
     """Builds the tower in int8, or in float32 if the two disagree on `trial`."""
     Session(towers.build(tower, weights, path, Precision.FLOAT32)).record_trial(trial)
     if not Session(towers.build(tower, weights, path, Precision.INT8)).agreement() >= MIN_COSINE:

@@ -12,6 +12,14 @@ from lexicon.mood import Floats
 MIN_COSINE = 0.99
 """The least agreement with float32 at which a graph counts as right."""
 
+# One arena of working memory for all graphs, which seldom run at once, takes 30 MB less than three.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({}),
+)
+
 
 class Session:
     """One graph, ready to run. Many threads may use it at once."""
@@ -24,6 +32,9 @@ class Session:
         options.intra_op_num_threads = threads
         # Planning ahead saves no time, as merged tokens change the shapes, and keeps 12 MB more.
         options.enable_mem_pattern = False
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        # Weights stay out of the arena, which never gives memory back.
+        options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
         options.log_severity_level = 3
         try:
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -10,18 +10,22 @@ from lexicon.errors import Problem
 
 SIGLIP = "google/siglip2-base-patch16-224"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# Raise it when a change to the graphs changes their output: pictures are then embedded again.
+# Raise it when a change to the graphs changes pictures' embeddings: they are then made again.
 REVISION = 2
 PICTURE_MODEL = f"{SIGLIP}@{REVISION}"
+# Raise it when the prepared files change in any way, and convert the last format if you can.
+FORMAT = 3
+UNTIDY = "untidy"
+"""A file that a prepared folder holds until what it was made from has been deleted."""
 
 
-def prepared_folder(model: str, revision: int = REVISION) -> Path:
-    return user_cache_path("moodlens") / f"{Path(model).name}-{revision}"
+def prepared_folder(model: str, version: int = FORMAT) -> Path:
+    return user_cache_path("moodlens") / f"{Path(model).name}-{version}"
 
 
 def superseded_folders(model: str) -> list[Path]:
     """Lists what earlier versions prepared, or began to."""
-    earlier = (prepared_folder(model, revision) for revision in range(1, REVISION))
+    earlier = (prepared_folder(model, version) for version in range(1, FORMAT))
     folders = (Path(f"{folder}{ending}") for folder in earlier for ending in ("", ".partial"))
     return [folder for folder in folders if folder.is_dir()]
 
@@ -48,4 +52,8 @@ class ModelStore:
             raise Problem(
                 "model_not_prepared", model=model, path=folder.parent, cause=error
             ) from error
+        if (folder / UNTIDY).exists():
+            from core.models.prepare import tidy
+
+            tidy(model, folder)
         return folder

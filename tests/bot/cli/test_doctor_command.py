@@ -64,7 +64,7 @@ def test_each_tower_is_shown_with_its_form_and_tried_here(moodlens, tmp_path, mo
     for folder in map(ModelStore().folder, (SIGLIP, MINILM)):
         (copy := tmp_path / "cache" / folder.name).mkdir(parents=True)
         for file in folder.iterdir():
-            if file.name != "tokens.npy":
+            if file.name != "vectors.npy":
                 shutil.copyfile(file, copy / file.name)
     monkeypatch.setattr("core.models.store.user_cache_path", lambda _: tmp_path / "cache")
     assert moodlens("doctor").out.count("tower: int8, cosine 0.99") == 3

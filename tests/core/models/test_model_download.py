@@ -18,7 +18,7 @@ from core.models.store import MINILM
 from lexicon.errors import MoodlensError
 from tests.wording import worded
 
-CONTENT = bytes(range(256)) * (constants.DOWNLOAD_CHUNK_SIZE // 200)
+CONTENT = bytes(range(256)) * 8000
 PIN = Pin(len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
 ADDRESS = f"/{MINILM}/resolve/{COMMITS[MINILM]}/{WEIGHTS}"
 
@@ -30,7 +30,7 @@ class Mirror(BaseHTTPRequestHandler):
             self.send_error(404)
             return b""
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
-        size = len(self.server.content)
+        start, size = start if self.server.ranges else 0, len(self.server.content)
         self.send_response(206 if start else 200)
         if start:
             self.send_header("Content-Range", f"bytes {start}-{size - 1}/{size}")
@@ -43,7 +43,12 @@ class Mirror(BaseHTTPRequestHandler):
         return self.server.content[start:]
 
     def do_GET(self):
-        if body := self.do_HEAD():
+        fault = self.server.faults.pop(0) if self.server.faults else None
+        if fault == "busy":
+            self.send_error(429)
+        elif fault == "cut":
+            self.wfile.write(self.do_HEAD()[:100_000])
+        elif body := self.do_HEAD():
             self.server.sent.append(len(body))
             self.wfile.write(body[:-1])
             self.server.flowing.wait()
@@ -63,6 +68,8 @@ def mirror(cache, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.content, server.paths, server.sent = CONTENT, set(), []
+        server.faults, server.ranges = [], True
+        monkeypatch.setattr(download, "_RETRY_SECONDS", 0)
         server.flowing = threading.Event()
         server.flowing.set()
         template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
@@ -142,6 +149,33 @@ download(MINILM, WEIGHTS)
     assert fetch().read_bytes() == CONTENT
     assert kept and mirror.sent == [len(CONTENT), len(CONTENT) - kept]
     assert stored(cache) == len(CONTENT)
+
+
+def test_a_download_that_keeps_breaking_off_goes_on_where_it_was(mirror):
+    mirror.faults = ["busy", *["cut"] * 8, "busy"]
+    assert fetch().read_bytes() == CONTENT
+    assert mirror.sent == [len(CONTENT) - 800_000]
+
+
+def test_a_mirror_that_ignores_ranges_will_do(mirror):
+    mirror.faults, mirror.ranges = ["cut"], False
+    assert fetch().read_bytes() == CONTENT
+    assert mirror.sent == [len(CONTENT)]
+
+
+@pytest.mark.parametrize("fault", ["busy", "cut"])
+def test_a_download_that_gets_no_further_is_given_up(mirror, fault):
+    mirror.faults, mirror.ranges = [fault] * 20, False
+    with pytest.raises(MoodlensError, check=worded("Could not download")):
+        fetch()
+    assert mirror.faults
+
+
+def test_offline_mode_asks_for_nothing(mirror, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(MoodlensError, check=worded("offline mode")):
+        fetch()
+    assert not mirror.paths
 
 
 @pytest.mark.parametrize("size", [20, len(CONTENT), len(CONTENT) + 1])

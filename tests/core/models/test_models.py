@@ -249,7 +249,8 @@ def test_an_interrupted_preparation_is_simply_done_again(local_models, monkeypat
 def test_a_form_that_fails_the_check_is_not_kept(local_models, monkeypatch):
     monkeypatch.setattr(prepare, "MIN_COSINE", 1.1)
     vector = MeaningEncoder(ModelStore(local_models.parent))(TEXTS)[0]
-    assert vector[:16] == pytest.approx(MINILM_TEXTS[0], abs=2e-4)
+    assert vector[:16] == pytest.approx(MINILM_TEXTS[0], abs=1e-3)
+    assert Session(prepared_folder(MINILM) / "text.onnx").precision == "float32"
 
 
 def test_missing_and_damaged_weights_are_named(local_models):
