@@ -115,8 +115,13 @@ class Pictures:
 
     def palette_mean(self, by_cell: Floats) -> Floats:
         """Each palette's mean of a value that is given for every cell of the colour cube."""
-        values = by_cell.take(colour_cells(self.features["rgb"]))
+        values = by_cell.take(self.cells)
         return np.asarray(np.einsum("ij,ij->i", values, self.shares))
+
+    @property
+    def cells(self) -> NDArray[np.uint16]:
+        """Where in the colour cube each colour of the signature lies."""
+        return colour_cells(self.features["rgb"])
 
     @property
     def moodiness(self) -> Floats:

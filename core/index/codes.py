@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.analysis.pictures import Pictures, Rows, colour_cells
+from core.analysis.pictures import Pictures, Rows
 from core.imaging.palette import SIGNATURE_COLOURS
 from core.index.codebook import COORDINATES, REVISION, SIGNS, Codebook
 from core.store.database import Database
@@ -70,7 +70,7 @@ class CodeTable:
         pictures = self._read(ids)
         summary = np.zeros(len(pictures), _SUMMARY)
         summary["moodiness"] = pictures.moodiness
-        summary["cells"] = colour_cells(pictures.features["rgb"])
+        summary["cells"] = pictures.cells
         summary["shares"] = np.rint(pictures.shares.clip(0, 1) * _SHARE_STEPS)
         summary["mood"] = np.rint(pictures.moods * _MOOD_STEPS)
         coordinates, signs = self._codebook(codebook).encode(pictures.embeddings)
@@ -102,6 +102,14 @@ class Estimates(Pictures):
         cells, shares = self._summary["cells"].T, self._summary["shares"].T
         total = sum(by_cell.take(cell) * share for cell, share in zip(cells, shares, strict=True))
         return np.asarray(total / np.float32(_SHARE_STEPS))
+
+    @property
+    def cells(self) -> NDArray[np.uint16]:
+        return np.asarray(self._summary["cells"])
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self._summary["shares"] / np.float32(_SHARE_STEPS))
 
     @property
     def moodiness(self) -> Floats:

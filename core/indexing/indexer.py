@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -24,7 +25,7 @@ from core.store.database import Database
 from core.store.folders import Folder
 from core.store.library import Library
 from core.store.moves import Move
-from core.store.paths import FOLDER_LINK, VIDEO, File, Walk, as_path, below, relative
+from core.store.paths import FOLDER_LINK, VIDEO, File, Listing, Walk, as_path, below, relative
 from lexicon.errors import Notice
 
 # A usual JPEG quality for thumbnails, not tuned.
@@ -45,16 +46,31 @@ class Scan:
     changed: list[bytes] = field(default_factory=list)
     vanished: list[bytes] = field(default_factory=list)
     unchanged: int = 0
+    awaited: int = 0
+    """Files that an earlier scan found, and that were only counted."""
+
+    @property
+    def to_read(self) -> int:
+        return len(self.arrived) + len(self.stale) + self.awaited
 
     @property
     def found_nothing(self) -> bool:
-        return not (self.arrived or self.stale or self.unchanged)
+        return not (self.to_read or self.unchanged)
 
 
 def scan(
-    database: Database, folder: Folder, under: Path, skipped: set[Path], model: str | None
+    database: Database,
+    folder: Folder,
+    under: Path,
+    skipped: set[Path],
+    model: str | None,
+    *,
+    only_news: bool,
 ) -> Scan:
-    """Scans part of a folder. Every picture needs an embedding from `model`, if that is given."""
+    """Scans part of a folder. Every picture needs an embedding from `model`, if that is given.
+
+    With `only_news`, the files that already await their turn are not listed again.
+    """
     start = relative(under, folder.path)
     where = "folder = ? AND path BETWEEN ? AND ?"
     scope = (folder.id, *below(start))
@@ -69,20 +85,26 @@ def scan(
 
     result = Scan(Walk(folder.path, skipped))
     missing: list[bytes] = []
-    recorded = f"SELECT path, size, modified FROM files WHERE {where}"
+
+    def recorded(table: str, key: int | bytes, listing: Listing) -> set[tuple[bytes, int, int]]:
+        sql = f"SELECT path, size, modified FROM {table} WHERE {where}"
+        return set().union(*(database.execute(sql, key, *span) for span in listing.ranges()))
+
     # One directory at a time, so that a million unchanged files take no memory.
     for listing in result.walk.listings(start):
-        known: set[tuple[bytes, int, int]] = set()
-        for first, last in listing.ranges():
-            known.update(database.execute(recorded, folder.id, first, last).fetchall())
+        known = recorded("files", folder.id, listing)
         same = known.intersection(listing.files)
         again = [File(*file) for file in same if file[0] in stale] if stale else []
         result.stale += again
         result.unchanged += len(same) - len(again)
         if not len(same) == len(known) == len(listing.files):
-            arrived = [File(*file) for file in listing.files if file not in same]
-            present = {file.path for file in arrived}
-            result.arrived += arrived
+            arrived = {*listing.files} - same
+            awaited = (
+                recorded("arrivals", os.fsencode(folder.path), listing) if only_news else set()
+            )
+            result.arrived += [File(*file) for file in arrived - awaited]
+            result.awaited += len(arrived & awaited)
+            present = {path for path, *_ in arrived}
             for path, *_ in known - same:
                 (result.changed if path in present else missing).append(path)
     result.arrived.sort(key=lambda file: file.path)
@@ -196,14 +218,16 @@ class Indexer:
                 summary.moves += self.index(inner, progress).moves
         return summary
 
-    def sweep(self, folder: Folder, under: Path) -> tuple[Summary, Scan]:
+    def sweep(self, folder: Folder, under: Path) -> Summary:
         """Takes out the files that are gone or changed. It reads none, and waits for no turn."""
-        folders = self._library.folders
-        found = scan(
-            self._database, folder, under, folders.skipped_paths(folder), self._analyser.model
-        )
+        return self._sweep(folder, under, only_news=True)[0]
+
+    def _sweep(self, folder: Folder, under: Path, *, only_news: bool) -> tuple[Summary, Scan]:
+        folders, model = self._library.folders, self._analyser.model
+        skipped = folders.skipped_paths(folder)
+        found = scan(self._database, folder, under, skipped, model, only_news=only_news)
         if under != folder.path and (folder.offline or (found.found_nothing and found.vanished)):
-            return self.sweep(folder, folder.path)
+            return self._sweep(folder, folder.path, only_news=only_news)
         summary = Summary(folder)
         # An unmounted drive looks just like a folder whose pictures were all deleted.
         summary.offline = found.found_nothing and (
@@ -220,7 +244,7 @@ class Indexer:
                 self._library.privacy.note_return(folder)
         folders.set_offline(folder, summary.offline)
         if under == folder.path:
-            self.progress.expect(folder, len(found.arrived) + len(found.stale))
+            self.progress.expect(folder, found.to_read)
         return summary, found
 
     @contextmanager
@@ -239,7 +263,7 @@ class Indexer:
 
     def _index(self, folder: Folder, progress: Progress, under: Path) -> Summary:
         library = self._library
-        summary, found = self.sweep(folder, under)
+        summary, found = self._sweep(folder, under, only_news=False)
         if summary.offline:
             return summary
         summary.moves = library.moves.follow(folder, found.arrived, found.walk.inodes)

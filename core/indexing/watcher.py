@@ -105,7 +105,7 @@ class Watcher:
         if folder := self._folder_of(directory):
             # Otherwise indexing starts at once, and sweeps for itself.
             if self._due or self._indexer.progress.is_busy(folder):
-                self._report(self._indexer.sweep(folder, directory)[0])
+                self._report(self._indexer.sweep(folder, directory))
             with self._has_work:
                 self._due[directory] = self._due.get(directory, 0) + 1
                 self._has_work.notify()

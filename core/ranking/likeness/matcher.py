@@ -13,6 +13,7 @@ from PIL import Image
 from core.analysis.analyser import ANALYSIS_SIZE, Analyser
 from core.analysis.pictures import Mask, Pictures, Rows
 from core.imaging.descriptors import DESCRIPTORS, describe
+from core.index.codes import Estimates
 from core.index.descriptors import DescriptorStore
 from core.index.features import View
 from core.ranking.likeness.aspects import Aspect
@@ -114,8 +115,11 @@ class Matcher:
         comparisons = self._comparisons(examples, view, metrics)
 
         def blend(pictures: Pictures) -> Floats:
-            total = np.zeros(len(pictures), np.float32)
-            for metric, points in self._points(pictures, metrics).items():
+            total, exact = np.zeros(len(pictures), np.float32), metrics
+            if isinstance(pictures, Estimates) and EMBEDDING in metrics:
+                total += weights[EMBEDDING] * comparisons[EMBEDDING].estimated_closeness(pictures)
+                exact = [metric for metric in metrics if metric is not EMBEDDING]
+            for metric, points in self._points(pictures, exact).items():
                 total += weights[metric] * comparisons[metric].closeness(points)
             return total
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from core.analysis.pictures import Pictures
+from core.analysis.pictures import COLOUR_LEVELS, Pictures
 from core.imaging.colour import to_lab
 from core.imaging.descriptors import DESCRIPTORS, Descriptors
 from core.ranking.likeness.aspects import Aspect
@@ -89,7 +89,8 @@ class Comparison:
 
     @classmethod
     def of(cls, metric: Metric, examples: Floats, library: Floats) -> "Comparison":
-        gaps, count = _log_distance(metric, library, examples), len(library) + PRIOR_PICTURES
+        gaps = _log_distance(metric, distances(library, examples))
+        count = len(library) + PRIOR_PICTURES
         usual = gaps.sum(axis=0) / count
         squares = np.square(gaps - usual).sum() / len(examples)
         variance = (squares + PRIOR_PICTURES * (metric.usual_spread * _slope(metric)) ** 2) / count
@@ -97,13 +98,18 @@ class Comparison:
 
     def closeness(self, points: Floats) -> Floats:
         """How many standard deviations nearer than usual each point is to the examples."""
-        return np.asarray(self._standardised(points).mean(axis=1))
+        return np.asarray(self._standardised(distances(points, self.examples)).mean(axis=1))
+
+    def estimated_closeness(self, pictures: Pictures) -> Floats:
+        """The same of embeddings, from dot products alone, since all are about of unit length."""
+        cosines = np.stack([pictures.along(example) for example in self.examples], axis=1)
+        return np.asarray(self._standardised(np.sqrt((2 - 2 * cosines).clip(0))).mean(axis=1))
 
     @property
     def agreement(self) -> float:
         """The closeness of two or more examples to each other."""
         others = ~np.eye(len(self.examples), dtype=np.bool_)
-        return float(self._standardised(self.examples)[others].mean())
+        return float(self._standardised(distances(self.examples, self.examples))[others].mean())
 
     @property
     def direction(self) -> Floats:
@@ -111,14 +117,13 @@ class Comparison:
         rate = _slope(self.metric) / (self.metric.usual_distance * self.spread)
         return np.asarray(self.examples.mean(axis=0) * rate)
 
-    def _standardised(self, points: Floats) -> Floats:
-        gaps = _log_distance(self.metric, points, self.examples)
-        return (self.usual - gaps) / np.float32(self.spread)
+    def _standardised(self, gaps: Floats) -> Floats:
+        return (self.usual - _log_distance(self.metric, gaps)) / np.float32(self.spread)
 
 
-def _log_distance(metric: Metric, points: Floats, examples: Floats) -> Floats:
+def _log_distance(metric: Metric, gaps: Floats) -> Floats:
     """Log distances, 0 at the usual one: differences among far pictures matter little."""
-    relative = distances(points, examples) / metric.usual_distance
+    relative = gaps / metric.usual_distance
     return np.asarray(np.log((relative + _SOFTENING) / (1 + _SOFTENING)))
 
 
@@ -149,7 +154,8 @@ def leading_aspects(weights: Weights) -> tuple[Aspect, ...]:
 
 def palette_points(pictures: Pictures) -> Floats:
     """Soft histograms of the signature colours, so that near shades count as partly the same."""
-    red, green, blue = np.moveaxis(pictures.features["rgb"] >> 4, -1, 0)
+    levels = np.unravel_index(pictures.cells, (COLOUR_LEVELS,) * 3)
+    red, green, blue = (level * 16 // COLOUR_LEVELS for level in levels)
     memberships = _memberships()[red, green, blue]
     return np.asarray(np.sqrt(pictures.shares[:, np.newaxis] @ memberships)[:, 0])
 
