@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import chain
 from pathlib import Path
 
 from filelock import Timeout
@@ -88,7 +89,7 @@ def scan(
 
     def recorded(table: str, key: int | bytes, listing: Listing) -> set[tuple[bytes, int, int]]:
         sql = f"SELECT path, size, modified FROM {table} WHERE {where}"
-        return set().union(*(database.execute(sql, key, *span) for span in listing.ranges()))
+        return set(chain.from_iterable(database.execute(sql, key, *r) for r in listing.ranges()))
 
     # One directory at a time, so that a million unchanged files take no memory.
     for listing in result.walk.listings(start):
