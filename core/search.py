@@ -355,7 +355,7 @@ class Searcher:
         """The mood words that the view is richest in."""
         rows = view.sample(MOOD_SAMPLE).tolist()
         words = Counter(word for row in rows for word in self.words_for(row, view, language))
-        return [word for word, _ in words.most_common(count)]
+        return sorted(words, key=lambda word: (-words[word], word))[:count]
 
     def words_for(self, id: int, view: View, language: Language) -> list[str]:
         """What one picture that was taken from the view feels like."""

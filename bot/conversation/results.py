@@ -92,9 +92,11 @@ def vote(value: int, turn: Turn, asked: Arguments) -> Reply:
 def hide(turn: Turn, asked: Arguments) -> Reply:
     """Hides the pictures that the words point to, and offers to bring each back."""
     search, digests = screens.chosen(turn, asked)
+    # Undo must not bring out one that was hidden before.
+    new = turn.app.gallery.shown(digests, turn.view)
     for digest in digests:
         turn.app.gallery.hide(digest, turn.view)
-    turn.services.history.note_hidden(turn.person, turn.message.chat, digests)
+    turn.services.history.note_hidden(turn.person, turn.message.chat, list(new))
     buttons = [
         turn.button("sharing.restore", actions.Unhide(digest), number=_number(search, digest))
         for digest in digests

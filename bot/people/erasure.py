@@ -89,7 +89,16 @@ class PersonalData:
 
     def move_chat(self, old: int, new: int) -> None:
         """Follows a group to the new id that it gets on becoming a supergroup."""
-        self._move(_OF_CHATS, old, new)
+        with self._database.transaction():
+            # A removed group stays due for erasure.
+            self._database.execute(
+                """INSERT INTO removals SELECT kind, ?2, time FROM removals
+                WHERE kind = 'members' AND subject = ?1
+                AND NOT EXISTS (SELECT 1 FROM members WHERE id IN (?1, ?2))""",
+                old,
+                new,
+            )
+            self._move(_OF_CHATS, old, new)
 
     def _move(self, places: Iterable[tuple[str, str]], old: int, new: int) -> None:
         with self._database.transaction():

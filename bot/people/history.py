@@ -111,9 +111,12 @@ class History:
         return None
 
     def shared(self, token: str) -> Search | None:
-        """A search from any chat, for someone whom its Share button has handed the token."""
+        """A search from any chat, for someone whom its Share button has handed the token.
+
+        Never an inline one: its token goes with a posted picture, to people not told its filters.
+        """
         chat = self._database.value("SELECT chat FROM searches WHERE token = ?", token)
-        return None if chat is None else self.get(token, chat)
+        return None if chat in (None, INLINE_CHAT) else self.get(token, chat)
 
     def current(self, person: int, chat: int) -> Search | None:
         sql = "SELECT token FROM current_searches WHERE person = ? AND chat = ?"

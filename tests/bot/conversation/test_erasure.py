@@ -40,10 +40,13 @@ def test_the_owner_erases_a_removed_group_for_good(bot, owner, removal):
     )
 
 
-def test_a_removed_group_is_erased_after_a_month(bot, owner, removal):
+@pytest.mark.parametrize("id", [GROUP, -100500])
+def test_a_removed_group_is_erased_after_a_month(bot, owner, removal, id):
+    if id != GROUP:
+        bot.services.personal_data.move_chat(GROUP, id)
     bot.restart()
     owner.say("/help")
-    assert holders(bot) == {GUEST, GROUP}
+    assert holders(bot) == {GUEST, id}
     a_month_later(bot)
     owner.say("/help")
     assert holders(bot) == {GUEST}

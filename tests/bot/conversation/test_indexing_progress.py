@@ -56,7 +56,8 @@ def test_a_subfolders_guest_is_told_of_that_subfolder_alone(bot, tmp_path):
 def test_an_empty_library_says_how_long_it_will_be(bot, tmp_path):
     folder = bot.app.library.folders.add(put(tmp_path / "new", "a.jpg"))
     with half_indexed(bot.app, folder):
-        assert IN_SHORT in text_of(bot.guest(folders="new").say("calm"))
+        guest = bot.guest(folders="new")
+        assert IN_SHORT in text_of(guest.say("calm")) and IN_SHORT in hint(guest)
 
 
 def test_waiting_folders_count_and_a_run_that_was_cut_short_is_counted_on(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from bot.conversation import router
+from bot.conversation.inline import InlineSearch
 from bot.conversation.messages import Message
 from bot.conversation.router import PUBLIC_MESSAGES_A_MINUTE
 from bot.conversation.routes import COMMANDS, ROUTES, Audience
@@ -247,3 +248,17 @@ def test_a_group_is_told_what_works_there(bot):
     assert says(member.say("/analyse"), "photo.which_in_group")
     cleared = member.press(member.say("/mood calm"), "Start over")
     assert cleared.toast and not cleared.posts
+
+
+def test_undo_does_not_bring_out_what_was_hidden_before(bot, owner):
+    page = owner.say("calm")
+    owner.say("hide 1")
+    owner.say("hide 1 and 2")
+    owner.say("undo")
+    assert bot.app.library.hidden() == shown(page)[:1]
+
+
+def test_a_posted_inline_result_does_not_lead_to_its_search(bot, owner, guest):
+    inline = InlineSearch(bot.conversation)
+    token = inline.search(owner.sender, "calm").offers[0].id.partition(":")[0]
+    assert inline.search(guest.sender, f"[{token}]").hint == say("en", "inline.expired")

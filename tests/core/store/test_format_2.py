@@ -81,7 +81,7 @@ def test_every_stored_search_still_answers_its_buttons(bot, released):
             assert person.send_button(f"export:{token}:css").posts[0].attachment
         if digests := bot.app.gallery.shown(search.page, bot.app.gallery.view()):
             assert person.send_button(f"open:{token}:{next(iter(digests))}").pictures
-    (token,) = released.execute("SELECT token FROM searches WHERE chat = 0").fetchone()
+    (token,) = released.execute("SELECT token FROM searches WHERE chat = ?", (GUEST,)).fetchone()
     assert InlineSearch(bot.conversation).search(bot.person(GUEST).sender, f"[{token}]").offers
 
 
