@@ -34,6 +34,8 @@ AFFINITY_SPREAD = 0.25
 SIMILARITY_WEIGHT = 0.12
 COLOUR_ENGINE_SIMILARITY_WEIGHT = 0.32
 SUBJECT_WEIGHT = 2.5
+SUBJECT_SHARE, MOOD_SHARE = 0.93, 0.1
+"""The mixture that ranks as the encoded phrase "calm sea" does; set on OASIS's themes."""
 SUBJECT_FIRST, SUBJECT_ALONE = 6.0, 0.1
 """What showing a subject is worth beside a mood or colour, and without one.
 
@@ -137,8 +139,7 @@ class QuerySignals:
 
     def _of_subject(self, term: Term, query: Query, library: Pictures) -> list[Signal]:
         """Returns how well a picture suits a wanted subject, and whether it shows it."""
-        names = list(dict.fromkeys([term.match, _described(term, query, self._words.lexicon)]))
-        bare, direction = self._directions.of_subjects(names)[[0, -1]]
+        bare, direction = self._with_mood(term.match, query)
         if term.reference and not term.reference.is_thing:
             # Few libraries hold the thing itself, so its look counts as much as its name.
             cues = self._directions.of_subjects([term.reference.cues])[0]
@@ -152,6 +153,22 @@ class QuerySignals:
         weight = SUBJECT_FIRST / wanted.count(Via.SUBJECT) if contested else SUBJECT_ALONE
         shown = _shown_signal(term, self._directions.of_presence(term.match))
         return [replace(fit, explains=False), replace(shown, weight=weight * term.weight)]
+
+    def _with_mood(self, subject: str, query: Query) -> Floats:
+        """Returns a subject's direction, and the same with the query's first mood in it."""
+        lexicon, directions = self._words.lexicon, self._directions
+        mood = next((term for term in query.terms if term.senses and term.is_required), None)
+        if mood is None:
+            return directions.of_subjects([subject])[[0, 0]]
+        if _EXPRESSIVE.search(subject):
+            # A sad face is more than a face in a sad picture, and worth a second encoding.
+            name = mood.match if mood.match.isascii() else lexicon.name(mood.senses[0].word, "en")
+            return directions.of_subjects([subject, f"{name} {subject}"])
+        bare, feeling = (
+            directions.of_subjects([subject])[0],
+            directions.of_senses(mood.senses, lexicon),
+        )
+        return np.stack([bare, SUBJECT_SHARE * bare + MOOD_SHARE * feeling])
 
     def _typical(self, term: Term, view: View) -> list[Signal]:
         """Returns a reference's hints: its colours, and the scene of a verse or a saying."""
@@ -209,19 +226,6 @@ def _opposite(mood: Mood) -> Mood:
     if 0 < mood[PLEASURE] <= abs(mood[AROUSAL]):
         opposite[PLEASURE] = mood[PLEASURE]
     return opposite
-
-
-def _described(subject: Term, query: Query, lexicon: Lexicon) -> str:
-    """Returns the subject with the query's first mood before it.
-
-    A sad face is more than a face in a sad picture.
-    """
-    moods = [t for t in query.terms if t.senses and t.is_required]
-    if not moods:
-        return subject.match
-    mood = moods[0]
-    name = mood.match if mood.match.isascii() else lexicon.name(mood.senses[0].word, "en")
-    return f"{name} {subject.match}"
 
 
 def _word_signal(reason: Reason, direction: Floats, library: Pictures) -> Signal:
