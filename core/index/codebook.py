@@ -44,10 +44,12 @@ _LEVEL_STEP = 0.586
 
 def dots(line: Floats, rows: NDArray[np.int8]) -> Floats:
     """Each row's dot product with a line, which is rounded to 8 bits for speed."""
-    found, step = np.zeros(len(rows), np.float32), float(np.abs(line).max(initial=0)) / 127
-    if step and len(rows):
-        simsimd.dot(np.rint(line / step).astype(np.int8), rows, out=found)
-        found *= step
+    step = float(np.abs(line).max(initial=0)) / 127
+    if not (step and len(rows)):
+        return np.zeros(len(rows), np.float32)
+    found = np.empty(len(rows), np.float32)
+    simsimd.dot(np.rint(line / step).astype(np.int8), rows, out=found)
+    found *= step
     return found
 
 

@@ -28,7 +28,6 @@ CHANCE_PER_DECADE = 0.25
 MAX_REASONS = 3
 PASSES = (Reason("filter"),)
 """The reason for a picture that was found by filters alone."""
-_SCORED_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -256,12 +255,17 @@ def rank(
     depth: int | None = None,
     passing: Mask | None = None,
 ) -> Ranking:
-    """Orders up to `depth` pictures exactly; a larger library is first cut to that many."""
-    rows, passing = among, view.in_folders if passing is None else passing
-    if rows is None:
-        depth = depth or shortlist.depths(view, PAGE_SIZE)[0]
-        rows = shortlist.shortlist(blend.signals, blend.weights, blend.score, view, depth, passing)
-    batches = np.array_split(rows, len(rows) // _SCORED_AT_ONCE + 1)
-    scores = np.concatenate([blend.score(view.pictures[batch]) for batch in batches])
+    """Orders pictures exactly: those `among`, or else a shortlist of at least `depth`."""
+    if among is None:
+        rows, scores = shortlist.shortlist(
+            blend.signals,
+            blend.weights,
+            blend.score,
+            view,
+            depth or shortlist.depths(view, PAGE_SIZE)[0],
+            view.in_folders if passing is None else passing,
+        )
+    else:
+        rows, scores = among, shortlist.scored(blend.score, view, among)
     order = np.argsort(-scores, kind="stable")
     return Ranking(rows[order], scores[order])

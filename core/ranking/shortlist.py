@@ -1,7 +1,9 @@
-"""Cuts a large library down to the pictures worth scoring exactly."""
+"""Finds a large library's best pictures without scoring them all exactly."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -13,67 +15,114 @@ from core.processors import usable_cores
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
 
-# `benchmarks.recall` measures the recall that these leave.
+# Each is about the least that costs no recall in `benchmarks.recall`, with some to spare.
 SIZE = 3000
-"""Up to this many pictures are all scored exactly."""
-LONGLIST = 12_000
-"""How many pictures are scored from their codes."""
-FROM_LONGLIST = 400
-"""How many of those are then scored exactly."""
+"""How many pictures are scored exactly where there are no codes."""
+LONGLIST, MOST_ESTIMATED = 4000, 20_000
+"""How many pictures are judged from their codes: at first, and at most."""
+PER_WANTED = 8
+"""How many of those are first scored exactly, for each picture that is wanted."""
+MOST_IN_DOUBT = 1500
+"""The most that are scored besides, since their estimates may be too low."""
+_STANDARD_ERRORS = 3.5
 
+_SCORED_AT_ONCE = 1024
+_ESTIMATED_AT_ONCE = 6000
 _BLOCK = 65_536
 # Below this share of a block, copying out the rows that pass is quicker than scanning them all.
 _SPARSE = 0.2
-# A threshold that this many of a sample pass lets through what was meant, give or take 10%.
-_PASSING_IN_SAMPLE = 100
-_MARGIN = 1.35
+# A threshold that this many of a sample pass lets through what was meant, give or take 12%.
+_PASSING_IN_SAMPLE = 64
+_LEEWAY = 1.4
 _SCANNERS = ThreadPoolExecutor(usable_cores(), "scanner")
+
+Score = Callable[[Pictures], Floats]
 
 
 def depths(view: View, wanted: int) -> list[int]:
     """How many pictures to score for the best `wanted`: at first, and if too many are alike."""
-    deep, quick = max(SIZE, 2 * wanted), FROM_LONGLIST + 4 * wanted
+    deep, quick = max(SIZE, 2 * wanted), PER_WANTED * (wanted + 2)
     return [quick, deep] if view.codes and quick < deep else [deep]
+
+
+def scored(score: Score, view: View, rows: Rows) -> Floats:
+    """Scores rows exactly, in batches that fit the processor's cache."""
+    batches = np.array_split(rows, len(rows) // _SCORED_AT_ONCE + 1)
+    return np.concatenate([score(view.pictures[batch]) for batch in batches])
 
 
 def shortlist(
     signals: Sequence[Signal],
     weights: Sequence[float],
-    score: Callable[[Pictures], Floats],
+    score: Score,
     view: View,
     size: int,
     passing: Mask,
-) -> Rows:
-    """Picks `size` of the passing rows that are likely to score highest, in the order of ids.
+) -> tuple[Rows, Floats]:
+    """Picks at least `size` passing rows, among which the best lie, with their exact scores.
 
     One pass adds up the signals' stand-ins. Where it runs over codes, it keeps a longer list,
-    which `score` then judges from estimates.
+    which `score` judges from estimates first.
     """
-    count = int(np.count_nonzero(passing))
-    if count <= max(size, SIZE):
-        return np.flatnonzero(passing)
-    if view.codes is None:
-        rows = _Scan(signals, weights, view).best(passing, count, size)
+    exact, codes = partial(scored, score, view), view.codes
+    if np.count_nonzero(passing) <= size:
+        rows = np.flatnonzero(passing)
+        return rows, exact(rows)
+    scan = _Scan(signals, weights, view, passing)
+    if codes is None:
+        rows = np.sort(_top(*scan.best(math.ceil(_LEEWAY * size)), size)[0])
+        scores = exact(rows)
     else:
-        rows = _Scan(signals, weights, view).best(passing, count, max(LONGLIST, 4 * size))
-        rows = _top(rows, score(Estimates(view.codes, rows)), size)[0]
-    favoured = [s.favours[s.favours < len(passing)] for s in signals if s.favours is not None]
-    return np.unique(np.concatenate([rows, *(ids[passing[ids]] for ids in favoured)]))
+
+        def estimated(rows: Rows) -> Floats:
+            batches = np.array_split(rows, len(rows) // _ESTIMATED_AT_ONCE + 1)
+            return np.concatenate([score(Estimates(codes, batch)) for batch in batches])
+
+        first, most, wanted = max(LONGLIST, 2 * size), max(MOST_ESTIMATED, 4 * size), size // PER_WANTED + 1
+        rows, scores = _refined(estimated, *scan.best(most), first, 2 * wanted, most)
+        rows, scores = _refined(exact, rows, scores, size, wanted, MOST_IN_DOUBT)
+    for ids in (signal.favours for signal in signals if signal.favours is not None):
+        ids = ids[ids < len(passing)]
+        missed = np.setdiff1d(ids[passing[ids]], rows)
+        rows, scores = np.append(rows, missed), np.append(scores, exact(missed))
+    order = np.argsort(rows)
+    return rows[order], scores[order]
 
 
 def along(view: View, direction: Floats, passing: Mask, size: int) -> Rows:
     """Picks about the `size` passing rows that lie furthest along a direction among embeddings."""
     signal = Signal(Reason("likeness"), lambda p: p.along(direction), direction=direction)
-    return shortlist([signal], [1], signal.score, view, size, passing)
+    return np.sort(_top(*shortlist([signal], [1], signal.score, view, size, passing), size)[0])
+
+
+def _refined(
+    judge: Callable[[Rows], Floats], rows: Rows, guesses: Floats, size: int, wanted: int, most: int
+) -> tuple[Rows, Floats]:
+    """Judges the `size` best guesses, then up to `most` that may yet be among the best `wanted`.
+
+    The first lot shows how far off the guesses are, so a hard query gets more work.
+    """
+    first = np.sort(_top(np.arange(len(rows)), guesses, size)[0])
+    scores = judge(rows[first])
+    errors, place = scores - guesses[first], min(wanted, len(scores))
+    bar = np.partition(scores, -place)[-place]
+    doubtful = guesses > bar - errors.mean() - _STANDARD_ERRORS * errors.std()
+    doubtful[first] = False
+    more = np.sort(_top(rows[doubtful], guesses[doubtful], most)[0])
+    if not len(more):
+        return rows[first], scores
+    return np.append(rows[first], more), np.append(scores, judge(more))
 
 
 class _Scan:
-    """One pass over a view, with the signals' directions added into one."""
+    """One pass over a view's passing rows, with the signals' directions added into one."""
 
-    def __init__(self, signals: Sequence[Signal], weights: Sequence[float], view: View) -> None:
+    def __init__(
+        self, signals: Sequence[Signal], weights: Sequence[float], view: View, passing: Mask
+    ) -> None:
         weighted = list(zip(weights, signals, strict=True))
         self._roughs = [(weight, signal.rough) for weight, signal in weighted if signal.rough]
-        self._view = view
+        self._view, self._passing = view, passing
         line = np.zeros(view.pictures.embeddings.shape[1], np.float32)
         for weight, signal in weighted:
             line += 0 if signal.direction is None else weight * signal.direction
@@ -84,43 +133,38 @@ class _Scan:
             self._line = view.codes.codebook.first_line(line)
             self._points = view.codes.records["coordinates"]
 
-    def best(self, passing: Mask, count: int, size: int) -> Rows:
-        """The top `size` of the `count` passing rows."""
-        if count <= size:
-            return np.flatnonzero(passing)
+    def best(self, size: int) -> tuple[Rows, Floats]:
+        """The top `size` rows, give or take `_LEEWAY`, and their scores."""
         # A threshold from a sample spares keeping, and partitioning, all the scores.
-        stride = max(1, size // _PASSING_IN_SAMPLE)
-        sample = np.sort(self._scores(np.flatnonzero(passing[::stride]) * stride))
-        place = int(_MARGIN * size / stride)
-        rows, scores = self._above(
-            sample[-place] if place < len(sample) else -np.inf, passing, size
-        )
-        if len(rows) < size:
-            rows, scores = self._above(-np.inf, passing, size)
-        return np.sort(_top(rows, scores, size)[0])
+        stride, most = max(1, size // _PASSING_IN_SAMPLE), int(_LEEWAY * size)
+        sample, place = self._scores(np.flatnonzero(self._passing[::stride]) * stride), size // stride
+        if place < len(sample):
+            rows, scores = self._above(np.partition(sample, -place)[-place], most)
+            if len(rows) >= size / _LEEWAY:
+                return rows, scores
+        return self._above(-np.inf, most)
 
-    def _above(self, threshold: float, passing: Mask, size: int) -> tuple[Rows, Floats]:
+    def _above(self, threshold: float, most: int) -> tuple[Rows, Floats]:
         def scan(start: int) -> tuple[Rows, Floats]:
-            block = slice(start, min(start + _BLOCK, len(passing)))
-            visible = passing[block]
+            block = slice(start, min(start + _BLOCK, len(self._passing)))
+            visible = self._passing[block]
             if np.count_nonzero(visible) > _SPARSE * len(visible):
                 scores = self._scores(block)
                 kept = np.flatnonzero((scores >= threshold) & visible)
-                return _top(kept + start, scores[kept], size)
+                return _top(kept + start, scores[kept], most)
             rows = np.flatnonzero(visible) + start
             scores = self._scores(rows)
             kept = np.flatnonzero(scores >= threshold)
-            return _top(rows[kept], scores[kept], size)
+            return _top(rows[kept], scores[kept], most)
 
-        rows, scores = zip(*_SCANNERS.map(scan, range(0, len(passing), _BLOCK)), strict=True)
-        return np.concatenate(rows), np.concatenate(scores)
+        rows, scores = zip(*_SCANNERS.map(scan, range(0, len(self._passing), _BLOCK)), strict=True)
+        return _top(np.concatenate(rows), np.concatenate(scores), most)
 
     def _scores(self, rows: Rows | slice) -> Floats:
         view, points = self._view, self._points
         scores = dots(self._line, points[rows] if isinstance(rows, slice) else points.take(rows, 0))
         if self._roughs and len(scores):
-            codes = view.codes
-            pictures = Estimates(codes, rows) if codes else view.pictures[rows]
+            pictures = Estimates(view.codes, rows) if view.codes else view.pictures[rows]
             for weight, rough in self._roughs:
                 scores += np.float32(weight) * rough(pictures)
         return scores
