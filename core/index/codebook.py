@@ -6,6 +6,7 @@ coordinates leave out, so they serve pictures unlike any that the axes were fitt
 """
 
 import io
+import math
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -18,7 +19,7 @@ from core.models.directions import shipped_table
 from core.models.encoders import WIDTH
 from lexicon.mood import Floats
 
-REVISION = 1
+REVISION = 2
 """Raise it when stored codes or codebooks would be misread."""
 COORDINATES = np.dtype((np.int8, 96))
 """The last is the size of the residual. Fewer are hardly quicker to scan."""
@@ -30,16 +31,15 @@ _RADIUS = 0.65
 _STEPS = 24
 # Likewise for the residual's mean absolute value, which is about 0.01.
 _RESIDUAL_STEPS = 4000
-# These three are first guesses, which `benchmarks.recall` bore out.
-_UNSEEN = 0.3
+# Each of these was chosen among three values on real pictures, and none matters much.
+_UNSEEN = 0.15
 """The weight of pictures that are yet to come, which are taken to vary as texts do."""
 _BY_EXAMPLE = 0.5
 """The weight of directions that come from pictures, beside those of texts."""
 _BENEFIT_OF_DOUBT = 1.5
 """How many standard errors a first estimate is raised by, so that odd pictures are looked at."""
-# A direction is rounded to 8 levels, at the best step for a normal distribution (Max, 1960).
-_PLANES = np.array([1, 2, 4], np.uint8)
-_LEVEL_STEP = 0.586
+# In standard deviations. Rounding a direction to such steps adds at most 5% of noise.
+_COARSEST_STEP = 0.8
 
 
 def dots(line: Floats, rows: NDArray[np.int8]) -> Floats:
@@ -75,7 +75,8 @@ class Codebook:
         texts = (_scatter(shipped_table().own) + _scatter(captions - captions.mean(axis=0))) / 2
         anything = np.eye(WIDTH) / WIDTH
         pictures = own + _UNSEEN * (texts + anything) / 2
-        queries = texts + _BY_EXAMPLE * own + anything
+        # What all texts have in common is a large part of a subject's direction.
+        queries = texts + _scatter(captions) + _BY_EXAMPLE * own + anything
         variances, axes = np.linalg.eigh(pictures)
         root = axes * np.sqrt(variances)
         best = np.linalg.eigh(root.T @ queries @ root)[1][:, : -COORDINATES.itemsize : -1]
@@ -114,17 +115,26 @@ class Codebook:
         """Estimates dot products with a line from whole codes."""
         found = dots(np.append(line @ self.decoder, 0), coordinates) + self.centre @ line
         rest = self._unexplained(line)
-        if len(found) and (step := _LEVEL_STEP * float(np.sqrt(rest @ rest / WIDTH))):
-            levels = (np.floor(rest / step) + 4).clip(0, 7).astype(np.uint8)
-            planes = np.packbits(levels & _PLANES[:, np.newaxis], axis=1)
+        if len(found) and rest.any():
+            planes, weights = _bit_planes(rest)
             differing = np.empty((len(planes), len(signs)), np.float32)
             simsimd.cdist(planes, signs, "hamming", dtype="bin8", out=differing)
-            agreement = _PLANES.astype(np.float32) @ (WIDTH / 2 - differing)
-            found += agreement * coordinates[:, -1] * np.float32(step / _RESIDUAL_STEPS)
+            found += (weights / _RESIDUAL_STEPS) @ (WIDTH - 2 * differing) * coordinates[:, -1]
         return found
 
     def _unexplained(self, line: Floats) -> Floats:
         return np.asarray(line - self.span @ (line @ self.span))
+
+
+def _bit_planes(line: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """Writes a line as a weighted sum of rows of signs. A subject's has peaks, and needs more."""
+    peak, spread = float(np.abs(line).max()), float(np.linalg.norm(line)) / WIDTH**0.5
+    places = 1 << np.arange(math.ceil(math.log2(2 * peak / (_COARSEST_STEP * spread) + 1)))
+    step = 2 * peak / places.sum()
+    levels = np.rint((line + peak) / step).astype(np.intp)
+    return np.packbits(levels & places[:, np.newaxis], axis=1), (places * step / 2).astype(
+        np.float32
+    )
 
 
 def _scatter(vectors: Floats) -> NDArray[np.float64]:

@@ -8,23 +8,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.analysis.pictures import Pictures, Rows
+from core.analysis.looks import LOOKS, looks_of
+from core.analysis.pictures import Pictures, Rows, colour_cube
 from core.imaging.palette import SIGNATURE_COLOURS
-from core.index.codebook import COORDINATES, REVISION, SIGNS, Codebook
+from core.index.codebook import COORDINATES, REVISION, SIGNS, Codebook, dots
 from core.store.database import Database
 from core.store.records import Columns, Records, RecordTable
 from lexicon.mood import DIMENSIONS, LIMIT, Floats, Mood
 
-_SUMMARY = np.dtype(
-    [
-        ("moodiness", "<f4"),
-        ("cells", "<u2", SIGNATURE_COLOURS),
-        ("shares", "<u2", SIGNATURE_COLOURS),
-        ("mood", "i1", len(DIMENSIONS)),
-    ],
-    align=True,
-)
-_SHARE_STEPS, _MOOD_STEPS = 65_535, 127 / LIMIT
+_COLUMNS: dict[str, np.dtype[Any]] = {
+    "coordinates": COORDINATES,
+    "signs": SIGNS,
+    "surface": np.dtype((np.int8, len(LOOKS) + len(DIMENSIONS))),
+    "moodiness": np.dtype(np.float32),
+    "cells": np.dtype((np.uint16, SIGNATURE_COLOURS)),
+    "shares": np.dtype((np.uint16, SIGNATURE_COLOURS)),
+}
+_SHARE_STEPS = 65_535
+# A look seldom lies beyond 5.
+_SURFACE_STEPS = np.repeat(np.array([25, 127 / LIMIT], np.float32), [len(LOOKS), len(DIMENSIONS)])
 # Ten for each dimension of an embedding.
 _TRAINING_SAMPLE = 8192
 _OUTGROWN = 1.5
@@ -44,9 +46,8 @@ class CodeTable:
     """Keeps the codes in step with the database. `read` gives pictures by their ids."""
 
     def __init__(self, database: Database, model: str, read: Callable[[Rows], Pictures]) -> None:
-        columns = {"coordinates": COORDINATES, "signs": SIGNS, "summary": _SUMMARY}
         key = f"{model} {REVISION}"
-        self._table = RecordTable(database, "codes", columns, self._encode, key, self._train)
+        self._table = RecordTable(database, "codes", _COLUMNS, self._encode, key, self._train)
         self._read = read
         self._placed = np.zeros(0, np.uint32)
         self._parsed: tuple[bytes, Codebook] | None = None
@@ -68,13 +69,16 @@ class CodeTable:
 
     def _encode(self, ids: Rows, codebook: bytes) -> tuple[Rows, Columns]:
         pictures = self._read(ids)
-        summary = np.zeros(len(pictures), _SUMMARY)
-        summary["moodiness"] = pictures.moodiness
-        summary["cells"] = pictures.cells
-        summary["shares"] = np.rint(pictures.shares.clip(0, 1) * _SHARE_STEPS)
-        summary["mood"] = np.rint(pictures.moods * _MOOD_STEPS)
+        surface = np.hstack([looks_of(pictures), pictures.moods]) * _SURFACE_STEPS
         coordinates, signs = self._codebook(codebook).encode(pictures.embeddings)
-        return pictures.ids, {"coordinates": coordinates, "signs": signs, "summary": summary}
+        return pictures.ids, {
+            "coordinates": coordinates,
+            "signs": signs,
+            "surface": np.rint(surface).clip(-127, 127),
+            "moodiness": pictures.moodiness,
+            "cells": pictures.cells,
+            "shares": np.rint(pictures.shares.clip(0, 1) * _SHARE_STEPS),
+        }
 
     def _codebook(self, data: bytes) -> Codebook:
         if not self._parsed or self._parsed[0] != data:
@@ -90,34 +94,49 @@ class Estimates(Pictures):
 
     def __init__(self, codes: Codes, rows: Rows | slice) -> None:
         self._codes, self._rows = codes, rows
+        self._columns: dict[str, NDArray[Any]] = {}
 
     @property
     def embedded(self) -> bool:
         return True
 
     def along(self, line: Floats) -> Floats:
-        return self._codes.codebook.estimate(line, self._coordinates, self._signs)
+        return self._codes.codebook.estimate(
+            line, self._column("coordinates"), self._column("signs")
+        )
+
+    def projected(self, matrix: Floats) -> Floats:
+        return self._codes.codebook.project(matrix, self._column("coordinates"))
+
+    def along_surface(self, slopes: Floats) -> Floats:
+        """Each picture's weighted sum of its looks and then its mood."""
+        return dots(slopes / _SURFACE_STEPS, self._column("surface"))
 
     def palette_mean(self, by_cell: Floats) -> Floats:
-        cells, shares = self._summary["cells"].T, self._summary["shares"].T
-        total = sum(by_cell.take(cell) * share for cell, share in zip(cells, shares, strict=True))
-        return np.asarray(total / np.float32(_SHARE_STEPS))
+        # Wrapping, which never happens, is quicker than checking the bounds.
+        values = by_cell.take(self._column("cells"), mode="wrap")
+        values *= self._column("shares")
+        return np.asarray(values @ np.full(SIGNATURE_COLOURS, 1 / _SHARE_STEPS, np.float32))
 
     @property
     def cells(self) -> NDArray[np.uint16]:
-        return np.asarray(self._summary["cells"])
+        return self._column("cells")
 
     @property
     def shares(self) -> Floats:
-        return np.asarray(self._summary["shares"] / np.float32(_SHARE_STEPS))
+        return np.asarray(self._column("shares") / np.float32(_SHARE_STEPS))
+
+    @cached_property
+    def lab(self) -> Floats:
+        return colour_cube().take(self.cells, axis=0)
 
     @property
     def moodiness(self) -> Floats:
-        return np.asarray(self._summary["moodiness"])
+        return self._column("moodiness")
 
     @property
     def moods(self) -> Mood:
-        return np.asarray(self._summary["mood"] * np.float32(1 / _MOOD_STEPS))
+        return np.asarray(self._column("surface")[:, len(LOOKS) :] / _SURFACE_STEPS[-1])
 
     @cached_property
     def ids(self) -> Rows:
@@ -132,18 +151,8 @@ class Estimates(Pictures):
     def embeddings(self) -> NDArray[np.int8]:
         return self._codes.exact.take("embeddings", self._rows)
 
-    @cached_property
-    def _coordinates(self) -> NDArray[np.int8]:
-        return self._column("coordinates")
-
-    @cached_property
-    def _signs(self) -> NDArray[np.uint8]:
-        return self._column("signs")
-
-    @cached_property
-    def _summary(self) -> NDArray[Any]:
-        return self._column("summary")
-
     def _column(self, name: str) -> NDArray[Any]:
-        column, rows = self._codes.records[name], self._rows
-        return column[rows] if isinstance(rows, slice) else column.take(rows, axis=0)
+        if name not in self._columns:
+            column, rows = self._codes.records[name], self._rows
+            self._columns[name] = column[rows] if isinstance(rows, slice) else column.take(rows, 0)
+        return self._columns[name]

@@ -18,7 +18,7 @@ from lexicon.mood import Floats
 # Each is about the least that costs no recall in `benchmarks.recall`, with some to spare.
 SIZE = 3000
 """How many pictures are scored exactly where there are no codes."""
-LONGLIST, MOST_ESTIMATED = 4000, 20_000
+LONGLIST, MOST_ESTIMATED = 5000, 20_000
 """How many pictures are judged from their codes: at first, and at most."""
 PER_WANTED = 8
 """How many of those are first scored exactly, for each picture that is wanted."""
@@ -78,7 +78,11 @@ def shortlist(
             batches = np.array_split(rows, len(rows) // _ESTIMATED_AT_ONCE + 1)
             return np.concatenate([score(Estimates(codes, batch)) for batch in batches])
 
-        first, most, wanted = max(LONGLIST, 2 * size), max(MOST_ESTIMATED, 4 * size), size // PER_WANTED + 1
+        first, most, wanted = (
+            max(LONGLIST, 2 * size),
+            max(MOST_ESTIMATED, 4 * size),
+            size // PER_WANTED + 1,
+        )
         rows, scores = _refined(estimated, *scan.best(most), first, 2 * wanted, most)
         rows, scores = _refined(exact, rows, scores, size, wanted, MOST_IN_DOUBT)
     for ids in (signal.favours for signal in signals if signal.favours is not None):
@@ -137,7 +141,10 @@ class _Scan:
         """The top `size` rows, give or take `_LEEWAY`, and their scores."""
         # A threshold from a sample spares keeping, and partitioning, all the scores.
         stride, most = max(1, size // _PASSING_IN_SAMPLE), int(_LEEWAY * size)
-        sample, place = self._scores(np.flatnonzero(self._passing[::stride]) * stride), size // stride
+        sample, place = (
+            self._scores(np.flatnonzero(self._passing[::stride]) * stride),
+            size // stride,
+        )
         if place < len(sample):
             rows, scores = self._above(np.partition(sample, -place)[-place], most)
             if len(rows) >= size / _LEEWAY:
