@@ -14,9 +14,12 @@ from benchmarks.rated import SETS
 from benchmarks.tables import print_table
 from core.analysis.pictures import Mask, Pictures, Rows
 from core.app import App
+from core.imaging.colour import parse_hex
+from core.imaging.palette import Swatch
 from core.index import features
 from core.index.features import View
 from core.models.store import PICTURE_MODEL, ModelStore
+from core.palettes.signal import palette_signal
 from core.ranking import shortlist
 from core.ranking.ranker import Blend, rank
 from core.store.database import FILE_NAME
@@ -59,8 +62,14 @@ QUERIES = {
     ),
 }
 VOTED = "gloomy", "cute", "lonely road", "warm"
-# Among the real pictures alone: 20 and 3 for each one sought, where a million get 1,000 and 36.
+# Among the real pictures alone: about 20 and 3 for each one sought. A million get 400 and 9.
 SMALL_LONGLIST, SMALL_SHORTLIST = 240, 36
+PALETTES = (
+    "#264653 #2a9d8f #e9c46a #f4a261 #e76f51",
+    "#f6f1e7 #d9c5a0 #8a6f4d",
+    "#0b132b #3a506b #5bc0be",
+    "#ffcad4 #b0d0d3 #c08497 #f7af9d",
+)
 _VOTER = 7
 _BLOCK = 2048
 
@@ -131,7 +140,12 @@ def blends_of(app: App, view: View) -> dict[str, list[Blend]]:
         for id, liked in zip(page.ids, lightness > np.median(lightness), strict=True):
             vote = _VOTER, app.library.hash_of(id), text, 1 if liked else -1
             app.library.database.execute("INSERT INTO votes VALUES (?, ?, ?, ?, 1, 0)", *vote)
-    return blends | {"after votes": [blend(text, _VOTER) for text in VOTED]}
+    blends["after votes"] = [blend(text, _VOTER) for text in VOTED]
+    blends["by palette"] = [
+        Blend([palette_signal(tuple(Swatch(parse_hex(code), 1 / len(codes)) for code in codes))])
+        for codes in map(str.split, PALETTES)
+    ]
+    return blends
 
 
 def in_a_million(app: App) -> Iterator[list[object]]:
@@ -162,7 +176,9 @@ def among_real(real: Pictures) -> Iterator[list[object]]:
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.object(features, "CODED_FROM", 0),
-        patch.multiple(shortlist, SIZE=0, LONGLIST=SMALL_LONGLIST),
+        patch.multiple(
+            shortlist, LONGLIST=SMALL_LONGLIST, MOST_ESTIMATED=SMALL_LONGLIST, MOST_IN_DOUBT=1
+        ),
     ):
         app, first = App.open(Path(scratch, "home"), ModelStore()), int(0.7 * len(real))
         for part in real[:first], real[first:]:
@@ -188,7 +204,7 @@ def main(data: Path) -> None:
     others = real_pictures(data, [f"{name}/images" for name in (*SETS, "oasis")])
     everything = Pictures.joined([others, real_pictures(data, ["gallery"])])
     rows = [*among_real(everything), *in_a_million(planted(data, others))]
-    print_table([f"Recall@{TOP}", *QUERIES, "after votes", "all"], rows)
+    print_table([f"Recall@{TOP}", *QUERIES, "after votes", "by palette", "all"], rows)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,6 +63,13 @@ def quantised(vectors: Floats) -> NDArray[np.int8]:
     return np.rint(vectors * EMBEDDING_SCALE).clip(-127, 127).astype(np.int8)
 
 
+@cache
+def colour_cube() -> Floats:
+    """sRGB in coarse cells, as CIELAB: a look-up is far quicker than converting each palette."""
+    step = 256 // COLOUR_LEVELS
+    return to_lab(np.indices((COLOUR_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)
+
+
 def colour_cells(rgb: NDArray[np.uint8]) -> NDArray[np.uint16]:
     """Numbers the cell of the colour cube in which each colour lies."""
     red, green, blue = np.moveaxis(rgb // (256 // COLOUR_LEVELS), -1, 0)
@@ -112,6 +119,10 @@ class Pictures:
     def along(self, line: Floats) -> Floats:
         """Each embedding's dot product with a line. In a score, it is quicker than `vectors`."""
         return self.vectors @ line
+
+    def projected(self, matrix: Floats) -> Floats:
+        """The same for each column of a matrix."""
+        return self.vectors @ matrix
 
     def palette_mean(self, by_cell: Floats) -> Floats:
         """Each palette's mean of a value that is given for every cell of the colour cube."""

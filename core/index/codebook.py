@@ -122,6 +122,11 @@ class Codebook:
             found += (weights / _RESIDUAL_STEPS) @ (WIDTH - 2 * differing) * coordinates[:, -1]
         return found
 
+    def project(self, matrix: Floats, coordinates: NDArray[np.int8]) -> Floats:
+        """Estimates dot products with many lines at once, and so from the coordinates alone."""
+        found = coordinates[:, :-1].astype(np.float32) @ (self.decoder.T @ matrix)
+        return np.asarray(found + self.centre @ matrix)
+
     def _unexplained(self, line: Floats) -> Floats:
         return np.asarray(line - self.span @ (line @ self.span))
 

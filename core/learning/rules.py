@@ -14,7 +14,14 @@ from numpy.typing import NDArray
 
 from core.analysis.looks import LOOKS
 from core.analysis.pictures import Pictures
-from core.learning.traits import SURFACE, TRAITS, subject_directions, surface_of, traits_of
+from core.learning.traits import (
+    SURFACE,
+    TRAITS,
+    along_surface,
+    subject_directions,
+    surface_of,
+    traits_of,
+)
 from core.models.directions import shipped_table
 from lexicon.mood import DIMENSIONS, Floats
 
@@ -58,11 +65,11 @@ class Rule:
 
     def by_surface(self, pictures: Pictures) -> Floats:
         """The part of the prediction that needs no embedding."""
-        return surface_of(pictures) @ self.slopes + np.float32(self.offset)
+        return along_surface(pictures, self.slopes) + np.float32(self.offset)
 
     def predict(self, pictures: Pictures) -> Floats:
         """The answer that each picture would get."""
-        return self.by_surface(pictures) + pictures.vectors @ self.direction
+        return self.by_surface(pictures) + pictures.along(self.direction)
 
 
 def learn_rule(pictures: Pictures, answers: Floats, odds: Odds, hint: Floats | None = None) -> Rule:

@@ -61,6 +61,9 @@ class _Whitening:
     def placed(self, points: Floats) -> Floats:
         return unit((points - self._centre) @ self._projection)
 
+    def placed_embeddings(self, pictures: Pictures) -> Floats:
+        return unit(pictures.projected(self._projection) - self._centre @ self._projection)
+
     def direction(self, line: Floats) -> Floats:
         """What the start of `line` comes to among the original points, roughly."""
         return np.asarray(self._projection @ line[: self._projection.shape[1]] / self._radius)
@@ -137,7 +140,7 @@ class TasteSpace:
         colours = self._colours.placed(_colour_points(pictures))
         if self._looks is None:
             return colours
-        return unit(np.hstack([self._looks.placed(pictures.vectors), COLOUR_SHARE * colours]))
+        return unit(np.hstack([self._looks.placed_embeddings(pictures), COLOUR_SHARE * colours]))
 
 
 def _rule(voted: Pictures, values: Floats) -> tuple[Rule | None, float]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.analysis.looks import LOOKS, Trait, looks_of
 from core.analysis.pictures import Pictures
+from core.index.codes import Estimates
 from core.models.anchors import SUBJECTS, shipped_anchors
 from lexicon.mood import DIMENSIONS, Floats
 
@@ -23,6 +24,14 @@ _TELLING = (0.3, 0.08)
 def surface_of(pictures: Pictures) -> Floats:
     """A column for each of SURFACE, with a spread of about 1."""
     return np.hstack([looks_of(pictures), pictures.moods / np.float32(_MOOD_SPREAD)])
+
+
+def along_surface(pictures: Pictures, slopes: Floats) -> Floats:
+    """Each picture's weighted sum of SURFACE."""
+    if isinstance(pictures, Estimates):
+        spreads = np.repeat(np.array([1, _MOOD_SPREAD], np.float32), [len(LOOKS), len(DIMENSIONS)])
+        return pictures.along_surface(slopes / spreads)
+    return surface_of(pictures) @ slopes
 
 
 def subject_directions(pictures: Pictures) -> Floats:

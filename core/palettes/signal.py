@@ -1,11 +1,16 @@
 """Ranks pictures by how well their colours match a whole palette."""
 
-import numpy as np
+from functools import cache, reduce
 
-from core.analysis.pictures import Pictures
+import numpy as np
+from numpy.typing import NDArray
+
+from core.analysis.pictures import Pictures, colour_cube
 from core.imaging.colour import to_lab
 from core.imaging.descriptors import DESCRIPTORS
 from core.imaging.palette import Palette
+from core.index.codebook import dots
+from core.index.codes import Estimates
 from core.index.features import View
 from core.palettes.compose import colours_of
 from core.ranking.likeness.aspects import Aspect
@@ -51,4 +56,22 @@ def palette_signal(palette: Palette) -> Signal:
         foreign = (excused * pictures.shares.T).sum(axis=0)
         return np.asarray((unrelated - 0.6 * missing - 0.4 * foreign) / spread)
 
-    return Signal(Reason("palette"), score, rough=score)
+    @cache
+    def gaps_by_cell() -> tuple[Floats, NDArray[np.int8]]:
+        cube = colour_cube() * _AXES
+        gaps = np.stack([np.linalg.norm(cube - one, axis=1) for one in targets], axis=1)
+        # Rows of 8 or 16 bytes are looked up quickest.
+        padded = np.pad(gaps.clip(max=127), ((0, 0), (0, -len(targets) % 8)))
+        return gaps.min(axis=1), np.rint(padded).astype(np.int8)
+
+    def rough(pictures: Pictures) -> Floats:
+        """The score without the penalties for wrong shares."""
+        nearest, each = gaps_by_cell()
+        least = reduce(np.minimum, (each.take(cells, axis=0) for cells in pictures.cells.T))
+        missing = dots(np.pad(weights, (0, -len(targets) % 8)), least)
+        return np.asarray((-0.6 * missing - 0.4 * pictures.palette_mean(nearest)) / spread)
+
+    # A smaller library is soon scored in full.
+    return Signal(
+        Reason("palette"), score, rough=lambda p: (rough if isinstance(p, Estimates) else score)(p)
+    )

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from core.analysis.colour.tones import Tone
-from core.analysis.pictures import COLOUR_LEVELS, Pictures
+from core.analysis.pictures import Pictures, colour_cube
 from core.imaging.colour import parse_hex, to_lab
 from core.ranking.signal import Reason, Signal
 from lexicon.mood import Floats
@@ -21,6 +21,8 @@ TONE_HEAD_START = 1.0
 _GREY_CHROMA = 10
 _TINT = 4
 _CACHED_COLOURS = 16
+# As good as zero, while numbers that underflow take many times longer to work with.
+_LEAST = 1e-32
 
 
 def colour_signal(term: Term) -> Signal:
@@ -50,8 +52,8 @@ def _named(code: str, exact: bool) -> tuple[Floats, float]:
     """How well each cell fits a colour, and the power that a palette's mean is raised to."""
     if code == BLACK_AND_WHITE and not exact:
         # One coloured accent spoils it, whereas a little of any other colour goes far.
-        return _greyness(_colour_cube()), 8.0
-    return _closeness(_colour_cube(), to_lab(parse_hex(code)), exact), 0.5
+        return _greyness(colour_cube()).clip(_LEAST ** (1 / 8)), 8.0
+    return _closeness(colour_cube(), to_lab(parse_hex(code)), exact).clip(_LEAST), 0.5
 
 
 def tone_score(tone: Tone) -> Callable[[Pictures], Floats]:
@@ -65,7 +67,7 @@ def tone_score(tone: Tone) -> Callable[[Pictures], Floats]:
 
 @cache
 def _measured(tone: Tone) -> Floats:
-    return tone.measure(_colour_cube())
+    return tone.measure(colour_cube())
 
 
 def _greyness(lab: Floats) -> Floats:
@@ -85,10 +87,3 @@ def _closeness(lab: Floats, target: Floats, exact: bool) -> Floats:
     turn = 1 - lab[..., 1:] @ target[1:] / np.maximum(chroma * wanted, 1e-6)
     hue = turn / (0.06 if exact else 0.14) * min(1, wanted / (2 * _GREY_CHROMA)) ** 2
     return np.asarray(np.exp(-(lightness**2 + vividness**2) / 2 - hue), dtype=np.float32)
-
-
-@cache
-def _colour_cube() -> Floats:
-    """sRGB in coarse cells, as CIELAB: a look-up is far quicker than converting each palette."""
-    step = 256 // COLOUR_LEVELS
-    return to_lab(np.indices((COLOUR_LEVELS,) * 3).reshape(3, -1).T * step + step // 2)

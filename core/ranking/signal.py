@@ -41,8 +41,8 @@ class Signal:
 
     A large library is first cut to a shortlist by cheap stand-ins for `score`, which may be off by
     a constant: `direction` if it is about linear in the embedding, or else `rough`. In a
-    very large one both `rough` and `score` are also given `Estimates`, which are quick only
-    through `along`, `palette_mean`, `moods` and `moodiness`.
+    very large one both `rough` and `score` are also given `Estimates`, which are slow if
+    asked for `vectors` or `features`.
     """
 
     reason: Reason

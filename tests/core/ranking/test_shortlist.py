@@ -11,11 +11,13 @@ from core.index import features
 from core.index.codebook import Codebook
 from core.index.codes import Estimates
 from core.index.features import View
-from core.models.directions import unit
+from core.learning.traits import SURFACE, along_surface
+from core.models.directions import shipped_table, unit
 from core.models.encoders import WIDTH
 from core.models.store import PICTURE_MODEL, ModelStore
+from core.palettes.signal import palette_signal
 from core.ranking import shortlist
-from core.ranking.ranker import rank
+from core.ranking.ranker import Blend, rank
 from core.ranking.signal import Reason, Signal
 from core.store import records
 from core.store.paths import File
@@ -52,7 +54,7 @@ def large(full_services, tmp_path, monkeypatch):
     """A library of 4,000 that is cut down as one of a million is."""
     monkeypatch.setattr(records, "LARGE_LIBRARY", 1000)
     monkeypatch.setattr(features, "CODED_FROM", 1000)
-    for name, value in ("SIZE", 200), ("LONGLIST", 600), ("FROM_LONGLIST", 20), ("_BLOCK", 1024):
+    for name, value in ("SIZE", 200), ("LONGLIST", 300), ("MOST_ESTIMATED", 1000), ("_BLOCK", 1024):
         monkeypatch.setattr(shortlist, name, value)
     app = App.open(tmp_path / "large", ModelStore())
     app.ranker._sources[0] = full_services.app.ranker._sources[0]  # Spares loading the models.
@@ -80,8 +82,9 @@ def test_a_scan_finds_the_true_best_despite_ties_and_masks(seed, monkeypatch):
     passing = random.random(count) < (1, 0.17, 0.5, 0.8, 0.3)[seed % 5]
     pictures = Pictures(np.arange(count), np.zeros(count, FEATURES), np.zeros((count, 0), np.int8))
     view = View(pictures, frozenset(), True, passing, pictures[:0])
-    signal = Signal(Reason("mood"), None, rough=lambda some: scores[some.ids])
-    rows = shortlist.shortlist([signal], [1], None, view, size, passing)
+    signal = Signal(Reason("mood"), lambda some: scores[some.ids])
+    signal = replace(signal, rough=signal.score)
+    rows, _ = shortlist.shortlist([signal], [1], signal.score, view, size, passing)
     assert passing[rows].all()
     assert (np.sort(scores[rows])[-size:] == np.sort(scores[passing])[-size:]).all()
 
@@ -115,6 +118,9 @@ def test_codes_keep_the_exact_top_under_masks_deletions_and_additions(large, ful
     for text in TEXTS:
         assert_finds_the_top(large, text, view)
         assert_finds_the_top(large, text, view, view.pictures.ids % 7 == 0)
+    for id in 1, 2, 3:
+        blend = Blend([palette_signal(view.pictures[[id]].palette(0))])
+        assert list(rank(blend, view).rows[:9]) == list(rank(blend, view, view.rows).rows[:9])
 
     best = rank(large.ranker.blend(large.words.read("calm"), view, 0), view).rows[:30]
     large.library.database.execute(f"DELETE FROM files WHERE picture IN {tuple(best.tolist())}")
@@ -132,7 +138,13 @@ def test_estimates_read_in_full_what_codes_do_not_hold(large):
         exact, estimated = view.pictures[rows], Estimates(view.codes, rows)
         assert np.array_equal(estimated.ids, exact.ids)
         assert np.array_equal(estimated.vectors, exact.vectors)
-        assert np.array_equal(estimated.lab, exact.lab)
+        assert np.array_equal(estimated.features, exact.features)
+        assert estimated.lab == pytest.approx(exact.lab, abs=8)
+        slopes, axes = np.linspace(-1, 1, len(SURFACE), dtype=np.float32), shipped_table().basis
+        assert along_surface(estimated, slopes) == pytest.approx(
+            along_surface(exact, slopes), abs=0.2
+        )
+        assert estimated.projected(axes) == pytest.approx(exact.projected(axes), abs=0.02)
         assert estimated.moods == pytest.approx(exact.moods, abs=0.01)
         assert estimated.palette_mean(table) == pytest.approx(exact.palette_mean(table), abs=1e-4)
 
@@ -149,10 +161,11 @@ def test_a_liked_picture_is_scored_if_it_may_be_shown(large):
     )
 
 
-def test_a_long_burst_of_the_best_picture_does_not_empty_the_page(large):
+def test_a_long_burst_of_the_best_picture_does_not_empty_the_page(large, monkeypatch):
     query, view = large.words.read("calm"), large.index.view()
     best = large.ranker.page(query, view, 0, 1).results[0].id
-    add(large, view.pictures[[best] * 120], "burst")
+    monkeypatch.setattr(shortlist, "MOST_IN_DOUBT", 1)
+    add(large, view.pictures[[best] * 150], "burst")
     page = large.ranker.page(query, large.index.view(), 0, 9)
     assert len(page.results) == 9 and page.has_more
 
