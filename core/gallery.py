@@ -95,7 +95,7 @@ class Gallery:
 
     def hashes(self, view: View) -> list[str]:
         """Every picture that the view shows."""
-        return list(map(self._library.hash_of, view.showable(view.rows)))
+        return self._library.hashes(np.setdiff1d(view.rows, view.hidden_with_copies(), True))
 
     def preview(self, picture: Result) -> bytes:
         """The stored 512 px JPEG."""

@@ -160,14 +160,16 @@ class InlineSearch:
         if caller and search and digest in search.page and voting.has_room(caller):
             caller.app.votes.note_choice(sender.id, digest, search.text)
 
-    def everything(self) -> list[InlineResult]:
-        """Every picture that is not hidden, for the owner's command to copy them all ahead."""
+    def everything(self) -> list[str]:
+        """The hash of every picture that is not hidden, for the owner's command to copy ahead."""
         gallery = self._services.app.gallery
-        view = gallery.view()
-        return [
-            InlineResult(digest, digest, "", (), partial(_enlarged, gallery, digest, view))
-            for digest in gallery.hashes(view)
-        ]
+        return gallery.hashes(gallery.view())
+
+    def offer(self, digest: str) -> InlineResult:
+        """One of `everything`."""
+        gallery = self._services.app.gallery
+        enlarged = partial(_enlarged, gallery, digest, gallery.view())
+        return InlineResult(digest, digest, "", (), enlarged)
 
 
 def query_for(caller: Caller, search: Search) -> str:

@@ -18,7 +18,7 @@ from telegram import (
 from telegram.error import BadRequest, Forbidden
 
 from bot.conversation.actions import Action, SetStorage, Upload
-from bot.conversation.inline import InlineResult, InlineSearch
+from bot.conversation.inline import InlineSearch
 from bot.conversation.messages import Button, Message, Post, Reply
 from bot.conversation.router import Conversation
 from bot.conversation.turn import Caller
@@ -156,15 +156,16 @@ class StorageCommands:
     def _is_uploading(self) -> bool:
         return self._uploading is not None and not self._uploading.done()
 
-    def _missing(self) -> list[InlineResult]:
-        offers = InlineSearch(self._conversation).everything()
-        known = self._store.file_ids(offer.key for offer in offers)
-        return [offer for offer in offers if offer.key not in known]
+    def _missing(self) -> list[str]:
+        digests = InlineSearch(self._conversation).everything()
+        known = self._store.file_ids(digests)
+        return [digest for digest in digests if digest not in known]
 
     async def _upload(self, caller: Caller) -> None:
-        offers = await asyncio.to_thread(self._missing)
-        self._total, failures = len(offers), 0
-        for offer in offers:
+        digests = await asyncio.to_thread(self._missing)
+        self._total, failures = len(digests), 0
+        for digest in digests:
+            offer = await asyncio.to_thread(InlineSearch(self._conversation).offer, digest)
             # Evenly spaced, so that someone's search never waits a whole minute for its turn.
             pause = asyncio.sleep(self._uploader.pace.interval)
             copied, _ = await asyncio.gather(self._uploader.copy([offer]), pause)

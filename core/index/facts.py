@@ -259,11 +259,11 @@ class ViewFacts:
     def _name_of(self, scope: Scope) -> str:
         return scope.name if isinstance(scope, Subfolder) else self._names.get(scope, "")
 
-    def _labelled(self, column: str, numbers: Sequence[int]) -> Mask:
+    def _labelled(self, column: str, numbers: Sequence[int] | Rows) -> Mask:
         """The pictures with a file that has one of these numbers in a column."""
-        if not numbers:
+        if not len(numbers):
             return np.zeros(self._size, bool)
-        rows = np.array(numbers)
+        rows = np.asarray(numbers)
         wanted = np.zeros(rows.max() + 2, bool)
         wanted[rows] = True
         return self._where(lambda part: look_up(wanted, part[column]))

@@ -24,6 +24,8 @@ SAVED_AFTER = 5000
 """Changed files between snapshots. A start reads up to this many, in about 25 ms."""
 _SAVED_AFTER_SHARE = 0.02
 """Of the saved files, if that is more, so that a growing library is not written over and over."""
+_OUTDATED_SECONDS = 86_400
+"""After this long any change is saved, so that what a deleted file said does not linger."""
 FILE = np.dtype(
     [
         *((name, np.int64) for name in ("taken", "shot")),
@@ -192,9 +194,9 @@ class FileIndex:
             replaced = np.union1d(files.replaced, pictures[pictures < files.saved.direct])
         else:
             (arrived, labels), replaced = self._read(files.labels, "?", True), files.replaced
-        if max(len(arrived), len(replaced)) < max(
-            SAVED_AFTER, _SAVED_AFTER_SHARE * len(files.saved)
-        ):
+        limit = max(SAVED_AFTER, _SAVED_AFTER_SHARE * len(files.saved))
+        is_outdated = len(replaced) and self._snapshot.age > _OUTDATED_SECONDS
+        if max(len(arrived), len(replaced)) < limit and not is_outdated:
             return Files(files.saved, replaced, Part.of(arrived), labels)
         standing = replace(files, replaced=replaced).current(np.ones(files.saved.direct, bool))[0]
         whole = _compacted(

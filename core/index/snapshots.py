@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -39,6 +40,14 @@ class Snapshot:
             return None
         is_own = revision == self._revision and is_past(self._database, Version(*version))
         return (Version(*version), arrays) if is_own else None
+
+    @property
+    def age(self) -> float:
+        """Seconds since it was saved; 0 if it never was."""
+        try:
+            return time.time() - self._path.stat().st_mtime
+        except OSError:
+            return 0
 
     def save(self, version: Version, arrays: Arrays) -> Arrays:
         """Returns the arrays as mapped from the file or, if it cannot be written, as they are."""

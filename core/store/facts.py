@@ -1,6 +1,5 @@
 """Stores what each file says of itself, and searches names, captions and keywords."""
 
-import json
 import os
 import re
 import unicodedata
@@ -9,6 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import numpy as np
+
+from core.analysis.pictures import Rows
 from core.imaging.metadata import Metadata
 from core.store.database import Database
 from core.store.paths import File, as_path, printable
@@ -106,13 +108,13 @@ class FactStore:
                 _BETWEEN_KEYWORDS.join(map(searchable, found.keywords)),
             )
 
-    def matching(self, fields: Sequence[TextField], text: str) -> list[int]:
+    def matching(self, fields: Sequence[TextField], text: str) -> Rows:
         """The ids of the facts that have these words, in this order, in one of the fields."""
-        if not (words := searchable(text)):
-            return []
-        # As one value, since a common word may give tens of thousands of rows.
-        sql = "SELECT json_group_array(rowid) FROM fact_words WHERE fact_words MATCH ?"
-        return list(json.loads(self._database.value(sql, f'{{{" ".join(fields)}}} : "{words}"')))
+        # As one value, since a common word may give a million rows.
+        sql = "SELECT group_concat(rowid) FROM fact_words WHERE fact_words MATCH ?"
+        words = searchable(text)
+        found = words and self._database.value(sql, f'{{{" ".join(fields)}}} : "{words}"')
+        return np.fromstring(found or "", np.intp, sep=",")
 
     def read(self, id: int, folder: str) -> Facts | None:
         """None if the file has just gone."""

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from core.analysis.mood import fill_in_moods, profiler
-from core.analysis.pictures import FEATURES, Pictures
+from core.analysis.pictures import FEATURES, Pictures, Rows
 from core.imaging.decoding import PictureError, Unreadable
 from core.store.database import Database
 from core.store.facts import FactStore
@@ -21,7 +21,7 @@ from core.store.folders import Folder, Folders
 from core.store.moves import Moves
 from core.store.paths import File, as_path, below
 from core.store.privacy import Privacy
-from core.store.records import erase_deleted
+from core.store.records import AMONG, erase_deleted, listed
 from core.store.schema import TABLES
 from core.store.scopes import Scope, Subfolder, holds
 from lexicon.errors import Notice, Problem
@@ -163,6 +163,11 @@ class Library:
 
     def hash_of(self, picture: int) -> str:
         return str(self.database.value("SELECT hash FROM pictures WHERE id = ?", int(picture)))
+
+    def hashes(self, pictures: Rows) -> list[str]:
+        """In the order of their ids."""
+        sql = f"SELECT hash FROM pictures WHERE id {AMONG} ORDER BY id"
+        return self.database.column(sql, listed(pictures))
 
     def path(self, picture: int, folders: Collection[Scope] | None = None) -> Path | None:
         """Finds where the picture lies, in one of these folders if they are given."""

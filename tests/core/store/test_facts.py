@@ -38,7 +38,7 @@ def test_a_sidecar_is_noticed_as_it_comes_changes_and_goes(small_home, tmp_path)
             path.with_name("a.jpg.json").unlink(missing_ok=True)
         small_home.index(path.parent)
         assert facts_of(small_home, "a.jpg", index).caption == (caption or "")
-    assert not small_home.library.facts.matching(["caption"], "second")
+    assert not len(small_home.library.facts.matching(["caption"], "second"))
 
 
 def test_a_rescan_reads_no_header_again(small_home, tmp_path, monkeypatch):
