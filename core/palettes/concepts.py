@@ -100,7 +100,12 @@ def fingerprint() -> int:
 
 def relatedness(text: str, encode: Encode) -> Floats:
     """For each concept: the text's cosine with its names, plus that with its palette as stripes."""
-    return along(encode([text])[0] - _table()[1][int(is_chinese(text))])
+    return along(centred(text, encode))
+
+
+def centred(text: str, encode: Encode) -> Floats:
+    """A text's embedding without what all texts in its language share."""
+    return np.asarray(encode([text])[0] - _table()[1][int(is_chinese(text))])
 
 
 def along(direction: Floats) -> Floats:

@@ -8,15 +8,16 @@ import numpy as np
 
 from core.imaging.colour import to_lab, to_rgb
 from core.imaging.palette import DESIGN_COLOURS, Histogram, Palette, shared_palette
+from core.models.directions import Directions, unit
 from core.palettes.adjust import Colours, distances
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
-from core.palettes.concepts import along, concepts, relatedness
+from core.palettes.concepts import along, centred, concepts, relatedness
 from core.palettes.editing import Draft, stepped
 from core.palettes.themes import in_mood, themes, themes_like
 from core.palettes.wishes import Wishes, read_wishes
 from lexicon.errors import Problem
 from lexicon.mood import Floats
-from lexicon.query import Form, Query
+from lexicon.query import Form, Query, Via
 from lexicon.unknown.meanings import Encode
 from lexicon.vocabulary.lexicon import Lexicon
 
@@ -88,8 +89,28 @@ def page_palette(
         return found[0] if found else ()
     # A brief says much of its colours, so its pictures only shade them.
     count = 1 if query.form is Form.BRIEF else _OPTIONS
+    if direction is None and encode:
+        direction = _from_terms(query, lexicon, encode)
     relate = _relating(encode, direction)
     return _borne_out(query, lexicon, histograms, relate, count, _LATER, DESIGN_COLOURS)
+
+
+def _from_terms(query: Query, lexicon: Lexicon, encode: Encode) -> Floats | None:
+    """Stands for a text of subjects and moods alone, from what its search has already encoded.
+
+    Equal parts gave the palettes nearest to those of the whole text.
+    """
+    wanted = [term for term in query.terms if term.weight > 0]
+    subjects = [term for term in wanted if term.via is Via.SUBJECT and not term.untranslated]
+    moods = [term for term in wanted if term.senses and term not in subjects]
+    is_plain = len(subjects + moods) == len(wanted) and not any(term.reference for term in wanted)
+    if query.form is Form.BRIEF or not (subjects and is_plain):
+        return None
+    parts = (
+        [term.weight * centred(term.match, encode) for term in subjects],
+        [term.weight * Directions(encode).of_senses(term.senses, lexicon) for term in moods],
+    )
+    return np.asarray(np.sum([unit(np.sum(part, axis=0)) for part in parts if part], axis=0))
 
 
 def board_palette(

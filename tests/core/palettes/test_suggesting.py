@@ -207,3 +207,16 @@ def test_things_are_colours_only_where_they_are_meant_as_such(text, named, avoid
 def test_a_temperature_shows_in_a_subjects_colours(suggest, subject, word, sign):
     plain, toned = (to_lab(colours_of(suggest(text)[0])) for text in (subject, f"{word} {subject}"))
     assert sign * (toned - plain)[:, 1:].mean(axis=0).sum() > 10
+
+
+def test_a_pages_palette_encodes_no_text_that_its_search_did_not():
+    asked, encode = [], model()
+
+    def watched(texts):
+        asked.extend(texts)
+        return encode(texts)
+
+    grey = [histogram_of(Image.new("RGB", (40, 30), "#888888"))]
+    sea = page_palette(read("calm ocean"), LEXICON, grey, encode=watched)
+    assert asked == ["ocean"]
+    assert 170 < np.median(hues([sea])) < 240
