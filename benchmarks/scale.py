@@ -3,6 +3,7 @@
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -38,10 +39,7 @@ def until_found(server: Served, library: Library, photo: Path, album: Path) -> f
     latest, start = "SELECT max(id) FROM pictures", time.perf_counter()
     before = library.database.value(latest)
     shutil.copy(photo, album)
-    while library.database.value(latest) == before:
-        if time.perf_counter() - start > PATIENCE_SECONDS:
-            raise TimeoutError("The new file was not noticed.")
-        time.sleep(0.02)
+    _wait_until(lambda: library.database.value(latest) != before)
     server.send(text="calm")
     return time.perf_counter() - start
 
@@ -51,11 +49,10 @@ def replies(server: Served) -> list[float]:
 
 
 def replies_while_indexing(server: Served, photo: Path, album: Path) -> list[float]:
-    """Each photo differs in a comment after its end, so each is decoded and analysed."""
+    """Each photo has other bytes after its end, so each is decoded and analysed."""
     for number in range(IMPORTED):
         (album / f"import-{number}.jpg").write_bytes(photo.read_bytes() + b"%d" % number)
-    while not _is_indexing(server):
-        time.sleep(0.05)
+    _wait_until(lambda: _is_indexing(server))
     times = []
     while _is_indexing(server):
         text = QUERIES[len(times) % len(QUERIES)]
@@ -63,6 +60,14 @@ def replies_while_indexing(server: Served, photo: Path, album: Path) -> list[flo
         # As between people's messages: new pictures arrive before each.
         time.sleep(0.3)
     return times
+
+
+def _wait_until(has_happened: Callable[[], bool]) -> None:
+    deadline = time.perf_counter() + PATIENCE_SECONDS
+    while not has_happened():
+        if time.perf_counter() > deadline:
+            raise TimeoutError("The new files were not noticed.")
+        time.sleep(0.02)
 
 
 def _is_indexing(server: Served) -> bool:
