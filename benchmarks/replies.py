@@ -3,7 +3,6 @@
 Unlike elapsed time, it hardly changes when the machine is busy. Needs Linux.
 """
 
-import resource
 import sys
 import time
 from collections import defaultdict
@@ -13,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.libraries import enlarged, home_of, indexed
-from benchmarks.serving import command_seconds
+from benchmarks.serving import children_seconds, command_seconds, compile_source
 from benchmarks.tables import print_table
 from bot.conversation import drawing
 from bot.conversation.inline import InlineSearch
@@ -64,12 +63,13 @@ def replies(home: Path, photos: list[Path]) -> Iterator[tuple[str, float]]:
 
 
 def command_cpu(home: Path, *arguments: str) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = children_seconds()
     command_seconds(home, *arguments)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return children_seconds() - before
 
 
 def main(data: Path) -> None:
+    compile_source()
     gallery, photos = data / "gallery", sorted((data / "oasis" / "images").iterdir())[::50]
     indexed(gallery).library.database.connection.close()
     homes = {"The gallery": home_of(gallery), f"{LARGE:,} pictures": enlarged(gallery, LARGE)}

@@ -1,8 +1,10 @@
 """A real `moodlens serve` over a copy of a home, driven through its web chat. Needs Linux."""
 
+import compileall
 import json
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -26,11 +28,26 @@ def environment(home: Path, **settings: str) -> dict[str, str]:
     return inherited | {"MOODLENS_HOME": str(home), "MOODLENS_PORT": "0"} | settings
 
 
-def command_seconds(home: Path, *arguments: object) -> float:
+def compile_source() -> None:
+    """As installing does. A checkout that may not save bytecode is compiled at every start."""
+    for package in ("bot", "core", "lexicon"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
+
+
+def command_seconds(home: Path, *arguments: object, typed: str = "", **settings: str) -> float:
     start = time.perf_counter()
-    command = [PROGRAM, *map(str, arguments)]
-    subprocess.run(command, env=environment(home), cwd=home, check=True, capture_output=True)
+    command, variables = [PROGRAM, *map(str, arguments)], environment(home, **settings)
+    done = subprocess.run(
+        command, input=typed, env=variables, cwd=home, capture_output=True, encoding="utf-8"
+    )
+    if done.returncode:
+        raise RuntimeError(f"moodlens {arguments[0]} failed: {done.stderr or done.stdout}")
     return time.perf_counter() - start
+
+
+def children_seconds() -> float:
+    """The CPU time of all the processes that this one has waited for."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.interfaces import LARGE
 from benchmarks.libraries import enlarged
+from benchmarks.replies import LARGE
 from benchmarks.serving import served
 from benchmarks.tables import print_table
 from tests.browser import find_chromium

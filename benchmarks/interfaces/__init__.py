@@ -1,0 +1,6 @@
+"""Every command, button, request, page and tool, timed. Needs Linux.
+
+    python -m benchmarks.interfaces DATA_FOLDER [PICTURES]
+
+Each cell is the CPU time of the slowest call. The last line names what was not reached.
+"""
