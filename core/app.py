@@ -109,14 +109,14 @@ class App:
     def warm(self) -> None:
         """Loads all that is lazy, so that the first query is as quick as any other."""
         reader = self.words.reader
-        # Reading these takes far more memory than keeping them, so they go before the models.
+        # Building these takes far more memory than using them, so they go before the models.
         dictionaries.load()
         if self._meaning_encoder:
             self._meaning_encoder(["calm"])
         self.load_models()
         reader.warm()
         view = self.gallery.view()
-        self.searcher.facts.extract("Sanya, Spring Festival 2019", view)
+        self.searcher.facts.extract("Sanya, May 2019", view)
         found = self.searcher.search(SearchRequest(("calm sea, no people",)), view, 0, 1)
         self.searcher.page_palette(found, view)
         for picture in found.pictures:

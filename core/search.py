@@ -236,14 +236,19 @@ class Searcher:
             return replace(result, aspects=likeness.aspects, inferred=likeness.inferred)
         return result
 
-    def explain(self, request: SearchRequest, view: View, person: int, digest: str) -> Picture:
-        """One picture, with the reasons that this search has for it."""
+    def explain(
+        self, request: SearchRequest, view: View, person: int, digests: Sequence[str]
+    ) -> list[Picture]:
+        """Pictures that the view must show, each with the reasons that this search has for it."""
+        ids = [self.gallery.id_of(digest, view) for digest in digests]
+        if not ids:
+            return []
         # A result outlives the examples that led to it.
         examples = replace(request, liked=tuple(self.gallery.shown(request.liked, view)))
-        picture, likeness = self.gallery.picture(digest, view), self._likeness(examples, view)
-        query = _as_voted_on(self.read(request), request)
-        reasons = self._ranker.reasons(query, view, person, picture.id, likeness)
-        return replace(picture, reasons=reasons)
+        query, likeness = _as_voted_on(self.read(request), request), self._likeness(examples, view)
+        reasons = self._ranker.reasons(query, view, person, ids, likeness)
+        pictures = zip(self.gallery.pictures(ids, view), reasons, strict=True)
+        return [replace(picture, reasons=own) for picture, own in pictures]
 
     def scores(self, query: Query, pictures: Sequence[Picture], view: View) -> Floats:
         """How well the words describe each of some pictures of the view."""

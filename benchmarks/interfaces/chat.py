@@ -42,9 +42,17 @@ def run(home: Home) -> list[str]:
 
     photos = tuple(photo.read_bytes() for photo in home.photos)
     chat.send(Message(chat.owner, OWNER, pictures=photos), PHOTOS)
-    chat.do("/analyse", "serene", a.ShowPalettes, a.MorePalettes, "more", "the second one")
-    chat.do(a.EditPalette, "warmer", "keep the first colour", "change the second swatch")
-    chat.do("unlock all", "only four colours", "make the text readable", "preview the palette")
+    with home.timed("/analyse"):  # With no photo, all that it does is refuse.
+        chat.do("/analyse")
+    chat.do("serene", a.ShowPalettes, a.MorePalettes, "more", "the second one")
+    chat.do(a.EditPalette, "warmer", "lock the second colour", "change the second swatch")
+    chat.do(
+        "unlock all",
+        "only two colours",
+        "much paler",
+        "make the text readable",
+        "preview the palette",
+    )
     chat.do("export as css", a.ExportPalettes, "show me images that match these colours", page)
     chat.do("pull a palette from these pictures", a.PalettePictures, "palette for a tea house")
     chat.do(f"/palette {home.brief()}", a.ChoosePalette, "/palette " + home.brief("zh"))

@@ -1,7 +1,6 @@
 """Runs a search and makes its page: the pictures, their caption and their buttons."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 from typing import get_args
@@ -11,7 +10,6 @@ from bot.conversation.messages import Button, ButtonRow, Post, Reply, Sheet, in_
 from bot.conversation.turn import Refusal, Turn
 from bot.people.history import Search
 from bot.texts import wording
-from core.gallery import PictureGone
 from core.ranking.likeness.aspects import CHOOSABLE
 from core.ranking.page import PAGE_SIZE
 from core.search import SearchResult
@@ -108,11 +106,11 @@ def aspect_buttons(turn: Turn, token: str) -> ButtonRow:
 
 def _page(turn: Turn, search: Search, staying: Sequence[str]) -> SearchResult:
     """The search's best pictures, around those that stay in their places."""
-    searcher, kept = turn.app.searcher, {}
-    for place, digest in enumerate(staying):
-        if digest:
-            with suppress(PictureGone):
-                kept[place] = searcher.explain(search, turn.view, turn.person, digest)
+    searcher, shown = turn.app.searcher, list(turn.app.gallery.shown(staying, turn.view))
+    explained = {
+        each.hash: each for each in searcher.explain(search, turn.view, turn.person, shown)
+    }
+    kept = {place: explained[digest] for place, digest in enumerate(staying) if digest in explained}
     request = replace(search, seen=(*search.seen, *(picture.hash for picture in kept.values())))
     # A page that has grown by scrolling may have pictures that stay beyond its size.
     free = max(search.size, max(kept, default=0) + 1) - len(kept)

@@ -41,7 +41,7 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
     """Shows a result large, with its palette, its reasons and its credit."""
     token, digest, searcher = action.token, action.digest, turn.app.searcher
     search = turn.search(token)
-    picture = searcher.explain(search, turn.view, turn.person, digest)
+    (picture,) = searcher.explain(search, turn.view, turn.person, [digest])
     profile = searcher.profile_of(picture, turn.view, turn.language)
     lines = [
         _why(turn, picture),
@@ -169,10 +169,7 @@ def _answer(turn: Turn, asked: Arguments, line: Callable[[Picture], str]) -> Rep
     )
     if not digests:
         raise turn.refusal("result.which")
-    pictures = [
-        searcher.explain(search, turn.view, turn.person, digest)
-        for digest in digests[:MAX_DESCRIBED]
-    ]
+    pictures = searcher.explain(search, turn.view, turn.person, digests[:MAX_DESCRIBED])
     room = MAX_ANSWER_LENGTH // len(pictures)
     text = "\n".join(f"{_number(search, p.hash)}. {line(p)}".lstrip(". ")[:room] for p in pictures)
     if len(digests) > MAX_DESCRIBED:

@@ -23,11 +23,14 @@ from bot.settings import Settings
 from bot.texts.errors import explain
 from bot.web.app import create_app
 from bot.web.guard import check_exposure
+from core.imaging.budget import trim_heap
 from lexicon.errors import MoodlensError
 
 logger = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5
+_COLLECT_AFTER = 700
+"""New objects, as is Python's default. The command line starts with far more."""
 _UNUSED_EXTRAS = ("cryptography", "httpx._main")
 """Telegram Passport and httpx's command line load these if they can, which takes 15 MB."""
 
@@ -63,6 +66,14 @@ def _get_ready(services: Services, settings: Settings, paths: Sequence[Path]) ->
     if not (folders.has_own_pictures() or any(folder.is_present for folder in folders.own())):
         logger.info("The library is empty, so it starts with sample pictures")
         app.indexer.index(app.add_samples())
+
+
+def _settle() -> None:
+    """Drops what starting left behind, and has garbage, which may hold pictures, collected soon."""
+    gc.collect()
+    gc.freeze()  # Going through all that is loaded would hold a reply up for 60 ms.
+    gc.set_threshold(_COLLECT_AFTER)
+    trim_heap()
 
 
 @contextmanager
@@ -103,7 +114,7 @@ async def _run(settings: Settings, conversation: Conversation, listener: socket.
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     web = GuestServer(config)
-    gc.freeze()  # Going through all that is loaded would hold a reply up for 60 ms.
+    _settle()
     tasks = [asyncio.create_task(web.serve([listener]))]
     if bot:
         tasks.append(asyncio.create_task(bot.run(stop)))

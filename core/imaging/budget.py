@@ -83,8 +83,17 @@ class Budget:
 
 def return_freed_memory() -> None:
     """Makes glibc return large freed blocks, which by default each thread keeps for itself."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
+    if libc := _glibc():
         libc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
         libc.mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
         libc.mallopt(_M_ARENA_MAX, 1)  # Threads then reuse each other's gaps.
+
+
+def trim_heap() -> None:
+    """Makes glibc return the gaps between the blocks that are still in use."""
+    if libc := _glibc():
+        libc.malloc_trim(0)
+
+
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

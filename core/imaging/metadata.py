@@ -10,7 +10,6 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from lxml import etree  # type: ignore[import-untyped]
 from PIL.ExifTags import GPS, Base
 
 from core.imaging.containers import MAX_BLOCK_BYTES
@@ -189,6 +188,8 @@ def _xmp_values(packet: bytes) -> dict[str, list[str]]:
     values: dict[str, list[str]] = defaultdict(list)
     root = None
     if packet:
+        from lxml import etree  # type: ignore[import-untyped]
+
         with suppress(etree.LxmlError):
             parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True)
             root = etree.fromstring(packet.strip(), parser)

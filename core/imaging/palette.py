@@ -35,6 +35,7 @@ _SPECK = 0.001
 _HUE_STRETCH = np.array([1, 1.5, 1.5], dtype=np.float32)
 """A new hue adds more to a palette than another shade of the same one."""
 _POOLED_BIN = 8
+_BLOCK = 64
 _REMEMBERED = 512
 """Histograms, of about 5 kB each. Follow-ups and inline queries show the same pictures again."""
 
@@ -140,9 +141,7 @@ def _peaks(histogram: Histogram, count: int) -> Floats:
     Nothing is random and each pick is an average, so a copy of a picture gives the same colours.
     """
     points, shares = histogram.lab * _HUE_STRETCH, histogram.shares
-    lengths = np.square(points).sum(axis=1)
-    distances = np.maximum(lengths[:, None] + lengths - 2 * points @ points.T, 0)
-    density = _bell(distances, _DENSITY_WIDTH) @ shares
+    density = _density(points, shares)
     vividness = 1 + np.hypot(histogram.lab[:, 1], histogram.lab[:, 2]) / 60
     appeal = vividness * density**1.25 / (density + _SPECK)
 
@@ -151,7 +150,7 @@ def _peaks(histogram: Histogram, count: int) -> Floats:
     while len(centres) < count and scores.max() > 0:
         best = scores.argmax()
         weights = (scores / scores[best]) ** 7 * shares / density
-        weights *= _bell(distances[best], _PICK_WIDTH)
+        weights *= _bell(_squared_distances(points[best], points), _PICK_WIDTH)
         centres = np.vstack([centres, weights @ points / weights.sum()])
         gaps = np.sqrt(_squared_distances(centres, points).min(axis=0))
         scores = appeal * np.maximum(gaps - 1, 0) ** 1.3
@@ -164,6 +163,18 @@ def _peaks(histogram: Histogram, count: int) -> Floats:
         claims *= weights * _bell(distances, _SHIFT_WIDTH) / claims.sum(axis=0)
         centres = claims @ points / claims.sum(axis=1, keepdims=True)
     return np.asarray(centres / _HUE_STRETCH, dtype=np.float32)
+
+
+def _density(points: Floats, shares: Floats) -> Floats:
+    """How much of the picture lies near each point."""
+    lengths, ones = np.square(points).sum(axis=1), np.ones(len(points), np.float32)
+    # One product gives the squared distances, in blocks that fit the processor's cache.
+    left, right = (
+        np.column_stack([points, lengths, ones]),
+        np.vstack([-2 * points.T, ones, lengths]),
+    )
+    blocks = (left[start : start + _BLOCK] @ right for start in range(0, len(points), _BLOCK))
+    return np.concatenate([_bell(block, _DENSITY_WIDTH) @ shares for block in blocks])
 
 
 def _bell(squared_distances: Floats, width: float) -> Floats:

@@ -12,6 +12,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.imaging.colour import to_lab
 from core.palettes.adjust import Colours, from_hex
@@ -110,7 +111,9 @@ def centred(text: str, encode: Encode) -> Floats:
 
 def along(direction: Floats) -> Floats:
     """The same for a direction in the picture model's space."""
-    return np.asarray(_table()[0] @ direction / np.linalg.norm(direction))
+    return np.asarray(
+        np.einsum("ij,j", _table()[0], direction / np.linalg.norm(direction) / KEY_SCALE)
+    )
 
 
 def spelled(text: str) -> str:
@@ -140,7 +143,7 @@ def _joined(text: str) -> str:
 
 
 @cache
-def _table() -> tuple[Floats, Floats]:
+def _table() -> tuple[NDArray[np.int8], Floats]:
     """`python -m tools.concepts` rebuilds it."""
     with np.load(TABLE_FILE) as stored:
-        return stored["keys"].astype(np.float32) / KEY_SCALE, stored["centres"]
+        return stored["keys"], stored["centres"]

@@ -211,13 +211,14 @@ class Ranker:
         return Page(results, weak=False, has_more=len(rows) > count, set_aside=set_aside)
 
     def reasons(
-        self, query: Query, view: View, person: int, picture: int, likeness: Likeness | None
-    ) -> tuple[Reason, ...]:
-        """Says why a search would find this picture."""
-        blend = self.blend(query, view, person, likeness)
+        self, query: Query, view: View, person: int, pictures: list[int], likeness: Likeness | None
+    ) -> list[tuple[Reason, ...]]:
+        """Says why a search would find each of these pictures."""
         if not (query.terms or likeness):
-            return PASSES
-        return blend.reasons(blend.evidence(view.pictures[[picture]]).reshape(-1))
+            return [PASSES] * len(pictures)
+        blend = self.blend(query, view, person, likeness)
+        evidence = blend.evidence(view.pictures[pictures]).reshape(-1, len(pictures))
+        return list(map(blend.reasons, evidence.T))
 
 
 def _pictures_of(ids: Iterable[int], view: View) -> Pictures:

@@ -24,6 +24,8 @@ RECORDS_FOLDER = "records"
 """Holds a large library's features, which can be rebuilt from the database."""
 # How long to wait for another writer: a generous guess at an upgrade or restore.
 BUSY_SECONDS = 60
+_CACHE_KILOBYTES = 500
+"""For each thread. Previews soon fill any cache, and the system has one too."""
 _LOGS = ("-wal", "-shm")
 SET_ASIDE = "left-over"
 """Starts the names of the logs that outlived their database."""
@@ -110,6 +112,7 @@ class Database:
             raw = sqlite3.connect(self.path, timeout=BUSY_SECONDS)
             raw.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+                f"PRAGMA cache_size = -{_CACHE_KILOBYTES};"
             )
             self._local.connection = sqlite_utils.Database(raw, execute_plugins=False)
         connection: sqlite_utils.Database = self._local.connection

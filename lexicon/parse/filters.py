@@ -28,6 +28,8 @@ MAX_LENGTH = 4096
 _SHORT = 12
 """The most words of a search, as against a story or a brief. A Chinese character counts as ¾."""
 _NAME_WORDS, _NAME_CHARACTERS = 4, 8
+_CONTEXT = 40
+"""Characters beside a name or a date that may say what it is there for."""
 _TAKEN = "\0"
 """Stands in for the characters that a filter has used. `tidy` lets none through."""
 
@@ -69,7 +71,7 @@ _STORY = re.compile(
     r"|we|[a-z]{3,}ed (?:up|my|our|the|into|so|away|me|out|to|a))\b|[我他她你了很太]|心情"
 )
 _GREETING = re.compile("happy new year|merry (?:christmas|xmas)")
-_ORIGIN = re.compile(r"from|taken|shot|took|photographed|captured|[拍摄照]")
+_ORIGIN = re.compile(r"from|taken|shot|took|photographed|captured|dated|[拍摄照]")
 _EVENT = re.compile(
     r"\b(?:my|he|she|they)\b.* (?:[a-z]{3,}ed|left|lost)(?: away)? $|\b(?:is|are|will be) $"
 )
@@ -281,6 +283,9 @@ class _Scan:
         if not (self.is_search or _ORIGIN.search(self.text)):
             return
         for name_start, name_end in self._names():
+            around = max(0, name_start - _CONTEXT), name_end + _CONTEXT
+            if not (self.is_search or _ORIGIN.search(self.text, *around)):
+                continue
             start, end, said_taken, linked = self._context(name_start, name_end)
             if start < 0:
                 continue
@@ -341,7 +346,7 @@ class _Scan:
         Also says whether a verb of taking pictures is there, and gives the preposition. The start
         is negative if the words are used up, or name a deadline or a look.
         """
-        near = max(0, start - 40)
+        near = max(0, start - _CONTEXT)
         lead, trail = _LEAD.search(self.text, near, start), _TRAIL.match(self.text, end)
         assert trail
         first = lead.start() if lead else start
@@ -364,7 +369,7 @@ class _Scan:
         return f"{NEGATION.sub('', before[-1])} {after[0]}"
 
     def _take(self, start: int, end: int, found: Filter, keep: bool = False) -> None:
-        negation = NEGATION.search(self.text, max(0, start - 40), start)
+        negation = NEGATION.search(self.text, max(0, start - _CONTEXT), start)
         if not negation and self.text[start : start + 1] == "在" and self.text[:start][-1:] == "不":
             negation = re.compile("不").match(self.text, start - 1)
         negated = bool(negation)
