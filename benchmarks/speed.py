@@ -23,7 +23,6 @@ from core.app import App
 from core.models import prepare, towers
 from core.models.encoders import PATCH_SIDE, PICTURE_SIDE, patches
 from core.models.graph import Precision
-from core.models.session import Session
 from core.models.store import SIGLIP, ModelStore
 from core.processors import usable_cores
 from core.ranking.ranker import rank
@@ -57,11 +56,15 @@ def alternating(*works: Callable[[], float]) -> list[float]:
 
 
 def peer_encoder(scratch: Path, side: int) -> Callable[[Path], object]:
-    """The same weights in float32, on onnxruntime's default threads, after a plain decode."""
+    """The same weights in float32, with onnxruntime's default settings, after a plain decode."""
+    from onnxruntime import InferenceSession  # Only once `core.models` has turned telemetry off.
+
     tower = partial(towers.picture_tower, patches=(side // PATCH_SIDE) ** 2)
     weights = prepare.fetch(SIGLIP, prepare.WEIGHTS)
-    session = Session(towers.build(tower, weights, scratch / f"{side}.onnx", Precision.FLOAT32), 0)
-    return lambda path: session.embed(patches(Image.open(path).convert("RGB"), side))
+    run = InferenceSession(
+        towers.build(tower, weights, scratch / f"{side}.onnx", Precision.FLOAT32)
+    ).run
+    return lambda path: run(None, {"input": patches(Image.open(path).convert("RGB"), side)})
 
 
 def indexing(data: Path, scratch: Path) -> Iterator[Row]:

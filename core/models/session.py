@@ -13,25 +13,30 @@ MIN_COSINE = 0.99
 """The least agreement with float32 at which a graph counts as right."""
 
 # One arena of working memory for all graphs, which seldom run at once, takes 30 MB less than three.
+# It starts in one piece and is cut exactly, so that few of its pages are ever touched.
 onnxruntime.create_and_register_allocator(
     onnxruntime.OrtMemoryInfo(
         "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
     ),
-    onnxruntime.OrtArenaCfg({}),
+    onnxruntime.OrtArenaCfg(
+        {"initial_chunk_size_bytes": 32 << 20, "max_dead_bytes_per_chunk": 4096}
+    ),
 )
 
 
 class Session:
-    """One graph, ready to run. Many threads may use it at once."""
+    """One graph, which runs on its caller's thread. Many threads may use it at once."""
 
-    def __init__(self, graph: Path, threads: int = 1) -> None:
+    def __init__(self, graph: Path) -> None:
         self._graph = graph
         self._trial = graph.with_suffix(".trial.npz")
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1
         # Planning ahead saves no time, as merged tokens change the shapes, and keeps 12 MB more.
         options.enable_mem_pattern = False
+        # Nor does holding a buffer for a later tensor of its shape, which keeps 6 MB more.
+        options.enable_mem_reuse = False
         options.add_session_config_entry("session.use_env_allocators", "1")
         # Weights stay out of the arena, which never gives memory back.
         options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
