@@ -55,7 +55,7 @@ def make(
     )
     # A search in hand was explained with its page.
     lines = wording.about_page(results[0], turn.language) if brief and len(results) == 1 else []
-    opening = "\n".join([*lines, turn.say("board.made")])
+    opening = "\n".join(filter(None, [*lines, turn.indexing(), turn.say("board.made")]))
     return replace(boards.present(turn, board, opening), query=searcher.read(search))
 
 

@@ -12,9 +12,11 @@ IN_FULL, IN_SHORT = "1,200 of 5,000 files, about 7 min left", "24%, about 7 min 
 
 
 def told(person):
-    """What a page, an empty page and the library's description say."""
-    texts = "/mood calm", "/mood calm, panorama", "how many pictures do you have?"
-    return [text_of(person.say(text)) for text in texts]
+    """What a page, an empty page, the library's description and a new board say."""
+    texts = "/mood calm", "/mood calm, panorama", "how many pictures do you have?", "/board calm"
+    lines = [text_of(person.say(text)) for text in texts]
+    person.send_button("unboard")
+    return lines
 
 
 def hint(person, text="calm"):
