@@ -16,8 +16,9 @@ from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from benchmarks import palettes
-from benchmarks.libraries import enlarged
+from benchmarks.albums import in_albums
 from benchmarks.photos import write_photos
+from benchmarks.recall import SEARCHED, TOP, compared, exact_scores
 from benchmarks.tables import print_table
 from core.app import App
 from core.models import prepare, towers
@@ -25,7 +26,7 @@ from core.models.encoders import PATCH_SIDE, PICTURE_SIDE, patches
 from core.models.graph import Precision
 from core.models.store import SIGLIP, ModelStore
 from core.processors import usable_cores
-from core.ranking.ranker import rank
+from core.search import SearchRequest
 
 Row = tuple[str, str, float, float]
 """The work, the peer, our seconds and the peer's."""
@@ -33,13 +34,16 @@ Row = tuple[str, str, float, float]
 ROUNDS = 5
 PHOTOS = 48
 SMALL_ENCODER_SIDE = 128
-SEARCHED = 1_000_000
 RESCANNED = 100_000
-TOP = 12
 QUERIES = (
     *("浪漫", "lonely", "温馨", "eerie", "壮观", "playful", "复古", "serene", "不开心"),
     *("sad but hopeful", "安静的海边", "cosy but not gloomy", "calm, without people"),
     *("melancholy blue interiors", "dramatic sky", "优雅的紫色"),
+)
+NARROWED = (
+    *("warm", "dark and mysterious", "#ffb7c5", "black and white portrait", "warm red, not blue"),
+    *("happy photos from 2019", "calm, taken in Paris", "lonely, vertical", "happy, tagged Emma"),
+    *("bright green, since 2008", "joyful, in the Wedding folder", "2019"),
 )
 
 
@@ -91,13 +95,15 @@ def indexing(data: Path, scratch: Path) -> Iterator[Row]:
 
 
 def searching(data: Path) -> Iterator[Row]:
-    app = App.open(enlarged(data / "gallery", SEARCHED), ModelStore())
+    """From the text to the pictures, in a library with albums, dates, places and clutter."""
+    app = App.open(in_albums(data / "gallery", SEARCHED), ModelStore())
     app.warm()
-    view = app.index.view()
+    view = app.gallery.view()
     matrix = np.multiply(view.pictures.embeddings, np.float32(0.005), dtype=np.float32)
 
     def ours(text: str) -> None:
-        app.ranker.page(app.words.read(text), app.index.view(), 0, TOP)
+        view = app.gallery.view()
+        app.searcher.search(app.searcher.worded(SearchRequest(), text, view), view, 0, TOP)
 
     def scan() -> float:
         with threadpool_limits(usable_cores()):
@@ -105,17 +111,23 @@ def searching(data: Path) -> Iterator[Row]:
         time.sleep(0.2)  # BLAS threads spin for a while, which would slow the next search.
         return taken
 
-    # Each query runs once, so that none of its work comes from a cache.
-    times = [(seconds(partial(ours, text)), scan()) for text in QUERIES]
-    recalls = []
-    for text in QUERIES:
-        blend = app.ranker.blend(app.words.read(text), view, 0)
-        quick, exact = rank(blend, view), rank(blend, view, among=view.rows)
-        recalls.append(np.isin(quick.rows[:TOP], exact.rows[:TOP]).mean())
-    work = f"Whole search of {SEARCHED:,} (recall@{TOP} {np.mean(recalls):.3f})"
-    yield work, "float32 numpy scan", *map(median, zip(*times, strict=True))
-    slowest = max(range(len(times)), key=lambda at: times[at][0])
-    yield f"The slowest of those, {QUERIES[slowest]}", "float32 numpy scan", *times[slowest]
+    # The first round encodes any new text. A scan between searches empties the processor's caches.
+    texts = (*QUERIES, *NARROWED)
+    rounds = [[(seconds(partial(ours, text)), scan()) for text in texts] for _ in range(4)]
+    first, later = np.array(rounds[0]), np.median(rounds[1:], axis=0)
+    peer = float(np.median(later[:, 1]))
+
+    blends = [app.ranker.blend(app.words.read(text), view, 0) for text in QUERIES]
+    exact = zip(blends, exact_scores(blends, view), strict=True)
+    recall = np.mean([compared(blend, view, each, view.in_folders)[1] for blend, each in exact])
+    slowest, name = later[:, 0].argmax(), "float32 numpy scan"
+    for work, own in (
+        (f"Whole search of {SEARCHED:,} (recall@{TOP} {recall:.3f})", later[: len(QUERIES), 0]),
+        ("The same the first time, with the encoding", first[: len(QUERIES), 0]),
+        ("With a colour, tone or filter", later[len(QUERIES) :, 0]),
+        (f"The slowest of all, {texts[slowest]}", later[slowest, 0]),
+    ):
+        yield work, name, float(np.median(own)), peer
 
 
 def rescanning(scratch: Path) -> Iterator[Row]:

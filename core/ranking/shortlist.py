@@ -110,7 +110,9 @@ def _refined(
     scores = judge(rows[first])
     errors, place = scores - guesses[first], min(wanted, len(scores))
     bar = np.partition(scores, -place)[-place]
-    doubtful = guesses > bar - errors.mean() - _STANDARD_ERRORS * errors.std()
+    # Pictures unlike the rest of the library are guessed far worse, so the worst error counts too.
+    spread = errors.std()
+    doubtful = guesses > bar - max(errors.mean() + _STANDARD_ERRORS * spread, errors.max() + spread)
     doubtful[first] = False
     more = np.sort(_top(rows[doubtful], guesses[doubtful], most)[0])
     if not len(more):
