@@ -95,7 +95,7 @@ def indexing(data: Path, scratch: Path) -> Iterator[Row]:
 
 
 def searching(data: Path) -> Iterator[Row]:
-    """From the text to the pictures, in a library with albums, dates, places and clutter."""
+    """In a library with albums, dates, places and clutter."""
     app = App.open(in_albums(data / "gallery", SEARCHED), ModelStore())
     app.warm()
     view = app.gallery.view()
@@ -105,6 +105,9 @@ def searching(data: Path) -> Iterator[Row]:
         view = app.gallery.view()
         app.searcher.search(app.searcher.worded(SearchRequest(), text, view), view, 0, TOP)
 
+    def ranked(text: str) -> None:
+        app.ranker.page(app.words.read(text), app.gallery.view(), 0, TOP)
+
     def scan() -> float:
         with threadpool_limits(usable_cores()):
             taken = seconds(lambda: matrix @ matrix[1])
@@ -113,21 +116,24 @@ def searching(data: Path) -> Iterator[Row]:
 
     # The first round encodes any new text. A scan between searches empties the processor's caches.
     texts = (*QUERIES, *NARROWED)
-    rounds = [[(seconds(partial(ours, text)), scan()) for text in texts] for _ in range(4)]
+    works = [*(partial(ours, text) for text in texts), *(partial(ranked, text) for text in QUERIES)]
+    rounds = [[(seconds(work), scan()) for work in works] for _ in range(4)]
     first, later = np.array(rounds[0]), np.median(rounds[1:], axis=0)
     peer = float(np.median(later[:, 1]))
 
     blends = [app.ranker.blend(app.words.read(text), view, 0) for text in QUERIES]
     exact = zip(blends, exact_scores(blends, view), strict=True)
     recall = np.mean([compared(blend, view, each, view.in_folders)[1] for blend, each in exact])
-    slowest, name = later[:, 0].argmax(), "float32 numpy scan"
+    plain, narrowed, alone = np.split(later[:, 0], [len(QUERIES), len(texts)])
+    slowest = later[: len(texts), 0].argmax()
     for work, own in (
-        (f"Whole search of {SEARCHED:,} (recall@{TOP} {recall:.3f})", later[: len(QUERIES), 0]),
+        (f"Words to a page of {SEARCHED:,} (recall@{TOP} {recall:.3f})", alone),
+        ("With reading filters, clutter, largest copies and files' paths", plain),
         ("The same the first time, with the encoding", first[: len(QUERIES), 0]),
-        ("With a colour, tone or filter", later[len(QUERIES) :, 0]),
+        ("With a colour, tone or filter", narrowed),
         (f"The slowest of all, {texts[slowest]}", later[slowest, 0]),
     ):
-        yield work, name, float(np.median(own)), peer
+        yield work, "float32 numpy scan", float(np.median(own)), peer
 
 
 def rescanning(scratch: Path) -> Iterator[Row]:

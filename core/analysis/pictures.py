@@ -164,8 +164,9 @@ class Pictures:
             alike &= cosines > _RELATED_EMBEDDING
             alike |= cosines + 0.12 * np.maximum(layouts - 0.65, 0) > _SAME_EMBEDDING
         own, other = np.nonzero(alike)
-        gaps = np.linalg.norm(self._mean_colours[own] - others._mean_colours[other], axis=1)
-        alike[own, other] = gaps < _SAME_COLOURS
+        if len(own):
+            gaps = np.linalg.norm(self._mean_colours[own] - others._mean_colours[other], axis=1)
+            alike[own, other] = gaps < _SAME_COLOURS
         return np.asarray(alike)
 
     def copies_of(self, others: "Pictures") -> Mask:
@@ -267,9 +268,9 @@ class Pictures:
     @cached_property
     def _patterns(self) -> Floats:
         """Sketches as unit vectors. The extra column makes featureless ones match each other."""
-        sketches = self.features["sketch"].astype(np.float32)
-        sketches -= sketches.mean(axis=1, keepdims=True)
-        patterns = np.pad(sketches, ((0, 0), (0, 1)), constant_values=_FLAT_SKETCH * SKETCH_SIDE)
+        sketches = self.features["sketch"]
+        patterns = np.full((len(self), SKETCH_SIDE**2 + 1), _FLAT_SKETCH * SKETCH_SIDE, np.float32)
+        patterns[:, :-1] = sketches - sketches.mean(axis=1, keepdims=True, dtype=np.float32)
         return np.asarray(patterns / np.linalg.norm(patterns, axis=1, keepdims=True))
 
     @cached_property

@@ -54,6 +54,8 @@ class StoredPictures(Pictures):
         if isinstance(rows, slice):
             return super().__getitem__(rows)
         ids = self.ids[rows]
+        if not len(ids):
+            return super().__getitem__(ids)
         embeddings = self.records.take("embeddings", ids) if self.embedded else self.embeddings[ids]
         return Pictures(ids, self.records.take("features", ids), embeddings)
 

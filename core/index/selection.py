@@ -83,10 +83,8 @@ class Selection:
 
     @classmethod
     def of_all(cls, view: View) -> "Selection":
-        size = len(view.in_folders)
-        return cls(
-            view.in_folders, np.zeros(size, bool), np.zeros(size, bool), np.zeros(size, np.float32)
-        )
+        none = np.broadcast_to(False, view.in_folders.shape)
+        return cls(view.in_folders, none, none, np.broadcast_to(np.float32(0), none.shape))
 
 
 def select(

@@ -1,6 +1,7 @@
 """From a ranking to a page on which no two pictures look the same."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from core.ranking.signal import Reason
 from lexicon.mood import Floats, Mood
 
 PAGE_SIZE = 9
-_BATCH = 48
+_BATCH, _SPARE = 48, 8
 # Both by eye: how far down the ranking a thumbnail's original may lie, and how much larger it is.
 _COPY_REACH = 240
 _LARGER = 1.2
@@ -42,14 +43,24 @@ class Page:
     """How many screenshots and blank frames would otherwise have been on it."""
 
 
+def places_of(rows: Rows, ranked: Rows) -> Rows:
+    """Where some of a ranking's rows lie in it, given in its order."""
+    remaining = enumerate(ranked.tolist())
+    places = [next(at for at, each in remaining if each == row) for row in rows.tolist()]
+    return np.array(places, np.intp)
+
+
 def distinct(ranked: Rows, view: View, count: int, taken: Pictures, documents: Mask) -> Rows:
     """The first `count` showable rows that resemble neither each other nor those `taken`."""
     chosen: list[int] = []
-    for start in range(0, len(ranked), _BATCH):
-        batch = view.pictures[view.showable(ranked[start : start + _BATCH])]
-        may_repeat = ~documents[batch.ids]
-        blocked = batch.near_duplicates(taken).any(axis=1) & may_repeat
-        blocked |= np.isin(batch.ids, taken.ids)
+    # A few more than are wanted usually suffice, and the work grows with the square.
+    starts = [0, *range(min(count + _SPARE, _BATCH), len(ranked), _BATCH)]
+    for start, end in pairwise([*starts, len(ranked)]):
+        batch = view.pictures[view.showable(ranked[start:end])]
+        may_repeat, blocked = ~documents[batch.ids], np.zeros(len(batch), bool)
+        if len(taken):
+            blocked = batch.near_duplicates(taken).any(axis=1) & may_repeat
+            blocked |= np.isin(batch.ids, taken.ids)
         duplicates, fresh = batch.near_duplicates(batch) & may_repeat, []
         for row in range(len(batch)):
             if not blocked[row]:
@@ -62,9 +73,9 @@ def distinct(ranked: Rows, view: View, count: int, taken: Pictures, documents: M
     return np.array(chosen[:count], dtype=np.intp)
 
 
-def largest_copies(chosen: Rows, ranked: Rows, view: View, area: Floats, taken: Pictures) -> Rows:
-    """Puts in each chosen picture's place the largest of the copies that rank near it."""
-    best, places = chosen.copy(), np.flatnonzero(np.isin(ranked, chosen))
+def largest_copies(places: Rows, ranked: Rows, view: View, area: Floats, taken: Pictures) -> Rows:
+    """Picks for each of these places in a ranking the largest of the copies that rank near it."""
+    chosen, best = ranked[places], ranked[places]
     for start in range(0, len(chosen), _BATCH):
         own = chosen[start : start + _BATCH]
         if not area[own].any():

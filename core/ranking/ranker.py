@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from core.index.features import View
 from core.index.selection import Selection
 from core.ranking import shortlist
 from core.ranking.likeness.matcher import Likeness
-from core.ranking.page import PAGE_SIZE, Page, Result, distinct, largest_copies
+from core.ranking.page import PAGE_SIZE, Page, Result, distinct, largest_copies, places_of
 from core.ranking.signal import NOTABLE, Reason, Signal, SignalSource
 from core.store.library import Library
 from lexicon.mood import Floats
@@ -53,7 +54,7 @@ class Blend:
             total -= self.required_weight * softened / STRICTNESS
         return total
 
-    @property
+    @cached_property
     def weights(self) -> list[float]:
         """Each signal's effective weight. The required ones share one between them."""
         required = sum(signal.weight for signal in self.signals if signal.required)
@@ -166,9 +167,9 @@ class Ranker:
         if not len(rows):
             return Page((), weak=False, has_more=False, set_aside=set_aside)
 
-        scores = ranking.scores[np.isin(ranking.rows, rows[:count])]
-        shown = largest_copies(rows[:count], ranking.rows, view, selection.area, taken)
-        pictures = view.pictures[shown]
+        places = places_of(rows[:count], ranking.rows)
+        scores = ranking.scores[places]
+        pictures = view.pictures[largest_copies(places, ranking.rows, view, selection.area, taken)]
         evidence = blend.evidence(pictures)
         results = tuple(
             Result(
@@ -201,9 +202,8 @@ class Ranker:
             return Ranking(rows[np.argsort(ages[rows])], np.zeros(len(rows), np.float32))
 
         ranking, rows, set_aside = _choose(ranked, view, selection, count, taken)
-        shown = view.pictures[
-            largest_copies(rows[:count], ranking.rows, view, selection.area, taken)
-        ]
+        places = places_of(rows[:count], ranking.rows)
+        shown = view.pictures[largest_copies(places, ranking.rows, view, selection.area, taken)]
         results = tuple(
             Result(id, self._library.hash_of(id), 0.0, shown.moods[row], shown.palette(row), PASSES)
             for row, id in enumerate(shown.ids.tolist())
@@ -242,6 +242,8 @@ def _choose(
         rows = distinct(ranking.rows, view, count + 1, taken, selection.documents)
         if len(rows) > count or len(whole.rows) == np.count_nonzero(selection.passing):
             break
+    if not is_clutter.any():
+        return ranking, rows, 0
     # Only this page's stretch of the ranking counts, so that later pages do not say it again.
     shown = np.flatnonzero(np.isin(whole.rows, rows[:count]))
     end = shown[-1] if len(shown) == count else len(whole.rows)

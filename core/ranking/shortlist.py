@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from lexicon.mood import Floats
 # Each is about the least that costs no recall in `benchmarks.recall`, with some to spare.
 SIZE = 3000
 """How many pictures are scored exactly where there are no codes."""
-LONGLIST, MOST_ESTIMATED = 5000, 20_000
+LONGLIST, MOST_ESTIMATED = 3000, 20_000
 """How many pictures are judged from their codes: at first, and at most."""
 PER_WANTED = 8
 """How many of those are first scored exactly, for each picture that is wanted."""
@@ -27,7 +28,7 @@ MOST_IN_DOUBT = 1500
 _STANDARD_ERRORS = 3.5
 
 _SCORED_AT_ONCE = 1024
-_ESTIMATED_AT_ONCE = 6000
+_ESTIMATED_AT_ONCE = 5000
 _BLOCK = 65_536
 # Below this share of a block, copying out the rows that pass is quicker than scanning them all.
 _SPARSE = 0.2
@@ -36,6 +37,8 @@ _PASSING_IN_SAMPLE = 64
 _LEEWAY = 1.4
 _SCANNERS = ThreadPoolExecutor(usable_cores(), "scanner")
 
+T = TypeVar("T")
+R = TypeVar("R")
 Score = Callable[[Pictures], Floats]
 
 
@@ -76,7 +79,9 @@ def shortlist(
 
         def estimated(rows: Rows) -> Floats:
             batches = np.array_split(rows, len(rows) // _ESTIMATED_AT_ONCE + 1)
-            return np.concatenate([score(Estimates(codes, batch)) for batch in batches])
+            return np.concatenate(
+                _on_all_cores(lambda some: score(Estimates(codes, some)), batches)
+            )
 
         first, most, wanted = (
             max(LONGLIST, 2 * size),
@@ -166,7 +171,7 @@ class _Scan:
             kept = np.flatnonzero(scores >= threshold)
             return _top(rows[kept], scores[kept], most)
 
-        rows, scores = zip(*_SCANNERS.map(scan, range(0, len(self._passing), _BLOCK)), strict=True)
+        rows, scores = zip(*_on_all_cores(scan, range(0, len(self._passing), _BLOCK)), strict=True)
         return _top(np.concatenate(rows), np.concatenate(scores), most)
 
     def _scores(self, rows: Rows | slice) -> Floats:
@@ -177,6 +182,20 @@ class _Scan:
             for weight, rough in self._roughs:
                 scores += np.float32(weight) * rough(pictures)
         return scores
+
+
+def _on_all_cores(work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+    """Like `Executor.map`, but the caller works too, and so never waits for a busy pool."""
+    waiting = enumerate(tasks)
+
+    def drain() -> dict[int, R]:
+        return {at: work(task) for at, task in waiting}
+
+    helpers = [_SCANNERS.submit(drain) for _ in range(min(len(tasks), usable_cores()) - 1)]
+    done = drain()
+    for helper in helpers:
+        done |= {} if helper.cancel() else helper.result()
+    return [done[at] for at in range(len(tasks))]
 
 
 def _top(rows: Rows, scores: Floats, size: int) -> tuple[Rows, Floats]:
