@@ -16,7 +16,7 @@ from benchmarks.tables import print_table
 from core.store.database import FILE_NAME, Database
 from core.store.library import Library
 
-SIZES = (1_000, 10_000, 100_000, 1_000_000)
+SIZES = (50, 10_000, 100_000, 1_000_000)
 PATIENCE_SECONDS = 120
 IMPORTED = 150
 """Photos that keep the indexer busy for longer than the replies take."""

@@ -2,5 +2,5 @@
 
     python -m benchmarks.interfaces DATA_FOLDER [PICTURES]
 
-Each cell is the CPU time of the slowest call. The last line names what was not reached.
+Each cell is the CPU time of the slowest call. The last lines name what was not reached.
 """

@@ -42,9 +42,7 @@ def run(home: Home) -> list[str]:
 
     photos = tuple(photo.read_bytes() for photo in home.photos)
     chat.send(Message(chat.owner, OWNER, pictures=photos), PHOTOS)
-    with home.timed("/analyse"):  # With no photo, all that it does is refuse.
-        chat.do("/analyse")
-    chat.do("serene", a.ShowPalettes, a.MorePalettes, "more", "the second one")
+    chat.do("/analyse", "serene", a.ShowPalettes, a.MorePalettes, "more", "the second one")
     chat.do(a.EditPalette, "warmer", "lock the second colour", "change the second swatch")
     chat.do(
         "unlock all",
@@ -87,7 +85,7 @@ def run(home: Home) -> list[str]:
 
 
 class _Chat:
-    """The owner's chat. It credits each message to the route that answered it without refusing."""
+    """The owner's chat. It credits each message to the routes that it follows."""
 
     def __init__(self, home: Home) -> None:
         self.home, self.conversation = home, Conversation(home.services)
@@ -104,19 +102,21 @@ class _Chat:
                 self.send(replace(blank, action=action))
 
     def send(self, message: Message, *names: str) -> None:
-        follow, followed = Route.follow, list(names)
+        follow, followed, answered = Route.follow, list(names), list(names)
 
         def noting(route: Route, *arguments: object) -> Reply:
-            reply = follow(route, *arguments)
             followed.append(_name(route))
+            reply = follow(route, *arguments)
+            answered.append(_name(route))
             return reply
 
         with patch.object(Route, "follow", noting):
             start = time.process_time()
             reply = self.conversation.respond(message)
             drawing.illustrated(reply, self.home.services.app.gallery)
-            for name in followed:
-                self.home.note(name, time.process_time() - start)
+        seconds = time.process_time() - start
+        for name in followed:
+            self.home.note(name, seconds, refused=name not in answered)
         rows = (row for post in reply.posts for row in (*post.choices, *post.buttons))
         offered = [button.action for row in rows for button in row if button.action]
         self.seen |= {type(action): action for action in reversed(offered)}

@@ -60,10 +60,13 @@ class Home:
     photos: list[Path]
     hashes: list[str]
     seconds: dict[str, float] = field(default_factory=dict)
+    answered: set[str] = field(default_factory=set)
     chance: random.Random = field(default_factory=lambda: random.Random(0))
 
-    def note(self, name: str, seconds: float) -> None:
+    def note(self, name: str, seconds: float, *, refused: bool = False) -> None:
         self.seconds[name] = max(seconds, self.seconds.get(name, 0))
+        if not refused:
+            self.answered.add(name)
 
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:

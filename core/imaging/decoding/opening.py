@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+import PIL.WebPImagePlugin  # noqa: F401 - or Pillow loads all its forty plugins to find it.
 import pillow_heif
 from PIL import Image, TiffImagePlugin, UnidentifiedImageError
 
