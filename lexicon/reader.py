@@ -8,7 +8,7 @@ from lexicon.errors import Problem
 from lexicon.parse.briefs import Brief, BriefReader
 from lexicon.parse.clauses import split_clauses
 from lexicon.parse.composition import compose
-from lexicon.parse.forms import form_of
+from lexicon.parse.forms import form_of, is_verse
 from lexicon.parse.grammar import Role
 from lexicon.parse.phrases import PhraseParser
 from lexicon.parse.requests import situation_in
@@ -60,6 +60,8 @@ class Reader:
         if form is Form.BRIEF:
             return self._brief(text, self._briefs(clauses))
         constraints = [term for clause in clauses for term in self._briefs.constraints(clause)]
+        if not (unsure or is_verse(text)):
+            constraints += [term for clause in clauses for term in self._briefs.scene(clause)]
         return self._sentence(text, situation_in(text), constraints, literal=unsure)
 
     def suggest(self, text: str, language: Language) -> list[str]:
@@ -86,7 +88,8 @@ class Reader:
     def _brief(self, text: str, brief: Brief) -> Query:
         """Builds a brief's query. One that names nothing to look for is read as a sentence."""
         terms, ignored = brief.terms, brief.ignored
-        asks = any(term.weight > 0 for term in terms) or (terms and not ignored)
+        wishes = [term for term in terms if term.weight > 0 and (brief.wanted or not term.optional)]
+        asks = wishes or (not ignored and any(not term.optional for term in terms))
         if not asks and (said := brief.wanted or ignored):
             query = self._sentence(text, ", ".join(said), terms)
             return replace(query, ignored=tuple(part for part in ignored if part not in said))

@@ -83,6 +83,7 @@ class Examples:
             for slot, words in {
                 "mood": lexicon.words,
                 "thing": list(glossary.subjects()),
+                "scenery": list(glossary.scenery()),
                 "colour": list(glossary.colours()),
                 "scene": cues + scenes,
                 "written": scenes,
@@ -152,6 +153,7 @@ class Examples:
     def _varied(self, clause: str) -> str:
         def other(marked: re.Match[str]) -> str:
             slot = "mood" if self._lexicon.senses(marked[1]) else "thing"
+            slot = "scenery" if marked[1] in glossary.scenery() else slot
             slot = "colour" if marked[1] in glossary.colours() else slot
             return self._word(slot, is_chinese(clause))
 

@@ -1,6 +1,8 @@
 """The words inside a wish or a dislike that are not about the picture."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from lexicon.parse.grammar import Role
 from lexicon.parse.syntax import CONTENT
@@ -16,6 +18,10 @@ _GAPS = frozenset({"room", "space"})
 _LETTERING = frozenset({"title", "headline", "text", "copy", "type", "logo", "caption", "name"})
 _SHAPES = frozenset(("be", shape) for shape in ("portrait", "landscape", "square"))
 _LIKENING = frozenset({"那种", "那样", "似的", "一样", "般"})
+_UPSETTING = re.compile(
+    r"(?:scar(?:e|es|ing)|frightens?|(?:alienat|los)(?:e|es|ing)|(?:offend|upset|put)(?:s|t?ing)?) "
+    r"(?:off|away|the|our|their|her|his|any|\w+s$)|(?:吓[着到坏跑哭]?|得罪) "
+)
 MAX_SPEAKER_WORDS = 3
 """As in "the head chef"."""
 
@@ -24,7 +30,7 @@ def asides(tokens: Sequence[Token], *, is_dislike: bool) -> set[int]:
     """Returns their places in a clause."""
     found = {*_speaker(tokens), *_to_be_coloured(tokens), *_room_for_lettering(tokens)}
     found |= {at for at, t in enumerate(tokens) if at and (tokens[at - 1].word, t.word) in _SHAPES}
-    return found | set(_likened(tokens) if is_dislike else ())
+    return found | ({*_likened(tokens), *_upset(tokens)} if is_dislike else set())
 
 
 def qualified_colours(tokens: Sequence[Token]) -> list[str]:
@@ -52,6 +58,13 @@ def _room_for_lettering(tokens: Sequence[Token]) -> range:
     start = next((at for at, word in enumerate(words) if word in _GAPS), len(words))
     end = next((at for at in range(start, len(words)) if words[at] in _LETTERING), 0)
     return range(start, end + 1) if "for" in words[start:end] else range(0)
+
+
+def _upset(tokens: Sequence[Token]) -> range:
+    """Who must not be put off: "without scaring the regulars", 别吓着孩子."""
+    pairs = (f"{first.text} {second.word}".lower() for first, second in pairwise(tokens))
+    start = next((at for at, pair in enumerate(pairs) if _UPSETTING.match(pair)), len(tokens))
+    return range(start, len(tokens))
 
 
 def _likened(tokens: Sequence[Token]) -> Iterator[int]:

@@ -9,13 +9,13 @@ import numpy as np
 
 from lexicon.mood import PLEASURE, Floats
 from lexicon.parse.asides import asides, qualified_colours
-from lexicon.parse.clauses import Clause
-from lexicon.parse.composition import is_constraint, weighted
+from lexicon.parse.clauses import DENYING, Clause
+from lexicon.parse.composition import ONE_KIND, is_constraint, weighted
 from lexicon.parse.context import mark_accents
-from lexicon.parse.grammar import Role
+from lexicon.parse.grammar import ATTRIBUTES, Role
 from lexicon.parse.linear import Features, ngrams, shipped, softmax
 from lexicon.parse.phrases import Phrase, PhraseParser
-from lexicon.parse.pictured import times_pictured
+from lexicon.parse.pictured import is_scenery, times_pictured
 from lexicon.parse.syntax import CONTENT
 from lexicon.parse.tokens import Token
 from lexicon.query import Denial, Term, Via
@@ -33,6 +33,10 @@ CLEAR, LIKELY = 0.9, 0.55
 
 The second was chosen between three values on the benchmark.
 """
+SURE_DISLIKE = 0.65
+"""Under this probability a dislike needs a word of denial, as a wrong one reverses a wish."""
+SCENIC = 0.6
+"""The probability of a wish from which a sentence's scenery is searched for."""
 LENIENCE = 1.5
 """The log-odds in favour of a listed word or a thing ruled out, which are seldom framing."""
 SURE, CERTAIN = 2.0, 0.95
@@ -41,8 +45,9 @@ MAX_EMBEDDED = 40
 """In a brief of more clauses, the model sees those that the n-grams are least sure of."""
 MAX_STUDIED = 60
 """The unlisted words of a brief that are looked into; each may cost a call to the model."""
-ONE_SHADE = 0.3
-"""How far "no airline blue" turns pictures away from all blues."""
+SETTING = 0.6
+"""The weight of scenery from the background, where a brief wants fewer than `FEW_THINGS`."""
+FEW_THINGS = 2
 FACADE = 0.3
 """What is kept of a word for how things only seem."""
 UNDERTONE = "ominous"
@@ -55,6 +60,7 @@ Chosen between four values on the benchmark.
 _ORDERS = frozenset({"不要", "不要有", "不能有", "避免", "avoid", "exclude", "excluding"})
 _GRADING = frozenset({"很", "非常", "特别", "有点", "十分", "very", "deeply", "slightly"})
 """Only a quality can follow these."""
+_LISTING = frozenset({",", "、", "and", "和"})
 _QUALITIES = (Role.MOOD, Role.COLOUR, Role.DEGREE, Role.AND, Role.STOP)
 WORDS = (*CONTENT, Role.UNKNOWN)
 
@@ -88,6 +94,7 @@ class BriefReader:
 
     def __call__(self, clauses: Sequence[Clause]) -> Brief:
         terms, wanted, ignored, changes = [], [], [], []
+        settings: list[Term] = []
         judged = self.purposes(clauses)
         clearest = max((odds for purpose, odds in judged if purpose is Purpose.WANTED), default=0)
         studied = _most_telling(clauses, judged)
@@ -96,12 +103,15 @@ class BriefReader:
                 terms.append(self._parser.word_for(clause.text, UNDERTONE))
                 continue
             if purpose is Purpose.BACKGROUND:
-                found = list(self.constraints(clause))
+                found = [*self.constraints(clause), *self._setting(clause)]
             else:
                 phrase = self._read(clause, purpose, studied=at in studied)
                 found = list(phrase.terms)
                 if purpose is Purpose.AVOID:
                     found = [_avoided(term, clause) for term in found if not term.optional]
+                    if not found and at and clauses[at - 1].is_past:
+                        # "We had daisies last year, so not again." A wish for them still wins.
+                        terms[:0] = (_avoided(t, clause) for t in self._seen(clauses[at - 1]))
                 changes += [phrase.refines or purpose is Purpose.AVOID] * bool(found)
             if purpose is Purpose.WANTED:
                 wanted.append(clause.text)
@@ -110,14 +120,22 @@ class BriefReader:
                 if odds < LIKELY < clearest or clause.is_facade:
                     found = [t if is_constraint(t) else replace(t, optional=True) for t in found]
             terms += found
+            settings += found if purpose is Purpose.BACKGROUND else []
             if not found:
                 ignored.append(clause.text)
+        if wanted and sum(map(_is_wanted_thing, terms)) < FEW_THINGS:
+            terms += [
+                weighted(replace(term, optional=False), SETTING)
+                for term in settings
+                if term.optional and not term.is_look
+            ][-1:]
         return Brief(terms, wanted, ignored, bool(changes) and all(changes))
 
     def purposes(self, clauses: Sequence[Clause]) -> list[tuple[Purpose, float]]:
         """Returns each clause's purpose and its probability, in the light of its neighbours."""
         names = list(map(Purpose, shipped("clause").outputs))
         wish, scores = names.index(Purpose.WANTED), self._scores(clauses)
+        dislike = names.index(Purpose.AVOID)
         alone = [softmax(each) for each in scores]
         first = next((at for at, odds in enumerate(alone) if odds[wish] > CLEAR), 0)
         # A dislike says so in each clause, so it spreads little to its neighbours.
@@ -129,6 +147,8 @@ class BriefReader:
             after = clauses[at + 1] if at + 1 < len(clauses) else None
             if after and after.continues:
                 own += pull / 2 * alone[at + 1]
+            if softmax(own)[dislike] < SURE_DISLIKE and not _denies(clause):
+                own[dislike] = own.min()
             before = softmax(own)
             judged.append((names[before.argmax()], float(before.max())))
             if judged[-1][0] is Purpose.AVOID and clause.continues and _points_back(clause):
@@ -149,6 +169,36 @@ class BriefReader:
             is_code = term.via is Via.COLOUR and term.text.startswith("#")
             if is_code or (excludes and term.denial is Denial.EXCLUDED and term.weight < 0):
                 yield term
+
+    def scene(self, clause: Clause) -> list[Term]:
+        """Returns the scenery of a sentence's clause if it sets a scene, and else nothing."""
+        model = shipped("clause")
+        odds = softmax(model(clause_features(clause.text, clause.tokens)))
+        is_wish = odds[model.outputs.index(Purpose.WANTED)] > SCENIC
+        return self._seen(clause) if is_wish and not _denies(clause) else []
+
+    def _setting(self, clause: Clause) -> list[Term]:
+        """Returns as hints the scenery and references of a clause that is otherwise left aside."""
+        if _denies(clause) or clause.is_past or clause.is_about_audience:
+            return []
+        # One character is as likely to be a piece of a name.
+        things = (t for t in self._seen(clause) if t.via is Via.SUBJECT and len(t.text) > 1)
+        return [replace(term, optional=True) for term in things]
+
+    def _seen(self, clause: Clause) -> list[Term]:
+        """Returns a clause's scenery, colours and references, without a call to the model."""
+        seen = [t.role is Role.COLOUR or t.is_look or is_scenery(t) for t in clause.tokens]
+        if not any(seen):
+            return []
+        for at in asides(clause.tokens, is_dislike=False):
+            seen[at] = False
+        tokens = [
+            t
+            if is_seen or t.role is Role.LINK or t.word in ATTRIBUTES
+            else Token(Role.STOP, "", "")
+            for t, is_seen in zip(clause.tokens, seen, strict=True)
+        ]
+        return [term for term in self._parser(tokens, 0).terms if not term.senses]
 
     def _scores(self, clauses: Sequence[Clause]) -> list[Floats]:
         features = [clause_features(clause.text, clause.tokens) for clause in clauses]
@@ -176,13 +226,16 @@ class BriefReader:
             else Token(silent, "", "")
             for at, token in enumerate(said)
         ]
-        return self._parser(tokens, MAX_STUDIED if studied else 0)
+        guesses = MAX_STUDIED if studied else 0
+        return self._parser(tokens, guesses, is_dislike=purpose is Purpose.AVOID)
 
     def _is_keyword(
         self, tokens: Sequence[Token], at: int, purpose: Purpose, studied: bool
     ) -> bool:
         token = tokens[at]
         if token.role not in WORDS or token.role is Role.COLOUR or token.is_look:
+            return True
+        if token.role is Role.SUBJECT and is_scenery(token):
             return True
         if token.role is Role.UNKNOWN and not studied:
             return False
@@ -192,7 +245,10 @@ class BriefReader:
         odds = shipped("keyword")(features)[0]
         if self._encode and studied and abs(odds) < SURE:
             odds = shipped("keyword_embedded")(features, self._encode([token.word])[0])[0]
-        listed = any(near.word in (",", "、") for near in tokens[max(at - 1, 0) : at + 2])
+        beside = [*tokens[max(at - 1, 0) : at], *tokens[at + 1 : at + 2]]
+        listed = any(near.word in _LISTING for near in beside) or (
+            len(beside) == 2 and all(near.role is Role.SUBJECT for near in beside)
+        )
         ruled_out = purpose is Purpose.AVOID and token.role is not Role.MOOD
         return bool(odds + LENIENCE * (listed or ruled_out) > 0)
 
@@ -202,6 +258,14 @@ def _belies(clause: Clause, before: Clause) -> bool:
     if not (before.is_facade and clause.is_beneath) or any(t.senses for t in clause.tokens):
         return False
     return all(t.mood[PLEASURE] >= 0 for t in before.tokens if t.senses and t.mood is not None)
+
+
+def _denies(clause: Clause) -> bool:
+    return any(token.role in DENYING for token in clause.tokens)
+
+
+def _is_wanted_thing(term: Term) -> bool:
+    return term.via is Via.SUBJECT and term.is_required and not term.is_look
 
 
 def _is_wish(judged: Sequence[tuple[Purpose, float]]) -> bool:
@@ -222,12 +286,21 @@ def clause_features(text: str, tokens: Sequence[Token]) -> Features:
     frame = ["^", *(key for key, _ in groupby(map(_slot, tokens))), "$"]
     runs = {" ".join(frame[at : at + n]) for n in (1, 2, 3) for at in range(len(frame) - n + 1)}
     past = {"=past": 0.3} if any(t.word.endswith("ed") for t in tokens if not t.senses) else {}
+    scenery = sum(map(is_scenery, tokens))
+    words = [token for token in tokens if token.role in WORDS]
+    visual = sum(t.role is Role.COLOUR or is_scenery(t) for t in words)
+    shares = {"=visual": visual, "=pictured": sum(bool(times_pictured(t)) for t in words)}
     kinds = {
         "=look": any(token.is_look for token in tokens),
         "=number": any(token.word[:1].isdigit() for token in tokens),
+        "=colour": any(token.role is Role.COLOUR for token in tokens),
+        "=scenery": scenery > 0,
+        "=more scenery": scenery > 1,
+        "=much scenery": scenery > 2,
         "=qualities": all(t.role in _QUALITIES or t.is_look for t in tokens),
     }
     marks = {name: 0.5 for name, holds in kinds.items() if holds}
+    marks |= {name: count / (len(words) + 1) for name, count in shares.items()}
     return ngrams(text) | past | marks | {f"={run}": len(runs) ** -0.5 for run in runs}
 
 
@@ -247,6 +320,7 @@ def word_features(tokens: Sequence[Token], at: int, estimator: MoodEstimator) ->
     chinese = is_chinese(token.word)
     kind = f"{'zh' if chinese else 'en'} {token.role.name}"
     names = [kind, f"{kind} pictured {min(times_pictured(token).bit_length(), 4)}"]
+    names += ["scenery"] * is_scenery(token)
     if chinese:
         names += [f"{kind} length {len(token.word)}"]
         if token.role is not Role.SUBJECT:
@@ -264,7 +338,7 @@ def word_features(tokens: Sequence[Token], at: int, estimator: MoodEstimator) ->
 
 def _avoided(term: Term, clause: Clause) -> Term:
     if term.via is Via.COLOUR and term.text in qualified_colours(clause.tokens):
-        return weighted(replace(term, denial=Denial.EXCLUDED), -ONE_SHADE)
+        return weighted(replace(term, denial=Denial.EXCLUDED), -ONE_KIND)
     if term.weight < 0:
         return term
     return weighted(replace(term, denial=Denial.EXCLUDED, excess=False), -1)

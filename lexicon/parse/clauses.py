@@ -16,8 +16,9 @@ _BENEATH = "底下|背后|实则|其实|骨子里|内里|暗地里"
 _CLAUSE_END = re.compile(
     r"(,|[()]|—+|\s[-–]+\s)|(?<=:)(?![/\d])"
     r"|(?<!nothing)(?<!anything)(?=\s(?:but|without|rather than|instead of|because|whereas"
-    r"|and (?:no|not|nothing|never|avoid|please|definitely|don't|we|i|they|it)"
-    r"|so (?:we|i|the|it|this|please|let's))\b)"
+    r"|and (?:no|not|nothing|never|avoid|please|definitely|don't|we|i|they|it|she|he)"
+    r"|since|as (?:we|they|it)|so (?:we|i|the|it|this|please|let's|(?:\w+ly )?no(?:t|thing)?))\b)"
+    r"|(?<=\w{4})(?<!that|hink)(?=\sit (?:mustn't|shouldn't|can't)\b)"
     rf"|(?<!不)(?=但|而不是|而是|所以)|、(?={_BENEATH})",
     re.IGNORECASE,
 )
@@ -33,9 +34,22 @@ _FACADE = re.compile(
     re.IGNORECASE,
 )
 _DEPTH = re.compile(rf"\b(?:underneath|beneath|deep down|under it all)\b|{_BENEATH}", re.IGNORECASE)
+_PAST = re.compile(
+    r"\b(?:last (?:year|time|season|agency|designer|supplier|one|board)|previous\w*|used to"
+    r"|(?:our|their|her|his|my) old|current|existing|competitors?|rivals?|every(?:one|body) else"
+    r"|was|were|did|had|used|gave)\b"
+    r"|[去前往]年|[之以此]前[的一是用做]|上一?[次回版稿家个季]|原来|原先|[老旧][版包标]|用过|同行"
+    r"|竞品|对手|别家",
+    re.IGNORECASE,
+)
+_AUDIENCE = re.compile(
+    r"\b(?:audience|customers|buyers|readers|users|members|guests)\b|受众|客[群人]|用户|读者|顾客"
+    r"|面向",
+    re.IGNORECASE,
+)
 _JOINING = (Role.AND, Role.OR, Role.LINK)
 _ADJECTIVES = {Role.MOOD, Role.COLOUR}
-_DENYING = (Role.NEGATOR, Role.EXCLUDER)
+DENYING = (Role.NEGATOR, Role.EXCLUDER)
 MAX_ITEM_WORDS = 3
 """A longer run of unlisted words is a clause of its own, and no item of a list."""
 
@@ -53,6 +67,16 @@ class Clause:
     def is_facade(self) -> bool:
         """It says how things only seem: "sweet at first sight"."""
         return bool(_FACADE.search(self.text))
+
+    @property
+    def is_past(self) -> bool:
+        """It tells of earlier work or of other people's."""
+        return bool(_PAST.search(self.text))
+
+    @property
+    def is_about_audience(self) -> bool:
+        """It tells whom the work is for."""
+        return bool(_AUDIENCE.search(self.text))
 
     @property
     def is_beneath(self) -> bool:
@@ -99,7 +123,7 @@ def _parts(sentence: str, tokeniser: Tokeniser) -> Iterator[tuple[str, tuple[Tok
 def _is_item(text: str, tokens: tuple[Token, ...], lead: Clause, closed: bool) -> bool:
     """Tells whether a fragment goes on a list. `closed` says that an "or" is still to come."""
     # "No people, sunset" asks for a sunset, and Chinese lists have a comma of their own.
-    denied = any(token.role in _DENYING and token.word != "avoid" for token in lead.tokens)
+    denied = any(token.role in DENYING and token.word != "avoid" for token in lead.tokens)
     if text.isascii() and not denied and {lead.tokens[-1].role, tokens[0].role} <= _ADJECTIVES:
         return True
     # After "in a sleepy," the noun is still to come.

@@ -22,6 +22,9 @@ DENIED_AROUSAL, DENIED_CALM = 0.3, 0.4
 AROUSAL_BY_DEGREE = 0.8
 SUBJECT_EMPHASIS = 0.5
 
+ONE_KIND = 0.3
+"""How far a dislike of one kind, "airline blue" or "fierce animals", turns pictures from all."""
+
 REPEAT_GAIN = 0.5
 """What asking for a word again adds to its weight; set by eye."""
 
@@ -44,7 +47,7 @@ def compose(
     limit: int = MAX_TERMS,
 ) -> Query:
     """Builds a query from terms, merging repeats and combining their moods."""
-    merged = _merged(terms)
+    merged = _sparing_wishes(_merged(terms))
     kept = _strongest(merged, limit)
     ignored = tuple(dict.fromkeys([*ignored, *(term.text for term in merged if term not in kept)]))
     voters = [term for term in kept if term.mood is not None]
@@ -157,6 +160,15 @@ def _merged(terms: Iterable[Term]) -> list[Term]:
         ):
             merged[term.match] = term
     return list(merged.values())
+
+
+def _sparing_wishes(terms: Sequence[Term]) -> list[Term]:
+    """Weakens a dislike of one kind of a wanted thing: "roses, but no pink roses"."""
+    wishes = tuple(f" {t.match}" for t in terms if t.via is Via.SUBJECT and t.is_required)
+    return [
+        weighted(term, -ONE_KIND) if term.weight < 0 and term.match.endswith(wishes) else term
+        for term in terms
+    ]
 
 
 def _strongest(terms: Sequence[Term], limit: int) -> tuple[Term, ...]:

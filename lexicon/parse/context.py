@@ -1,5 +1,6 @@
 """Words whose part in a request depends on their neighbours."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -47,8 +48,12 @@ _BEFORE_A_REFUSAL = frozenset({"的", "也", "都", "就", "全都"})
 _COLOURFUL = {"colour": "colorful", "color": "colorful", "颜色": "鲜艳", "色彩": "鲜艳"}
 _REFUSAL = Marker(Role.TRAILING, -1, compares=True)
 _ACCENTS = frozenset({"accent", "accents", "highlight", "highlights", "点缀", "提亮", "点睛"})
-_DASHES = frozenset({"pop", "pops", "splash", "splashes", "dash", "fleck", "flecks", "spot", "dot"})
-"""Accents only before "of": "pop art" and "a blue dot" are things."""
+_DASH = re.compile(
+    r"(?:a (?:little |tiny |wee )?)?"
+    r"(?:pop|splash|dash|fleck|spot|dot|bit|touch|hint|hit|trace|flash)(?:e?s)? of\b"
+    r"|(?:一点点|一丝丝?|一抹|少许|些许|[带加]一?点) "
+)
+"""Two words that open an accent. Without "of", "pop art" and "a blue dot" are things."""
 _SMALL = frozenset(
     {"small", "tiny", "little", "single", "subtle", "少量", "小面积", "局部", "一抹"}
 )
@@ -135,7 +140,7 @@ def mark_accents(tokens: Sequence[Token]) -> list[Token]:
     """
     read = list(tokens)
     for at, token in enumerate(tokens):
-        is_dash = token.word in _DASHES and [t.word for t in tokens[at + 1 : at + 2]] == ["of"]
+        is_dash = _DASH.match(" ".join(t.word for t in tokens[at : at + 2])) is not None
         if not (is_dash or token.word in _ACCENTS):
             continue
         before, after = range(at - 1, -1, -1), range(at + 1, len(tokens))
@@ -143,10 +148,14 @@ def mark_accents(tokens: Sequence[Token]) -> list[Token]:
         found = (place for side in sides if (place := _next_colour(tokens, side)) is not None)
         if (colour := next(found, None)) is None:
             continue
+        if is_dash and any(t.role is Role.SUBJECT for t in tokens[colour + 1 : colour + 2]):
+            continue  # "A bit of blue sky" is sky.
         first = min(at, colour)
         while first and (tokens[first - 1].word in _SMALL or _softens(tokens[first - 1])):
             first -= 1
-        for place in range(first, max(at, colour) + 1):
+        # In "a bit of amber warmth" the warmth is no greater than the amber.
+        named = is_dash and any(t.role is Role.MOOD for t in tokens[colour + 1 : colour + 2])
+        for place in range(first, max(at, colour + named) + 1):
             read[place] = Token(Role.FILLER, tokens[place].text, "with")
         read[colour] = replace(tokens[colour], marker=Marker(Role.DEGREE, ACCENT))
     return read
@@ -189,6 +198,8 @@ def reclassify_function_words(tokens: Sequence[Token], tokeniser: Tokeniser) -> 
     for at, token in enumerate(tokens):
         if token.word in ALSO_MOODS and token.role is Role.DEGREE and not _modifies(tokens, at):
             read[at] = tokeniser.as_mood(token) or token
+        elif token.word == "淡淡" and not any(t.role in CONTENT for t in tokens[at : at + 3]):
+            read[at] = tokeniser.word(token.text, "淡")
         elif token.word == "light" and token.role is Role.SUBJECT and _describes(tokens, at):
             read[at] = replace(tokeniser.word(token.text, "bright"), via=Via.SIMILAR)
         elif token.word == "down" and _is_particle(tokens, at):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import log
 
 from lexicon.parse.grammar import Role
@@ -43,6 +43,8 @@ def form_of(text: str, tokens: Sequence[Token]) -> tuple[Form, bool]:
         odds[Form.KEYWORDS] += odds.pop(Form.BRIEF) / 2
     keywords = float(odds.pop(Form.KEYWORDS) / (sum(odds.values()) + 1e-9))
     form = Form.KEYWORDS if keywords > 1 else max(odds, key=odds.__getitem__)
+    if form is Form.SENTENCE and _ends_in_keywords(tokens):
+        form = Form.BRIEF
     return form, 1 / UNSURE < keywords < UNSURE
 
 
@@ -51,13 +53,27 @@ def is_plainly_keywords(text: str, tokens: Sequence[Token]) -> bool:
     if _length(text) < MIN_WORDS or len(tokens) < 2:
         return True
     names_a_look = any(token.is_look and token.role is Role.SUBJECT for token in tokens)
-    if names_a_look and _length(text) < MIN_BRIEF_WORDS and not _METRE.fullmatch(tidy(text)):
+    if names_a_look and _length(text) < MIN_BRIEF_WORDS and not is_verse(text):
         return True
     words = {token.word for token in tokens}
     if words & _NARRATIVE or (words & _POSSESSIVES and words & _SECOND_SIGNS):
         return False
     unknown = sum(token.role is Role.UNKNOWN for token in tokens)
     return not unknown or unknown + sum(token.role in CONTENT for token in tokens) == 1
+
+
+def _ends_in_keywords(tokens: Sequence[Token]) -> bool:
+    """Tells whether a text ends in a list, as in "back home, dawn, bittersweet hope".
+
+    Chinese parts its clauses with the same comma, so only English words count.
+    """
+    tail = list(takewhile(lambda t: t.word == "," or t.role in CONTENT, reversed(tokens)))
+    return sum(t.word == "," for t in tail) > 1 and any(t.word.isascii() for t in tail[:1])
+
+
+def is_verse(text: str) -> bool:
+    """Tells whether a text is in a classical metre."""
+    return _METRE.fullmatch(tidy(text)) is not None
 
 
 def features(text: str, tokens: Sequence[Token]) -> Features:
@@ -67,7 +83,7 @@ def features(text: str, tokens: Sequence[Token]) -> Features:
     script = "zh" if is_chinese(text) else "en"
     counts = Counter([*kinds, *pairs])
     found = {f"={script} {name}": count / len(kinds) ** 0.5 / 2 for name, count in counts.items()}
-    if _METRE.fullmatch(tidy(text)):
+    if is_verse(text):
         found["=metre"] = 2.0
     return ngrams(text) | found | {f"={script} length": log(1 + _length(text)) / 2}
 

@@ -54,7 +54,7 @@ LESSER = Marker(Role.DEGREE, LESS)
 SWAPS = Marker(Role.CHANGE, swaps=True)
 _DEGREE, _TRAILING = Role.DEGREE, Role.TRAILING
 # Amounts, which may also follow their word: 少一点人, 人少一点.
-_MORE_OF = "多点 多一点 多一些 多些"
+_MORE_OF = "更多 多点 多一点 多一些 多些"
 _LESS_OF = "少点 少一点 少一些 少些 不多 太多 不要太多 别太多 不能太多"
 
 # Words are split at spaces; an underscore stands for a space inside a phrase.
@@ -105,7 +105,7 @@ _WORDS = {
         not_even_remotely""",
     Marker(Role.EXCLUDER): """
         不要 别 没有 无 毫无 不带 不含 不想 不想要 不需要 不用 去掉 去除 除了 排除 避免
-        不要有 不能有 不必 不希望 而非 缺乏 缺少 远离 拒绝 缓解 减轻 我讨厌
+        不要有 不能有 别有 别要 不必 不希望 而非 缺乏 缺少 远离 拒绝 缓解 减轻 我讨厌
         no without nothing none except excluding exclude avoid remove minus free_of other_than
         instead_of rather_than as_opposed_to apart_from aside_from stay_away_from avoiding
         away_from get_rid_of skip lacking lack_of devoid_of i_hate i_dislike
@@ -135,7 +135,7 @@ _WORDS = {
         让人 令人 使人 给人 让我 有 有没有 是 是不是 能 能不能 可以 可不可以 会 就 都 得 地 着 了 过
         吗 呢 吧 啊 呀 哦 嘛 啦 哈 嗯 呗 哇 像 类似 一样 似的 般 关于 适合 带 带有 带着 比 虽然 虽
         主义 今天 现在 最近 你好 您好 谢谢 好的 好吗 一起 把 被 对 为 用 做 当 因为 所以 如果 已经
-        只要 只看 只找
+        只要 只看 只找 越好 就挺好 就很好 the_better leaves_for
         i i'm im i'd i've i'll me my we us our you your he she his her they them their it it's its
         this that that's these those there here is are am was were be been being do does did have
         has had can could would will should may might please pls plz show find give get send

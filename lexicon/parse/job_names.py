@@ -3,12 +3,14 @@
 import re
 from functools import partial
 
-from lexicon.script import HAN
+from lexicon.script import HAN, language_of
 
 MAX_NAME = 48
 """Bytes: what fits on one line of a PDF's first page."""
 SHORT_TEXT = 32
 """Bytes: about five words in either language. Such a text is its own name."""
+OPENING = 4
+"""The clauses in which a brief says what the job is."""
 
 _compile = partial(re.compile, flags=re.IGNORECASE)
 _CAPITALISED = r"[A-Z][\w'’-]*(?:(?: (?:&|and|of|the|de|in|on))* (?:Co\.|[A-Z][\w'’-]*))*"
@@ -47,6 +49,7 @@ _ARTICLE = _compile(r"^(?:(?:an?|the|my|our|some|this|small|little|new|tiny) )+"
 _REBRANDING = _compile(r"^re(brand|design|fresh|launch)ing ")
 _TAIL = _compile(
     r" (?:who|whose|that|which|where|when|because|so|but|is|are|was|has|have|wants?|needs?|turns?"
+    r"|goes|runs|running|moves|follows|following|gets|should|will|must"
     r"|and (?:i|we|my|they|it|she|he|the|now)|about|with|called|at|on|in|near|from|by|to|next|this"
     r"|(?<=[a-z]{3} )(?!wedding|building|spring|morning|evening|clothing|branding|packaging)"
     r"\w+ing (?:an?|the|to|in|for|up|out|\d+))\b.*"
@@ -55,7 +58,7 @@ _LAST_PHRASE = _compile(r"(.*) (?:for|of|and) .*")
 _CHINESE_LEAD_IN = re.compile(
     r"^(?:(?:客户|甲方|项目)[是：:]|请|麻烦|最近|目前|正?在(?=[做画写拍给帮弄搞筹设])|我们?"
     r"|自己的|这次|想要?|需?要|是|准备|打算"
-    r"|在\w{2,4}?(?=开)|[帮给替]我|[帮给替为]|(?:接|开)了|有(?=一?个)|[做找画写拍弄搞]|设计(?=一)"
+    r"|在\w{2,4}?(?=开)|[帮给替]我|[帮给替为]|(?:接|开)了|有(?=一?个)|[做找画写拍弄搞换]|设计(?=一)"
     r"|筹备|张罗"
     r"|[一这]?[个篇套份组些家款部本场间支](?!人|地|景)| )+"
 )
@@ -63,6 +66,21 @@ _CHINESE_FILLING = re.compile(
     r"^\w{2,4}?一[个家]做?|(?<=\w)(?:要|想|需要|准备)?(?:做|出|设计|张罗)(?:一?[个套部份款本组]"
     r"|[两三四五六]个)?(?=\w{2})"
     r"|的活儿?$|的$|(?:要|想|需要).*"
+    r"|(?<=\w\w)(?:一共|分(?=[别成为两三四五上])|有(?=[两三四五])|从|是|开在|[今明]年|[一二三四五六七八九十]+月).*"
+)
+_KIND = _compile(
+    r"\b(?:(?:annual|book|album|podcast|picture|short|board|video|set|colou?r|press) )?"
+    r"(?:poster|cover|brochure|report|packaging|label|menu|website|campaign|launch|rebrand|identity"
+    r"|lookbook|calendar|mural|invitation|wedding|game|film|book|album|app|exhibition|festival|deck"
+    r"|banner|design|script|photo|visual|newsletter|catalogue|dinner|party|refresh|pitch|portfolio"
+    r"|shop|bookshop|caf[eé]|bakery|bar|restaurant|hotel|clinic|studio|brand|business|distillery"
+    r"|brewery|factory|farm|society|charity|school|kindergarten|museum|practice|agency)s?\b"
+    r"|海报|封面|画册|宣传[册片]|年报|包装|主视觉|菜单|网站|官网|婚[礼宴]|请柬|游戏|短片|绘本|专辑|展览"
+    r"|改造|设计|配图|头图|台历|年会|投影|[散诗]文?集|民宿|酒店|餐厅|诊所|[书茶花具]店|茶[庄馆厂]|工厂|品牌"
+)
+_SENTENCE = _compile(
+    r"\b(?:i|we|you|it|he|she|they|this|that|there|is|are|had|no|not|please|each|following)\b"
+    r"|^(?:for|with|and|but|so|to|in|on|at)\b|^[了和跟先不别也都还]|[我你他她吗呢吧]|^客户$|[了都全]$|之前|准备"
 )
 _TRIM = ' \t\n,.;:，。；：、-–—!！?？"“”'
 
@@ -74,15 +92,36 @@ def job_name(brief: str) -> str:
             return next(filter(None, found.groups()))
     text = " ".join(brief.split()).strip(_TRIM)
     if len(text.encode()) > SHORT_TEXT or _LEAD_IN.match(text):
-        text = _LEAD_IN.sub("", _GREETING.sub("", _ASIDE.sub("", brief).strip()))
-        clause = " ".join(_CLAUSE_END.split(text, maxsplit=1)[0].split())
+        text = _described(_ASIDE.sub("", brief))
+    return text[:1].upper() + text[1:]
+
+
+def _described(brief: str) -> str:
+    """Prefers a phrase that names a kind of work or client, then any that is no sentence."""
+    clauses = [" ".join(clause.split()) for clause in _CLAUSE_END.split(brief)][:OPENING]
+    for clause in clauses[:1]:
         if quoted := _QUOTED.search(clause):
             return quoted[1]
-        is_english = len(re.findall("[a-zA-Z']+", clause)) > len(re.findall(f"[{HAN}]", clause))
-        text = (_english(clause) if is_english else _chinese(clause)).strip(_TRIM) or text
-    if len(text.encode()) > MAX_NAME:
-        text = re.sub(r" \S*$", "", text.encode()[:MAX_NAME].decode(errors="ignore"))
-    return text[:1].upper() + text[1:]
+    phrases = [_phrase(_LEAD_IN.sub("", _GREETING.sub("", clause))) for clause in clauses]
+    tidy = [
+        phrase if len(phrase.encode()) <= MAX_NAME and not _SENTENCE.search(phrase) else ""
+        for phrase in phrases
+    ]
+    # A later clause is about the job only if it ends on it.
+    named = (
+        phrase
+        for at, phrase in enumerate(tidy)
+        if any(not at or found.end() == len(phrase) for found in _KIND.finditer(phrase))
+    )
+    kinds = (found[0] for found in _KIND.finditer(brief))
+    unnamed = "情绪板" if language_of(brief) == "zh" else "Mood board"
+    opening = next((own for own, phrase in zip(tidy, phrases, strict=True) if phrase), "")
+    return next(filter(None, (*named, opening, *kinds, unnamed)))
+
+
+def _phrase(clause: str) -> str:
+    is_english = len(re.findall("[a-zA-Z']+", clause)) > len(re.findall(f"[{HAN}]", clause))
+    return (_english(clause) if is_english else _chinese(clause)).strip(_TRIM)
 
 
 def _english(clause: str) -> str:

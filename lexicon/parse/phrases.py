@@ -7,17 +7,18 @@ from functools import lru_cache
 from lexicon.mood import PLEASURE, Mood
 from lexicon.parse import context
 from lexicon.parse.comparisons import mark_comparisons, mark_swaps
-from lexicon.parse.composition import weighted
+from lexicon.parse.composition import ONE_KIND, weighted
 from lexicon.parse.grammar import COOL, LESS, Role
 from lexicon.parse.guessing import Guesser, Setting
 from lexicon.parse.opposites import opposite_word, pole_of
 from lexicon.parse.segmentation import IDIOM_LENGTH
 from lexicon.parse.syntax import CONTENT, Mention, parse
 from lexicon.parse.tokens import Token, Tokeniser
-from lexicon.query import Term, Via
+from lexicon.query import Denial, Term, Via
 from lexicon.script import is_chinese, joined
 from lexicon.unknown.meanings import MoodEstimator
 from lexicon.unknown.translation import translate
+from lexicon.vocabulary import glossary
 from lexicon.vocabulary.lexicon import Lexicon
 
 MAX_GUESSES = 8
@@ -46,7 +47,10 @@ class PhraseParser:
         self._in_english = lru_cache(2048)(estimator.in_english)
         self._guess = lru_cache(2048)(Guesser(lexicon, tokeniser, estimator))
 
-    def __call__(self, tokens: Sequence[Token], guesses: int = MAX_GUESSES) -> Phrase:
+    def __call__(
+        self, tokens: Sequence[Token], guesses: int = MAX_GUESSES, *, is_dislike: bool = False
+    ) -> Phrase:
+        """`is_dislike` says that the words are known to be about something unwanted."""
         tokens = context.reclassify_lone_word(mark_swaps(tokens), self._tokeniser)
         tokens = context.mark_accents(tokens)
         tokens = context.reclassify_good_and_bad(tokens, self._tokeniser)
@@ -57,12 +61,34 @@ class PhraseParser:
         tokens = mark_comparisons(context.reclassify_function_words(tokens, self._tokeniser))
         mentions = parse(context.join_lists(context.drop_complaint(tokens)))
         refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
-        return Phrase(tuple(t for m in mentions for t in self._terms(m)), refines, unread)
+        terms: list[Term] = []
+        for at, mention in enumerate(mentions):
+            unwanted = is_dislike or (mention.excluded and mentions[at - 1].excluded)
+            if mention.described and unwanted and not mention.tokens[0].is_look:
+                terms += self._one_kind(terms.pop(), self._subject(mention.tokens))
+            else:
+                terms += self._terms(mention)
+        return Phrase(tuple(terms), refines, unread)
 
     def word_for(self, text: str, english: str) -> Term:
         """Returns the term for a text that comes to this English lexicon word."""
         term = self._in_language_of(Term(text, "", Via.SIMILAR), english)
         return weighted(replace(term, text=f"“{text}”", via=Via.SIMILAR), 1)
+
+    def _one_kind(self, quality: Term, thing: Term) -> list[Term]:
+        """Reads a dislike of "fierce animals" or "pink roses", which is none of animals or pink."""
+        if quality.senses:
+            name = self._lexicon.name(quality.senses[0].word, "en")
+            name = quality.match if quality.match.isascii() else name
+        else:
+            name = glossary.colour_name(quality.match)
+        kind = replace(
+            thing,
+            text=joined([quality.text, thing.text]),
+            match=f"{name} {thing.match}".strip(),
+            denial=Denial.EXCLUDED,
+        )
+        return [quality, weighted(kind, -ONE_KIND)] if quality.senses else [weighted(kind, -1)]
 
     def _guessed(self, tokens: Sequence[Token], limit: int) -> list[Token]:
         known: list[Token] = []

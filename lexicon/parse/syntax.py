@@ -47,6 +47,8 @@ class Mention:
     clause: int = 0
     listed: bool = False
     """Only "and" parts it from the mention before, which is of its kind."""
+    described: bool = False
+    """It is a thing, and the mention before says which kind: "fierce animals", 红色的花."""
 
     @property
     def role(self) -> Role:
@@ -125,6 +127,8 @@ class _Parser:
         modifiers = self._modifiers()
         mention = _modified(token, modifiers)
         mention.clause = self.clause
+        if last and last.role is not Role.SUBJECT and token.role is Role.SUBJECT:
+            mention.described = [word.word for word in self.gap] in ([], ["的"])
         adds = any(word.word in ADDING or word.role is Role.AND for word in self.gap[:2])
         recolours = token.role is Role.COLOUR and not (adds or modifiers or token.marker)
         mention.replaces = self.swapping or recolours

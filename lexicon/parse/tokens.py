@@ -12,7 +12,7 @@ from lexicon.query import Reference, Sense, Via
 from lexicon.script import HAN, is_chinese, normalise, tidy
 from lexicon.unknown.inflection import ENDINGS, respellings, singulars, stems, undoubled
 from lexicon.vocabulary import glossary
-from lexicon.vocabulary.allusions import find_allusions
+from lexicon.vocabulary.allusions import Allusion, find_allusions
 from lexicon.vocabulary.lexicon import SHARE_BY_PLACE, Lexicon
 
 _REACH = 12
@@ -31,6 +31,12 @@ _PIECES = (
 )
 _INVOKING = re.compile(r"^(?:think |参考)(?=\w)", re.IGNORECASE)
 """These show that a word is a name, and are no part of it."""
+_CAPITALISED = re.compile(
+    rf"(?:(?<=[a-z,] )|(?<=[{HAN}、])|(?<=[{HAN}] ))[A-Z][a-z]+(?: [A-Z][a-z]+)*"
+    r"(?![a-z])(?<!day)"
+)
+"""Inside a sentence, capitals show that "Turner" or "Twin Peaks" is a name. "Wednesday" has one
+anyway."""
 _LATIN_WORD = re.compile(r"[^\s_-]+")
 _RUN_OR_REST = re.compile(r"(.)\1{2,}|(?:(?!(.)\2\2).)+")
 _FIRST_PICTOGRAPH, _LAST_PICTOGRAPH = "\U0001f300", "\U0001faff"
@@ -92,7 +98,7 @@ class Tokeniser:
             written = plain
         tokens: list[Token] = []
         start = 0
-        for allusion in find_allusions(plain):
+        for allusion in _allusions(written, plain):
             if not self._is_taken(plain, allusion.start, allusion.end):
                 before, name = slice(start, allusion.start), slice(allusion.start, allusion.end)
                 tokens += self._words(written[before], plain[before])
@@ -266,3 +272,17 @@ class Tokeniser:
     def _parts_of_speech(self, token: Token) -> set[str]:
         entries = self._lexicon.entries
         return {entries[self._lexicon.row(sense.word)].pos or "adj" for sense in token.senses}
+
+
+def _allusions(written: str, plain: str) -> list[Allusion]:
+    """Finds the references, with those whose names are everyday words but for their capitals."""
+    found = find_allusions(plain)
+    for name in _CAPITALISED.finditer(written):
+        if not any(each.start < name.end() and name.start() < each.end for each in found):
+            invoked = f"think {name[0].lower()}"
+            found += [
+                Allusion(*name.span(), each.reference)
+                for each in find_allusions(invoked)
+                if (each.start, each.end) == (0, len(invoked))
+            ]
+    return sorted(found, key=lambda each: each.start)

@@ -49,6 +49,18 @@ _CORRECTED = {
     "水车": "water wheel",
     "原木": "natural wood",
     "老家": "hometown",
+    # Verbs of motion and posture, which also have a rare noun or a long-winded sense.
+    "跑": "run",
+    "玩": "play",
+    "骑": "ride",
+    "趴": "lie",
+    "躺": "lie",
+    "划": "row",
+    "滑": "slide",
+    "钓": "fish",
+    "舔": "lick",
+    "摘": "pick",
+    "挂": "hang",
 }
 _COUNT = re.compile("^一[个只群片条朵棵座束匹头张辆艘]")
 _POINTER = re.compile(rf"(?:variant of|^see(?: also)?|^abbr\. for|^same as) (?:\S+\|)?([{HAN}]+)")

@@ -22,8 +22,18 @@ SHADED_COLOURS = 15
 @cache
 def subjects() -> Mapping[str, str]:
     """From a Chinese or English name to English. An English name stays as it is."""
+    return {**_names("subjects.csv"), **scenery()}
+
+
+@cache
+def scenery() -> Mapping[str, str]:
+    """The subjects that are seldom named except to be seen: nature, light, materials, media."""
+    return _names("scenery.csv")
+
+
+def _names(table: str) -> dict[str, str]:
     names = {}
-    for row in read_rows(TABLES / "subjects.csv", ("chinese", "english")):
+    for row in read_rows(TABLES / table, ("chinese", "english")):
         english = row["english"].split(";")
         names.update(dict.fromkeys(row["chinese"].split(";"), english[0]))
         names.update({name.lower().replace("-", " "): name for name in english})

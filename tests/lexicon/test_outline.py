@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lexicon.parse.outline import outline
 
@@ -21,6 +23,18 @@ from lexicon.parse.outline import outline
             "Soap in three scents. Cedar is a dark forest, salt is surf, fig gets an orchard.",
             {"Cedar": "a dark forest", "Salt": "surf", "Fig": "an orchard"},
         ),
+        (
+            "A tea tin. The front is a misty hill, the back a dark forest.",
+            {"Front": "a misty hill", "Back": "a dark forest"},
+        ),
+        (
+            "三款香薰，安神配湖水，提神配松林，助眠配星空。不要人。",
+            {"安神": "湖水", "提神": "松林", "助眠": "星空"},
+        ),
+        (
+            "Stage visuals. Snow for the overture, a storm for the battle, sunrise for the encore.",
+            {"Overture": "Snow", "Battle": "a storm", "Encore": "sunrise"},
+        ),
     ],
 )
 def test_parts_are_found_however_they_are_worded(brief, parts):
@@ -35,6 +49,9 @@ def test_parts_are_found_however_they_are_worded(brief, parts):
         "First I need pictures of fog, then we can talk about type.",
         "We open from 9 to 5 to sell bread",
         "spring, summer, autumn",
+        "A hotel with three floors. Sea, cliffs, big skies.",
+        "The sky is grey, the sea is flat, the boats are old.",
+        "先做海报，然后做画册，最后做网站。想要沙漠。",
     ],
 )
 def test_a_brief_about_one_thing_has_no_parts(brief):
@@ -75,3 +92,18 @@ def test_the_title_names_the_job(brief, title):
 )
 def test_counts_are_read(brief, pictures, colours):
     assert (outline(brief).pictures, outline(brief).colours) == (pictures, colours)
+
+
+PIECES = (
+    "Act 1|act two|:|,|. | then |先是|最后|三个|three rooms|each gets| is |sea|雪山|(|)|→|no "
+    "|二十|张图"
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=2), max_size=20).map("".join))
+def test_any_text_has_a_sound_outline(brief):
+    found = outline(brief)
+    assert len(found.title) <= 48 and len(found.parts) != 1
+    assert all(heading and words and words in brief for heading, words in found.parts)
+    assert len({part.heading for part in found.parts}) == len(found.parts)
