@@ -16,7 +16,7 @@ from core.analysis.pictures import Mask, Pictures, Rows
 from core.app import App
 from core.imaging.colour import parse_hex
 from core.imaging.palette import Swatch
-from core.index import features
+from core.index import codes
 from core.index.features import View
 from core.models.store import PICTURE_MODEL, ModelStore
 from core.palettes.signal import palette_signal
@@ -142,8 +142,8 @@ def blends_of(app: App, view: View) -> dict[str, list[Blend]]:
             app.library.database.execute("INSERT INTO votes VALUES (?, ?, ?, ?, 1, 0)", *vote)
     blends["after votes"] = [blend(text, _VOTER) for text in VOTED]
     blends["by palette"] = [
-        Blend([palette_signal(tuple(Swatch(parse_hex(code), 1 / len(codes)) for code in codes))])
-        for codes in map(str.split, PALETTES)
+        Blend([palette_signal(tuple(Swatch(parse_hex(code), 1 / len(hexes)) for code in hexes))])
+        for hexes in map(str.split, PALETTES)
     ]
     return blends
 
@@ -175,7 +175,7 @@ def among_real(real: Pictures) -> Iterator[list[object]]:
     real = real[np.random.default_rng(0).permutation(len(real))]
     with (
         tempfile.TemporaryDirectory() as scratch,
-        patch.object(features, "CODED_FROM", 0),
+        patch.object(codes, "CODED_FROM", 0),
         patch.multiple(
             shortlist, LONGLIST=SMALL_LONGLIST, MOST_ESTIMATED=SMALL_LONGLIST, MOST_IN_DOUBT=1
         ),

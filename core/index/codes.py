@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.looks import LOOKS, looks_of
-from core.analysis.pictures import Pictures, Rows, colour_cube
+from core.analysis.pictures import Mask, Pictures, Rows, colour_cube
 from core.imaging.palette import SIGNATURE_COLOURS
 from core.index.codebook import COORDINATES, REVISION, SIGNS, Codebook, dots
 from core.store.database import Database
 from core.store.records import Columns, Records, RecordTable
 from lexicon.mood import DIMENSIONS, LIMIT, Floats, Mood
 
+CODED_FROM = 30_000
+"""With fewer pictures, a pass over the embeddings themselves takes under a millisecond."""
 _COLUMNS: dict[str, np.dtype[Any]] = {
     "coordinates": COORDINATES,
     "signs": SIGNS,
@@ -49,18 +51,28 @@ class CodeTable:
         key = f"{model} {REVISION}"
         self._table = RecordTable(database, "codes", _COLUMNS, self._encode, key, self._train)
         self._read = read
-        self._placed = np.zeros(0, np.uint32)
+        self._exact: Records | None = None
+        self._placed: Mask = np.zeros(0, bool)
+        self._codes: Codes | None = None
         self._parsed: tuple[bytes, Codebook] | None = None
 
-    def current(self, exact: Records, placed: NDArray[Any]) -> Codes:
-        """Catches up. `placed` is zero for the pictures that no search can find."""
-        self._placed = placed
+    def current(self, exact: Records, placed: NDArray[Any]) -> Codes | None:
+        """Catches up, if the library is large. While nothing has changed, the codes are the same.
+
+        `placed` is zero for the pictures that no search can find.
+        """
+        if exact is not self._exact:
+            self._exact, self._placed = exact, placed != 0
+        if (count := np.count_nonzero(self._placed)) <= CODED_FROM:
+            return None
         records = self._table.current()
-        # A change of engine fills a library with embeddings, and adds no picture.
-        if np.count_nonzero(placed) > _OUTGROWN * self._codebook(records.codebook).library_size:
-            self._table.discard()
-            records = self._table.current()
-        return Codes(self._codebook(records.codebook), records, exact)
+        if not (self._codes and self._codes.records is records and self._codes.exact is exact):
+            # A change of engine fills a library with embeddings, and adds no picture.
+            if count > _OUTGROWN * self._codebook(records.codebook).library_size:
+                self._table.discard()
+                records = self._table.current()
+            self._codes = Codes(self._codebook(records.codebook), records, exact)
+        return self._codes
 
     def _train(self) -> bytes:
         ids = np.flatnonzero(self._placed)

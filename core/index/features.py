@@ -26,8 +26,6 @@ _FOLDERS: dict[str, np.dtype[Any]] = {
     "last_folder": np.dtype(np.uint32),
     "between": np.dtype(bool),
 }
-CODED_FROM = 30_000
-"""With fewer pictures, a pass over the embeddings themselves takes under a millisecond."""
 # One for each set of shared folders in use at once: a guess.
 _CACHED_VIEWS = 16
 # A mean over this many pictures is within about 3% of a standard deviation.
@@ -156,6 +154,7 @@ class FeatureIndex:
         name, key = "features" if model else "colours", any_revision(model)[0]
         self._table = RecordTable(library.database, name, columns, self._read, key)
         self._code_table = CodeTable(library.database, key, self._embedded)
+        self._codes: Codes | None = None
         self._records = Records(0, b"", {})
         self._pictures: StoredPictures
         self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
@@ -180,6 +179,11 @@ class FeatureIndex:
         key = allowed, for_owner, told, tuple(self._library.hidden())
         with self._lock:
             self._catch_up()
+            if self._model:
+                codes = self._code_table.current(self._records, self._records["first_folder"])
+                if codes is not self._codes:
+                    self._codes = codes
+                    self._views.clear()
             if key not in self._views:
                 self._views[key] = self._new_view(*key)
             return self._views[key]
@@ -225,19 +229,13 @@ class FeatureIndex:
             hidden_pictures,
             with_facts,
             self._copies.of,
-            self._codes(),
+            self._codes,
         )
 
     def _current(self) -> Pictures:
         with self._lock:
             self._catch_up()
             return self._pictures
-
-    def _codes(self) -> Codes | None:
-        placed = self._records["first_folder"]
-        if not (self._model and np.count_nonzero(placed) > CODED_FROM):
-            return None
-        return self._code_table.current(self._records, placed)
 
     def _placed_in(self, folders: set[int]) -> Mask:
         records, wanted = self._records, list(folders)

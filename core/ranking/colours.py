@@ -30,7 +30,8 @@ def colour_signal(term: Term) -> Signal:
     by_cell, power = _named(term.match, exact=term.text.startswith("#"))
 
     def score(pictures: Pictures) -> Floats:
-        return np.asarray(FULL_SCORE * pictures.palette_mean(by_cell) ** power - 0.5)
+        amounts = np.maximum(pictures.palette_mean(by_cell), _LEAST ** (1 / power))
+        return np.asarray(FULL_SCORE * amounts**power - 0.5)
 
     return Signal(Reason("colour", term), score, WEIGHT, required=True, rough=score)
 
@@ -52,7 +53,7 @@ def _named(code: str, exact: bool) -> tuple[Floats, float]:
     """How well each cell fits a colour, and the power that a palette's mean is raised to."""
     if code == BLACK_AND_WHITE and not exact:
         # One coloured accent spoils it, whereas a little of any other colour goes far.
-        return _greyness(colour_cube()).clip(_LEAST ** (1 / 8)), 8.0
+        return _greyness(colour_cube()).clip(_LEAST), 8.0
     return _closeness(colour_cube(), to_lab(parse_hex(code)), exact).clip(_LEAST), 0.5
 
 

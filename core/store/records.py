@@ -3,8 +3,11 @@
 A large library's are files in the home, which all processes share and any of them can rebuild.
 """
 
+import errno
 import json
 import logging
+import os
+import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -31,6 +34,8 @@ _READ_AT_ONCE = 4096
 # Room to grow costs nothing until it is written to.
 _GROWTH = 1.5
 _MIN_CAPACITY = 1024
+# Left free for the database: a choice, not measured.
+_SPARE_BYTES = 100_000_000
 _SUFFIX = ".records"
 
 Columns = Mapping[str, NDArray[Any]]
@@ -192,6 +197,10 @@ class RecordTable:
         widths = [kind.itemsize for kind in self._types.values()]
         layout = Layout(self._key, _capacity_for(size), len(codebook), widths)
         try:
+            self._path.unlink(missing_ok=True)
+            if shutil.disk_usage(self._path.parent).free < size * sum(widths) + _SPARE_BYTES:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            logger.info("Writing %s", self._path)
             file = RecordFile(self._path, layout)
             file.write_codebook(codebook)
             for number in range(len(widths)) if old else ():

@@ -1,3 +1,4 @@
+import os
 import shutil
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import pytest
 from core.analysis.mood import fill_in_moods
 from core.analysis.pictures import FEATURES, Pictures, quantised
 from core.app import App
-from core.index import features
+from core.index import codes
 from core.index.codebook import Codebook
 from core.index.codes import Estimates
 from core.index.features import View
@@ -53,7 +54,7 @@ def add(app, pictures, name, model=PICTURE_MODEL):
 def large(full_services, tmp_path, monkeypatch):
     """A library of 4,000 that is cut down as one of a million is."""
     monkeypatch.setattr(records, "LARGE_LIBRARY", 1000)
-    monkeypatch.setattr(features, "CODED_FROM", 1000)
+    monkeypatch.setattr(codes, "CODED_FROM", 1000)
     for name, value in ("SIZE", 200), ("LONGLIST", 300), ("MOST_ESTIMATED", 1000), ("_BLOCK", 1024):
         monkeypatch.setattr(shortlist, name, value)
     app = App.open(tmp_path / "large", ModelStore())
@@ -178,4 +179,10 @@ def test_the_codebook_is_fitted_again_once_many_more_pictures_are_embedded(large
     add(large, pictures, "first")
     assert large.index.view().codes.codebook.library_size == 4000
     assert len(large.index.view().pictures) == 4001
+    assert_finds_the_top(large, "calm", large.index.view())
+
+
+def test_codes_that_were_cut_short_under_a_running_server_are_made_again(large):
+    assert large.index.view() is large.index.view()
+    os.truncate(large.library.database.path.parent / "records/codes.records", 100)
     assert_finds_the_top(large, "calm", large.index.view())

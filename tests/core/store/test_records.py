@@ -245,3 +245,16 @@ def test_a_full_disk_leaves_the_features_in_memory(home, built, caplog):
     home.change(4)
     home.check(index)
     home.check(home.index())
+
+
+def test_no_file_takes_the_last_of_a_disk(home, monkeypatch):
+    monkeypatch.setattr(records, "_SPARE_BYTES", 2 * shutil.disk_usage(home.path).total)
+    home.check(home.index())
+    assert not home.file.exists()
+
+
+def test_a_file_too_old_to_check_is_made_anew(home):
+    home.index().view()
+    home.database.execute("UPDATE sqlite_sequence SET seq = seq + 1000000 WHERE name = 'changes'")
+    assert reads_of(home.add(1).index()) > 20
+    assert home.database.value("SELECT count(*) FROM stamps") < 20
