@@ -11,9 +11,10 @@ from pathlib import Path
 
 import numpy as np
 from huggingface_hub.constants import HF_HUB_CACHE
+from safetensors import safe_open
 
 from benchmarks.libraries import indexed
-from benchmarks.ranking import mean_precisions
+from benchmarks.ranking import mean_precisions, themes
 from benchmarks.rated import QUERIES, SETS, RatedSet, search
 from benchmarks.speed import seconds
 from benchmarks.tables import print_table
@@ -23,10 +24,10 @@ from core.analysis.pictures import quantised
 from core.app import App
 from core.imaging.decoding import decode, flatten
 from core.models import download, prepare, towers
-from core.models.encoders import patches
+from core.models.encoders import TextEncoder, patches
 from core.models.graph import Precision
 from core.models.session import Session
-from core.models.store import SIGLIP
+from core.models.store import SIGLIP, ModelStore
 from core.processors import usable_cores
 from lexicon.mood import Floats
 
@@ -49,6 +50,16 @@ def swap_in_exact(app: App, exact: Session) -> Floats:
     return cosines
 
 
+def text_cosines(weights: Path, scratch: str, texts: list[str]) -> Floats:
+    """Compares the text encoder with the published token table and weights, in float32."""
+    graph = towers.build(towers.text_tower, weights, Path(scratch, "text.onnx"), Precision.FLOAT32)
+    exact, fast = Session(graph), TextEncoder(ModelStore())
+    with safe_open(weights, "np") as file:
+        table = file.get_tensor(prepare.RECIPES[SIGLIP].token_table)
+    vectors = [exact.embed(table[fast._token_ids(text)][np.newaxis]) for text in texts]
+    return (fast(texts) * vectors).sum(axis=1)
+
+
 def first_run(scratch: str) -> None:
     """Preparing both models, once downloaded, in an empty cache folder. Needs Linux."""
     for model, name in download.PINS:
@@ -69,11 +80,13 @@ def main(data: Path) -> None:
         fast = mean_precisions(sets, search, QUERIES).mean()
         lenses = [indexed(data / "gallery"), *(rated.app for rated in sets)]
         cosines = [swap_in_exact(app, exact) for app in lenses]
+        subjects = list(themes(RatedSet.open(data / "oasis")))
+        cosines.append(text_cosines(weights, scratch, subjects))
     rows = [
         [name, len(each), f"{each.mean():.4f}", f"{each.min():.4f}", int((each < 0.99).sum())]
-        for name, each in zip(("gallery", *SETS), cosines, strict=True)
+        for name, each in zip(("gallery", *SETS, "Texts: OASIS themes"), cosines, strict=True)
     ]
-    print_table(["Cosine to float32", "Pictures", "Mean", "Lowest", "Under 0.99"], rows)
+    print_table(["Cosine to float32", "Count", "Mean", "Lowest", "Under 0.99"], rows)
     slow = mean_precisions(sets, search, QUERIES).mean()
     print(f"mAP: {fast:.3f}; with float32 embeddings: {slow:.3f}")
 
