@@ -1,6 +1,5 @@
 """Draws figures as images, for the adapters that show them so."""
 
-import io
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -90,7 +89,7 @@ def draw(figure: Figure, gallery: Gallery) -> Image.Image:
         case messages.Harvest(report=report):
             return draw_report(report, title, figure.subtitle)
     tiles = [
-        render.Tile(Image.open(io.BytesIO(gallery.preview(picture))), picture.palette, str(number))
+        render.Tile(gallery.preview(picture), picture.palette, str(number))
         for number, picture in enumerate(figure.pictures[:MAX_TILES], 1)
     ]
     return render.draw_sheet(

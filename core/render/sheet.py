@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from math import ceil, sqrt
 
 from PIL import Image
@@ -35,10 +36,14 @@ _DIMMED_VEIL = 185
 class Tile:
     """One picture of a contact sheet, with its palette and label."""
 
-    image: Image.Image
+    image: Image.Image | bytes
+    """A JPEG is decoded only while it is painted, and no larger than it has to be."""
     palette: Palette
     label: str = ""
     dimmed: bool = False
+
+    def opened(self) -> Image.Image:
+        return Image.open(BytesIO(self.image)) if isinstance(self.image, bytes) else self.image
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def _lay_out(tiles: Sequence[Tile], columns: int, top: int, density: _Density) -
     # A few results are shown larger.
     across = min(columns, sqrt(len(tiles) or 1)) if density is _ROOMY else columns
     height = CELL_SIZE * 3 / across
-    aspects = [tile.image.width / tile.image.height for tile in tiles]
+    aspects = [image.width / image.height for image in map(Tile.opened, tiles)]
     tallest = min(2.2 * height, _MAX_ROW_HEIGHT)
     boxes = []
     for row in justify(aspects, CONTENT_WIDTH, height, density.gap, max_height=tallest):
@@ -96,13 +101,14 @@ def _lay_out(tiles: Sequence[Tile], columns: int, top: int, density: _Density) -
 
 
 def _paint_tile(page: Image.Image, tile: Tile, cell: Box, density: _Density) -> None:
-    room = cell.height - density.footer_height
+    image, room = tile.opened(), cell.height - density.footer_height
     # Half a pixel of slack keeps rounding from leaving a sliver of the cell bare.
-    whole = contain(tile.image.width / tile.image.height, cell.width + 0.5, room + 0.5)
+    whole = contain(image.width / image.height, cell.width + 0.5, room + 0.5)
     size = (min(cell.width, ceil(whole[0])), min(room, ceil(whole[1])))
     corner = (cell.left + (cell.width - size[0]) // 2, cell.top + (room - size[1]) // 2)
+    image.draft(None, size)
     # Reducing by a whole factor first makes a dense sheet nearly twice as quick.
-    page.paste(tile.image.resize(size, Image.Resampling.BILINEAR, reducing_gap=1), corner)
+    page.paste(image.resize(size, Image.Resampling.BILINEAR, reducing_gap=1), corner)
 
     style = density.label_style
     label = fit(tile.label, style, cell.width)
