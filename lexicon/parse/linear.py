@@ -26,10 +26,10 @@ class FeatureNames:
 
     def __init__(self, names: Iterable[str]) -> None:
         hashes = _hashed(names)
-        self._places = np.argsort(hashes)
+        self._places = np.argsort(hashes).astype(np.int32)
         self._hashes = hashes[self._places]
 
-    def find(self, names: Iterable[str]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    def find(self, names: Iterable[str]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """The numbers of the names that are known, and which ones those are."""
         hashes = _hashed(names)
         nearest = np.searchsorted(self._hashes[:-1], hashes)

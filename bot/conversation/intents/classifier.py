@@ -18,11 +18,35 @@ SHARPNESS = 6.0
 """Turns margins into probabilities; of 3, 4.5 and 6, the least log loss on held-out messages."""
 
 
+class _SparseWeights:
+    """Keeps only the weights that are not 0, which are one in sixteen."""
+
+    def __init__(self, weights: NDArray[np.int8]) -> None:
+        columns, kinds = np.nonzero(weights.T)
+        self._values, self._kinds = weights[kinds, columns], kinds.astype(np.uint8)
+        self._starts = np.searchsorted(columns, range(weights.shape[1] + 1)).astype(np.int32)
+        self._count = len(weights)
+
+    def of(self, columns: NDArray[np.intp]) -> NDArray[np.int8]:
+        """The weights of some n-grams, shaped (n-gram, kind)."""
+        rows = np.zeros((len(columns), self._count), np.int8)
+        for row, start, end in zip(
+            rows, self._starts[columns], self._starts[columns + 1], strict=True
+        ):
+            row[self._kinds[start:end]] = self._values[start:end]
+        return rows
+
+
 class Classifier:
     """A trained model that scores each label for a message."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._arrays = {name: array for name, array in arrays.items() if name != "ngrams"}
+        self._embedding_weights = arrays["embedding_weights"]
+        self._models = {
+            name: (_SparseWeights(arrays[f"{name}_weights"]), arrays[f"{name}_bias"])
+            for name in ("alone", "beside")
+            if f"{name}_weights" in arrays
+        }
         self.kinds = unpack(arrays["kinds"])
         self._vectorise = Vectoriser(
             unpack(arrays["ngrams"]),
@@ -35,11 +59,10 @@ class Classifier:
         """The probability of each kind. Without an encoder, n-grams alone decide."""
         text = excerpt(text)
         columns, values = self._vectorise(text)
-        model = "alone" if encode is None else "beside"
-        margins = self._arrays[f"{model}_weights"][:, columns] @ values * WEIGHT_STEP
-        margins += self._arrays[f"{model}_bias"]
+        weights, bias = self._models["alone" if encode is None else "beside"]
+        margins = values @ weights.of(columns) * WEIGHT_STEP + bias
         if encode is not None:
-            margins += self._arrays["embedding_weights"] @ encode([text])[0]
+            margins += self._embedding_weights @ encode([text])[0]
         odds = np.exp(SHARPNESS * (margins - margins.max()))
         return dict(zip(self.kinds, (odds / odds.sum()).tolist(), strict=True))
 
