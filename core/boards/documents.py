@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from io import BytesIO
+from math import ceil
 
 from PIL import Image
 
@@ -58,11 +59,14 @@ def _picture(contents: Contents, picture: Picture, note: str, detail: Detail) ->
 
 def _load(contents: Contents, picture: Picture, detail: Detail, side: int) -> Image.Image:
     if detail is Detail.PREVIEW:
-        image: Image.Image = Image.open(BytesIO(contents.gallery.preview(picture)))
-    else:
-        # A JPEG may be decoded a quarter smaller than asked.
-        size = min(side * 4 // 3, LARGE_SIZE) if detail is Detail.LARGE else side * 4 // 3
-        image = flatten(contents.gallery.large(picture, contents.view, size))
+        # It is resized as it is painted, and twice would double the time of every edit.
+        preview = Image.open(BytesIO(contents.gallery.preview(picture)))
+        scale = side / max(preview.size)
+        preview.draft(None, (ceil(preview.width * scale), ceil(preview.height * scale)))
+        return preview
+    # A JPEG may be decoded a quarter smaller than asked.
+    size = min(side * 4 // 3, LARGE_SIZE) if detail is Detail.LARGE else side * 4 // 3
+    image = flatten(contents.gallery.large(picture, contents.view, size))
     image.thumbnail((side, side), Image.Resampling.LANCZOS)
     return image
 

@@ -16,7 +16,7 @@ class BoardPicture:
     aspect: float
     """Width over height, once upright."""
     load: Callable[[int], Image.Image]
-    """Gives it upright, in RGB, with no side longer than asked. Smaller is fine."""
+    """Gives it upright, in RGB, with no side longer than asked, but for a preview."""
     file: Callable[[], tuple[str, bytes]]
     """Gives the name and content of the file to put in a ZIP."""
     note: str = ""
