@@ -1,10 +1,10 @@
 """The intent reader on messages that were written without sight of its training data.
 
-`python -m benchmarks.intents [CASES.csv]`. Asking which intent was meant counts as wrong.
+`python -m benchmarks.intents [CASES.csv] [JOBS.json]`. Asking what was meant counts as wrong.
 
-This measures the choice of intent, and not the numbers and words that are then taken from the
-message. The same model wrote the cases and the training data, so some coincide; one row leaves
-those out. Look only at the totals, so that the cases stay blind.
+The single messages measure the choice of intent; the jobs also measure the numbers and words that
+are then taken from a message. The same model wrote the cases and the training data, so some
+coincide; one row leaves those out. Look only at the totals, so that the cases stay blind.
 """
 
 import sys
@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import fmean, median, quantiles
 from time import process_time
 
+from benchmarks import jobs
 from benchmarks.tables import print_table
 from bot.conversation.intents.features import excerpt
 from bot.conversation.intents.labels import Screen
@@ -25,6 +26,7 @@ from lexicon.spreadsheet import read_rows
 from tools.intents import read_messages
 
 CASES = Path(__file__).with_name("cases") / "intents.csv"
+ENGINES = ("full", "colour")
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,31 @@ def answers(reader: IntentReader, cases: Sequence[Case]) -> tuple[list[str], lis
     return intents, times
 
 
+def print_jobs(follow_ups: Sequence[jobs.FollowUp], searches: Sequence[str]) -> None:
+    """Follow-ups within jobs, and new searches that are typed under a board."""
+    cases = [(each.screen, each.text) for each in follow_ups]
+    cases += [(Screen.BOARD, text) for text in searches]
+    columns = []
+    for engine in ENGINES:
+        read = jobs.readings({"engine": engine}, cases)
+        pairs = list(zip(follow_ups, read, strict=False))
+        column = {
+            "Action and arguments": [jobs.is_right(*pair) for pair in pairs],
+            "Action": [jobs.has_action(*pair) for pair in pairs],
+            "New searches under a board": [each.name == "search" for each in read[len(pairs) :]],
+        }
+        for case, reading in pairs:
+            column.setdefault(f"`{case.action}`", []).append(jobs.is_right(case, reading))
+        columns.append(column)
+    print_table(
+        ["Right in jobs", "Messages", *ENGINES],
+        ([name, len(got), *(fmean(c[name]) for c in columns)] for name, got in columns[0].items()),
+    )
+
+
 def main() -> None:
-    cases = read_cases(Path(sys.argv[1]) if len(sys.argv) > 1 else CASES)
+    paths = {path.suffix: path for path in (CASES, jobs.JOBS, *map(Path, sys.argv[1:]))}
+    cases = read_cases(paths[".csv"])
     trained = {excerpt(text) for _, text in read_messages()}
     parts = {
         "All": cases,
@@ -82,6 +107,7 @@ def main() -> None:
             for name, (intents, times) in results.items()
         ),
     )
+    print_jobs(list(jobs.read_jobs(paths[".json"])), [c.message for c in parts["New searches"]])
 
 
 if __name__ == "__main__":

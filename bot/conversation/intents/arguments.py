@@ -84,6 +84,8 @@ class Arguments:
     """How many pictures or colours."""
     relative: bool = False
     """The count is of further pictures, or a change in the number of colours."""
+    each: bool = False
+    """The count is for each part of a brief."""
     aspect: Aspect | None = None
     words: str = ""
     """What to search for, steer by, name or note."""
