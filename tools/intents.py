@@ -22,7 +22,7 @@ from lexicon.vocabulary import glossary
 from lexicon.vocabulary.lexicon import Lexicon
 
 MESSAGES = MODEL.with_name("messages")
-OPEN_ENDED = ("search", "palette", "board_make", "chatter", "photo_remark", "photo_aside")
+OPEN_ENDED = ("search", "palette", "board_make", "chatter", "aside", "photo_remark", "photo_aside")
 """Kinds that can be about anything, so their words say nothing of how follow-ups are worded."""
 SLOT = re.compile("{(mood|subject)}")
 FILLINGS = 25

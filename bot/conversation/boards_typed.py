@@ -43,6 +43,15 @@ def keep(turn: Turn, asked: Arguments) -> Reply:
     return boards.keep(turn, _on_screen(turn, asked), name=_capitalised(asked.words))
 
 
+def make(turn: Turn, asked: Arguments) -> Reply:
+    return boards_finding.make(turn, asked.words, asked.count, each=asked.each)
+
+
+def add(turn: Turn, asked: Arguments) -> Reply:
+    words = asked.words if turn.app.words.read(asked.words).terms else ""
+    return boards_finding.add(turn, _board(turn), asked.count, words)
+
+
 def show(turn: Turn, asked: Arguments) -> Reply:
     return boards.show(turn, boards.id_of(turn, asked.words))
 
@@ -114,8 +123,9 @@ HANDLERS: dict[Label, Callable[[Turn, Arguments], Reply]] = {
     Label.KEEP: keep,
     Label.BOARD_SHOW: show,
     Label.BOARD_LIST: lambda turn, _: boards.list_all(turn),
-    Label.BOARD_MAKE: lambda turn, asked: boards_finding.make(turn, asked.words, asked.count),
+    Label.BOARD_MAKE: make,
     Label.BOARD_MORE: lambda turn, _: boards_finding.more(turn, _board(turn)),
+    Label.BOARD_ADD: add,
     Label.BOARD_SWITCH: switch,
     Label.BOARD_RENAME: lambda turn, asked: boards.rename(turn, asked.words, _board(turn)),
     Label.BOARD_REMOVE: remove,
@@ -138,10 +148,9 @@ def board_command(turn: Turn, text: str) -> Reply:
         return boards.show(turn, named.id)
     if label is None:
         reading = turn.services.intents.read(text, Screen.BOARD)
-        is_request = (
-            bool(keyword) and not reading.choices and reading.label in (*HANDLERS, Label.EXPORT)
-        )
-        if not is_request:
+        is_request = not reading.choices and reading.label in (*HANDLERS, Label.EXPORT)
+        # "/board two boats" is a brief, though under a board those words might add some.
+        if not (keyword and is_request) or reading.label is Label.BOARD_ADD:
             return boards_finding.make(turn, text)
         label = reading.label
     if label is Label.UNDO:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from bot.conversation import actions, screens
-from bot.conversation.intents.arguments import Arguments, arguments
+from bot.conversation.intents.arguments import Arguments
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Button, ButtonRow, in_rows
@@ -51,14 +51,16 @@ def reread(turn: Turn, text: str, screen: Screen, reading: Reading) -> Reading:
     label, asked = reading.label, reading.arguments
     is_own = any(isinstance(each, SameDay) for each in found.filters)
     if found.rest and not (is_own and label.intent == "explain"):
-        without = turn.services.intents.read(found.rest, screen)
+        intents = turn.services.intents
+        without = intents.read(found.rest, screen)
         if without.label is Label.BOARD_MAKE and not without.choices:
-            return Reading(without.label, arguments(text, without.label))
+            return Reading(without.label, intents.arguments(text, without.label, screen))
         if reading.choices or label.intent in _MISREADINGS:
             label = without.label
         if label is Label.SEARCH and found.removed:
             label = Label.REFINE
-        if label not in (Label.SEARCH, Label.REFINE) or (label is reading.label and asked.replaces):
+        is_edit = label is reading.label and (asked.replaces or asked.part)
+        if label not in (Label.SEARCH, Label.REFINE) or is_edit:
             return reading
         return Reading(label, Arguments(words=text, count=asked.count))
     if screen in (Screen.BOARD, Screen.PALETTE) and label.intent in ("board", "export", "palette"):

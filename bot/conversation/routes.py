@@ -227,6 +227,7 @@ _TYPED = (
     typed(Label.REFINE, searching.refine),
     typed(Label.REVERSE, searching.reverse),
     typed(Label.STRENGTHEN, searching.strengthen),
+    typed(Label.UNIFY, lambda turn, _: boards_finding.unify(turn)),
     typed(Label.MORE, _more),
     typed(Label.REJECT, searching.reject),
     typed(Label.COUNT, searching.show_count),

@@ -1,6 +1,6 @@
 """Searches and their follow-ups: each handler decides what the next search is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.conversation import (
@@ -19,7 +19,7 @@ from bot.conversation.turn import Turn
 from bot.people.history import Search
 from bot.texts import say, wording
 from core.ranking.page import PAGE_SIZE
-from lexicon.parse.edits import Change, edit_step, step
+from lexicon.parse.edits import edit_step, step
 from lexicon.query import Query, Term
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import language_of, length_of, normalise
@@ -71,7 +71,7 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
     if current is None:
         return search(turn, asked)
     if current.board and boards_finding.can_steer(turn, current.board) and not asked.dropped:
-        return boards_finding.steer(turn, current.board, asked.words)
+        return boards_finding.steer(turn, current.board, asked.words, asked.part)
     if asked.dropped:
         return _drop(turn, current, asked)
     filtered, words = filtering.applied(turn, current, asked.words)
@@ -87,12 +87,19 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
 
 def reverse(turn: Turn, _: Arguments) -> Reply:
     """Searches for the opposite of the mood in hand."""
-    return _change_moods(turn, "reverse")
+    current, moods = _moods(turn)
+    steps = []
+    for term in moods:
+        # Merely avoiding "calm" would not ask for "lively".
+        opposite = [edit_step(term, "remove"), f"opposite of {term.match}"]
+        steps += opposite if term.weight > 0 and term.pole else [edit_step(term, "reverse")]
+    return pages.show(turn, refined(current, *steps))
 
 
 def strengthen(turn: Turn, _: Arguments) -> Reply:
     """Gives the mood in hand more weight."""
-    return _change_moods(turn, "strengthen")
+    current, moods = _moods(turn)
+    return pages.show(turn, refined(current, *(edit_step(term, "strengthen") for term in moods)))
 
 
 def nudge(turn: Turn, action: actions.Nudge) -> Reply:
@@ -167,11 +174,24 @@ def keep_and_replace(turn: Turn, asked: Arguments) -> Reply:
 def replace_some(turn: Turn, asked: Arguments) -> Reply:
     """Fills some places anew. The other pictures stay, for this page only."""
     current, gone = screens.chosen(turn, asked)
+    like = screens.pointed_at(turn, Arguments(asked.like), current.page) if asked.like else ()
     if current.board:
-        return boards_finding.replace_some(turn, current.board, gone)
+        return boards_finding.replace_some(turn, current.board, gone, asked.words, like)
     pinned = tuple("" if digest in gone else digest for digest in current.pinned)
-    staying = _pinning(current, set(current.page) - set(gone)).pinned
-    return pages.show(turn, replace(_next_page(current), pinned=pinned), staying=staying)
+    following = replace(_next_page(current), pinned=pinned)
+    coming = _successors(turn, following, gone, asked.words, like) if asked.words or like else {}
+    staying = [coming.get(digest, "") if digest in gone else digest for digest in current.page]
+    return pages.show(turn, following, staying=staying)
+
+
+def _successors(
+    turn: Turn, search: Search, gone: Sequence[str], words: str, like: tuple[str, ...]
+) -> dict[str, str]:
+    """For each picture that goes, one that has what is asked for in its place."""
+    wanted = Search(liked=like, filters=search.filters) if like else search
+    wanted = replace(steered(turn, wanted, Arguments(words=words)), seen=search.seen)
+    found = turn.app.searcher.search(wanted, turn.view, turn.person, len(gone))
+    return dict(zip(gone, (picture.hash for picture in found.pictures), strict=False))
 
 
 def unpin(turn: Turn, action: actions.Unpin) -> Reply:
@@ -248,12 +268,13 @@ def steered(turn: Turn, examples: Search, asked: Arguments) -> Search:
     return replace(examples, aspect=asked.aspect or examples.aspect, seen=())
 
 
-def _change_moods(turn: Turn, change: Change) -> Reply:
+def _moods(turn: Turn) -> tuple[Search, list[Term]]:
+    """The search in hand, and the moods that it wants or, failing those, avoids."""
     current = screens.search_in_hand(turn)
     moods = [term for term in turn.app.searcher.read(current).terms if term.senses]
     if not (wanted := [term for term in moods if term.weight > 0] or moods):
         raise turn.refusal("search.what_to_change")
-    return pages.show(turn, refined(current, *(edit_step(term, change) for term in wanted)))
+    return current, wanted
 
 
 def _drop(turn: Turn, current: Search, asked: Arguments) -> Reply:

@@ -5,9 +5,10 @@ import zlib
 from dataclasses import replace
 
 from bot.conversation import actions, boards, filtering, screens
-from bot.conversation.intents.arguments import Arguments, arguments
+from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
 from bot.conversation.intents.board_words import bare_topic, on_board
 from bot.conversation.intents.labels import Label, Screen
+from bot.conversation.intents.pointing import clauses
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.services import Services
@@ -23,7 +24,7 @@ from core.palettes.phrases import (
 )
 from lexicon.parse.edits import step
 from lexicon.parse.outline import outline
-from lexicon.query import Via
+from lexicon.query import Form, Via
 from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
 
@@ -56,10 +57,31 @@ def read(turn: Turn, text: str) -> Reading:
         if any(term.via in (Via.LEXICON, Via.COLOUR) for term in turn.app.words.read(topic).terms):
             return Reading(Label.BOARD_MAKE, Arguments(words=topic))
     if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
-        return Reading(label, arguments(text, label))
-    if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:
-        return _about_palette(turn, text, reading, screen) or reading
+        return Reading(label, turn.services.intents.arguments(text, label, screen))
+    is_short = screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH
+    if is_short and (other := _about_palette(turn, text, reading, screen)):
+        return other
+    if reading.label in (Label.REFINE, Label.REPLACE) and len(text) <= MAX_FOLLOW_UP:
+        words = _steering(turn, reading.arguments.words)
+        if words or reading.label is Label.REPLACE:
+            return replace(reading, arguments=replace(reading.arguments, words=words))
     return reading
+
+
+def _steering(turn: Turn, words: str) -> str:
+    """The clauses that the lexicon reads as a wish, rather than as a story or as junk."""
+
+    def steers(clause: str) -> bool:
+        if turn.app.searcher.facts.extract(clause, turn.view).filters:
+            return True
+        query = turn.app.words.read(clause)
+        wanted = any(term.weight > 0 and not term.excess for term in query.terms)
+        is_misread = wanted and clause.startswith(("too ", "太"))
+        return bool(query.terms) and query.form is Form.KEYWORDS and not is_misread
+
+    said = clauses(words)
+    kept = list(filter(steers, said))
+    return words if kept == said else ", ".join(kept)
 
 
 def _only_excludes(turn: Turn, text: str, screen: Screen) -> bool:
@@ -82,6 +104,8 @@ def _about_palette(turn: Turn, text: str, first: Reading, screen: Screen) -> Rea
         meant = Label.PALETTE_ADJUST
     elif label is Label.PALETTE_MORE and names_pictures(text):
         meant = Label.PALETTE_PICTURES
+    elif label is Label.PALETTE and first.arguments.count and not first.arguments.words:
+        meant = Label.PALETTE_SIZE
     elif label is Label.PALETTE and read_choice(text)[0]:
         meant = Label.PALETTE_MORE
     elif label is Label.SEARCH or (label is Label.PALETTE_SIZE and not read_edits(text)):
@@ -129,7 +153,8 @@ def answered(turn: Turn, action: actions.Meant) -> tuple[Turn, Reading]:
         raise turn.refusal("chat.question_expired")
     replied = tuple(map(actions.parse, question.replied))
     again = replace(turn, message=replace(turn.message, replied=replied, text=question.text))
-    return again, Reading(action.label, arguments(question.text, action.label))
+    asked = turn.services.intents.arguments(question.text, action.label, screens.screen_of(again))
+    return again, Reading(action.label, asked)
 
 
 def _without_lead_in(turn: Turn, text: str, screen: Screen, whole: Reading) -> tuple[str, Reading]:
@@ -149,7 +174,7 @@ def _without_lead_in(turn: Turn, text: str, screen: Screen, whole: Reading) -> t
     wishes = any(t.via in (Via.LEXICON, Via.COLOUR) for t in turn.app.words.read(lead).terms)
     if wishes and whole.label is Label.SEARCH:
         return text, whole
-    return rest, replace(whole, arguments=arguments(rest, whole.label))
+    return rest, replace(whole, arguments=intents.arguments(rest, whole.label, screen))
 
 
 def _key(turn: Turn, text: str) -> int:

@@ -3,18 +3,18 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.conversation.intents import board_words, palette_words, steering
+from bot.conversation.intents import amounts, board_words, palette_words, steering, wishes
 from bot.conversation.intents.labels import Label
 from bot.conversation.intents.pointing import (
     NUMBER,
     Places,
+    clause_spans,
     described,
     mentions,
     places,
     whole,
 )
 from core.ranking.likeness.aspects import Aspect
-from lexicon.parse.numbers import read_number
 from lexicon.script import normalise, tidy
 
 MAX_FOLLOW_UP = 400
@@ -28,14 +28,6 @@ _POINTING = {
 }
 _BRIEFING = (Label.SEARCH, Label.PALETTE)
 
-_ANY_AMOUNT = re.compile(rf"(?<!第)(?!一[点些下次页共])({NUMBER})")
-_NOT_THE_AMOUNT = re.compile(rf"(?:instead of|rather than|not|别只?给|不要|不是) ?{NUMBER}")
-_PICTURES = re.compile(
-    rf"(?<!第)(?!一)({NUMBER}) ?(?:{whole('pictures|photos|pics|images')}|[张幅])"
-)
-_FURTHER = re.compile(
-    whole("more(?! than)|another|next|other|extra|new") + "|[再另换]|下面|接下来|多[来给看]"
-)
 _ORIGINAL = re.compile(whole("download|original|full[ -](?:size|res[a-z]*)") + "|下载|原图")
 _CLAUSE_END = r"[,.;。]| and (?=[a-z]+ the)| but |(?=其[他余它]|剩下|别的)"
 _THE_REST = re.compile(whole("rest|others?|else") + "|其[他余它]|剩下|别的")
@@ -46,17 +38,15 @@ _GOING = re.compile(
 _STAYING = re.compile(whole("keep|stay|leave|fine|good") + "|留|不[动变换]|[别不]要?换|可以")
 _TURN = re.compile("[,;。]|but|但")
 _DISLIKING = re.compile(whole("not|don'?t|isn't|aren't|hate|dislike|no") + "|不(?!错)|讨厌")
-_COLOURS = re.compile(
-    rf"(?<!第)({NUMBER})[ -]?(?P<more>more |extra )?"
-    r"(?:colou?rs?|swatch|shades?|tones?|[个种]?(?:颜色|色))"
+_ACTING = re.compile(
+    whole("replace|swap|change|drop|lose|remove|delete|cut|redo|ditch|find|something else")
+    + "|换|删|[去拿]掉|不要"
 )
-_UP = re.compile(whole("add|more|extra|another") + "|加(?![到至])|多(?!了)")
-_DOWN = re.compile(whole("fewer|less|remove|drop|too many") + "|[少减](?![到至])|去掉|太多")
-_TO_AMOUNT = re.compile(rf"(?:{whole('to|only|just')}|[到至成]|只要) ?{NUMBER}|enough|就[行够好]")
+_LIKE = re.compile(r"(?:(?<!n't )(?<!not )(?<!dont )like|similar to|closer to|像|类似) ?$")
 _FORMATS = {
     "pdf": "pdf|print(?:able)?",
-    "png": "png|(?:an|one|single)(?: big)? (?:image|picture)",
-    "zip": "zip|archive",
+    "png": "png|jpe?g|(?:an|one|single)(?: big)? (?:image|picture)",
+    "zip": "zip(?:ped)?|archive|folder|originals|(?:separate|individual|the) files",
     "css": "css",
     "ase": "ase|photoshop|illustrator|adobe|ps",
     "tokens": "dtcg|tokens?",
@@ -64,10 +54,15 @@ _FORMATS = {
     "gpl": "gpl|gimp|krita",
     "swatches": "procreate",
 }
-_CHINESE_FORMATS = {"pdf": "打印", "png": "长图|大图|成图片", "zip": "压缩|打个?包"}
+_CHINESE_FORMATS = {"pdf": "打印", "png": "[长大整]图|成图片|一张图|图片格式", "zip": "压缩|打个?包|原图|单张"}
 _THESE = re.compile(whole("these|this page") + f"|这些|这一?页|这(?:几|{NUMBER})张")
-_FRONT = re.compile(whole("front|start|top|beginning|cover") + "|最前|开头|封面")
-_END = re.compile(whole("end|bottom|back") + "|末尾|到最后")
+_FRONT = re.compile(
+    whole("front|start|top|begin(?:ning)?|cover|leads?|open(?:s|er|ing)?|hero|kick off")
+    + "|最前|开[头场篇]|封面|打头|首位|置顶|[头首主]图"
+)
+_END = re.compile(
+    whole("end(?:s|ing)?|bottom|back|finish|finale|clos(?:e|es|er|ing)") + "|[末结收]尾|最后|压轴"
+)
 _STEP = re.compile(f"(?P<up>{whole('up|earlier')}|往前)|{whole('down|later')}|往后")
 _AFTER = re.compile(whole("after|behind|next to") + "|后面|之后|旁边")
 
@@ -89,6 +84,10 @@ class Arguments:
     aspect: Aspect | None = None
     words: str = ""
     """What to search for, steer by, name or note."""
+    part: str = ""
+    """The section of a board that they are for: "city" in "the city ones are too dark"."""
+    like: Places = Places()  # noqa: RUF009 (frozen)
+    """Pictures that the new ones are to resemble: 2 in "replace 7 with something like 2"."""
     replaces: bool = False
     """The words take the place of others, as in "red instead"; or two pictures change places."""
     replaced: str = ""
@@ -106,7 +105,10 @@ class Arguments:
     """What is to go instead of the pictures themselves: their "note" or their "section"."""
 
 
-def arguments(text: str, label: Label) -> Arguments:
+def arguments(text: str, label: Label, *, has_topic: bool = True) -> Arguments:
+    """Without a topic, a request for a board or a palette is for what is on screen."""
+    if label is Label.BOARD_MAKE:
+        return _new_board(text, has_topic=has_topic)
     if label.intent == "board" or label in (Label.KEEP, Label.EXPORT):
         return _for_board(text, label)
     if len(text) > MAX_FOLLOW_UP:
@@ -124,21 +126,27 @@ def arguments(text: str, label: Label) -> Arguments:
 
     match label:
         case Label.SEARCH:
-            return Arguments(count=_amount(_PICTURES, plain), words=text.strip())
+            return Arguments(count=amounts.first(amounts.PICTURES, plain), words=text.strip())
         case Label.COUNT:
-            count = _amount(_ANY_AMOUNT, _NOT_THE_AMOUNT.sub("", plain))
-            return Arguments(count=count, relative=bool(_FURTHER.search(plain)))
+            is_further = bool(amounts.FURTHER.search(plain))
+            return Arguments(count=amounts.for_page(plain), relative=is_further)
+        case Label.PALETTE if has_topic:
+            words = palette_words.topic(amounts.COLOURS.sub(_uncounted, plain))
+            return Arguments(count=amounts.first(amounts.COLOURS, plain), words=words)
         case Label.PALETTE:
-            words = palette_words.topic(_COLOURS.sub(_uncounted, plain))
-            return Arguments(count=_amount(_COLOURS, plain), words=words)
+            return Arguments(count=amounts.for_palette(plain))
         case Label.PALETTE_FROM:
-            return replace(found, count=_amount(_COLOURS, plain))
+            return replace(found, count=amounts.first(amounts.COLOURS, plain))
         case Label.PALETTE_SIZE:
-            return _palette_size(plain)
+            count, relative = amounts.palette_change(plain)
+            return Arguments(count=count, relative=relative)
         case Label.KEEP_REPLACE | Label.REPLACE if (kept := _are_kept(plain)) is not None:
             # The two are mirror images, so the wording says which the numbers are.
             mirrored = kept is (label is Label.REPLACE)
             return Arguments(Places(found.places.numbers, mirrored))
+        case Label.REPLACE:
+            gone, like = _going(plain)
+            return replace(found, places=gone, like=like, words=wishes.in_place(plain))
         case Label.VOTE_UP if both := _liked_and_disliked(plain):
             return Arguments(both[0], contrary=both[1])
         case Label.VOTE_DOWN if both := _liked_and_disliked(plain):
@@ -147,8 +155,11 @@ def arguments(text: str, label: Label) -> Arguments:
             return replace(found, file_format="original")
         case Label.REFINE if unwanted := steering.dropped(plain):
             return Arguments(words=plain, dropped=unwanted)
-        case Label.REFINE | Label.PALETTE_ADJUST:
-            return _steered(found, steering.after_contrast(steering.as_request(plain)))
+        case Label.REFINE:
+            rest, part = wishes.without_part(plain)
+            return _steered(Arguments(part=part), _wished(rest if part else plain))
+        case Label.PALETTE_ADJUST:
+            return _steered(found, _wished(plain))
         case Label.SIMILAR:
             rest, aspect = steering.without_comparison(plain)
             return _steered(replace(found, aspect=aspect), rest)
@@ -160,10 +171,16 @@ def arguments(text: str, label: Label) -> Arguments:
     return found
 
 
+def _new_board(text: str, *, has_topic: bool) -> Arguments:
+    words = board_words.brief(text) if has_topic else ""
+    # Numbers within a brief are not the board's size.
+    request = normalise(" ".join(text.split()).replace(words, " ") if words else text)
+    count, each = amounts.for_board(request[:MAX_FOLLOW_UP])
+    count = count or amounts.first(amounts.PICTURES, normalise(text))
+    return Arguments(count=count, each=each, words=words)
+
+
 def _for_board(text: str, label: Label) -> Arguments:
-    if label is Label.BOARD_MAKE:
-        words, rest = board_words.brief(text), normalise(text)
-        return Arguments(count=_amount(_PICTURES, rest), words=words)
     # Numbers within a name or a note are not places.
     words, rest = board_words.own_words(text, label)
     rest = rest[:MAX_FOLLOW_UP]
@@ -176,6 +193,8 @@ def _for_board(text: str, label: Label) -> Arguments:
             return Arguments(chosen, words=words, file_format=_file_format(rest))
         case Label.BOARD_MOVE:
             return replace(_moved(found, rest), replaces=bool(board_words.SWAPPING.search(rest)))
+        case Label.BOARD_ADD:
+            return Arguments(count=amounts.to_add(rest), words=wishes.to_add(rest))
         case Label.BOARD_SWITCH:
             return Arguments(words=words, anew=board_words.wants_new(rest))
         case Label.BOARD_REMOVE | Label.BOARD_CLEAR | Label.BOARD_NOTE | Label.BOARD_SECTION:
@@ -186,8 +205,37 @@ def _for_board(text: str, label: Label) -> Arguments:
                     words=board_words.own_words(text, Label.BOARD_SECTION)[0],
                     takes_away=part,
                 )
-            return replace(found, takes_away=part)
+            gone = _going(rest)[0] if label is Label.BOARD_REMOVE else chosen
+            return replace(found, places=gone, takes_away=part)
     return found
+
+
+def _going(text: str) -> tuple[Places, Places]:
+    """The pictures that are to go, and any that their successors are to be like.
+
+    In "3 and 6 look alike, swap 6", the clause that asks decides.
+    """
+    found = mentions(text)
+    examples = [each for each in found[1:] if _LIKE.search(text, 0, each.start)]
+    like = Places(tuple(number for each in examples for number in each.numbers))
+    asked = [
+        each
+        for start, end in clause_spans(text)
+        if _ACTING.search(text, start, end)
+        for each in found
+        if start <= each.start < end and each not in examples
+    ]
+    if asked and asked[0] is not found[0]:
+        return Places(asked[0].numbers), like
+    # As in "2 is too dark and 5 is dull".
+    also = [each for each in found[1:] if text.endswith((" and ", ","), 0, each.start)]
+    first = places(text)
+    numbers = (*first.numbers, *(number for each in also for number in each.numbers))
+    return replace(first, numbers=tuple(dict.fromkeys(numbers))), like
+
+
+def _wished(text: str) -> str:
+    return wishes.as_request(steering.after_contrast(text))
 
 
 def _are_kept(text: str) -> bool | None:
@@ -216,22 +264,8 @@ def _steered(found: Arguments, text: str) -> Arguments:
     return replace(found, words=words, replaces=replaced is not None, replaced=replaced or "")
 
 
-def _amount(pattern: re.Pattern[str], text: str) -> int | None:
-    return read_number(found[1]) if (found := pattern.search(text)) else None
-
-
 def _uncounted(colours: re.Match[str]) -> str:
     return " colours" if colours[0].isascii() else "配色"
-
-
-def _palette_size(text: str) -> Arguments:
-    amounts = [read_number(number) for number in _ANY_AMOUNT.findall(text)]
-    direction = -1 if _DOWN.search(text) else 1 if _UP.search(text) else 0
-    if not direction or (amounts and _TO_AMOUNT.search(text)):
-        return Arguments(count=amounts[-1] if amounts else None)
-    # "Five is too many" names the size that there is, not the change.
-    step = amounts[0] if amounts and not re.search("too many|太多", text) else 1
-    return Arguments(count=direction * step, relative=True)
 
 
 def _file_format(text: str) -> str:

@@ -4,19 +4,60 @@ They go into exports, so they keep their case, script and punctuation.
 """
 
 import re
+from collections.abc import Iterator
 
-from bot.conversation.intents.labels import Label, Screen
-from bot.conversation.intents.pointing import NUMBER, PICTURE, mentions, whole
+from bot.conversation.intents.amounts import FURTHER
+from bot.conversation.intents.labels import Label
+from bot.conversation.intents.pointing import NUMBER, ORDINAL, PICTURE, marked, mentions, whole
 from lexicon.script import normalise
 
-_BOARD = f"(?:{whole('(?:mood ?)?board')}|画板|情绪板|灵感板|看板|收藏夹)"
+_BOARD = f"(?:{whole('(?:mood ?)?board')}|画板|情绪板|灵感板|看板|收藏夹|(?<=[个的块])板子?)"
 _SECTION = "(?:section|heading|group|分区|分组|小?标题|板块|那?一?组)"
 _QUOTED = r"(?:[\"“「『《]|(?<!\w)')(.+?)(?:[\"”」』》]|'(?!\w))"
+_BLANK = "xq"
+"""A word that the classifier knows nothing of."""
 _LONGEST_REQUEST = 60
 """Characters before a note or a name, which keeps the search of a long message quick."""
 _LEAD = rf"^.{{0,{_LONGEST_REQUEST}}}?"
 _AFTER_COLON = rf"{_LEAD}(?:(?<!\d):|:(?!\d)) ?(.+)"
 
+_TITLE = whole("(?:title|name|heading|header|headline)(?:'s)?")
+_IT = rf"(?:it|(?:this|the|my) (?:{_BOARD}|one|whole thing)|this|that|{_BOARD})"
+_THEN = r"(?: ?[:,] ?| [-–—] | )"
+_TITLE_ZH = f"{_TITLE}|{whole('rename')}|标题|题[目名]|名[字称]|抬头|[起取改命]个?名字?|[目题定]名"
+_NAMED = (
+    rf"{_LEAD}(?:rename|retitle|(?:change|set|update|like) .{{0,30}}?{_TITLE})"
+    r"\b.{0,40}? ?\b(?:to be|to|as) (.+)",
+    rf"{_LEAD}(?:{whole('use|put|go with|have')} |[用把拿])(.{{1,80}}?) ?"
+    rf"(?:(?:as|for) (?:the|its|a) {_TITLE}|(?:at|on|across) (?:the )?top|[做当作]为? ?(?:{_TITLE_ZH}))",
+    rf"^(.{{1,80}}?) (?:is|as|for|(?:should|will|can) be) (?:the|its|our) {_TITLE}\W*(?:please)?$",
+    rf"{_LEAD}(?:{whole('call|calling|name|title|rename|retitle|head')} {_IT}|label the {_BOARD})"
+    rf"(?! the {_TITLE}){_THEN}(.+)",
+    rf"{_LEAD}(?:{_TITLE_ZH}|[上顶封][面上](?=写))(?: ?一下)?[ ,]*+(?:我看|那?就|先|给它)?"
+    r"(?:叫[做它]?|是|用|写[上成]?|[改换定][成为叫作]?|[为成]|(?<=就))[ :,]*+(.+)",
+    rf"{_LEAD}{_TITLE}(?: for (?:it|this))?(?: (?:should|could|will|can|would))?"
+    rf"(?: (?:be|is|reads?|says?|use))?+(?! (?:to|for|of|it|this|the {_BOARD})\b){_THEN}(.+)",
+    rf"{_LEAD}(?:{whole('called|named|titled')} |叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
+)
+_NOTING = (
+    whole("(?:foot)?note|comment|caption|label|annotate|remark|memo|tag|mark|mention|jot down")
+    + f"|{whole('write|put|add|say')}|[备批标附]注|注明|说明|笔记|评论|配文|留个?言|[写记注标]"
+    "|[加补附留](?=一?[句行])"
+)
+_WHERE = whole("on|for|to|under|underneath|below|beneath|beside|next to")
+_PLACE = rf"(?:the )?(?:(?:picture|pic|image|number|no\.) ?|#)?(?:{NUMBER}|{ORDINAL}|last)(?: one)?"
+_NOTED = (
+    rf"^(?=.{{0,{_LONGEST_REQUEST}}}?(?:{_NOTING})){_AFTER_COLON}",
+    rf"{_LEAD}(?:{_NOTING})[^,]{{0,30}}? [-–—] (.+)",
+    rf"{_LEAD}(?:write|put|add) (?!an? (?:note|comment|caption|line))(.+) {_WHERE} {_PLACE}\W*$",
+    rf"{_LEAD}(?:{_NOTING}).{{0,30}}? (?:saying|that says|to say) (.+)",
+    rf"^(?:label|tag|mark|caption|annotate) .{{1,20}}? (?:with|as) (.+)",
+    # All the words that only ask for a note are passed over.
+    rf"{_LEAD}(?:(?:(?:{_NOTING})(?: an?(?= note| comment| caption| line| remark))?"
+    rf"(?: (?:{_WHERE}(?: (?:it|{_PLACE}|the {_BOARD}))?|{_PLACE}|line|at the bottom))?"
+    r"(?:里|上|一[下笔]|一?句话?|一行字?|[一加]?[个条](?= ?(?:备注|说明|note))|[为说](?!明))*+"
+    r"[ ,]*+)++)(?:that )?+(?!删|去掉|清)(.+)",
+)
 _CALLED = (
     r"(?:名为|叫) ?(.{1,80}?)的(?:新?画板|情绪板|分区|分组)",
     rf"{_LEAD}(?:{whole('called|named|titled')}"
@@ -37,9 +78,7 @@ _PATTERNS = {
     Label.BOARD_SHOW: _WHICH_BOARD,
     Label.BOARD_CLEAR: (*_WHICH_BOARD, _QUOTED),
     Label.BOARD_RENAME: (
-        rf"{_LEAD}(?:rename|retitle|(?:change|set) .{{0,30}}?(?:title|name))"
-        r"\b.{0,40}? ?\b(?:to|as) (.+)",
-        rf"{_LEAD}(?:call|name|title|rename) (?:it|(?:this|the|my) {_BOARD}|this|{_BOARD}):? (.+)",
+        *_NAMED,
         *_CALLED,
         rf"^(?:rename |改名 ?|重命名 ?)(?!(?:it|this|the|my|(?:this |the |my )?{_BOARD})$)(.+)",
     ),
@@ -55,29 +94,32 @@ _PATTERNS = {
         rf"(?:[放移归加]到|放[在进]|归入|删[掉除]|去掉|[建加]一?个)(?!一)(.{{1,40}}?)(?:这个|那个|的)?{_SECTION}",
         rf"(?:under(?: (?:an?|the) {_SECTION})?|{_SECTION} for|^(?:new )?section) (.+)",
     ),
-    Label.BOARD_NOTE: (
-        _AFTER_COLON,
-        _QUOTED,
-        rf"{_LEAD}(?:{whole('saying|that says')}|(?:\d|note|备注|笔记),"
-        r"|(?:备注|评论|笔记)说|写上|标注为) ?(.+)",
-        r"^(?:caption|label|annotate) .{1,20}? (?:with|as) (.+)",
-        rf"^(?:note|caption|备注) ?(?:(?:on|for) )?{NUMBER} (?!and |{NUMBER})(.+)",
-        r"(?:备注|批注)(?:一下)?+ ?(?!删|去掉|清)(.+)",
-        r"^note (?!on |for |\d)(.+)",
-    ),
+    Label.BOARD_NOTE: (*_NOTED, _AFTER_COLON, _QUOTED),
 }
-_COURTESY = re.compile(r"(?:,? (?:please|pls|thanks)|[吧吗]|就[好行]了?)?[ ,.!?。]*$")
+_COURTESY = re.compile(
+    r"(?:,? (?:please|pls|thanks|for now|then|maybe|i think)|[吧吗呗]|就[好行]了?|好了|怎么样)*"
+    r"[ ,.!?。]*$"
+)
+_AFTER_NAME = re.compile(
+    r"(?<=[a-z]{3})[.!?] |[。？！]|，|, (?![A-HJ-Z\d]|I[a-z])| (?:so|if|because) [a-z]"
+)
+"""In the text as typed. What follows a comma belongs to the name if it has a capital."""
 
 _ASKING = whole(
     "hi|hey|ok|please|pls|now|can|could|would|you|i'd|i|we|like|need|want|get|give|make|build|create"
     "|generate|design|compile|assemble|curate|prepare|put|do|whip|up|together|me|us|an?|the|new"
-    "|full|whole|quick|turn|this|these|search|into"
+    "|full|whole|quick|turn|this|these|search|into|pull|throw|knock|another|second"
 )
 _ASKING_ZH = (
     "请|麻烦|能不能|可以|[帮给]我的?|我?[能想](?=[给帮做为])|我?(?:想要|需要)|直接|生成|整理|完整的"
     f"|[做出来搭建整要]?(?:一整?[个套份版]|个(?![性人]))|做[套份版成]|[做新]的?(?={_BOARD})"
 )
-_AMOUNT = rf"(?:(?:with|of) )?{NUMBER}[ -]?(?:{PICTURE}|张(?:图片?|照片)?的?)"
+_AMOUNT = (
+    rf"(?:(?:with|of) )?{NUMBER}[ -]?(?:{PICTURE}|张(?:图片?|照片)?的?|or so)"
+    rf"|of {NUMBER}(?= for| about| on| please|[,.:]|$)"
+)
+_CLOSING_AMOUNT = re.compile(rf", ?(?:about )?(?:{_AMOUNT})(?:左右)?\W*$")
+_THEME = re.compile(r"(?:the )?theme is |this time |主题是 ?|这次要|关于")
 _REQUEST = re.compile(
     rf"(?:^|(?<=[,.;!?。] )|(?<=[,;!?。]))"
     rf"(?:(?:{_ASKING}|{_ASKING_ZH}|{_AMOUNT})[ ,]*+){{0,12}}+{_BOARD}"
@@ -88,10 +130,7 @@ _AROUND_TOPIC = re.compile(
     rf"(?:主题)?的?"
     rf"(?:(?:[做出搭建整]|生成|整理|需要)成?一?[个套份版]?(?:完整的)?)? ?{_BOARD}[吧吗]?"
 )
-_CALLING = re.compile(r"(?:call|name|title|rename) it |(?:改名|重命名|命名)[为成叫]")
 _OPENINGS = {
-    Label.BOARD_RENAME: rf"(?:rename|call|name) (?:the|this|my) {_BOARD} |把?{_BOARD}改名[为成叫]",
-    Label.BOARD_NOTE: rf"(?:add a )?note (?:on|for|to) {NUMBER}:|给?第{NUMBER}张加?备注:",
     Label.BOARD_SWITCH: rf"(?:(?:start|make|create) a )?(?:new )?{_BOARD} (?:called|named) [^,.]+$",
     Label.BOARD_MAKE: (
         rf"(?:please )?(?:make|build|create)(?: me| us)? a {_BOARD} (?:for|about)\b"
@@ -108,6 +147,9 @@ _ARTICLE = re.compile(r"(?:an?|my|our) (?!little|bit|touch)")
 SWAPPING = re.compile(
     whole("swap|switch|exchange") + r"(?!.* (?:out|for|others?)\b)|对调|[互交调]换|换个?位置"
 )
+_CHANGING_PLACES = re.compile(
+    rf"^[^§]*(?:(?:{SWAPPING.pattern})[^§]*§(?: ?(?:with|for) §)?|§ ?(?:{SWAPPING.pattern}))[^§]*$"
+)
 _HIDING = re.compile(whole("hide|hidden|never|everyone|library|block") + "|隐藏|屏蔽|图库|再也")
 _NEW = re.compile(whole("new|start|create|make|fresh|empty|separate|another") + "|[新建]|开一?个")
 _NOTE = re.compile(whole("notes?|captions?|comments?") + "|备注|批注|笔记")
@@ -115,15 +157,18 @@ _HEADING = re.compile(whole("sections?|headings?") + "|分区|分组")
 _TAKING_AWAY = re.compile(whole("remove|delete|clear|drop|erase|out of") + "|删|去掉|清|移出|取消")
 
 
-def stated(text: str, screen: Screen) -> Label | None:
-    """The label of a message that opens with a set phrase.
-
-    The classifier reads a whole message, so a long name, note or brief can outvote the request.
-    """
+def stated(text: str) -> Label | None:
+    """The label of a message that opens with a set phrase for a new board."""
     plain = normalise(text).strip()
-    if screen is Screen.BOARD and _CALLING.match(plain):
-        return Label.BOARD_RENAME
     return next((label for label, opening in _OPENINGS.items() if re.match(opening, plain)), None)
+
+
+def without_own_words(text: str) -> Iterator[tuple[Label, str]]:
+    """What the message would be as a note, and as a new name, with a blank for the words."""
+    plain = aligned(text)[1]
+    for label, patterns in ((Label.BOARD_NOTE, _NOTED), (Label.BOARD_RENAME, _NAMED)):
+        if span := _span(text, label, patterns):
+            yield label, f"{plain[: span[0]]}{_BLANK}{plain[span[1] :]}"
 
 
 def on_board(text: str, label: Label) -> Label:
@@ -131,8 +176,10 @@ def on_board(text: str, label: Label) -> Label:
     plain = normalise(text)
     if label is Label.HIDE and not _HIDING.search(plain):
         return Label.BOARD_REMOVE
+    if label is Label.COUNT and FURTHER.search(plain):
+        return Label.BOARD_ADD
     is_pair = sum(len(mention.numbers) for mention in mentions(plain)) == 2
-    if label is Label.REPLACE and is_pair and SWAPPING.search(plain):
+    if label is Label.REPLACE and is_pair and _CHANGING_PLACES.search(marked(plain)):
         return Label.BOARD_MOVE
     return label
 
@@ -157,22 +204,31 @@ def taken_away(plain: str) -> str:
 
 def own_words(text: str, label: Label) -> tuple[str, str]:
     """The name, heading or note as typed, and the rest of the message, normalised."""
-    typed, plain = _aligned(text)
-    matches = (re.search(pattern, plain) for pattern in _PATTERNS.get(label, ()))
-    if (found := next(filter(None, matches), None)) is None:
+    typed, plain = aligned(text)
+    if (span := _span(text, label, _PATTERNS.get(label, ()))) is None:
         return "", plain
+    return typed[slice(*span)].strip(), f"{plain[: span[0]]} {plain[span[1] :]}"
+
+
+def _span(text: str, label: Label, patterns: tuple[str, ...]) -> tuple[int, int] | None:
+    typed, plain = aligned(text)
+    matches = (re.search(pattern, plain) for pattern in patterns)
+    if (found := next(filter(None, matches), None)) is None:
+        return None
     start, end = found.span(1)
-    rest = f"{plain[:start]} {plain[end:]}"
+    quoted = re.compile(_QUOTED).match(plain, start, end)
+    if quoted and (label is Label.BOARD_RENAME or _COURTESY.match(plain, quoted.end(), end)):
+        return quoted.span(1)
+    if label is Label.BOARD_RENAME and (after := _AFTER_NAME.search(typed, start + 1, end)):
+        end = after.start()
     if label is not Label.BOARD_NOTE and (courtesy := _COURTESY.search(plain, start, end)):
         end = courtesy.start()
-    if quoted := re.compile(_QUOTED).fullmatch(plain, start, end):
-        start, end = quoted.span(1)
-    return typed[start:end].strip(), rest
+    return start, end
 
 
 def brief(text: str) -> str:
     """What a board is to be for, without the request for it. Empty for the search in hand."""
-    typed, plain = _aligned(text)
+    typed, plain = aligned(text)
     if request := _REQUEST.search(plain):
         spans = [(0, request.start()), (request.end(), len(plain))]
     elif around := _AROUND_TOPIC.match(plain):
@@ -180,13 +236,14 @@ def brief(text: str) -> str:
     else:
         return typed
     words = "".join(typed[start:end] for start, end in spans).strip(" ,:，：")
-    plain = _aligned(words)[1]
-    article, courtesy = _ARTICLE.match(plain), _COURTESY.search(plain)
+    plain = aligned(words)[1]
+    article = _THEME.match(plain) or _ARTICLE.match(plain)
+    courtesy = _CLOSING_AMOUNT.search(plain) or _COURTESY.search(plain)
     words = words[article.end() if article else 0 : courtesy.start() if courtesy else None]
     return "" if _IN_HAND.fullmatch(normalise(words)) else words
 
 
-def _aligned(text: str) -> tuple[str, str]:
+def aligned(text: str) -> tuple[str, str]:
     """The text on one line, and a normalised copy with each character in the same place."""
     typed = " ".join(text.split())
     forms = {character: normalise(character) for character in set(typed)}

@@ -25,6 +25,7 @@ class Label(StrEnum):
     REFINE = auto()
     REVERSE = auto()
     STRENGTHEN = auto()
+    UNIFY = auto()
     MORE = auto()
     REJECT = auto()
     COUNT = auto()
@@ -49,6 +50,7 @@ class Label(StrEnum):
     BOARD_LIST = auto()
     BOARD_MAKE = auto()
     BOARD_MORE = auto()
+    BOARD_ADD = auto()
     BOARD_SWITCH = auto()
     BOARD_RENAME = auto()
     BOARD_REMOVE = auto()
@@ -93,7 +95,7 @@ _INTENTS = {
     Label.LIKED: "board",
     Label.CLOSE: "undo",
     **dict.fromkeys((Label.TEACH, Label.TAUGHT), "command"),
-    **dict.fromkeys((Label.REVERSE, Label.STRENGTHEN), "refine"),
+    **dict.fromkeys((Label.REVERSE, Label.STRENGTHEN, Label.UNIFY), "refine"),
     **dict.fromkeys((Label.REJECT, Label.COUNT, Label.REPLACE), "more"),
     **dict.fromkeys((Label.WHY, Label.CREDIT, Label.ORIGIN, Label.PROFILE), "explain"),
     **dict.fromkeys((Label.THANKS, Label.GREETING, Label.REMARK), "smalltalk"),
@@ -104,7 +106,13 @@ _INTENTS = {
 _USUALLY = {
     "tone": Label.REFINE,
     "same_but": Label.REFINE,
+    "add": Label.REFINE,
     "dislike": Label.REJECT,
+    "drop": Label.REPLACE,
+    "unwanted": Label.VOTE_DOWN,
+    "board_here": Label.BOARD_MAKE,
+    "palette_here": Label.PALETTE,
+    "aside": Label.REMARK,
     "praise": Label.THANKS,
     "save": Label.KEEP,
     "never_mind": Label.UNDO,
@@ -120,9 +128,14 @@ _WITHOUT_A_PALETTE = {
     "palette_swap": Label.REFINE,
     "palette_size": Label.PALETTE,
 }
+WITH_A_TOPIC = {Label.BOARD_MAKE: "board_make", Label.PALETTE: "palette"}
+"""The kind that says what a board or palette is to be about. The others mean what is on screen."""
+ASIDES = ("aside", "thanks", "praise", "greeting")
+"""The kinds of clause that come with a request and are no part of it."""
 _ON_SCREEN: dict[Screen, dict[str, Label]] = {
     Screen.NONE: dict.fromkeys(
-        ("tone", "refine", "same_but", "palette_lock", "palette_swap", "photo_remark"), Label.SEARCH
+        ("tone", "refine", "add", "same_but", "palette_lock", "palette_swap", "photo_remark"),
+        Label.SEARCH,
     ),
     Screen.PICTURE: {
         "same_but": Label.SIMILAR,
@@ -132,20 +145,25 @@ _ON_SCREEN: dict[Screen, dict[str, Label]] = {
         "download": Label.OPEN,
         "praise": Label.VOTE_UP,
         "dislike": Label.VOTE_DOWN,
+        "drop": Label.VOTE_DOWN,
     },
     Screen.PALETTE: {
-        **dict.fromkeys(("tone", "same_but", "refine", "strengthen"), Label.PALETTE_ADJUST),
+        **dict.fromkeys(("tone", "same_but", "refine", "add", "strengthen"), Label.PALETTE_ADJUST),
         **dict.fromkeys(("more", "reject", "dislike", "count", "similar"), Label.PALETTE_MORE),
         **dict.fromkeys(("export", "save", "download"), Label.PALETTE_EXPORT),
         **dict.fromkeys(("open", "vote_up"), Label.PALETTE_CHOOSE),
         **dict.fromkeys(("keep", "keep_replace", "palette_lock"), Label.PALETTE_LOCK),
         **dict.fromkeys(("replace", "vote_down", "palette_swap"), Label.PALETTE_SWAP),
+        **dict.fromkeys(("drop", "unwanted"), Label.PALETTE_SWAP),
         "palette_size": Label.PALETTE_SIZE,
     },
     Screen.CARD: {"same_but": Label.SIMILAR},
     Screen.BOARD: {
         "more": Label.BOARD_MORE,
-        "vote_down": Label.BOARD_REMOVE,
+        "add": Label.BOARD_ADD,
+        "vote_down": Label.REPLACE,
+        **dict.fromkeys(("drop", "unwanted"), Label.BOARD_REMOVE),
+        "palette_show": Label.PALETTE,
     },
     Screen.CAPTION: {
         **dict.fromkeys(
@@ -153,18 +171,18 @@ _ON_SCREEN: dict[Screen, dict[str, Label]] = {
         ),
         **dict.fromkeys(("palette_pictures", "board_make", "board_more"), Label.SIMILAR),
         **dict.fromkeys(("palette", "palette_from", "palette_size"), Label.PALETTE_FROM),
-        "palette_show": Label.PALETTE_FROM,
+        **dict.fromkeys(("add", "board_here"), Label.SIMILAR),
+        **dict.fromkeys(("palette_show", "palette_here"), Label.PALETTE_FROM),
         "photo_aside": Label.SEARCH,
     },
     Screen.GROUP: dict.fromkeys(
-        ("chatter", "photo_remark", "thanks", "praise", "dislike", "greeting", "never_mind"),
-        Label.CHATTER,
+        (*ASIDES, "chatter", "photo_remark", "dislike", "never_mind"), Label.CHATTER
     )
     # "I like 3" is as likely said to a friend, and the buttons are there for voting.
-    | dict.fromkeys(("vote_up", "vote_down"), Label.CHATTER),
+    | dict.fromkeys(("vote_up", "vote_down", "unwanted"), Label.CHATTER),
 }
 
-RARE, UNLIKELY = 0.03, 0.25
+RARE, UNLIKELY, LIKELY = 0.03, 0.25, 3.0
 _NEED_A_PALETTE = (
     *_WITHOUT_A_PALETTE,
     "palette_unlock",
@@ -175,24 +193,41 @@ _NEED_A_PALETTE = (
 _NEED_PICTURES = (
     *("open", "similar", "vote_up", "vote_down", "hide", "keep", "save", "keep_replace"),
     *("replace", "why", "credit", "origin", "profile", "palette_from"),
+    *("drop", "unwanted", "unify", "board_here"),
 )
 _NEED_A_SEARCH = (
     *("more", "reject", "dislike", "count", "undo", "never_mind", "reverse", "strengthen"),
     *("next_picture", "previous_picture", "close"),
 )
-_ELSEWHERE = {"search": 1.5, "chatter": RARE, "photo_remark": 0.0, "photo_aside": 0.0}
+_FINISHING = ("board_rename", "board_note", "export")
+_ON_A_BOARD = (
+    *_FINISHING,
+    *("add", "drop", "unwanted", "board_remove", "board_move", "replace", "keep_replace"),
+    *("unify", "refine", "tone", "palette_here"),
+)
+_OFF_A_BOARD = ("save", "keep", "vote_up", "hide", "library", "teach", "taught", "palette")
+_ELSEWHERE = {
+    "search": 1.5,
+    "aside": UNLIKELY,
+    "chatter": RARE,
+    "photo_remark": 0.0,
+    "photo_aside": 0.0,
+}
 _WITH_PICTURES = _ELSEWHERE | dict.fromkeys(_NEED_A_PALETTE, UNLIKELY)
 _ODDS: dict[Screen, dict[str, float]] = {
     Screen.NONE: _WITH_PICTURES
     | dict.fromkeys((*_NEED_PICTURES, *_NEED_A_SEARCH), UNLIKELY)
     | {"praise": RARE},
-    Screen.RESULTS: _WITH_PICTURES,
+    Screen.RESULTS: _WITH_PICTURES | {"board_here": LIKELY},
     Screen.PICTURE: _WITH_PICTURES,
     Screen.CARD: _WITH_PICTURES,
-    Screen.BOARD: _WITH_PICTURES,
+    Screen.BOARD: _WITH_PICTURES
+    | dict.fromkeys(_ON_A_BOARD, LIKELY)
+    | dict.fromkeys(_OFF_A_BOARD, UNLIKELY),
     Screen.PALETTE: _ELSEWHERE
     | dict.fromkeys(("refine", "similar", "hide", "credit", "origin"), UNLIKELY)
-    | dict.fromkeys(_NEED_A_PALETTE, 2.0),
+    | {"palette_here": UNLIKELY}
+    | dict.fromkeys((*_NEED_A_PALETTE, *_FINISHING), 2.0),
     Screen.CAPTION: {"search": 0.1, "photo_remark": 2.0, "photo_aside": 2.0},
     Screen.GROUP: _WITH_PICTURES | {"chatter": 5.0, "photo_remark": UNLIKELY},
 }

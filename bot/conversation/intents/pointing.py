@@ -17,30 +17,32 @@ _DIGITS = r"(?<![a-z\d#])(?<!\d[.:])\d{1,3}(?![a-z\d%]|[.:]\d)"
 _SPELLED = whole(rf"(?:{_TENS})(?:[ -](?:{_UNITS}))?|{_UNITS}|dozen")
 _HAN = "(?:[二三四五六七八九]?十[一二三四五六七八九]?|[一二两俩三四五六七八九])"
 NUMBER = rf"(?:{_DIGITS}|{_SPELLED}|{_HAN})"
-_ORDINAL = whole(rf"\d{{1,2}}(?:st|nd|rd|th)|{_ORDINALS}")
+ORDINAL = whole(rf"\d{{1,2}}(?:st|nd|rd|th)|{_ORDINALS}")
 PICTURE = whole("(?:picture|photo|pic|image|result|shot|one)s?")
 _MEASURE = "(?:[张幅个号套组](?:图片?|照片)?)"
+COLOUR_UNIT = (
+    r"(?:[个种] ?)?(?:(?:more|extra|main|key|brand|dominant|core) )?"
+    rf"(?:{whole('colou?rs?|swatch(?:es)?|shades?|tones?|inks|hex(?:es)?')}|[主颜]?色)"
+)
 _JOIN = r"(?: ?(?:,? ?and|[,、&+和跟与及]|还有|or|n) ?| )"
 _TO = r" ?(?:[-–~到至]|to|through) ?"
 # A bare number before these is an amount or a date, as in "3 cats", 3月 and "6 colours".
-_NOT_COUNTING = (
-    r"(?! ?(?:[年月日点岁种色]|个?(?:颜色|色|人)|(?:colou?rs?|swatches|shades|[ap]m)\b))"
-)
+_NOT_COUNTING = rf"(?! ?(?:[年月日点岁种]|个?人|[ap]m\b)|[ -]?{COLOUR_UNIT})"
 _PLACE = re.compile(
     rf"(?:the )?(?:(?P<head>{whole('first|top')} |[前头])|{whole('last|bottom|final')} |最?后面?)"
     rf"(?P<run>(?!one|一){NUMBER})(?: {PICTURE}|{_MEASURE})?"
-    rf"|(?:the )?(?P<back>{_ORDINAL})[ -](?:(?:to|from)[ -](?:the )?)?(?:last|end)(?: {PICTURE})?"
+    rf"|(?:the )?(?P<back>{ORDINAL})[ -](?:(?:to|from)[ -](?:the )?)?(?:last|end)(?: {PICTURE})?"
     rf"|倒数第?(?P<back_zh>{NUMBER}){_MEASURE}?"
     rf"|(?P<last>(?:the )?{whole('last|final|(?:bottom|lower)[ -]right')}(?: {PICTURE})?"
     rf"|最后(?:那?一?{_MEASURE}|一)|右下角?的?(?:那?{_MEASURE})?)"
     rf"|(?P<first>(?:the )?{whole('(?:top|upper)[ -]left')}(?: {PICTURE})?"
     rf"|左上角?的?(?:那?{_MEASURE})?)"
-    rf"|(?:the )?(?P<ordinal>{_ORDINAL})(?: {PICTURE})?"
+    rf"|(?:the )?(?P<ordinal>{ORDINAL})(?: {PICTURE})?"
     rf"|(?:[第弟图] ?|{whole('number|picture|photo|pic|image')} ?|no\. ?)"
     rf"(?P<named>{NUMBER}) ?{_MEASURE}?"
     rf"|#(?P<hashed>\d{{1,2}})(?![a-z\d])"
     rf"|(?P<bare>{_DIGITS}|(?!one)(?<!these )(?<!those ){_SPELLED}|^one$|^{_HAN}$"
-    rf"|(?![一两]){_HAN}(?=[张号、和到至]))"
+    rf"|(?![一两]){_HAN}(?=[张号、和到至])|一(?=[、和跟]{_HAN})|(?<=[和跟]){_HAN}(?=[对互换]))"
     rf"{_NOT_COUNTING}{_MEASURE}?"
 )
 _RANGE = re.compile(_TO)
@@ -52,6 +54,7 @@ _EXCEPT = re.compile(
     rf"(?:{whole(rf'(?:all|everything)(?: of them| {PICTURE})? but|except(?: for)?|apart from')}"
     r"|(?<![移删去清剔消解])除了?) ?$"
 )
+_CLAUSE_END = re.compile(r"[;!?。]+|(?<!\d),|,(?! ?(?:and )?\d)|(?<!\bno)\.+(?![^ ])| [-–—] ")
 _NO_PLACE = re.compile(
     r" (?:year|month|week|summer|winter|spring|autumn|fall|night|time|snow|light|rows?\b)|[排行]"
 )
@@ -142,6 +145,23 @@ def places(text: str) -> Places:
         return Places(inverted=bool(_ALL.search(text)))
     first = found[0]
     return Places(tuple(dict.fromkeys(first.numbers)), bool(_EXCEPT.search(text[: first.start])))
+
+
+def clause_spans(text: str) -> list[tuple[int, int]]:
+    """Where each clause starts and ends. A list of numbers stays in one."""
+    edges = [0, *(edge for end in _CLAUSE_END.finditer(text) for edge in end.span()), len(text)]
+    return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if text[a:b].strip()]
+
+
+def clauses(text: str) -> list[str]:
+    return [text[start:end].strip() for start, end in clause_spans(text)]
+
+
+def marked(text: str) -> str:
+    """With one § for each run of places."""
+    for mention in reversed(mentions(text)):
+        text = f"{text[: mention.start]}§{text[mention.end :]}"
+    return text
 
 
 def described(text: str) -> tuple[str, tuple[int, int]]:

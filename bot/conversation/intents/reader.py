@@ -2,19 +2,25 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
-from bot.conversation.intents.arguments import Arguments, arguments
-from bot.conversation.intents.board_words import stated
+from bot.conversation.intents import board_words
+from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
 from bot.conversation.intents.classifier import Classifier, shipped
-from bot.conversation.intents.labels import Label, Screen, label_of, odds_of
+from bot.conversation.intents.labels import ASIDES, WITH_A_TOPIC, Label, Screen, label_of, odds_of
+from bot.conversation.intents.pointing import clause_spans, mentions
 from lexicon.unknown.meanings import Encode
 
 SURE = 0.35
 """Below this probability the best label is wrong more often than right, on held-out messages."""
 SURE_TO_DISCARD = 0.6
 """For the labels that take something away, where a mistake costs more than a question."""
-DISCARDING = (Label.HIDE, Label.RESTART, Label.BOARD_CLEAR, Label.BOARD_REMOVE)
+DISCARDING = (Label.HIDE, Label.RESTART, Label.BOARD_CLEAR)
 THIRD_CHOICE = 0.08
+SURE_OF_A_PART = 0.6
+"""To take a clause for an aside, or some words for a name or note. Set on development jobs."""
+MAX_CLAUSES = 5
+"""A message with more is a brief, and is read whole."""
 
 
 @dataclass(frozen=True)
@@ -38,22 +44,35 @@ class IntentReader:
 
     def __init__(self, encode: Encode | None, classifier: Classifier | None = None) -> None:
         """`encode` is the full engine's MeaningEncoder, or None for the colour engine."""
-        self._encode = encode
-        self._classifier = classifier
+        # One message is scored several times over: whole, by clause, and for its arguments.
+        self._kinds = lru_cache(4 * MAX_CLAUSES)(
+            lambda text: (classifier or shipped(with_encoder=encode is not None))(text, encode)
+        )
 
     def read(self, text: str, screen: Screen) -> Reading:
-        if screen is not Screen.CAPTION and (label := stated(text, screen)):
-            return Reading(label, arguments(text, label))
+        if screen is not Screen.CAPTION and (label := self._stated(text, screen)):
+            return Reading(label, self.arguments(text, label, screen))
         likelihoods = self.likelihoods(text, screen)
         best, second, third = [*likelihoods, Label.SEARCH, Label.SEARCH][:3]
         needed = SURE_TO_DISCARD if best in DISCARDING else SURE
         # A search can be undone, and a caption's photo is answered whichever way it is read.
         if likelihoods[best] >= needed or best is Label.SEARCH or screen is Screen.CAPTION:
-            return Reading(best, arguments(text, best))
+            return Reading(best, self.arguments(text, best, screen))
         if screen is Screen.GROUP:
             return Reading(Label.CHATTER, Arguments())
         choices = (best, second, third) if likelihoods[third] >= THIRD_CHOICE else (best, second)
-        return Reading(best, arguments(text, best), choices)
+        return Reading(best, self.arguments(text, best, screen), choices)
+
+    def arguments(self, text: str, label: Label, screen: Screen) -> Arguments:
+        """What a message gives the handler of a label, leaving out its asides."""
+        if label in (Label.SEARCH, Label.BOARD_NOTE, Label.BOARD_RENAME):
+            return arguments(text, label)
+        if (kind := WITH_A_TOPIC.get(label)) and len(text) <= MAX_FOLLOW_UP:
+            kinds = self._on_screen(text, screen)
+            if 2 * kinds.get(kind, 0) < sum(kinds[k] for k in kinds if label_of(k, screen) is label):
+                return arguments(self._request(text), label, has_topic=False)
+            return arguments(text, label)
+        return arguments(self._request(text), label)
 
     def likelihoods(self, text: str, screen: Screen) -> dict[Label, float]:
         """The probability of each label that the screen allows, likeliest first."""
@@ -61,11 +80,36 @@ class IntentReader:
             wordless = {Screen.CAPTION: Label.PROFILE, Screen.GROUP: Label.CHATTER}
             return {wordless.get(screen, Label.SEARCH): 1.0}
         totals: defaultdict[Label, float] = defaultdict(float)
-        classify = self._classifier or shipped(with_encoder=self._encode is not None)
-        for kind, probability in classify(text, self._encode).items():
-            totals[label_of(kind, screen)] += probability * odds_of(kind, screen)
-        total = sum(totals.values())
-        return {
-            label: totals[label] / total
-            for label in sorted(totals, key=totals.__getitem__, reverse=True)
-        }
+        for kind, probability in self._on_screen(text, screen).items():
+            totals[label_of(kind, screen)] += probability
+        return dict(sorted(totals.items(), key=lambda item: -item[1]))
+
+    def _on_screen(self, text: str, screen: Screen) -> dict[str, float]:
+        """The probability of each kind, going by the whole message and by its request alone."""
+        whole, request = self._kinds(text), self._kinds(self._request(text))
+        odds = {kind: (whole[kind] + request[kind]) * odds_of(kind, screen) for kind in whole}
+        total = sum(odds.values())
+        return {kind: each / total for kind, each in odds.items()}
+
+    def _request(self, text: str) -> str:
+        """The message without clauses such as "the meeting is at ten", unless that is all of it."""
+        typed, plain = board_words.aligned(text[: MAX_FOLLOW_UP + 1])
+        spans = clause_spans(plain)
+        if len(text) > MAX_FOLLOW_UP or not 1 < len(spans) <= MAX_CLAUSES:
+            return text
+        asked = [typed[a:b].strip() for a, b in spans if not self._is_aside(plain[a:b].strip())]
+        return ", ".join(asked) if 0 < len(asked) < len(spans) else text
+
+    def _is_aside(self, clause: str) -> bool:
+        kinds = self._kinds(clause)
+        return not mentions(clause) and sum(kinds.get(k, 0) for k in ASIDES) >= SURE_OF_A_PART
+
+    def _stated(self, text: str, screen: Screen) -> Label | None:
+        """The label of a message in which a name, note or brief might outvote the request."""
+        if label := board_words.stated(text):
+            return label
+        for label, request in board_words.without_own_words(text):
+            likelihoods = self.likelihoods(request, screen)
+            if likelihoods.get(label, 0) >= SURE_OF_A_PART:
+                return label
+        return None

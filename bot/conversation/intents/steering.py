@@ -5,7 +5,7 @@ Every function takes normalised text.
 
 import re
 
-from bot.conversation.intents.pointing import PICTURE, described, mentions, whole
+from bot.conversation.intents.pointing import PICTURE, described, marked, mentions, whole
 from core.ranking.likeness.aspects import Aspect
 
 _EDGES = " ,.!?;:-~。、…"
@@ -52,25 +52,6 @@ _DROPPINGS = [
         r"(?:take|leave) (?:the )?(?P<old>[^,]+?) out",
         r"(?:去掉|删掉|删除|去除|拿掉|忽略|不用)(?P<old>[^,]+?)(?:这个(?:词|条件))?了?",
         r"能?[把将]?(?P<old>[^,]+?)(?:这个(?:词|条件))?(?:能|可以)?(?:去掉|删掉|拿掉|删了)",
-    )
-]
-_COMPLAINTS = [
-    (re.compile(pattern), excess)
-    for pattern, excess in (
-        (
-            r"(?:(?:h+m+|ok|no),? )?(?:(?:these|those|they|it|that|this|everything)(?: ones?| all)?"
-            r"(?: are|'re| is|'s| feels?| looks?| seems?)|feels|looks|seems)(?: all| still)*"
-            r"(?: a bit| a little| kind of| kinda| rather| pretty| quite| very| so| way)?"
-            r" (?!more|less|too|not)([a-z]+)(?<!er)",
-            "too {}",
-        ),
-        (
-            r"(?:(?:these|they|it)(?: are|'re| is|'s| looks?| feels?) )?"
-            r"too (?:much )?like (?:an? )?(.+)",
-            "no {}",
-        ),
-        (r"(?:这些|这几张|感觉|看着|都)*(?:太|有点儿?太?)像(\w{1,12}?)了?", "不要{}"),
-        (r"(?:这些|这几张|感觉|整体|还是|都)*(?:有点儿?|有些|偏)(?!太|不)(\w{1,3}?)了?", "太{}了"),
     )
 ]
 _ARTICLE = re.compile("^(?:the|that|an?(?! bit| little| touch)) |^那个")
@@ -146,17 +127,6 @@ def change(text: str) -> tuple[str, str | None]:
     return text, None
 
 
-def as_request(text: str) -> str:
-    """Turns a complaint into what it asks for: "these feel cold" is "too cold"."""
-    first, comma, rest = text.partition(",")
-    for pattern, excess in _COMPLAINTS:
-        if found := pattern.fullmatch(text.strip(_EDGES)):
-            return excess.format(found[1])
-        if found := pattern.fullmatch(first):
-            return f"{excess.format(found[1])}{comma} {bare(rest)}"
-    return text
-
-
 def dropped(text: str) -> str:
     """The "rain" of "drop the rain"; empty for any other refinement."""
     matches = (pattern.fullmatch(bare(text)) for pattern in _DROPPINGS)
@@ -175,9 +145,7 @@ def without_comparison(text: str) -> tuple[str, Aspect | None]:
     """What is left of a request for look-alikes, and the aspect in which they are to be alike."""
     head, tail = [*_CONTRAST.split(text, maxsplit=1), ""][:2]
     start, end = described(head)[1]
-    head = f"{head[:start]}§{head[end:]}" if end else head
-    for mention in reversed(mentions(head)):
-        head = f"{head[: mention.start]}§{head[mention.end :]}"
+    head = marked(f"{head[:start]}§{head[end:]}" if end else head)
     examples = list(_EXAMPLE.finditer(head))
     if not examples and not _FILLER.fullmatch(head):
         # A caption such as "snowy mountains" is all steering.
