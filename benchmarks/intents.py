@@ -17,7 +17,7 @@ from time import process_time
 from benchmarks import jobs
 from benchmarks.tables import print_table
 from bot.conversation.intents.features import excerpt
-from bot.conversation.intents.labels import Screen
+from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.reader import IntentReader
 from core.models.encoders import MeaningEncoder
 from core.models.store import ModelStore
@@ -52,18 +52,25 @@ def answers(reader: IntentReader, cases: Sequence[Case]) -> tuple[list[str], lis
     return intents, times
 
 
-def print_jobs(follow_ups: Sequence[jobs.FollowUp], searches: Sequence[str]) -> None:
-    """Follow-ups within jobs, and new searches that are typed under a board."""
+def print_jobs(path: Path, searches: Sequence[str]) -> None:
+    """Follow-ups within jobs, and new searches and briefs that are typed under a board."""
+    follow_ups, briefs = list(jobs.read_jobs(path)), jobs.read_briefs(path)
     cases = [(each.screen, each.text) for each in follow_ups]
-    cases += [(Screen.BOARD, text) for text in searches]
+    cases += [(Screen.BOARD, text) for text in (*searches, *briefs)]
     columns = []
     for engine in ENGINES:
-        read = jobs.readings({"engine": engine}, cases)
+        read = jobs.readings(engine, cases)
         pairs = list(zip(follow_ups, read, strict=False))
+        anew = read[len(pairs) :]
         column = {
             "Action and arguments": [jobs.is_right(*pair) for pair in pairs],
             "Action": [jobs.has_action(*pair) for pair in pairs],
-            "New searches under a board": [each.name == "search" for each in read[len(pairs) :]],
+            "New searches under a board": [each.name == "search" for each in anew[: len(searches)]],
+            # A brief in parts becomes a board at once.
+            "Briefs under a board": [
+                each.label in (Label.SEARCH, Label.BOARD_MAKE) and bool(each.arguments.words)
+                for each in anew[len(searches) :]
+            ],
         }
         for case, reading in pairs:
             column.setdefault(f"`{case.action}`", []).append(jobs.is_right(case, reading))
@@ -107,7 +114,7 @@ def main() -> None:
             for name, (intents, times) in results.items()
         ),
     )
-    print_jobs(list(jobs.read_jobs(paths[".json"])), [c.message for c in parts["New searches"]])
+    print_jobs(paths[".json"], [c.message for c in parts["New searches"]])
 
 
 if __name__ == "__main__":

@@ -64,11 +64,15 @@ def read_jobs(path: Path) -> Iterator[FollowUp]:
                 screen = Screen.BOARD
 
 
-def readings(settings: Mapping[str, Any], cases: list[tuple[Screen, str]]) -> list[Reading]:
+def read_briefs(path: Path) -> list[str]:
+    return [job["brief"] for job in json.loads(path.read_text(encoding="utf-8"))]
+
+
+def readings(engine: str, cases: list[tuple[Screen, str]]) -> list[Reading]:
     """Reads each text on its screen, in a conversation about the sample pictures."""
     found = {}
     with TemporaryDirectory() as home:
-        services = Services.open(Settings(home=Path(home), **settings))
+        services = Services.open(Settings.model_validate({"home": home, "engine": engine}))
         services.app.indexer.index(services.app.add_samples())
         conversation, owner = Conversation(services), Sender(services.access.host)
         caller = conversation.caller(owner)

@@ -48,8 +48,7 @@ def make(turn: Turn, asked: Arguments) -> Reply:
 
 
 def add(turn: Turn, asked: Arguments) -> Reply:
-    words = asked.words if turn.app.words.read(asked.words).terms else ""
-    return boards_finding.add(turn, _board(turn), asked.count, words)
+    return boards_finding.add(turn, _board(turn), asked.count, asked.words)
 
 
 def show(turn: Turn, asked: Arguments) -> Reply:
@@ -147,10 +146,11 @@ def board_command(turn: Turn, text: str) -> Reply:
     if named := turn.boards.named(text):
         return boards.show(turn, named.id)
     if label is None:
-        reading = turn.services.intents.read(text, Screen.BOARD)
+        intents = turn.services.intents
+        reading = intents.read(text, Screen.BOARD)
         is_request = not reading.choices and reading.label in (*HANDLERS, Label.EXPORT)
-        # "/board two boats" is a brief, though under a board those words might add some.
-        if not (keyword and is_request) or reading.label is Label.BOARD_ADD:
+        # No board need be on screen, so what would be a search anywhere else is a brief.
+        if not (keyword and is_request) or intents.read(text, Screen.NONE).label is Label.SEARCH:
             return boards_finding.make(turn, text)
         label = reading.label
     if label is Label.UNDO:

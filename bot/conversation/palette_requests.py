@@ -7,8 +7,8 @@ from dataclasses import replace
 from bot.conversation import actions, boards_export, pages, palettes, screens, searching
 from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
-from bot.conversation.messages import Post, Reply
 from bot.conversation.intents.wishes import as_request
+from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
 from core.imaging.palette import packed, unpacked

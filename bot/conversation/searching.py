@@ -92,7 +92,7 @@ def reverse(turn: Turn, _: Arguments) -> Reply:
     for term in moods:
         # Merely avoiding "calm" would not ask for "lively".
         opposite = [edit_step(term, "remove"), f"opposite of {term.match}"]
-        steps += opposite if term.weight > 0 and term.pole else [edit_step(term, "reverse")]
+        steps += opposite if term.weight > 0 else [edit_step(term, "reverse")]
     return pages.show(turn, refined(current, *steps))
 
 

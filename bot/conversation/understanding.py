@@ -49,7 +49,7 @@ def read(turn: Turn, text: str) -> Reading:
         # No one page suits a brief in acts, and a board has a section for each.
         return Reading(Label.BOARD_MAKE, Arguments(words=text))
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
-    if reading.label is Label.SEARCH and (continues or _only_excludes(turn, text, screen)):
+    if reading.label is Label.SEARCH and (continues or _only_adjusts(turn, text, screen)):
         return Reading(Label.REFINE, Arguments(words=text))
     if reading.label in (Label.BOARD_SHOW, Label.BOARD_MAKE) and (topic := bare_topic(text)):
         if boards.id_of(turn, topic):
@@ -57,13 +57,16 @@ def read(turn: Turn, text: str) -> Reading:
         if any(term.via in (Via.LEXICON, Via.COLOUR) for term in turn.app.words.read(topic).terms):
             return Reading(Label.BOARD_MAKE, Arguments(words=topic))
     if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
-        return Reading(label, turn.services.intents.arguments(text, label, screen))
+        reading = Reading(label, turn.services.intents.arguments(text, label, screen))
     is_short = screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH
     if is_short and (other := _about_palette(turn, text, reading, screen)):
         return other
-    if reading.label in (Label.REFINE, Label.REPLACE) and len(text) <= MAX_FOLLOW_UP:
+    if (
+        reading.label in (Label.REFINE, Label.REPLACE, Label.BOARD_ADD)
+        and len(text) <= MAX_FOLLOW_UP
+    ):
         words = _steering(turn, reading.arguments.words)
-        if words or reading.label is Label.REPLACE:
+        if words or reading.label is not Label.REFINE:
             return replace(reading, arguments=replace(reading.arguments, words=words))
     return reading
 
@@ -84,17 +87,19 @@ def _steering(turn: Turn, words: str) -> str:
     return words if kept == said else ", ".join(kept)
 
 
-def _only_excludes(turn: Turn, text: str, screen: Screen) -> bool:
-    """Whether words under a page only leave subjects out, and so ask for nothing by themselves."""
-    if screen is not Screen.RESULTS or len(text) > MAX_EDIT_LENGTH:
+def _only_adjusts(turn: Turn, text: str, screen: Screen) -> bool:
+    """Whether words under pictures ask for nothing by themselves, as "no cars" and "wetter"."""
+    if screen not in (Screen.RESULTS, Screen.BOARD) or len(text) > MAX_EDIT_LENGTH:
         return False
     query = turn.app.words.read(text)
-    return query.refines and all(t.via is Via.SUBJECT and t.weight < 0 for t in query.terms)
+    excludes = all(term.via is Via.SUBJECT and term.weight < 0 for term in query.terms)
+    return query.refines and (excludes or bool(re.fullmatch("[a-z]+er", normalise(text))))
 
 
 def _about_palette(turn: Turn, text: str, first: Reading, screen: Screen) -> Reading | None:
     """Another reading, for words that are a search or a refinement only with no palette in view."""
     label, meant = first.label, None
+    is_no_size = label is Label.PALETTE_SIZE and not read_edits(text)
     if screen is not Screen.PALETTE:
         if label is Label.REFINE and names_palette(text) and read_edits(text):
             meant = Label.PALETTE_ADJUST
@@ -108,7 +113,7 @@ def _about_palette(turn: Turn, text: str, first: Reading, screen: Screen) -> Rea
         meant = Label.PALETTE_SIZE
     elif label is Label.PALETTE and read_choice(text)[0]:
         meant = Label.PALETTE_MORE
-    elif label is Label.SEARCH or (label is Label.PALETTE_SIZE and not read_edits(text)):
+    elif label is Label.SEARCH or first.choices or is_no_size:
         if read_edits(text) and all(t.via is Via.COLOUR for t in turn.app.words.read(text).terms):
             meant = Label.PALETTE_ADJUST
         elif words := read_next_brief(text):

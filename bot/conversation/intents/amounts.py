@@ -17,9 +17,10 @@ FURTHER = re.compile(
 _NO_NOUN = whole(
     "or|ish|up|o[fn]|onto|in|to|as|for|from|per|each|apiece|and|is|would|will|should|please|pls"
     "|thanks|max|tops|total|altogether|together|best|this|that|so|like|with|if|then|maybe|only"
+    "|out|laid|side|across|at|you|we|i|good|strong|thank"
 )
 _OF_PICTURES = re.compile(
-    rf"(?<!第)(?<!act )(?<!part )(?!一|one)({NUMBER})"
+    rf"(?<!第)(?<!act )(?<!part )(?!一|one)({NUMBER}|(?<= x)\d+)"
     rf"(?=[ -]?(?:{_PICTURE_UNIT}|{_NO_NOUN}|个?(?:[^\w ]|$|左右|就|图|吧)))"
 )
 _GRID = re.compile(r"(?<!\d)([2-7]) ?(?:[x×*]|by) ?([2-7])(?!\d)")

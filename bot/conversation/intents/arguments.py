@@ -10,6 +10,7 @@ from bot.conversation.intents.pointing import (
     Places,
     clause_spans,
     described,
+    marked,
     mentions,
     places,
     whole,
@@ -54,14 +55,24 @@ _FORMATS = {
     "gpl": "gpl|gimp|krita",
     "swatches": "procreate",
 }
-_CHINESE_FORMATS = {"pdf": "打印", "png": "[长大整]图|成图片|一张图|图片格式", "zip": "压缩|打个?包|原图|单张"}
+_CHINESE_FORMATS = {
+    "pdf": "打印",
+    "png": "[长大整]图|成图片|一张图|图片格式",
+    "zip": "压缩|打个?包|原图|单张",
+}
 _THESE = re.compile(whole("these|this page") + f"|这些|这一?页|这(?:几|{NUMBER})张")
+_EXPORTING = re.compile(
+    rf"(?:^|{whole('export|download|zip|zip up|print|send|save|just|only|of|but|except')} "
+    "|[把只要]|导出|下载|打包|除了) ?§"
+)
+"""Other numbers in a request for a file are deadlines, copies and the like."""
 _FRONT = re.compile(
     whole("front|start|top|begin(?:ning)?|cover|leads?|open(?:s|er|ing)?|hero|kick off")
-    + "|最前|开[头场篇]|封面|打头|首位|置顶|[头首主]图"
+    + "|最前|到前面|开[头场篇]|封面|[打排]头|最开始|首位|置顶|[头首主]图"
 )
 _END = re.compile(
-    whole("end(?:s|ing)?|bottom|back|finish|finale|clos(?:e|es|er|ing)") + "|[末结收]尾|最后|压轴"
+    whole("end(?:s|ing)?|bottom|back|finish|finale|clos(?:e|es|er|ing)")
+    + "|[末结收]尾|最后|压轴|垫底"
 )
 _STEP = re.compile(f"(?P<up>{whole('up|earlier')}|往前)|{whole('down|later')}|往后")
 _AFTER = re.compile(whole("after|behind|next to") + "|后面|之后|旁边")
@@ -188,7 +199,7 @@ def _for_board(text: str, label: Label) -> Arguments:
     found = Arguments(chosen, "" if chosen.numbers else described(rest)[0], words=words)
     match label:
         case Label.EXPORT:
-            points = chosen.numbers and not _THESE.search(rest)
+            points = _EXPORTING.search(marked(rest)) and not _THESE.search(rest)
             chosen = chosen if points else Places(inverted=bool(_THESE.search(rest)))
             return Arguments(chosen, words=words, file_format=_file_format(rest))
         case Label.BOARD_MOVE:
@@ -228,7 +239,7 @@ def _going(text: str) -> tuple[Places, Places]:
     if asked and asked[0] is not found[0]:
         return Places(asked[0].numbers), like
     # As in "2 is too dark and 5 is dull".
-    also = [each for each in found[1:] if text.endswith((" and ", ","), 0, each.start)]
+    also = [each for each in found[1:] if text.endswith(" and ", 0, each.start)]
     first = places(text)
     numbers = (*first.numbers, *(number for each in also for number in each.numbers))
     return replace(first, numbers=tuple(dict.fromkeys(numbers))), like

@@ -22,21 +22,28 @@ _LEAD = rf"^.{{0,{_LONGEST_REQUEST}}}?"
 _AFTER_COLON = rf"{_LEAD}(?:(?<!\d):|:(?!\d)) ?(.+)"
 
 _TITLE = whole("(?:title|name|heading|header|headline)(?:'s)?")
-_IT = rf"(?:it|(?:this|the|my) (?:{_BOARD}|one|whole thing)|this|that|{_BOARD})"
+_THING = f"{_BOARD}|one|whole thing|project|deck|set|page|pdf"
+_IT = rf"(?:it|(?:this|the|my) (?:{_THING})|this|that|{_BOARD})"
 _THEN = r"(?: ?[:,] ?| [-–—] | )"
-_TITLE_ZH = f"{_TITLE}|{whole('rename')}|标题|题[目名]|名[字称]|抬头|[起取改命]个?名字?|[目题定]名"
+_TITLE_ZH = (
+    f"{_TITLE}|{whole('rename')}|标题|题[目名]|名[字称]|抬头|[起取改命更]个?名字?|[目题定书片]名"
+)
 _NAMED = (
     rf"{_LEAD}(?:rename|retitle|(?:change|set|update|like) .{{0,30}}?{_TITLE})"
     r"\b.{0,40}? ?\b(?:to be|to|as) (.+)",
-    rf"{_LEAD}(?:{whole('use|put|go with|have')} |[用把拿])(.{{1,80}}?) ?"
-    rf"(?:(?:as|for) (?:the|its|a) {_TITLE}|(?:at|on|across) (?:the )?top|[做当作]为? ?(?:{_TITLE_ZH}))",
+    rf"{_LEAD}(?:{whole('use|put|stick|go with|have it say|have')} |[用把拿])(.{{1,80}}?) ?"
+    rf"(?:(?:as|for) (?:the|its|a) {_TITLE}|(?:at|on|across) (?:the )?top"
+    rf"|[做当作]为? ?(?:{_TITLE_ZH}))",
     rf"^(.{{1,80}}?) (?:is|as|for|(?:should|will|can) be) (?:the|its|our) {_TITLE}\W*(?:please)?$",
     rf"{_LEAD}(?:{whole('call|calling|name|title|rename|retitle|head')} {_IT}|label the {_BOARD})"
     rf"(?! the {_TITLE}){_THEN}(.+)",
-    rf"{_LEAD}(?:{_TITLE_ZH}|[上顶封][面上](?=写))(?: ?一下)?[ ,]*+(?:我看|那?就|先|给它)?"
-    r"(?:叫[做它]?|是|用|写[上成]?|[改换定][成为叫作]?|[为成]|(?<=就))[ :,]*+(.+)",
-    rf"{_LEAD}{_TITLE}(?: for (?:it|this))?(?: (?:should|could|will|can|would))?"
-    rf"(?: (?:be|is|reads?|says?|use))?+(?! (?:to|for|of|it|this|the {_BOARD})\b){_THEN}(.+)",
+    r"^(?![^,]*名)([^,]{1,40}), ?(?:就[叫用]这个|that's the (?:title|name))",
+    rf"{_LEAD}(?:{_TITLE_ZH})[^,:叫]{{0,6}}, ?就?叫[做它]?(.+)",
+    rf"{_LEAD}(?:{_TITLE_ZH}|[上顶封][面上头部](?=写))(?: ?一下)?[ ,]*+(?:我看|那?就|先|给它)?"
+    r"(?:叫[做它]?|[是用打放]|写[上成]?|[改换定][成为叫作]?|[为成]|(?<=就))[ :,]*+(.+)",
+    rf"{_LEAD}(?:{_TITLE}|the (?:top|cover)(?= should))(?: for (?:it|this))?"
+    r"(?: (?:should|could|will|can|would))?"
+    rf"(?: (?:be|is|reads?|says?|use|goes))?+(?! (?:to|for|of|it|this|the {_BOARD})\b){_THEN}(.+)",
     rf"{_LEAD}(?:{whole('called|named|titled')} |叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
 )
 _NOTING = (
@@ -49,13 +56,15 @@ _PLACE = rf"(?:the )?(?:(?:picture|pic|image|number|no\.) ?|#)?(?:{NUMBER}|{ORDI
 _NOTED = (
     rf"^(?=.{{0,{_LONGEST_REQUEST}}}?(?:{_NOTING})){_AFTER_COLON}",
     rf"{_LEAD}(?:{_NOTING})[^,]{{0,30}}? [-–—] (.+)",
-    rf"{_LEAD}(?:write|put|add) (?!an? (?:note|comment|caption|line))(.+) {_WHERE} {_PLACE}\W*$",
+    rf"{_LEAD}(?:write|put|add) (?!an? (?:note|comment|caption|line))(?:the words )?"
+    rf"(.+) {_WHERE} {_PLACE}\W*$",
     rf"{_LEAD}(?:{_NOTING}).{{0,30}}? (?:saying|that says|to say) (.+)",
-    rf"^(?:label|tag|mark|caption|annotate) .{{1,20}}? (?:with|as) (.+)",
+    r"^(?:label|tag|mark|caption|annotate) .{1,20}? (?:with|as) (.+)",
     # All the words that only ask for a note are passed over.
     rf"{_LEAD}(?:(?:(?:{_NOTING})(?: an?(?= note| comment| caption| line| remark))?"
     rf"(?: (?:{_WHERE}(?: (?:it|{_PLACE}|the {_BOARD}))?|{_PLACE}|line|at the bottom))?"
-    r"(?:里|上|一[下笔]|一?句话?|一行字?|[一加]?[个条](?= ?(?:备注|说明|note))|[为说](?!明))*+"
+    r"(?:里|上|一[下笔]|一?句话?|一行字?|[一加]?[个条](?= ?(?:备注|说明|note))"
+    r"|(?<=记)个|[为说](?!明))*+"
     r"[ ,]*+)++)(?:that )?+(?!删|去掉|清)(.+)",
 )
 _CALLED = (
@@ -97,13 +106,15 @@ _PATTERNS = {
     Label.BOARD_NOTE: (*_NOTED, _AFTER_COLON, _QUOTED),
 }
 _COURTESY = re.compile(
-    r"(?:,? (?:please|pls|thanks|for now|then|maybe|i think)|[吧吗呗]|就[好行]了?|好了|怎么样)*"
+    r"(?:,? (?:please|pls|thanks|for now|on it|then|maybe|i think)"
+    r"|[吧吗呗]|就[好行]了?|好了|怎么样)*"
     r"[ ,.!?。]*$"
 )
 _AFTER_NAME = re.compile(
     r"(?<=[a-z]{3})[.!?] |[。？！]|，|, (?![A-HJ-Z\d]|I[a-z])| (?:so|if|because) [a-z]"
 )
 """In the text as typed. What follows a comma belongs to the name if it has a capital."""
+_CAPITALISED = re.compile(r"(?<= )(?!I\b)[A-Z][\w']*(?: (?:[a-z&]{1,3} ){0,2}[A-Z\d][\w']*)*")
 
 _ASKING = whole(
     "hi|hey|ok|please|pls|now|can|could|would|you|i'd|i|we|like|need|want|get|give|make|build|create"
@@ -112,7 +123,7 @@ _ASKING = whole(
 )
 _ASKING_ZH = (
     "请|麻烦|能不能|可以|[帮给]我的?|我?[能想](?=[给帮做为])|我?(?:想要|需要)|直接|生成|整理|完整的"
-    f"|[做出来搭建整要]?(?:一整?[个套份版]|个(?![性人]))|做[套份版成]|[做新]的?(?={_BOARD})"
+    f"|再?[做出来搭建整要拼排]?(?:一整?[个套份版]|个(?![性人]))|做[套份版成]|[做新]的?(?={_BOARD})"
 )
 _AMOUNT = (
     rf"(?:(?:with|of) )?{NUMBER}[ -]?(?:{PICTURE}|张(?:图片?|照片)?的?|or so)"
@@ -128,8 +139,10 @@ _REQUEST = re.compile(
 _AROUND_TOPIC = re.compile(
     rf"^(?:{_ASKING_ZH}|[给为把用]|关于|围绕|{_AMOUNT})*+(?P<topic>.*?)"
     rf"(?:主题)?的?"
-    rf"(?:(?:[做出搭建整]|生成|整理|需要)成?一?[个套份版]?(?:完整的)?)? ?{_BOARD}[吧吗]?"
+    rf"(?:(?:[做出搭建整拼]|生成|整理|需要)成?一?[个套份版]?(?:完整的|{_AMOUNT})?)?"
+    rf" ?{_BOARD}[吧吗]?"
 )
+_WITHOUT_A_NOUN = re.compile(f"(?:{_ASKING_ZH}|{_AMOUNT})+")
 _OPENINGS = {
     Label.BOARD_SWITCH: rf"(?:(?:start|make|create) a )?(?:new )?{_BOARD} (?:called|named) [^,.]+$",
     Label.BOARD_MAKE: (
@@ -150,6 +163,17 @@ SWAPPING = re.compile(
 _CHANGING_PLACES = re.compile(
     rf"^[^§]*(?:(?:{SWAPPING.pattern})[^§]*§(?: ?(?:with|for) §)?|§ ?(?:{SWAPPING.pattern}))[^§]*$"
 )
+_ABOUT_A_PLACE = re.compile(
+    r"(?:(?:can|could|make) |[把让])?§"
+    r"(?! ?(?:[a-z]+ )?(?:part|section|act|scene|bit|half|[段幕章部层楼关]))"
+)
+MENTIONED, NOTING = re.compile(_BOARD), re.compile(_NOTING)
+NAMING = re.compile(
+    f"{_TITLE_ZH}|[名叫]|[上顶封][面上头部]写|titl|"
+    + whole("call(?:ed|ing)?|named|label|top|cover|dub|head it|file it")
+)
+_PLAINLY_NOTING = re.compile(whole("note|caption") + r"|备注|§|(?:[:\"“「]| -) ?$")
+"""Before some words. A bare "write" or 写 is as likely to be in a brief."""
 _HIDING = re.compile(whole("hide|hidden|never|everyone|library|block") + "|隐藏|屏蔽|图库|再也")
 _NEW = re.compile(whole("new|start|create|make|fresh|empty|separate|another") + "|[新建]|开一?个")
 _NOTE = re.compile(whole("notes?|captions?|comments?") + "|备注|批注|笔记")
@@ -168,7 +192,9 @@ def without_own_words(text: str) -> Iterator[tuple[Label, str]]:
     plain = aligned(text)[1]
     for label, patterns in ((Label.BOARD_NOTE, _NOTED), (Label.BOARD_RENAME, _NAMED)):
         if span := _span(text, label, patterns):
-            yield label, f"{plain[: span[0]]}{_BLANK}{plain[span[1] :]}"
+            before, after = plain[: span[0]], plain[span[1] :]
+            if label is Label.BOARD_RENAME or _PLAINLY_NOTING.search(marked(before)):
+                yield label, f"{before}{_BLANK}{after}"
 
 
 def on_board(text: str, label: Label) -> Label:
@@ -176,6 +202,8 @@ def on_board(text: str, label: Label) -> Label:
     plain = normalise(text)
     if label is Label.HIDE and not _HIDING.search(plain):
         return Label.BOARD_REMOVE
+    if label is Label.REFINE and _ABOUT_A_PLACE.match(marked(plain)):
+        return Label.REPLACE
     if label is Label.COUNT and FURTHER.search(plain):
         return Label.BOARD_ADD
     is_pair = sum(len(mention.numbers) for mention in mentions(plain)) == 2
@@ -205,7 +233,10 @@ def taken_away(plain: str) -> str:
 def own_words(text: str, label: Label) -> tuple[str, str]:
     """The name, heading or note as typed, and the rest of the message, normalised."""
     typed, plain = aligned(text)
-    if (span := _span(text, label, _PATTERNS.get(label, ()))) is None:
+    span = _span(text, label, _PATTERNS.get(label, ()))
+    if not span and label is Label.BOARD_RENAME and (capitalised := _CAPITALISED.search(typed)):
+        span = capitalised.span()
+    if span is None:
         return "", plain
     return typed[slice(*span)].strip(), f"{plain[: span[0]]} {plain[span[1] :]}"
 
@@ -233,6 +264,8 @@ def brief(text: str) -> str:
         spans = [(0, request.start()), (request.end(), len(plain))]
     elif around := _AROUND_TOPIC.match(plain):
         spans = [around.span("topic"), (around.end(), len(plain))]
+    elif opening := _WITHOUT_A_NOUN.match(plain):
+        spans = [(opening.end(), len(plain))]
     else:
         return typed
     words = "".join(typed[start:end] for start, end in spans).strip(" ,:，：")

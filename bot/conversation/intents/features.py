@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.conversation.intents.cues import cues
 from bot.conversation.intents.pointing import masked
 from lexicon.mood import Floats
 from lexicon.parse.linear import FeatureNames
@@ -15,7 +16,7 @@ from lexicon.script import normalise
 
 HEAD, TAIL = 140, 60
 """Characters read at each end of a long message, which is where a brief says what to do."""
-SCALES = {"pair": 1.0, "word": 0.7, "letters": 0.6, "frame": 0.5}
+SCALES = {"pair": 1.0, "word": 0.7, "letters": 0.6, "frame": 0.5, "cue": 0.4}
 """The length of each family's part of the vector; chosen on held-out messages."""
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _TOKEN = re.compile(r"[a-z]+|0+|[^\s.!'。~]")
@@ -38,7 +39,8 @@ def ngrams(text: str, common: Collection[str]) -> dict[str, list[str]]:
     """The n-grams of an excerpt, by family.
 
     A frame has a blank for each run of words that are not `common` in follow-ups. It lets
-    "show me _" stand for subjects that no training message names.
+    "show me _" stand for subjects that no training message names. Every message has the cue
+    "any", so that a lone cue does not take its family's whole length.
     """
     words = tokens(text)
     blanked = [word if word in common else "_" for word in words]
@@ -59,6 +61,7 @@ def ngrams(text: str, common: Collection[str]) -> dict[str, list[str]]:
             f"blanks {blanks}",
             f"length {len(words).bit_length()}",
         ],
+        "cue": [*cues(text), "any"],
     }
     return {
         family: [f"{family}:{gram}" for gram in dict.fromkeys(grams)]

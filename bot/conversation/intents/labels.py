@@ -1,5 +1,6 @@
 """What a message can ask for, and how the screen changes what its wording means."""
 
+from collections.abc import Collection
 from enum import StrEnum, auto
 
 
@@ -206,6 +207,7 @@ _ON_A_BOARD = (
     *("unify", "refine", "tone", "palette_here"),
 )
 _OFF_A_BOARD = ("save", "keep", "vote_up", "hide", "library", "teach", "taught", "palette")
+_NEEDED_CUES = {"board_rename": "naming", "board_note": "noting"}
 _ELSEWHERE = {
     "search": 1.5,
     "aside": UNLIKELY,
@@ -244,6 +246,13 @@ def label_of(kind: str, screen: Screen) -> Label:
     return _USUALLY.get(kind) or _WITHOUT_A_PALETTE.get(kind) or Label(kind)
 
 
-def odds_of(kind: str, screen: Screen) -> float:
-    """How much likelier a kind is on a screen than among all the messages; set by judgement."""
+def odds_of(kind: str, screen: Screen, cues: Collection[str]) -> float:
+    """How much likelier a kind is, given a screen and cues, than among all; set by judgement."""
+    if kind in _NEEDED_CUES and _NEEDED_CUES[kind] not in cues:
+        return RARE * _ODDS[screen].get(kind, 1.0)
+    if kind == "search" and screen not in (Screen.NONE, Screen.CAPTION):
+        if "brief" in cues:
+            return LIKELY**2
+        if "picture" in cues:
+            return RARE
     return _ODDS[screen].get(kind, 1.0)

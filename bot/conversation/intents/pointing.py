@@ -36,7 +36,7 @@ _PLACE = re.compile(
     rf"|(?P<last>(?:the )?{whole('last|final|(?:bottom|lower)[ -]right')}(?: {PICTURE})?"
     rf"|最后(?:那?一?{_MEASURE}|一)|右下角?的?(?:那?{_MEASURE})?)"
     rf"|(?P<first>(?:the )?{whole('(?:top|upper)[ -]left')}(?: {PICTURE})?"
-    rf"|左上角?的?(?:那?{_MEASURE})?)"
+    rf"|左上角?的?(?:那?{_MEASURE})?|头一[张幅])"
     rf"|(?:the )?(?P<ordinal>{ORDINAL})(?: {PICTURE})?"
     rf"|(?:[第弟图] ?|{whole('number|picture|photo|pic|image')} ?|no\. ?)"
     rf"(?P<named>{NUMBER}) ?{_MEASURE}?"
@@ -56,7 +56,8 @@ _EXCEPT = re.compile(
 )
 _CLAUSE_END = re.compile(r"[;!?。]+|(?<!\d),|,(?! ?(?:and )?\d)|(?<!\bno)\.+(?![^ ])| [-–—] ")
 _NO_PLACE = re.compile(
-    r" (?:year|month|week|summer|winter|spring|autumn|fall|night|time|snow|light|rows?\b)|[排行]"
+    r" (?:year|month|week|summer|winter|spring|autumn|fall|night|time|snow|light|rows?\b)"
+    r"|(?<!\d)[排行]"
 )
 _AFTER_DESCRIPTION = (
     r"(?=$|[,.?!]| (?:but|is|isn't|was|doesn't|does|looks|here|there|please|pls|bigger|taken"

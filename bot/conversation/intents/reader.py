@@ -7,6 +7,8 @@ from functools import lru_cache
 from bot.conversation.intents import board_words
 from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
 from bot.conversation.intents.classifier import Classifier, shipped
+from bot.conversation.intents.cues import MAX_CLAUSES, cues
+from bot.conversation.intents.features import excerpt
 from bot.conversation.intents.labels import ASIDES, WITH_A_TOPIC, Label, Screen, label_of, odds_of
 from bot.conversation.intents.pointing import clause_spans, mentions
 from lexicon.unknown.meanings import Encode
@@ -19,8 +21,6 @@ DISCARDING = (Label.HIDE, Label.RESTART, Label.BOARD_CLEAR)
 THIRD_CHOICE = 0.08
 SURE_OF_A_PART = 0.6
 """To take a clause for an aside, or some words for a name or note. Set on development jobs."""
-MAX_CLAUSES = 5
-"""A message with more is a brief, and is read whole."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ class IntentReader:
             return arguments(text, label)
         if (kind := WITH_A_TOPIC.get(label)) and len(text) <= MAX_FOLLOW_UP:
             kinds = self._on_screen(text, screen)
-            if 2 * kinds.get(kind, 0) < sum(kinds[k] for k in kinds if label_of(k, screen) is label):
+            if 2 * kinds.get(kind, 0) < sum(
+                kinds[k] for k in kinds if label_of(k, screen) is label
+            ):
                 return arguments(self._request(text), label, has_topic=False)
             return arguments(text, label)
         return arguments(self._request(text), label)
@@ -87,7 +89,10 @@ class IntentReader:
     def _on_screen(self, text: str, screen: Screen) -> dict[str, float]:
         """The probability of each kind, going by the whole message and by its request alone."""
         whole, request = self._kinds(text), self._kinds(self._request(text))
-        odds = {kind: (whole[kind] + request[kind]) * odds_of(kind, screen) for kind in whole}
+        signs = cues(excerpt(text))
+        odds = {
+            kind: (whole[kind] + request[kind]) * odds_of(kind, screen, signs) for kind in whole
+        }
         total = sum(odds.values())
         return {kind: each / total for kind, each in odds.items()}
 

@@ -34,16 +34,16 @@ _VERDICTS = [
         (r"(?:dial|turn|bring) (?:up (?:the )?(?=.+$)|the )(.+?)(?: up)?", "more {}"),
         (r"(warm|cool|calm|brighten|lighten) .*\b(?:up|down)\b.*", "more {}"),
         (
-            rf"(?:{_ALL}{_SEEMS}|feels|looks|seems|is|are)(?: all| still| getting)*{_RATHER}"
-            r" (?!more|less|too|not)([a-z]+)(?<!er)(?: for .+| now)?",
+            rf"(?:{_ALL}{_SEEMS}|feels?|looks?|seems?|is|are)(?: all| still| getting)*{_RATHER}"
+            r" (?!more|less|too|not)([a-z]+)(?<!er)(?: (?:for|and) .+| now)?",
             "too {}",
         ),
         (rf"{_ALL_ZH}(.+?) ?(?:太少|有点儿?少|不够多?)了?", "多点{}"),
         (r".*不够 ?(.+?)了?", "更{}"),
         (rf"{_ALL_ZH}(.+?) ?(?:太多|有点儿?多)了?", "少点{}"),
         (r"(?:.*太多|(?:怎么|为什么)?(?:全是|全都是|清一色的?)|怎么都是) ?(.+?) ?了?", "少点{}"),
-        (r".*(?:太|有点儿?|有些|看着还?是?)像 ?(.{1,12}?) ?了?", "不要{}"),
-        (r"(?!.*(?:不要?|别)太).*太(?![阳空极湖平]\w) ?(.+?) ?(?:了点?|了吧)?", "太{}了"),
+        (r".*(?:太|有点儿?|有些|看着还?是?)像 ?(?!了)(.{1,12}?) ?了?", "不要{}"),
+        (r"(?!.*(?:不要?|别)太).*太(?![阳空极湖]\w|像了) ?(.+?) ?(?:了点?|了吧)?", "太{}了"),
         (rf"(?:{_ALL_ZH}|.+得|.+(?=有点))(?:有点儿?|有些|偏)(?!不)(\w{{1,3}}?)了?", "太{}了"),
     )
 ]
@@ -60,7 +60,8 @@ _PART = re.compile(
     rf"(?:^|{whole('for|in|make')} )(?:"
     rf"(?:the )?(?P<numbered>(?:act|chapter|ch|scene|part|section) ?{NUMBER})"
     r"|the (?P<end>opening|ending)"
-    r"|(?:the )?(?P<named>(?!a |whole |these |those |only |more |just )[^\s,]+)"
+    r"|(?:the )?(?P<named>(?!a |whole |these |those |only |more |just |no |less |fewer )"
+    r"(?![不只]要)[^\s,]+)"
     rf"(?<!\ba)(?<!\bthe)(?<!little) ?{_GROUP}"
     r"(?=,| (?:is|are|feel|look|seem|need|should|could|too|more|less|go|[a-z]+er\b)| ?[太再有不])"
     rf"|(?P<numbered_zh>第{NUMBER}(?:[段幕章组]|部分)|最后一[段幕章组]|开头|结尾)"
@@ -72,37 +73,50 @@ _PART = re.compile(
 _INSTEAD = [
     re.compile(pattern)
     for pattern in (
-        r".*(?:(?:[换改][成为个张]|换一[张个]|替换[成为]|来一?[张个]|给我一张|(?<!不)想?要|放一张"
+        r".*(?:(?:改(?=[^一成为])|[换改找补][成为个张条只]|换(?=[^掉了一个].*的)|换一[张个]|替换[成为]|来一?[张个]|给我一张|(?<!不)想?要|放一张"
         r"|最好是|能不能是|有没有)|(?:change|replace|swap) ?成)(.+)",
         r"[用拿](.+)[替换代]掉?§",
-        rf".*{whole('swap|replace|change|switch|trade|sub|substitute|changed|§')}"
-        rf".*? {whole('for|with|w|to|into|by')} (?!§|me\b)(.+)",
-        r"(?:.*§ )?(.+?) (?:instead|in place of|(?:that (?:could|can) [a-z ]+ )?for §).*",
-        rf".*{whole('got|need|needs|want|try|rather have|maybe|give me|how about|should be|be')}"
+        rf".*(?:{whole('swap|replace|change|switch|trade|sub|exchange|substitute|turn|drop')}"
+        r"(?: out)? ?§(?: out)?|§.*(?:change|swap|replace)(?:d|ped)?) ?"
+        rf"{whole('for|with|w|to|into|by')} (?!§)(.+)",
+        r"(?:.*§ )?(.+?) (?:instead|in place of).*",
+        rf".*?{whole('an?|something|anything')} (.+?) (?:that (?:could|can) [a-z ]+ )?for §.*",
+        rf".*{whole('got|needs?|want|try|have|maybe|give me|how about|be|find|put|use|show')}"
         r" (.+)",
-        rf"((?:.* )?{whole('something|anything|one')} .+|.+er one)",
+        rf"(?:.*[ :])?({whole('something|anything|one')} .+)",
+        r"((?:.* )?[a-z]+(?:er|ier))(?: one| please| pls)",
     )
 ]
 _ASKING = whole(
-    "add|put|throw|chuck|toss|pop|stick|slip|squeeze|fit|work|mix|sprinkle|bring|include|tack|find"
-    "|give|get|got|have|need|needs|want|like|use|do|is|there|be|to|it|it's|i|i'd|we|we're|you|me"
+    "there's|we're|it's|i'd|add|put|throw|chuck|toss|pop|stick|slip|squeeze|fit|work|mix|sprinkle|bring|include|tack|find"
+    "|give|get|got|have|need|needs|want|like|use|do|is|there|be|to|it|i think|i|we|you|me"
     "|can|could|might|would|please|pls|maybe|also|and|plus|how about|any chance|missing|room|space"
     "|for|in|on|of|with|w|an?|the|any|some|something|anything|few|couple|or|more|another|extra"
     "|further|additional|else|new|different|better|other|both|what|good|nice"
+    "|try|options?|alternatives?|replac(?:ing|ement)|changing|swapping|oh|next|x|as"
 )
 _ASKING_ZH = (
-    "能不能|可以|另外|里面|最好|要是|[还再多]|想?要|给我|追加|增加|穿插|[加补添来放塞插掺搭配找缺差]"
+    "能不能|可以|想|另外|里面|最好|要是|[还再多]|想?要|给我|追加|增加|穿插|[加补添来放塞插掺搭配找缺差]"
     rf"|(?:{NUMBER}|几)? ?[张个幅]|一?[点些]|[有带]"
 )
-_BEFORE = re.compile(rf"(?:{_ASKING}|{PICTURE}|{_ASKING_ZH}|(?:{NUMBER})(?= )|[ +§])*+")
+_BEFORE = re.compile(rf"(?:{_ASKING}|{PICTURE}|{_ASKING_ZH}|{NUMBER}(?= |$)|[ +§])*+")
 _AFTER = re.compile(
     whole(
         "(?:for|in) (?:the mix|there|it|§)|for (?:the|my|our)|as well|too|instead|there|somewhere"
-        "|would|wouldn't|if|among|to (?:it|the board|go)|please|pls|i think"
+        "|would|wouldn't|if|among|to(?= [a-z])|as|along|you|in addition|please|pls|i think"
     )
-    + r"|[放加]?[进上]去|当|就好|试试|可以|(?<=的)(?:再|多来)|再[加补来]|不够|(?<![a-z] )[加补]上"
+    + r"|[放加]?[进上]去|[当做就凑]|配上|试试|可以"
+    r"|(?<=的)(?:再|多来)|再[加补来]|不够|[加补]上"
 )
-_ENDING = re.compile(rf"(?: ?{PICTURE}|一?点?的(?:图片?)?| in)$")
+_ENDING = re.compile(rf"(?: ?{PICTURE}|一?[点些]?的(?:图片?)?| in| or two)$")
+_AMOUNT = re.compile(
+    rf"(?!一[点些下])(?:{NUMBER}(?![年月色])|几|(?<=[来弄加])[张个]"
+    rf"|{whole('few|couple|some|another|an?(?! bit| little)')})"
+)
+_LACKING = re.compile(
+    r"(?:.* )?no (.+?)(?: yet)?|还?(?:没有?|缺[点少]?) ?(.+)"
+    r"|(.+?) ?(?:不够|太少|少了|的[再多]?[加补来])了?"
+)
 _LIKE = re.compile(r"(?:like|similar to|像|类似|跟|和) ?§")
 
 
@@ -126,22 +140,36 @@ def in_place(text: str) -> str:
     said = [clause for clause in clauses(marked(text)) if not _LIKE.search(clause)]
     asked = (pattern.fullmatch(clause) for clause in said for pattern in _INSTEAD)
     wanted = next(filter(None, (_thing(found[1]) for found in asked if found)), "")
-    return wanted or next(filter(None, map(_verdict, said)), "")
+    return wanted or next(filter(None, map(verdict, said)), "")
 
 
 def to_add(text: str) -> str:
     """What further pictures are to show: "water" in "two more with water"."""
-    return ", ".join(filter(None, map(_thing, clauses(text))))
+    said = clauses(text)
+    counted = [place for place, clause in enumerate(said) if _AMOUNT.search(clause)]
+    if not counted:
+        return ", ".join(filter(None, map(_thing, said)))
+    # The thing follows its amount, as a rule: "top it up with two of the sea".
+    before, after = _AMOUNT.split(said[counted[-1]], maxsplit=1)
+    things = [_thing(after), *map(_thing, said[counted[-1] + 1 :])]
+    if not any(things):
+        things = [_lacking(clause) for clause in (*said[: counted[-1]], before)]
+    return ", ".join(filter(None, things))
 
 
 def _wish(clause: str) -> str:
     clause = " ".join(_WHOLE.sub(" ", clause).split())
-    return _verdict(clause) or _verdict(bare(clause)) or _OUGHT.sub("", bare(clause))
+    return verdict(clause) or verdict(bare(clause)) or _OUGHT.sub("", bare(clause))
 
 
-def _verdict(clause: str) -> str:
+def verdict(clause: str) -> str:
+    """The wish that a complaint comes to; empty for any other clause."""
     found = ((pattern.fullmatch(clause), wish) for pattern, wish in _VERDICTS)
     return next((wish.format(match[1]) for match, wish in found if match), "")
+
+
+def _lacking(clause: str) -> str:
+    return next(filter(None, found.groups())) if (found := _LACKING.fullmatch(clause)) else ""
 
 
 def _thing(clause: str) -> str:

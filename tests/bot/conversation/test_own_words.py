@@ -250,13 +250,19 @@ def test_any_term_can_be_removed_strengthened_or_reversed(bot, owner):
         ("换成红色", {"quiet": 1, "lonely": 1, "红色": 1}),
         ("romantic instead of lonely", {"quiet": 1, "romantic": 1, "blue": 1}),
         ("get rid of the green", {"quiet": 1, "lonely": 1, "blue": 1, "green": -1}),
-        ("now the opposite", {"quiet": -1, "lonely": -1, "blue": 1}),
         ("even more so", {"quiet": 1.5, "lonely": 1.5, "blue": 1}),
     ],
 )
 def test_terms_are_changed_as_said(owner, text, left):
     owner.say("quiet, lonely and blue")
     assert terms(owner.say(text)) == left
+
+
+@pytest.mark.parametrize("text", ["now the opposite", "the opposite of that", "反过来"])
+def test_the_opposite_is_asked_for_and_not_just_the_absence(owner, text):
+    owner.say("quiet and blue")
+    found = terms(owner.say(text))
+    assert found["quiet"] < 0 and found["lively"] == found["blue"] == 1
 
 
 @pytest.fixture
