@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.conversation import actions, boards_export, pages, palettes, screens, searching
 from bot.conversation.intents.arguments import Arguments, arguments
 from bot.conversation.intents.labels import Label, Screen
-from bot.conversation.intents.wishes import as_request
+from bot.conversation.intents.wishes import as_excess
 from bot.conversation.messages import Post, Reply
 from bot.conversation.turn import Turn
 from bot.people.history import Search
@@ -116,7 +116,7 @@ def adjust(turn: Turn, asked: Arguments) -> Reply:
     search, shown, text = _narrowed(turn)
     if text != turn.message.text:
         asked = arguments(text, Label.PALETTE_ADJUST)
-    edits = read_edits(as_request(normalise(text))) or read_edits(asked.words)
+    edits = read_edits(as_excess(normalise(text))) or read_edits(asked.words)
     # Of a list, "make 3 darker" means the third palette.
     numbered = edits and all(e.kind in TONES and e.target == edits[0].target for e in edits)
     if len(shown.drafts) > 1 and numbered and edits[0].target.isdecimal():

@@ -78,8 +78,8 @@ def _steering(turn: Turn, words: str) -> str:
         if turn.app.searcher.facts.extract(clause, turn.view).filters:
             return True
         query = turn.app.words.read(clause)
-        wanted = any(term.weight > 0 and not term.excess for term in query.terms)
-        is_misread = wanted and clause.startswith(("too ", "太"))
+        wanted = any(term.weight > 0 for term in query.terms)
+        is_misread = wanted and clause.startswith(("less ", "别那么"))
         return bool(query.terms) and query.form is Form.KEYWORDS and not is_misread
 
     said = clauses(words)

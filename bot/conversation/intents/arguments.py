@@ -168,9 +168,10 @@ def arguments(text: str, label: Label, *, has_topic: bool = True) -> Arguments:
             return Arguments(words=plain, dropped=unwanted)
         case Label.REFINE:
             rest, part = wishes.without_part(plain)
-            return _steered(Arguments(part=part), _wished(rest if part else plain))
+            wished = wishes.as_request(steering.after_contrast(rest if part else plain))
+            return _steered(Arguments(part=part), wished)
         case Label.PALETTE_ADJUST:
-            return _steered(found, _wished(plain))
+            return _steered(found, steering.after_contrast(wishes.as_excess(plain)))
         case Label.SIMILAR:
             rest, aspect = steering.without_comparison(plain)
             return _steered(replace(found, aspect=aspect), rest)
@@ -243,10 +244,6 @@ def _going(text: str) -> tuple[Places, Places]:
     first = places(text)
     numbers = (*first.numbers, *(number for each in also for number in each.numbers))
     return replace(first, numbers=tuple(dict.fromkeys(numbers))), like
-
-
-def _wished(text: str) -> str:
-    return wishes.as_request(steering.after_contrast(text))
 
 
 def _are_kept(text: str) -> bool | None:

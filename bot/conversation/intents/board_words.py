@@ -44,7 +44,7 @@ _NAMED = (
     rf"{_LEAD}(?:{_TITLE}|the (?:top|cover)(?= should))(?: for (?:it|this))?"
     r"(?: (?:should|could|will|can|would))?"
     rf"(?: (?:be|is|reads?|says?|use|goes))?+(?! (?:to|for|of|it|this|the {_BOARD})\b){_THEN}(.+)",
-    rf"{_LEAD}(?:{whole('called|named|titled')} |叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
+    rf"{_LEAD}(?:{whole('called|named|titled')} |(?<![么啥])叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
 )
 _NOTING = (
     whole("(?:foot)?note|comment|caption|label|annotate|remark|memo|tag|mark|mention|jot down")

@@ -13,6 +13,13 @@ _SEEMS = "(?: are|'re| is|'s| feels?| looks?| seems?)"
 _RATHER = "(?: a bit| a little| kind of| kinda| rather| pretty| quite| very| so| way| awfully)?"
 _ALL_ZH = "(?:这些|这几张|那些|有几张|感觉|看着|整体|现在|还是|都)*"
 _ONE_THING = r"(.+?)(?: (?:for|to|here|there|now|in|on|tbh|lol)\b.*)?"
+_UNSAID_EXCESS = {
+    re.compile(
+        rf"(?:{_ALL}{_SEEMS}|feels?|looks?|seems?|is|are)(?: all| still| getting)*{_RATHER}"
+        r" (?!more|less|too|not)([a-z]+)(?<!er)(?: (?:for|and) .+| now)?"
+    ): "too {}",
+    re.compile(rf"(?:{_ALL_ZH}|.+得)(?:有点儿?|有些|偏)(?![不太多少像])(\w{{1,3}}?)了?"): "太{}了",
+}
 _VERDICTS = [
     (re.compile(pattern), wish)
     for pattern, wish in (
@@ -28,27 +35,21 @@ _VERDICTS = [
         ),
         (rf"(?:.* )?(?:too much|too many|so many|nothing but) {_ONE_THING}", "less {}"),
         (rf"(?:why is it|why are they|it's) all (?!a |very |too |so ){_ONE_THING}", "less {}"),
-        (rf"(?!.*\b(?:not|nothing|never)\b)(?:.* )?too (?!much){_ONE_THING}", "too {}"),
+        (rf"(?!.*\b(?:not|nothing|never)\b)(?:.* )?too (?!much){_ONE_THING}", "less {}"),
         (r"(?:dial|turn|take|tone|knock|bring) (?:the )?(.+) (?:down|back)\b.*", "less {}"),
         (r"(?:(?:dial|turn|tone) (?:down|back)|(?:ease off|go easi?[ery]+) on) (.+)", "less {}"),
         (r"(?:dial|turn|bring) (?:up (?:the )?(?=.+$)|the )(.+?)(?: up)?", "more {}"),
         (r"(warm|cool|calm|brighten|lighten) .*\b(?:up|down)\b.*", "more {}"),
-        (
-            rf"(?:{_ALL}{_SEEMS}|feels?|looks?|seems?|is|are)(?: all| still| getting)*{_RATHER}"
-            r" (?!more|less|too|not)([a-z]+)(?<!er)(?: (?:for|and) .+| now)?",
-            "too {}",
-        ),
         (rf"{_ALL_ZH}(.+?) ?(?:太少|有点儿?少|不够多?)了?", "多点{}"),
         (r".*不够 ?(.+?)了?", "更{}"),
         (rf"{_ALL_ZH}(.+?) ?(?:太多|有点儿?多)了?", "少点{}"),
         (r"(?:.*太多|(?:怎么|为什么)?(?:全是|全都是|清一色的?)|怎么都是) ?(.+?) ?了?", "少点{}"),
         (r".*(?:太|有点儿?|有些|看着还?是?)像 ?(?!了)(.{1,12}?) ?了?", "不要{}"),
-        (r"(?!.*(?:不要?|别)太).*太(?![阳空极湖]\w|像了) ?(.+?) ?(?:了点?|了吧)?", "太{}了"),
-        (rf"(?:{_ALL_ZH}|.+得|.+(?=有点))(?:有点儿?|有些|偏)(?!不)(\w{{1,3}}?)了?", "太{}了"),
+        (r"(?!.*(?:不要?|别)太).*太(?![阳空极湖]\w|像了) ?(.+?) ?(?:了点?|了吧)?", "别那么{}"),
     )
 ]
 _WHOLE = re.compile(
-    whole("(?:the )?whole (?:thing|board|set|lot)|overall|all of (?:it|them)|a notch")
+    whole("(?:the )?whole (?:thing|board|set|lot)|overall|all of (?:it|them)|a notch|actual")
     + "|整体|整版|整个|全部"
 )
 _OUGHT = re.compile(
@@ -120,6 +121,16 @@ _LACKING = re.compile(
 _LIKE = re.compile(r"(?:like|similar to|像|类似|跟|和) ?§")
 
 
+def as_excess(text: str) -> str:
+    """Spells out the "too" that a clause implies: "these feel cold" is "too cold"."""
+    said = clauses(text)
+    spelled = [
+        next((form.format(m[1]) for p, form in _UNSAID_EXCESS.items() if (m := p.fullmatch(c))), c)
+        for c in said
+    ]
+    return text if spelled == said else ", ".join(spelled)
+
+
 def as_request(text: str) -> str:
     """Turns each complaint into what it asks for: "not enough trees" is "more trees"."""
     # Chinese runs complaints together, as in 灯太多太热闹.
@@ -164,6 +175,7 @@ def _wish(clause: str) -> str:
 
 def verdict(clause: str) -> str:
     """The wish that a complaint comes to; empty for any other clause."""
+    clause = as_excess(clause)
     found = ((pattern.fullmatch(clause), wish) for pattern, wish in _VERDICTS)
     return next((wish.format(match[1]) for match, wish in found if match), "")
 
