@@ -69,8 +69,10 @@ def reread(turn: Turn, text: str, screen: Screen, reading: Reading) -> Reading:
     # A shape is nothing to browse by, even where its name says "picture", as 横图 does.
     browses = _ASKS_ANEW.search(plain) and any(f.facet is not Facet.SHAPE for f in found.filters)
     is_new = browses or (names_one and not _NARROWS.match(plain))
-    changes = found.removed or _CHANGES.search(plain) or not is_new
-    follows = current and changes and not is_own and screen is not Screen.BOARD
+    changes = bool(found.removed or _CHANGES.search(plain) or not is_new)
+    if screen is Screen.BOARD:
+        changes = label is Label.REFINE and bool(_CHANGES.search(plain))
+    follows = current and changes and not is_own
     return Reading(Label.REFINE if follows else Label.SEARCH, Arguments(words=text))
 
 

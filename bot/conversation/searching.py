@@ -166,8 +166,8 @@ def show_count(turn: Turn, asked: Arguments) -> Reply:
 def keep_and_replace(turn: Turn, asked: Arguments) -> Reply:
     """Pins pictures to their places, and fills the other places anew."""
     current, kept = screens.chosen(turn, asked)
-    if current.board:
-        return boards_finding.replace_some(turn, current.board, set(current.page) - set(kept))
+    if board := current.board or current.palette_of:
+        return boards_finding.replace_some(turn, board, set(current.page) - set(kept))
     return pages.show(turn, _pinning(current, kept))
 
 
@@ -175,8 +175,8 @@ def replace_some(turn: Turn, asked: Arguments) -> Reply:
     """Fills some places anew. The other pictures stay, for this page only."""
     current, gone = screens.chosen(turn, asked)
     like = screens.pointed_at(turn, Arguments(asked.like), current.page) if asked.like else ()
-    if current.board:
-        return boards_finding.replace_some(turn, current.board, gone, asked.words, like)
+    if board := current.board or current.palette_of:
+        return boards_finding.replace_some(turn, board, gone, asked.words, like)
     pinned = tuple("" if digest in gone else digest for digest in current.pinned)
     following = replace(_next_page(current), pinned=pinned)
     coming = _successors(turn, following, gone, asked.words, like) if asked.words or like else {}

@@ -8,7 +8,7 @@ from bot.conversation import actions, boards, filtering, screens
 from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
 from bot.conversation.intents.board_words import bare_topic, on_board
 from bot.conversation.intents.labels import Label, Screen
-from bot.conversation.intents.pointing import clauses
+from bot.conversation.intents.pointing import clauses, whole
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.services import Services
@@ -29,7 +29,12 @@ from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
 
 _LEAD_IN = re.compile(r"\s*([^,.;:!，。；：！\n]{1,24})[,.;:!，。；：！\n]+\s*(\w.*)", re.DOTALL)
+_CODES = re.compile("hex|codes|values|色[号值]")
 _ASIDES = (Label.RESTART, Label.UNDO, Label.REJECT, Label.THANKS, Label.GREETING)
+_BOARD_EDITS = (
+    *(Label.REPLACE, Label.KEEP_REPLACE),
+    *(Label.BOARD_ADD, Label.BOARD_REMOVE, Label.BOARD_MOVE),
+)
 SURE_OF_AN_ASIDE = 0.7
 """Well above even odds, since a word that is taken for an aside is not searched for."""
 
@@ -41,6 +46,8 @@ def read(turn: Turn, text: str) -> Reading:
         if as_if_a_page.label is Label.MORE:
             return as_if_a_page
     screen = screens.screen_of(turn)
+    if screen is Screen.PALETTE and _edits_the_board(turn, text):
+        screen = Screen.BOARD
     reading = turn.services.intents.read(text, screen)
     text, reading = _without_lead_in(turn, text, screen, reading)
     if not reading.arguments.dropped:
@@ -69,6 +76,18 @@ def read(turn: Turn, text: str) -> Reading:
         if words or reading.label is not Label.REFINE:
             return replace(reading, arguments=replace(reading.arguments, words=words))
     return reading
+
+
+def _edits_the_board(turn: Turn, text: str) -> bool:
+    """Whether words under a board's palette are about its pictures: "swap 3 for a boat"."""
+    current = turn.current_search()
+    if not (current and current.palette_of) or names_palette(text):
+        return False
+    reading = turn.services.intents.read(text, Screen.BOARD)
+    terms = turn.app.words.read(reading.arguments.words).terms
+    shows_things = bool(terms) and all(term.via is Via.SUBJECT for term in terms)
+    counts_pictures = re.search(whole("pictures?|photos?|pics?|images?") + "|[张張]", text)
+    return reading.label in _BOARD_EDITS and bool(shows_things or counts_pictures)
 
 
 def _steering(turn: Turn, words: str) -> str:
@@ -113,6 +132,8 @@ def _about_palette(turn: Turn, text: str, first: Reading, screen: Screen) -> Rea
         meant = Label.PALETTE_SIZE
     elif label is Label.PALETTE and read_choice(text)[0]:
         meant = Label.PALETTE_MORE
+    elif label is Label.PALETTE and not first.arguments.words and _CODES.search(normalise(text)):
+        meant = Label.PALETTE_SHOW
     elif label is Label.SEARCH or first.choices or is_no_size:
         if read_edits(text) and all(t.via is Via.COLOUR for t in turn.app.words.read(text).terms):
             meant = Label.PALETTE_ADJUST
@@ -162,24 +183,24 @@ def answered(turn: Turn, action: actions.Meant) -> tuple[Turn, Reading]:
     return again, Reading(action.label, asked)
 
 
-def _without_lead_in(turn: Turn, text: str, screen: Screen, whole: Reading) -> tuple[str, Reading]:
+def _without_lead_in(turn: Turn, text: str, screen: Screen, first: Reading) -> tuple[str, Reading]:
     """The request after an opening such as "ok, better." or 换个思路, or else the whole message."""
-    intents, is_request = turn.services.intents, whole.label in (Label.SEARCH, Label.REFINE)
-    if not ((is_request or whole.name == "smalltalk") and (parts := _LEAD_IN.fullmatch(text))):
-        return text, whole
+    intents, is_request = turn.services.intents, first.label in (Label.SEARCH, Label.REFINE)
+    if not ((is_request or first.name == "smalltalk") and (parts := _LEAD_IN.fullmatch(text))):
+        return text, first
     lead, rest = parts.groups()
     likelihoods = intents.likelihoods(lead, Screen.RESULTS)
     if sum(likelihoods.get(label, 0) for label in _ASIDES) < SURE_OF_AN_ASIDE:
-        return text, whole
+        return text, first
     if not is_request:
         # Never a search, since what follows thanks is more often more thanks.
         reading = intents.read(rest, screen)
-        return (rest, reading) if reading.name in ("refine", "more", "similar") else (text, whole)
+        return (rest, reading) if reading.name in ("refine", "more", "similar") else (text, first)
     # "Gorgeous, golden light" opens with a wish, though alone that word would be praise.
     wishes = any(t.via in (Via.LEXICON, Via.COLOUR) for t in turn.app.words.read(lead).terms)
-    if wishes and whole.label is Label.SEARCH:
-        return text, whole
-    return rest, replace(whole, arguments=intents.arguments(rest, whole.label, screen))
+    if wishes and first.label is Label.SEARCH:
+        return text, first
+    return rest, replace(first, arguments=intents.arguments(rest, first.label, screen))
 
 
 def _key(turn: Turn, text: str) -> int:

@@ -44,7 +44,8 @@ _NAMED = (
     rf"{_LEAD}(?:{_TITLE}|the (?:top|cover)(?= should))(?: for (?:it|this))?"
     r"(?: (?:should|could|will|can|would))?"
     rf"(?: (?:be|is|reads?|says?|use|goes))?+(?! (?:to|for|of|it|this|the {_BOARD})\b){_THEN}(.+)",
-    rf"{_LEAD}(?:{whole('called|named|titled')} |(?<![么啥])叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
+    rf"{_LEAD}(?:{whole('called|named|titled')} "
+    rf"|(?<![么啥])叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
 )
 _NOTING = (
     whole("(?:foot)?note|comment|caption|label|annotate|remark|memo|tag|mark|mention|jot down")
@@ -279,5 +280,8 @@ def brief(text: str) -> str:
 def aligned(text: str) -> tuple[str, str]:
     """The text on one line, and a normalised copy with each character in the same place."""
     typed = " ".join(text.split())
+    # Some characters are simplified only within a word, so the whole is tried first.
+    if len(plain := normalise(typed)) == len(typed):
+        return typed, plain
     forms = {character: normalise(character) for character in set(typed)}
     return typed, "".join(forms[c] if len(forms[c]) == 1 else c for c in typed)

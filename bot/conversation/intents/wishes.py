@@ -85,7 +85,7 @@ _INSTEAD = [
         rf".*{whole('got|needs?|want|try|have|maybe|give me|how about|be|find|put|use|show')}"
         r" (.+)",
         rf"(?:.*[ :])?({whole('something|anything|one')} .+)",
-        r"((?:.* )?[a-z]+(?:er|ier))(?: one| please| pls)",
+        r"(?:.*§ )?((?:[^§]* )?[a-z]{3,}er)(?: one| please| pls)?",
     )
 ]
 _ASKING = whole(
@@ -94,7 +94,7 @@ _ASKING = whole(
     "|can|could|might|would|please|pls|maybe|also|and|plus|how about|any chance|missing|room|space"
     "|for|in|on|of|with|w|an?|the|any|some|something|anything|few|couple|or|more|another|extra"
     "|further|additional|else|new|different|better|other|both|what|good|nice"
-    "|try|options?|alternatives?|replac(?:ing|ement)|changing|swapping|oh|next|x|as"
+    "|try|options?|alternatives?|replac(?:ing|ement)|changing|swapping|make|oh|next|x|as"
 )
 _ASKING_ZH = (
     "能不能|可以|想|另外|里面|最好|要是|[还再多]|想?要|给我|追加|增加|穿插|[加补添来放塞插掺搭配找缺差]"
