@@ -20,7 +20,7 @@ from core.models.encoders import WIDTH
 from lexicon.mood import Floats
 
 REVISION = 2
-"""Raise it when stored codes or codebooks would be misread."""
+"""Raise it when what is stored in the codes would change, the looks included."""
 COORDINATES = np.dtype((np.int8, 96))
 """The last is the size of the residual. Fewer are hardly quicker to scan."""
 SIGNS = np.dtype((np.uint8, WIDTH // 8))
@@ -47,8 +47,8 @@ def dots(line: Floats, rows: NDArray[np.int8]) -> Floats:
     step = float(np.abs(line).max(initial=0)) / 127
     if not (step and len(rows)):
         return np.zeros(len(rows), np.float32)
-    found = np.empty(len(rows), np.float32)
-    simsimd.dot(np.rint(line / step).astype(np.int8), rows, out=found)
+    # Never pass simsimd `out`: it then drops a reference to None, which in time ends Python 3.11.
+    found = np.asarray(simsimd.dot(np.rint(line / step).astype(np.int8), rows, out_dtype="float32"))
     found *= step
     return found
 
@@ -117,8 +117,9 @@ class Codebook:
         rest = self._unexplained(line)
         if len(found) and rest.any():
             planes, weights = _bit_planes(rest)
-            differing = np.empty((len(planes), len(signs)), np.float32)
-            simsimd.cdist(planes, signs, "hamming", dtype="bin8", out=differing)
+            differing = np.asarray(
+                simsimd.cdist(planes, signs, "hamming", dtype="bin8", out_dtype="float32")
+            )
             found += (weights / _RESIDUAL_STEPS) @ (WIDTH - 2 * differing) * coordinates[:, -1]
         return found
 

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -111,6 +112,16 @@ def test_codes_estimate_any_direction_without_bias_even_for_unseen_pictures(seed
         estimates = codebook.estimate(line, *codebook.encode(quantised(vectors)))
         assert np.corrcoef(estimates, vectors @ line)[0, 1] > least
         assert np.polyfit(estimates, vectors @ line, 1) == pytest.approx([1, 0], abs=0.1)
+
+
+@pytest.mark.parametrize("count", [0, 1, 5])
+def test_estimating_any_number_loses_no_reference_to_none(count):
+    vectors = unit(np.random.default_rng(0).normal(size=(50, WIDTH))).astype(np.float32)
+    codebook = Codebook.fitted(vectors, len(vectors))
+    encoded, before = codebook.encode(quantised(vectors[:count])), sys.getrefcount(None)
+    for _ in range(500):
+        assert codebook.estimate(vectors[0], *encoded).shape == (count,)
+    assert sys.getrefcount(None) > before - 250
 
 
 def test_codes_keep_the_exact_top_under_masks_deletions_and_additions(large, full_services):
