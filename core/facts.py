@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import date
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from core.analysis.kinds import CLUTTER
 from core.analysis.pictures import Pictures, Rows
 from core.index.facts import FactIndex
 from core.index.features import View
@@ -31,10 +33,11 @@ class PictureFacts:
         self._library = library
         self._index = index
         self._words = words
+        self._usual: WeakKeyDictionary[View, Selection] = WeakKeyDictionary()
 
     def catch_up(self, view: View) -> None:
         """Works out what every search of the view needs."""
-        select(view, self._index.of(view), (), ())
+        self._usual_selection(view)
 
     def extract(self, text: str, view: View, current: Sequence[Filter] = ()) -> Extraction:
         """Takes the filters out of a text. The view decides whether "Paris" is one."""
@@ -72,7 +75,14 @@ class PictureFacts:
         if examples is not None:
             own = facts.kinds_of(examples)
             unwanted = [kind for kind in unwanted if kind not in own]
-        return select(view, facts, filters, unwanted)
+        if filters or unwanted != list(CLUTTER):
+            return select(view, facts, filters, unwanted)
+        return self._usual_selection(view)
+
+    def _usual_selection(self, view: View) -> Selection:
+        if view not in self._usual:
+            self._usual[view] = select(view, self._index.of(view), (), CLUTTER)
+        return self._usual[view]
 
     def ages(self, view: View) -> np.ndarray:
         return self._index.of(view).ages

@@ -211,7 +211,7 @@ class Searcher:
         selection = self.facts.selection(
             view, filters, query, examples, with_clutter=request.with_clutter
         )
-        seen = self._index.known(request.seen)[1].ids.tolist()
+        seen = self._index.known(request.seen)[1].ids.tolist() if request.seen else []
         if browsing:
             page = self._ranker.browse(view, count, seen, selection, self.facts.ages(view))
         else:
