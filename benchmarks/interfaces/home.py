@@ -85,7 +85,7 @@ class Home:
         chosen = self.hashes[: self.inputs.board]
         self.services.app.boards(OWNER).create(lambda board: board.renamed(name).adding(chosen))
 
-    def withhold(self) -> None:
+    def withhold(self) -> Path:
         """Moves a new picture from a private folder into a shared one."""
         app, name = self.services.app, f"{(seed := self.chance.getrandbits(30))}.jpg"
         private, shared = (self.folder / each / name for each in ("private", "shared"))
@@ -94,6 +94,7 @@ class Home:
         private.rename(shared)
         for path in (private, shared):
             app.indexer.index(app.library.folders.find(path.parent))
+        return shared
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def run(home: Home) -> list[str]:
     call("chat", typed="hazy\nwarmer\n")
     call("index", photos[0].parent)
     call("board make", home.brief(), "--name", "Launch")
-    call("board add", *photos)
+    call("board add", home.withhold())
     call("board export", file("launch.pdf"))
     call("board open", "Job 0")
     for command, *arguments in (
@@ -68,7 +68,6 @@ def run(home: Home) -> list[str]:
         *("ratings export", "words export", "words agreement", "folders", "stats", "doctor", "mcp"),
     ):
         call(command)
-    home.withhold()
     call("folders release", home.folder / "shared")
     call("gather", TOPIC, "-n", home.inputs.lists)
     call("gather", TOPIC, "--undo")
