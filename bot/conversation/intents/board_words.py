@@ -26,26 +26,28 @@ _THING = f"{_BOARD}|one|whole thing|project|deck|set|page|pdf"
 _IT = rf"(?:it|(?:this|the|my) (?:{_THING})|this|that|{_BOARD})"
 _THEN = r"(?: ?[:,] ?| [-–—] | )"
 _TITLE_ZH = (
-    f"{_TITLE}|{whole('rename')}|标题|题[目名]|名[字称]|抬头|[起取改命更]个?名字?|[目题定书片]名"
+    f"{_TITLE}|{whole('rename')}|标题|题[目名]|名[字称]|抬头|[起取改命更]个?名字?+|[目题定书片]名"
 )
 _NAMED = (
+    rf"^(?=[^:]{{0,{_LONGEST_REQUEST}}}?(?:{_TITLE_ZH}|call it|叫 ?:)){_AFTER_COLON}",
     rf"{_LEAD}(?:rename|retitle|(?:change|set|update|like) .{{0,30}}?{_TITLE})"
     r"\b.{0,40}? ?\b(?:to be|to|as) (.+)",
-    rf"{_LEAD}(?:{whole('use|put|stick|go with|have it say|have')} |[用把拿])(.{{1,80}}?) ?"
-    rf"(?:(?:as|for) (?:the|its|a) {_TITLE}|(?:at|on|across) (?:the )?top"
-    rf"|[做当作]为? ?(?:{_TITLE_ZH}))",
-    rf"^(.{{1,80}}?) (?:is|as|for|(?:should|will|can) be) (?:the|its|our) {_TITLE}\W*(?:please)?$",
+    # The name comes first in "use Dusk as the title".
+    rf"{_LEAD}(?:{whole('use|put|stick|go(?:ing)? with|have it say|have')} |[用把拿])"
+    rf"(?!(?:it|that|this) (?:as|at|on))(.{{1,80}}?) ?(?:(?:as|for) (?:the |its |a )?{_TITLE}"
+    rf"|(?:at|on|across) (?:the )?top|[做当作]为? ?(?:{_TITLE_ZH}))",
+    rf"^(?![^,]*名)(.{{1,80}}?)(?: (?:is|as|for|(?:should|will|can) be) (?:the|its|our) {_TITLE}"
+    r"|, ?(?:就[叫用]这个|that's the (?:title|name)))\W*(?:please)?$",
     rf"{_LEAD}(?:{whole('call|calling|name|title|rename|retitle|head')} {_IT}|label the {_BOARD})"
     rf"(?! the {_TITLE}){_THEN}(.+)",
-    r"^(?![^,]*名)([^,]{1,40}), ?(?:就[叫用]这个|that's the (?:title|name))",
-    rf"{_LEAD}(?:{_TITLE_ZH})[^,:叫]{{0,6}}, ?就?叫[做它]?(.+)",
-    rf"{_LEAD}(?:{_TITLE_ZH}|[上顶封][面上头部](?=写))(?: ?一下)?[ ,]*+(?:我看|那?就|先|给它)?"
-    r"(?:叫[做它]?|[是用打放]|写[上成]?|[改换定][成为叫作]?|[为成]|(?<=就))[ :,]*+(.+)",
-    rf"{_LEAD}(?:{_TITLE}|the (?:top|cover)(?= should))(?: for (?:it|this))?"
-    r"(?: (?:should|could|will|can|would))?"
-    rf"(?: (?:be|is|reads?|says?|use|goes))?+(?! (?:to|for|of|it|this|the {_BOARD})\b){_THEN}(.+)",
-    rf"{_LEAD}(?:{whole('called|named|titled')} "
-    rf"|(?<![么啥])叫[做它]?[ :]*+|(?:{_TITLE_ZH})[ :,]*+)(.+)",
+    rf"{_LEAD}(?:{_TITLE_ZH}|[上顶封][面上头部](?=写)|主题(?=写))"
+    r"(?:改?一下|[帮给][我它]|我看|我?想好了|[那就先吧嘛 ,])*+"
+    r"(?:叫[做它]?|[是用放填]|[写打][上成]?|[改换定设][成为叫作]?|[为成]|(?<=就)|(?<=就 )) ?(.+)",
+    rf"{_LEAD}(?:{_TITLE}|the (?:top|cover)(?= should))(?: (?:should|could|will|can|would))?"
+    rf"(?: (?:be|is|reads?|says?|use|goes))?+(?! (?:to|it|this|the {_BOARD})\b)"
+    rf"(?! (?:for|of) (?!{_IT})){_THEN}(.+)",
+    rf"{_LEAD}(?:{whole('called|named|titled')} |(?<![么啥])叫[做它个]? ?+"
+    rf"|(?:{_TITLE_ZH}|板名)[嘛 ,]*+)(.+)",
 )
 _NOTING = (
     whole("(?:foot)?note|comment|caption|label|annotate|remark|memo|tag|mark|mention|jot down")
@@ -58,14 +60,15 @@ _NOTED = (
     rf"^(?=.{{0,{_LONGEST_REQUEST}}}?(?:{_NOTING})){_AFTER_COLON}",
     rf"{_LEAD}(?:{_NOTING})[^,]{{0,30}}? [-–—] (.+)",
     rf"{_LEAD}(?:write|put|add) (?!an? (?:note|comment|caption|line))(?:the words )?"
-    rf"(.+) {_WHERE} {_PLACE}\W*$",
+    rf"(.+?) {_WHERE} {_PLACE}\W*$",
     rf"{_LEAD}(?:{_NOTING}).{{0,30}}? (?:saying|that says|to say) (.+)",
     r"^(?:label|tag|mark|caption|annotate) .{1,20}? (?:with|as) (.+)",
     # All the words that only ask for a note are passed over.
     rf"{_LEAD}(?:(?:(?:{_NOTING})(?: an?(?= note| comment| caption| line| remark))?"
-    rf"(?: (?:{_WHERE}(?: (?:it|{_PLACE}|the {_BOARD}))?|{_PLACE}|line|at the bottom))?"
+    rf"(?: (?:{_WHERE}(?: (?:{_IT}|{_PLACE}))?|{_PLACE}|line|at the bottom))?"
+    r"(?: should (?:be|say|read))?"
     r"(?:里|上|一[下笔]|一?句话?|一行字?|[一加]?[个条](?= ?(?:备注|说明|note))"
-    r"|(?<=记)个|[为说](?!明))*+"
+    r"|(?<=[记写])个|就(?=写)|加上|叫| ?[为说](?!明))*+"
     r"[ ,]*+)++)(?:that )?+(?!删|去掉|清)(.+)",
 )
 _CALLED = (
@@ -108,13 +111,19 @@ _PATTERNS = {
 }
 _COURTESY = re.compile(
     r"(?:,? (?:please|pls|thanks|for now|on it|then|maybe|i think)"
-    r"|[吧吗呗]|就[好行]了?|好了|怎么样)*"
+    r"|[吧吗呗]|[两三四五几]个字|就[好行]了?|好了|怎么样)*"
     r"[ ,.!?。]*$"
 )
-_AFTER_NAME = re.compile(
-    r"(?<=[a-z]{3})[.!?] |[。？！]|，|, (?![A-HJ-Z\d]|I[a-z])| (?:so|if|because) [a-z]"
+# These three read the text as typed, where capitals show the edges of a name.
+_BEFORE_NAME = re.compile(
+    r"(?:(?:the (?:name|title|board)|should|just|be|is|of|on|for|it|this|use|say|read|=),? )+"
+    r"(?![a-z])"
 )
-"""In the text as typed. What follows a comma belongs to the name if it has a capital."""
+_AFTER_NAME = re.compile(
+    r"(?<=[a-z]{3})[.!?] (?!\d)|[。？！]|(?<=[吧了])[，,]"
+    r"|[，,] ?(?:(?:s?he|they|we|it|that|so|use|put|go|and then|then|please|thanks|ok|I)\b"
+    r"|[就我你他她谢这那别]|客户|然后|可以|麻烦)| (?:so|if|because|and we|and that) ?['a-z]"
+)
 _CAPITALISED = re.compile(r"(?<= )(?!I\b)[A-Z][\w']*(?: (?:[a-z&]{1,3} ){0,2}[A-Z\d][\w']*)*")
 
 _ASKING = whole(
@@ -173,8 +182,16 @@ NAMING = re.compile(
     f"{_TITLE_ZH}|[名叫]|[上顶封][面上头部]写|titl|"
     + whole("call(?:ed|ing)?|named|label|top|cover|dub|head it|file it")
 )
-_PLAINLY_NOTING = re.compile(whole("note|caption") + r"|备注|§|(?:[:\"“「]| -) ?$")
-"""Before some words. A bare "write" or 写 is as likely to be in a brief."""
+_INTRODUCING = {
+    Label.BOARD_NOTE: re.compile(
+        r"(?:^|, ?|add |please )(?:an? )?(?:note|caption)\b|备注|§|(?:[:\"“「]| -) ?$"
+    ),
+    Label.BOARD_RENAME: re.compile(
+        rf"{_TITLE_ZH}|call(?:ing)? {_IT}|(?:be|it|it's|{_BOARD} is) (?:called|named)"
+        rf"|(?:^|[, ]|就|先|板子?|这[个版套])叫"
+    ),
+}
+"""What leaves no doubt before some words. "A cafe called" and "write" may well be in a brief."""
 _HIDING = re.compile(whole("hide|hidden|never|everyone|library|block") + "|隐藏|屏蔽|图库|再也")
 _NEW = re.compile(whole("new|start|create|make|fresh|empty|separate|another") + "|[新建]|开一?个")
 _NOTE = re.compile(whole("notes?|captions?|comments?") + "|备注|批注|笔记")
@@ -194,7 +211,7 @@ def without_own_words(text: str) -> Iterator[tuple[Label, str]]:
     for label, patterns in ((Label.BOARD_NOTE, _NOTED), (Label.BOARD_RENAME, _NAMED)):
         if span := _span(text, label, patterns):
             before, after = plain[: span[0]], plain[span[1] :]
-            if label is Label.BOARD_RENAME or _PLAINLY_NOTING.search(marked(before)):
+            if _INTRODUCING[label].search(marked(before)):
                 yield label, f"{before}{_BLANK}{after}"
 
 
@@ -248,11 +265,14 @@ def _span(text: str, label: Label, patterns: tuple[str, ...]) -> tuple[int, int]
     if (found := next(filter(None, matches), None)) is None:
         return None
     start, end = found.span(1)
+    if re.fullmatch(rf"{_IT}(?: please)?\W*", found[1]):
+        return None
     quoted = re.compile(_QUOTED).match(plain, start, end)
     if quoted and (label is Label.BOARD_RENAME or _COURTESY.match(plain, quoted.end(), end)):
         return quoted.span(1)
-    if label is Label.BOARD_RENAME and (after := _AFTER_NAME.search(typed, start + 1, end)):
-        end = after.start()
+    if label is Label.BOARD_RENAME:
+        start = before.end() if (before := _BEFORE_NAME.match(typed, start, end)) else start
+        end = after.start() if (after := _AFTER_NAME.search(typed, start + 1, end)) else end
     if label is not Label.BOARD_NOTE and (courtesy := _COURTESY.search(plain, start, end)):
         end = courtesy.start()
     return start, end

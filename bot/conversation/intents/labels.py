@@ -220,18 +220,20 @@ _ODDS: dict[Screen, dict[str, float]] = {
     Screen.NONE: _WITH_PICTURES
     | dict.fromkeys((*_NEED_PICTURES, *_NEED_A_SEARCH), UNLIKELY)
     | {"praise": RARE},
-    Screen.RESULTS: _WITH_PICTURES | {"board_here": LIKELY},
+    Screen.RESULTS: _WITH_PICTURES | {"board_here": LIKELY, "drop": UNLIKELY},
     Screen.PICTURE: _WITH_PICTURES,
     Screen.CARD: _WITH_PICTURES,
     Screen.BOARD: _WITH_PICTURES
-    | dict.fromkeys(_ON_A_BOARD, LIKELY)
+    | dict.fromkeys((*_ON_A_BOARD, "search"), LIKELY)
     | dict.fromkeys(_OFF_A_BOARD, UNLIKELY),
     Screen.PALETTE: _ELSEWHERE
     | dict.fromkeys(("refine", "similar", "hide", "credit", "origin"), UNLIKELY)
     | {"palette_here": UNLIKELY}
     | dict.fromkeys((*_NEED_A_PALETTE, *_FINISHING), 2.0),
     Screen.CAPTION: {"search": 0.1, "photo_remark": 2.0, "photo_aside": 2.0},
-    Screen.GROUP: _WITH_PICTURES | {"chatter": 5.0, "photo_remark": UNLIKELY},
+    Screen.GROUP: _WITH_PICTURES
+    | dict.fromkeys(("chatter", "aside"), 5.0)
+    | dict.fromkeys(("photo_remark", "board_here", "board_rename", "board_note"), UNLIKELY),
 }
 
 

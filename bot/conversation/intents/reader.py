@@ -89,6 +89,8 @@ class IntentReader:
     def _on_screen(self, text: str, screen: Screen) -> dict[str, float]:
         """The probability of each kind, going by the whole message and by its request alone."""
         whole, request = self._kinds(text), self._kinds(self._request(text))
+        # What is left of a remark is apt to look like a search, as any unknown words do.
+        request = whole if max(request, key=request.__getitem__) == "search" else request
         signs = cues(excerpt(text))
         odds = {
             kind: (whole[kind] + request[kind]) * odds_of(kind, screen, signs) for kind in whole

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 
 import pytest
 
@@ -176,7 +177,8 @@ def test_any_text_gives_arguments_for_any_label():
 
 
 @pytest.mark.parametrize(
-    "repeat", ["1 ", "1, ", "第一张", "please ", "the ", "more ", "再来", "多"]
+    "repeat",
+    ["1 ", "1, ", "第一张", "please ", "the ", "more ", "再来", "多", "not too ", "note 写"],
 )
 def test_long_repeats_do_not_backtrack(repeat):
     """Exponential matching would not finish at this length."""
@@ -240,6 +242,65 @@ def test_one_message_may_vote_both_ways(text, first, contrary):
 )
 def test_a_complaint_asks_for_less(text, words):
     assert arguments(text, Label.REFINE).words == words
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "each"),
+    [
+        ("ok pull a board together, 8 or so", 8, False),
+        ("put all four flavours on one page", None, False),
+        ("a 3x4 grid", 12, False),
+        ("two for each room", 2, True),
+        ("每段三张，一共九张", 9, False),
+        ("三个空间拼一版，十二张", 12, False),
+    ],
+)
+def test_a_board_of_what_is_on_screen_has_a_size_and_no_brief(text, count, each):
+    assert arguments(text, Label.BOARD_MAKE, has_topic=False) == Arguments(count=count, each=each)
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "meant"),
+    [
+        ("a board of 9 for flat 12", Label.BOARD_MAKE, Arguments(count=9, words="flat 12")),
+        ("3 is dull, got a boat instead?", Label.REPLACE, Arguments(THIRD, words="boat")),
+        ("3 does nothing for me", Label.REPLACE, Arguments(THIRD)),
+        ("1 and 3 look alike, swap 3", Label.REPLACE, Arguments(THIRD)),
+        ("第三张太晴了，要阴天的", Label.REPLACE, Arguments(THIRD, words="阴天")),
+        ("swap 3 for one like 2", Label.REPLACE, Arguments(THIRD, like=Places((2,)))),
+        ("3 repeats 1, and the last is better", Label.BOARD_REMOVE, Arguments(THIRD)),
+        ("fit in two more with snow", Label.BOARD_ADD, Arguments(count=2, words="snow")),
+        ("竹子的再加两张", Label.BOARD_ADD, Arguments(count=2, words="竹子")),
+        ("room for a few more", Label.BOARD_ADD, Arguments()),
+        ("lead with 3", Label.BOARD_MOVE, Arguments(THIRD, target=1)),
+        ("the sea ones are too blue", Label.REFINE, Arguments(words="less blue", part="sea")),
+        ("第二幕不够暗", Label.REFINE, Arguments(words="更暗", part="第二幕")),
+        ("only the dark ones", Label.REFINE, Arguments(words="only the dark ones")),
+        ("I need the pdf by 5", Label.EXPORT, Arguments(file_format="pdf")),
+        ("export 3 as a pdf", Label.EXPORT, Arguments(THIRD, file_format="pdf")),
+    ],
+)
+def test_arguments_of_work_on_a_board(text, label, meant):
+    assert arguments(text, label) == meant
+
+
+def test_any_name_or_note_is_kept_as_typed():
+    names = ["Salt & Peat", "Wait, Agnes", "the 3 bears", "山中清早", "Bare 素", "舊城 v2"]
+    frames = ["let's call it {}", "Title: {}", "use {} as the title", "名字就叫{}吧", "起名“{}”"]
+    for name, frame in product(names, frames):
+        assert arguments(frame.format(name), Label.BOARD_RENAME).words == name, frame
+    notes = ["Warmer, and no people!", "裁成方的，留白", "keep 1 and 2 close"]
+    frames = ["note for 3: {}", "under the third write {}", "第三张备注一下{}", "3 加个 note：{}"]
+    for note, frame in product(notes, frames):
+        found = arguments(frame.format(note), Label.BOARD_NOTE)
+        assert found == Arguments(THIRD, words=note), frame
+
+
+@pytest.mark.parametrize(
+    "text", ["rename my board", "change the title", "重命名画板", "改个名字吧"]
+)
+def test_a_request_to_rename_is_not_itself_the_name(text):
+    assert not arguments(text, Label.BOARD_RENAME).words
 
 
 def test_a_row_is_not_a_place():
