@@ -14,6 +14,7 @@ from lexicon.parse.briefs import Purpose
 from lexicon.query import Form, Language
 from lexicon.script import is_chinese
 from lexicon.vocabulary import glossary
+from lexicon.vocabulary.allusions import find_allusions, references
 from lexicon.vocabulary.lexicon import Lexicon
 from tools.meanings import chinese_words
 
@@ -21,6 +22,7 @@ TEXTS = Path(__file__).with_name("texts")
 MARKED = re.compile(r"\[(.*?)\]")
 _WORD_LIST = re.compile(r"[^\x00-\x7f]+ ")
 _PERSONAL = re.compile(r"^(?:I|My|We|Our|He|She|They|Someone) |^[我他她]")
+_STATEMENT = re.compile(r"\b(?:is|are|was|has|have)\b|[了是都没不很]")
 _OPENERS = {
     "en": ("but ", "and ", "so ", "honestly ", "it feels like "),
     "zh": ("但", "但是", "而", "而且", "所以", "可是", "也", "其实", "感觉", "就是", "只是"),
@@ -84,6 +86,12 @@ class Examples:
                 "mood": lexicon.words,
                 "thing": list(glossary.subjects()),
                 "scenery": list(glossary.scenery()),
+                "look": [
+                    each.name(language)
+                    for each in references()
+                    if each.kind in ("painters", "directors", "films")
+                    for language in ("en", "zh")
+                ],
                 "colour": list(glossary.colours()),
                 "scene": cues + scenes,
                 "written": scenes,
@@ -128,6 +136,10 @@ class Examples:
         told = [each.text for each in sentences() if not _WORD_LIST.match(each.text)]
         told += [entry.sentence for entry in self._lexicon.entries]
         yield from ((line, Form.SENTENCE) for line in told)
+        # Alone, a clause of background is a remark.
+        for line, label in clauses:
+            if label == Purpose.BACKGROUND and _STATEMENT.search(line) and "[" not in line:
+                yield line, Form.SENTENCE
         for language in ("en", "zh"):
             stories = [line for line in told if _language(line) == language]
             own = [(line, label) for line, label in clauses if _language(line) == language]
@@ -154,6 +166,7 @@ class Examples:
         def other(marked: re.Match[str]) -> str:
             slot = "mood" if self._lexicon.senses(marked[1]) else "thing"
             slot = "scenery" if marked[1] in glossary.scenery() else slot
+            slot = "look" if marked[1].istitle() and find_allusions(marked[1].lower()) else slot
             slot = "colour" if marked[1] in glossary.colours() else slot
             return self._word(slot, is_chinese(clause))
 

@@ -9,6 +9,7 @@ from lexicon.parse.syntax import CONTENT
 from lexicon.parse.tokens import Token
 
 _TASTES = frozenset({"loves", "adores", "prefers", "hates", "dislikes", "loathes"})
+_AVERSIONS = frozenset({"scared", "afraid", "terrified", "sick", "tired", "bored", "allergic"})
 _COLOUR_NOUNS = frozenset({"colour", "colours", "color", "colors", "paint", "颜色", "配色", "色号"})
 _PAINTED = """
     wall walls floor floors ceiling ceilings door doors trim carpet furniture button buttons
@@ -42,6 +43,9 @@ def _speaker(tokens: Sequence[Token]) -> range:
     """Whose taste it is: "the chef" of "the chef hates purple"."""
     opening = tokens[: MAX_SPEAKER_WORDS + 1]
     verb = next((at for at, token in enumerate(opening) if token.word in _TASTES), 0)
+    for at, (token, after) in enumerate(pairwise(tokens)):
+        if token.word in _AVERSIONS and after.word in ("of", "to"):
+            return range(at + 1)
     return range(0 if any(token.role is Role.STOP for token in tokens[:verb]) else verb)
 
 

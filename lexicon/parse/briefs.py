@@ -28,15 +28,12 @@ CONTINUITY = 1.5
 """The log-odds that a clause gains for having the purpose of a neighbour in its sentence."""
 PREAMBLE = 1.0
 """The log-odds against a wish in the clauses before the first clear one, which set the scene."""
-CLEAR, LIKELY = 0.9, 0.55
-"""The probability of a clear wish, and the one under which a wish gives only hints.
-
-The second was chosen between three values on the benchmark.
-"""
+LONG_BRIEF = 4
+"""A brief of more clauses opens by naming the job, so its first clause loses as much again."""
+CLEAR, LIKELY = 0.9, 0.7
+"""The probability of a clear wish, and the one under which a wish gives only hints."""
 SURE_DISLIKE = 0.65
 """Under this probability a dislike needs a word of denial, as a wrong one reverses a wish."""
-SCENIC = 0.6
-"""The probability of a wish from which a sentence's scenery is searched for."""
 LENIENCE = 1.5
 """The log-odds in favour of a listed word or a thing ruled out, which are seldom framing."""
 SURE, CERTAIN = 2.0, 0.95
@@ -142,7 +139,7 @@ class BriefReader:
         pull = np.array([CONTINUITY / (3 if name is Purpose.AVOID else 1) for name in names])
         judged, before = [], np.zeros(len(names), np.float32)
         for at, (clause, own) in enumerate(zip(clauses, scores, strict=True)):
-            own[wish] -= PREAMBLE * (at < first)
+            own[wish] -= PREAMBLE * ((at < first) + (not at and len(clauses) > LONG_BRIEF))
             own += pull * clause.continues * before
             after = clauses[at + 1] if at + 1 < len(clauses) else None
             if after and after.continues:
@@ -172,10 +169,9 @@ class BriefReader:
 
     def scene(self, clause: Clause) -> list[Term]:
         """Returns the scenery of a sentence's clause if it sets a scene, and else nothing."""
-        model = shipped("clause")
-        odds = softmax(model(clause_features(clause.text, clause.tokens)))
-        is_wish = odds[model.outputs.index(Purpose.WANTED)] > SCENIC
-        return self._seen(clause) if is_wish and not _denies(clause) else []
+        if _denies(clause) or not any(t.is_look or is_scenery(t) for t in clause.tokens):
+            return []
+        return self._seen(clause) if _is_wish(self.purposes([clause])) else []
 
     def _setting(self, clause: Clause) -> list[Term]:
         """Returns as hints the scenery and references of a clause that is otherwise left aside."""
@@ -235,7 +231,9 @@ class BriefReader:
         token = tokens[at]
         if token.role not in WORDS or token.role is Role.COLOUR or token.is_look:
             return True
-        if token.role is Role.SUBJECT and is_scenery(token):
+        # "Hope" frames a wish, but not at the end of "bittersweet hope".
+        ends_moods = at == len(tokens) - 1 and [t.role for t in tokens[-2:]] == [Role.MOOD] * 2
+        if ends_moods or (token.role is Role.SUBJECT and is_scenery(token)):
             return True
         if token.role is Role.UNKNOWN and not studied:
             return False
@@ -246,9 +244,8 @@ class BriefReader:
         if self._encode and studied and abs(odds) < SURE:
             odds = shipped("keyword_embedded")(features, self._encode([token.word])[0])[0]
         beside = [*tokens[max(at - 1, 0) : at], *tokens[at + 1 : at + 2]]
-        listed = any(near.word in _LISTING for near in beside) or (
-            len(beside) == 2 and all(near.role is Role.SUBJECT for near in beside)
-        )
+        is_inside_a_name = [near.role for near in beside] == [Role.SUBJECT] * 2
+        listed = is_inside_a_name or any(near.word in _LISTING for near in beside)
         ruled_out = purpose is Purpose.AVOID and token.role is not Role.MOOD
         return bool(odds + LENIENCE * (listed or ruled_out) > 0)
 

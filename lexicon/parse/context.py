@@ -51,7 +51,7 @@ _ACCENTS = frozenset({"accent", "accents", "highlight", "highlights", "点缀", 
 _DASH = re.compile(
     r"(?:a (?:little |tiny |wee )?)?"
     r"(?:pop|splash|dash|fleck|spot|dot|bit|touch|hint|hit|trace|flash)(?:e?s)? of\b"
-    r"|(?:一点点|一丝丝?|一抹|少许|些许|[带加]一?点) "
+    r"|(?:一点点?|一丝丝?|一抹|少许|些许|[带加]一?点) "
 )
 """Two words that open an accent. Without "of", "pop art" and "a blue dot" are things."""
 _SMALL = frozenset(

@@ -26,6 +26,7 @@ _NARRATING = "we you he she they was were had has did when because 我们 你 �
 _NARRATIVE = frozenset(_NARRATING.split())
 _METRE = re.compile("|".join(rf"(?:[{HAN}]{{{n}}}\W)+[{HAN}]{{{n}}}\W?" for n in (5, 7)))
 """Lines of five or of seven characters, as in classical verse."""
+_NARRATOR = re.compile(r"\b(?:i|me|my|we|us|our|you|your|he|his|she|her|they)\b|[我你他她]", re.I)
 _POSSESSIVES = frozenset({"my", "our", "your", "his", "her", "their"})
 _SECOND_SIGNS = frozenset({"i", "is", "are"})
 
@@ -44,8 +45,10 @@ def form_of(text: str, tokens: Sequence[Token]) -> tuple[Form, bool]:
     keywords = float(odds.pop(Form.KEYWORDS) / (sum(odds.values()) + 1e-9))
     form = Form.KEYWORDS if keywords > 1 else max(odds, key=odds.__getitem__)
     if form is Form.SENTENCE and _ends_in_keywords(tokens):
-        form = Form.BRIEF
-    return form, 1 / UNSURE < keywords < UNSURE
+        return Form.KEYWORDS if keywords > 1 / UNSURE else Form.BRIEF, False
+    # "An old luthier tuning a cello" has no narrator, so it takes more to drop its things.
+    is_told = is_verse(text) or _NARRATOR.search(text)
+    return form, 1 / (UNSURE if is_told else UNSURE**2) < keywords < UNSURE
 
 
 def is_plainly_keywords(text: str, tokens: Sequence[Token]) -> bool:

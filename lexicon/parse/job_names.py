@@ -49,24 +49,26 @@ _ARTICLE = _compile(r"^(?:(?:an?|the|my|our|some|this|small|little|new|tiny) )+"
 _REBRANDING = _compile(r"^re(brand|design|fresh|launch)ing ")
 _TAIL = _compile(
     r" (?:who|whose|that|which|where|when|because|so|but|is|are|was|has|have|wants?|needs?|turns?"
-    r"|goes|runs|running|moves|follows|following|gets|should|will|must"
+    r"|goes|runs?|running|moves|follows|following|gets|should|will|must"
     r"|and (?:i|we|my|they|it|she|he|the|now)|about|with|called|at|on|in|near|from|by|to|next|this"
     r"|(?<=[a-z]{3} )(?!wedding|building|spring|morning|evening|clothing|branding|packaging)"
     r"\w+ing (?:an?|the|to|in|for|up|out|\d+))\b.*"
 )
 _LAST_PHRASE = _compile(r"(.*) (?:for|of|and) .*")
 _CHINESE_LEAD_IN = re.compile(
-    r"^(?:(?:客户|甲方|项目)[是：:]|请|麻烦|最近|目前|正?在(?=[做画写拍给帮弄搞筹设])|我们?"
+    r"^(?:(?:客户|甲方|项目|[Cc]lient )[是：:]|\w{2,3}让|请|麻烦|最近|目前"
+    r"|正?在(?=[做画写拍给帮弄搞筹设])|我们?"
     r"|自己的|这次|想要?|需?要|是|准备|打算"
     r"|在\w{2,4}?(?=开)|[帮给替]我|[帮给替为]|(?:接|开)了|有(?=一?个)|[做找画写拍弄搞换]|设计(?=一)"
     r"|筹备|张罗"
     r"|[一这]?[个篇套份组些家款部本场间支](?!人|地|景)| )+"
 )
 _CHINESE_FILLING = re.compile(
-    r"^\w{2,4}?一[个家]做?|(?<=\w)(?:要|想|需要|准备)?(?:做|出|设计|张罗)(?:一?[个套部份款本组]"
-    r"|[两三四五六]个)?(?=\w{2})"
+    r"^\w{2,4}?一[个家]做?|(?<=[\w ])(?:要|想|需要|准备)?(?:做|出|设计|张罗)(?:一?[个套部份款本组]"
+    r"|[两三四五六]个)?(?= ?\w{2})"
     r"|的活儿?$|的$|(?:要|想|需要).*"
-    r"|(?<=\w\w)(?:一共|分(?=[别成为两三四五上])|有(?=[两三四五])|从|是|开在|[今明]年|[一二三四五六七八九十]+月).*"
+    r"|(?<=\w\w)(?:一共|分(?=[别成为两三四五上])|有(?=[两三四五])|从|是|开在|[今明]年"
+    r"|[一二三四五六七八九十]+月).*"
 )
 _KIND = _compile(
     r"\b(?:(?:annual|book|album|podcast|picture|short|board|video|set|colou?r|press) )?"
@@ -75,12 +77,15 @@ _KIND = _compile(
     r"|banner|design|script|photo|visual|newsletter|catalogue|dinner|party|refresh|pitch|portfolio"
     r"|shop|bookshop|caf[eé]|bakery|bar|restaurant|hotel|clinic|studio|brand|business|distillery"
     r"|brewery|factory|farm|society|charity|school|kindergarten|museum|practice|agency)s?\b"
-    r"|海报|封面|画册|宣传[册片]|年报|包装|主视觉|菜单|网站|官网|婚[礼宴]|请柬|游戏|短片|绘本|专辑|展览"
-    r"|改造|设计|配图|头图|台历|年会|投影|[散诗]文?集|民宿|酒店|餐厅|诊所|[书茶花具]店|茶[庄馆厂]|工厂|品牌"
+    r"|海报|封面|画册|宣传[册片]|年报|包装|主视觉|菜单|网站|官网|婚[礼宴]|请柬|游戏|短片|绘本"
+    r"|专辑|展览"
+    r"|改造|设计|配图|头图|台历|年会|投影|[散诗]文?集|民宿|酒店|餐厅|诊所|[书茶花具]店|茶[庄馆厂]"
+    r"|工厂|品牌"
 )
 _SENTENCE = _compile(
     r"\b(?:i|we|you|it|he|she|they|this|that|there|is|are|had|no|not|please|each|following)\b"
-    r"|^(?:for|with|and|but|so|to|in|on|at)\b|^[了和跟先不别也都还]|[我你他她吗呢吧]|^客户$|[了都全]$|之前|准备"
+    r"|^(?:for|with|and|but|so|to|in|on|at)\b|^[了和跟先不别也都还]|[我你他她吗呢吧]|^(?:客户"
+    r"|client|.)$|[了都全]$|之前|准备"
 )
 _TRIM = ' \t\n,.;:，。；：、-–—!！?？"“”'
 
@@ -121,6 +126,7 @@ def _described(brief: str) -> str:
 
 def _phrase(clause: str) -> str:
     is_english = len(re.findall("[a-zA-Z']+", clause)) > len(re.findall(f"[{HAN}]", clause))
+    is_english &= not re.search("[是做帮给]", clause)
     return (_english(clause) if is_english else _chinese(clause)).strip(_TRIM)
 
 

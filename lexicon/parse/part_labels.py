@@ -19,7 +19,8 @@ _compile = partial(re.compile, flags=re.IGNORECASE)
 _BREAK = _compile(
     r"(?P<stop>[.!?](?=\s|$)|[。！？\n])|[;；]|(?P<colon>[:：](?!\d)| [-–—] |—+)"
     r"|[,，](?!\d{3})(?![^(（]{0,60}[)）])|(?<=[)）])(?:、| and )"
-    r"|(?= (?:and )?then )(?<! and)|(?= and (?:finally|the \w+ (?:is|gets?)|one (?:with|is|for)) )"
+    r"|(?= (?:and )?then )(?<! and)|(?= and (?:finally|(?:the )?\w+ (?:is|gets?)|one (?:with|is"
+    r"|for)) )"
 )
 _JOINING = _compile(r"[\s•*-]*(?:(?:and|but|while|so) |而|还有(?=一))?")
 _HAN_NUMBER = "[一二两三四五六七八九十]"
@@ -54,7 +55,8 @@ _NAMED_STAGE = _compile(
     rf"(?: (?:one|bit|section|cover)\b)?"
     r"|序[章幕厅]|尾[声厅奏]|终章|[结收片]尾|结局|[开片][头场篇]|高潮|\w{0,2}?[正背]面|封底"
     r"|[左右][边侧]|[入出]口"
-    r"|[上下前后]半(?:[场段]|部分)|[前中后][期段调]|中间|[上中下]游|最后一[幕章段场关层集组间])"
+    r"|[上下前后]半(?:[场段]|部分)|[前中后][期段调]|中间|[前后]面(?:几\w)?|[上中下]游"
+    r"|最后一[幕章段场关层集组间])"
     rf"{_LINK}?"
 )
 _STAGE = _compile(
@@ -66,33 +68,41 @@ _STAGE = _compile(
     r"|(?:(?:at )?first(?! light| time| round| draft| snow)|finally|lastly|(?:at|by|in) the end)\b"
     r"|(?:one|another) (?:with|is|for|that's)\b"
     r"|\w{0,4}?(?:先是|首先是?|一开始是?|起初是?)|先[从在]?|\w{0,4}?从(?=.*(?:开始|出发|讲起))"
-    r"|(?:最后|最终)(?:是|[落收停]在|回到|到)?|另?一[款个张组种幅][是要用]"
+    r"|到?(?:最后|最终)(?:是|[落收停]在|回到|到)?|另?一[款个张组种幅][是要用]"
     r"|(?P<later>(?:然后|接着|接下来|随后|之后|其次|再(?=[到是往落]))(?:是|到|转到|进入|落到)?"
-    r"|过渡到|转[到入]))"
+    r"|经过|途经|穿过|过渡到|转[到入]))"
 )
 _TIME = _compile(
-    rf"(?:{_LEADING}|到)(?P<heading>(?:spring|summer|autumn|fall|winter|morning|noon|midday|day"
-    r"|afternoon|evening|night)(?![a-z])|[春夏秋冬][天季]|[春夏秋冬](?=[是要用 ]|$)"
-    rf"|早上|清晨|上午|中午|正午|午后|下午|傍晚|黄昏|晚上|夜里|深夜|白天|夜晚)(?P<link>{_LINK}"
+    rf"(?:{_LEADING}|到)(?P<heading>(?:spring|summer|autumn|fall|winter|morning|noon|midday"
+    r"|daytime|day"
+    r"|afternoon|evenings?|nights?)(?![a-z])|[春夏秋冬][天季]|[春夏秋冬](?=[是要用 ]|$)"
+    r"|早上|清晨|上午|中午|正午|午后|下午|傍晚|黄昏|晚上|夜里|深夜|白天"
+    rf"|夜晚)(?P<link>(?:那.)?{_LINK}"
     r"|收在)?"
 )
 _LINKED = _compile(
-    rf"{_LEADING}(?P<heading>[a-z\d][\w'&]*?(?: [\w'&]+?){{0,2}}?|[{HAN}]{{1,6}}?)(?:{_LINK}|$)"
+    rf"{_LEADING}['\"“「]?"
+    rf"(?P<heading>[a-z\d][\w'&]*?(?: [\w'&]+?){{0,2}}?|[{HAN}]{{1,7}}?)['\"”」]?(?:{_LINK}|$)"
 )
 _TRAILING = _compile(
     r" (?:(?P<stage>to (?:begin|start|open|close|finish|end)(?: with)?|at the (?:start|end)"
     r"|after the interval)|for (?:the )?(?P<heading>\w+(?: \w+)?))$"
 )
-_PLACING = _compile(r" (?:in|on|at|by|under|with|among)\b|(?<=\w)[在到进去回]")
+_PLACING = _compile(
+    r" (?:in|into|on|onto|at|by|to|under|with|among|through|an?|the)\b|(?<=\w)[在到进去回就上]"
+)
+_ARTICLE = _compile(r"^(?:for )?(?:an?|the|you|it|we|he|she|they)\b ?")
+_DEFINITE = _compile("(?:for )?the ")
 _FIELDS = _compile(
     r"\b(?:client|audience|customers?|readers?|mood|tone|style|vibe|feel|look|palette|colou?rs?"
     r"|deadline|budget|format|size|avoid|refs?|references?|keywords?|brief|project|goal|notes?|idea"
     r"|it|this|that|there|they|we|i|he|she|who|which|what|each|every\w*|all|overall|nothing|no|not"
-    r"|theme|subjects?|lighting|textures?|materials?|setting|location|background|imagery|think\w*"
+    r"|theme|subjects?|lighting|textures?|materials?|setting|location|walls?|floors?|furniture"
+    r"|background|imagery|think\w*"
     r"|print\w*|pitch|meeting|wants?|needs?|must|likes?|loves?|dislikes?|maybe|ideally|lots|some)\b"
     r"|客户|甲方|受众|客[人群]|用户|读者|风格|调性|氛围|感觉|色调|配色|颜色|预算|尺寸|时间|关键词"
     r"|参考|主题|画面|元素|材质|光线|背景|最好|可以|希望|打算|喜欢|项目|要求|整体|老板"
-    r"|[我他她这那每不别但都也还想需只就再]|主[要打色]|^[要有加带]"
+    r"|[我他她每不别但都也还想需只]|^[这那就再]|主[要打色]|^[要加带]|^有(?:[点些种]|$)"
 )
 
 
@@ -158,7 +168,9 @@ def _labelled(text: str, start: int, sentence: int, before_colon: bool) -> Piece
     if time := _TIME.match(text):
         # A season is also something to see, so it stays among the words.
         is_named = time["link"] or (before_colon and time.end() == len(text))
-        return piece(Label.NAME if is_named else Label.LEAD, time.start("heading"), time["heading"])
+        is_placed = scenery_start(text[time.end() :]) is not None and "的" not in text
+        label = Label.NAME if is_named else Label.PLACED if is_placed else Label.LEAD
+        return piece(label, time.start("heading"), time["heading"])
     linked = _LINKED.match(text)
     is_linked = linked and (before_colon or linked.end() > linked.end("heading"))
     if linked and is_linked and _is_label(linked["heading"]):
@@ -166,14 +178,19 @@ def _labelled(text: str, start: int, sentence: int, before_colon: bool) -> Piece
     if (found := _TRAILING.search(text)) and not _FIELDS.search(text):
         label = Label.ORDER if found["stage"] else Label.NAME
         return piece(label, heading=found["heading"] or "", end=found.start())
-    article = re.match("(?:for )?the ", text, re.IGNORECASE)
-    lead = text[article.end() if article else 0 : scenery_start(text) or 0]
-    lead = re.sub("^an? ", "", lead, flags=re.IGNORECASE).strip()
-    heading = _PLACING.split(lead)[0]
-    if _is_label(heading) and heading.lower() not in Lexicon.built_in():
-        is_placed = heading != lead or article
-        return piece(Label.PLACED if is_placed else Label.LEAD, heading=heading)
-    return piece(Label.NONE)
+    return piece(*_by_lead(text[: scenery_start(text) or 0]))
+
+
+def _by_lead(lead: str) -> tuple[Label, int, str]:
+    """Judges the words before the scenery. In a plain list they are only adjectives."""
+    lead = lead.strip()
+    heading = _PLACING.split(_ARTICLE.sub("", lead))[0].strip(EDGES)
+    words = [word for word in heading.split() if word.lower() not in Lexicon.built_in()]
+    if not words or not _is_label(heading):
+        return Label.NONE, 0, ""
+    is_phrase = len(words) > 1 if heading.isascii() else len(heading) > 2 and "的" not in heading
+    is_placed = is_phrase or _PLACING.search(lead) or _DEFINITE.match(lead)
+    return Label.PLACED if is_placed else Label.LEAD, 0, " ".join(words)
 
 
 def _is_label(words: str) -> bool:

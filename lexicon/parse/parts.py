@@ -26,14 +26,16 @@ _COUNTED = _compile(
     r"(?!(?:year|month|week|hour|minute|friend|sister|brother|partner|kid|guest|colou?r|ink|word"
     r"|round|thing|picture|image|photo|van)s|is\b|gets)[a-z]+s\b"
     r"|(?<![第十周期\d])([2-9两二三四五六七八九]) ?(?:[个种](?!人|月|多|小时|颜色|字|词)"
-    r"|[段幕章款间层组块首册联集大])|(tri(?:ptych|logy)|三部曲)|(四季)"
+    r"|[段幕章款间层组块首册联集大支瓶])|(tri(?:ptych|logy)|三部曲)|(四季)"
 )
 _APIECE = _compile(
     r"\b(?:each|every) (?:\w+ ){1,2}?(?:to|should|gets?|has|needs?|is|with)\b|\bits own\b"
-    r"|\b(?:one|a)(?: \w+){0,2} (?:per|for each)\b|\b(?:moves?|runs?|goes) through\b"
+    r"|\bfor each\b"
+    r"|\b(?:one|a)(?: \w+){0,2} per\b|\b(?:moves?|runs?|goes) through\b"
     r"|\b(?:follow(?:s|ing)|journey|sequence|arc|in order|sections|stages)\b"
-    r"|每[一个]?\w{1,4}?(?:一[个种组套张]|都有|不同|对应)|一(\w)一[个种]|各[有自一做]|分别|依次|递进"
-    r"|故事线|按\w{1,6}[分排]"
+    r"|每[一个]?\w{1,4}?(?:一[个种组套张]|都有|不同|对应)|一(\w)一[个种]|各[有自一做]|分别|依次"
+    r"|递进"
+    r"|故事线|分区|跟着|按\w{1,6}[分排]"
 )
 _STEP = r"(?:,? (?:through(?: to)?|(?:and )?then to|(?:and )?back to|to|into) )"
 _HAN_STEP = "(?:[,，]?(?:再到|再回到?|最后到|(?<![再后回])到))"
@@ -43,7 +45,10 @@ _JOURNEY = _compile(
     rf"\bfrom ((?:{_WORDS}?{_STEP}){{2,7}}{_WORDS})|从((?:{_WORDS}?{_HAN_STEP}){{2,7}}{_WORDS})"
     rf"|(?<![^,.;:，。；：\n])((?:{_WORDS}{_ARROW}){{2,7}}{_WORDS})"
 )
-_LIST = re.compile(r"[^.。:：]{0,24}(?:[:：]| [-–—] )([^.。\n]+)")
+_LIST = re.compile(
+    r"(?:[^.。:：]{0,48}(?=[:：]| [-–—] |分别是)|\w{0,4})([:：,，]| [-–—] |分别是)([^.。\n]+)"
+)
+_ALIKE = _compile(r"\b(?:all|both|same|want|need)\b|[都想要]")
 _DISLIKE = _compile(
     r"\b(?:no|not|nothing|none|never|avoid|without|hates?|dislikes?|\w+n't)\b"
     r"|不[要能想许行得喜]|(?<![特分区告级类])别|避免|讨厌|拒绝"
@@ -90,7 +95,9 @@ def _candidates(brief: str, pieces: Sequence[Piece]) -> Iterator[_Found]:
             yield found
     counts = {_count(found): found.end() for found in _COUNTED.finditer(brief)}
     apiece = _APIECE.search(brief)
-    announced = min([*counts.values(), *([apiece.end()] if apiece else [])], default=0)
+    # What stands before the announcement is the job, unless the announcement comes last.
+    ends = [*counts.values(), *([apiece.end()] if apiece else [])]
+    announced = min((end for end in ends if _is_scene(brief[end:])), default=0)
     runs = [
         _run(brief, pieces, least, announced)
         for least in (Label.ORDER, Label.NAME, Label.PLACED, Label.LEAD)
@@ -99,7 +106,8 @@ def _candidates(brief: str, pieces: Sequence[Piece]) -> Iterator[_Found]:
         if run and counts.get(len(run), len(brief)) <= run[0].body:
             yield _cut(brief, pieces, run)
     for count, start in counts.items():
-        yield from _listed(brief, [piece for piece in pieces if piece.end >= start], count)
+        if later := [piece for piece in pieces if piece.end >= start]:
+            yield from _listed(brief, later, count, start)
     for run in sorted(runs, key=len, reverse=True):
         if _is_series(run, is_announced=apiece is not None):
             yield _cut(brief, pieces, run)
@@ -117,10 +125,13 @@ def _is_series(run: Sequence[Piece], *, is_announced: bool) -> bool:
     """Tells whether labels are enough to make parts that the brief has not counted."""
     ordered = sum(piece.label >= Label.ORDER for piece in run)
     if len(run) < 3:
-        return ordered == 2 and not run[1].follows
-    if min(piece.label for piece in run) >= (
-        Label.PLACED if run[0].label >= Label.NAME else Label.NAME
-    ):
+        is_pair = len(run) == 2 and all(p.is_time for p in run) and run[0].label >= Label.NAME
+        return is_pair or (ordered == 2 and not run[1].follows)
+    weakest, *_, strongest = sorted(piece.label for piece in run)
+    # "Children at the beach, tea on the lawn" is only a list, unless something names a part.
+    is_named = strongest >= Label.NAME or all(piece.is_time for piece in run)
+    is_parallel = is_named and weakest >= Label.PLACED and run[0].sentence == run[-1].sentence
+    if is_parallel or weakest >= Label.NAME:
         return True
     vague = sum(piece.label is Label.LEAD and not piece.is_time for piece in run)
     return (is_announced or ordered > 1) and vague < 2
@@ -161,18 +172,18 @@ def _continues(run: Sequence[Piece], piece: Piece) -> bool:
     return gap == 0 or (gap == 1 and not is_in_one)
 
 
-def _listed(brief: str, pieces: Sequence[Piece], count: int) -> Iterator[_Found]:
+def _listed(brief: str, pieces: Sequence[Piece], count: int, after: int) -> Iterator[_Found]:
     """Finds as many items or sentences as the first piece announces: "three moods: a, b, c"."""
-    if len(pieces) < 2:
-        return
-    first, *rest = pieces
-    if opened := _LIST.match(brief, first.end):
+    opened = _LIST.match(brief, after)
+    if opened and (count > 2 or opened[1] not in ",，") and not _ALIKE.search(opened[0]):
+        needed = count - 1 if opened[1] in ",，" else 1
         for between in ("[;；]", "[,，]", "[,，、/]", "[,，、/]| and |和"):
             items = [
-                item.strip(EDGES).removeprefix("and ") for item in re.split(between, opened[1])
+                item.strip(EDGES).removeprefix("and ") for item in re.split(between, opened[2])
             ]
-            if len(items) == count and sum(map(_is_telling, items)) >= count - 1:
-                yield _Found([Part("", item) for item in items], *opened.span(1))
+            if len(items) == count and sum(map(_is_telling, items)) >= needed:
+                yield _Found([Part("", item) for item in items], *opened.span(2))
+    first, *rest = pieces
     sentences = [list(group) for _, group in groupby(rest, lambda piece: piece.sentence)]
     texts = [brief[each[0].start : each[-1].end] for each in sentences]
     scenes = [_is_scene(text) and not _DISLIKE.search(text) for text in texts]

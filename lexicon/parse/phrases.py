@@ -8,7 +8,7 @@ from lexicon.mood import PLEASURE, Mood
 from lexicon.parse import context
 from lexicon.parse.comparisons import mark_comparisons, mark_swaps
 from lexicon.parse.composition import ONE_KIND, weighted
-from lexicon.parse.grammar import COOL, LESS, Role
+from lexicon.parse.grammar import ATTRIBUTES, COOL, LESS, Role
 from lexicon.parse.guessing import Guesser, Setting
 from lexicon.parse.opposites import opposite_word, pole_of
 from lexicon.parse.segmentation import IDIOM_LENGTH
@@ -63,9 +63,11 @@ class PhraseParser:
         refines = bool(mentions) and all(m.changes or m.excess for m in mentions)
         terms: list[Term] = []
         for at, mention in enumerate(mentions):
-            unwanted = is_dislike or (mention.excluded and mentions[at - 1].excluded)
+            unwanted = is_dislike or (mention.excluded and mentions[max(at - 1, 0)].excluded)
             if mention.described and unwanted and not mention.tokens[0].is_look:
                 terms += self._one_kind(terms.pop(), self._subject(mention.tokens))
+            elif (is_dislike or mention.excluded) and _only_sizes(mentions[at : at + 3]):
+                continue
             else:
                 terms += self._terms(mention)
         return Phrase(tuple(terms), refines, unread)
@@ -84,7 +86,7 @@ class PhraseParser:
             name = glossary.colour_name(quality.match)
         kind = replace(
             thing,
-            text=joined([quality.text, thing.text]),
+            text=joined([quality.text, *"的" * (len(quality.text) == 1), thing.text]),
             match=f"{name} {thing.match}".strip(),
             denial=Denial.EXCLUDED,
         )
@@ -169,6 +171,12 @@ class PhraseParser:
             reference=tokens[0].reference if len(tokens) == 1 else None,
             untranslated=not english,
         )
+
+
+def _only_sizes(mentions: Sequence[Mention]) -> bool:
+    """Tells whether the first of three is the "big" of "no big pink roses"."""
+    is_size = mentions[0].role is Role.MOOD and mentions[0].tokens[0].word in ATTRIBUTES
+    return is_size and len(mentions) > 2 and mentions[2].described
 
 
 def _in_english(tokens: Sequence[Token]) -> str | None:

@@ -177,6 +177,7 @@ class _Parser:
         listed = roles == {Role.AND} and last.role is mention.role
         mention.listed = listed
         describes = not self.gap and last.role is not Role.SUBJECT and mention.role is Role.SUBJECT
+        describes |= not self.gap and last.tokens[-1].word in ATTRIBUTES
         if last.weight < 0:
             if roles == {Role.OR} or (last.excluded and (describes or (listed and not modified))):
                 mention.weight, mention.excluded = last.weight, last.excluded

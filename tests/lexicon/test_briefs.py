@@ -111,7 +111,7 @@ def test_a_dislike_of_one_kind_spares_the_thing(full, text):
 
 
 def test_a_dislike_of_a_coloured_thing_spares_the_colour(reader):
-    assert avoided(reader.read("garden, no pink roses")) == {"pink roses": -1}
+    assert avoided(reader.read("garden, no big pink roses")) == {"pink roses": -1}
 
 
 def test_whoever_must_not_be_upset_is_not_excluded(full):
@@ -127,3 +127,8 @@ def test_earlier_work_is_avoided_only_if_it_is_rejected(full):
 
 def test_a_weekday_is_not_a_film(reader):
     assert not any(term.reference for term in reader.read("rain on Wednesday").terms)
+
+
+def test_a_sentence_that_sets_a_scene_keeps_its_scenery(full):
+    query = full.read("he's stranded on a frozen river for most of the story")
+    assert "frozen river" in required(query)
