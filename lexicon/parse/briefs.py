@@ -1,4 +1,9 @@
-"""Reads a brief: what is wanted, what is to be avoided, and what is only background."""
+"""Reads a brief: what is wanted, what is to be avoided, and what is only background.
+
+One logistic regression gives each clause its purpose, and another picks its keywords. Scenery is
+seldom named for any reason but to be seen, so it counts towards a wish, is always a keyword, and is
+kept as a hint from the background, unless that tells of earlier work or of the audience.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -31,7 +36,7 @@ PREAMBLE = 1.0
 LONG_BRIEF = 4
 """A brief of more clauses opens by naming the job, so its first clause loses as much again."""
 CLEAR, LIKELY = 0.9, 0.7
-"""The probability of a clear wish, and the one under which a wish gives only hints."""
+"""The probability of a clear wish, and the one under which a vague wish gives only hints."""
 SURE_DISLIKE = 0.65
 """Under this probability a dislike needs a word of denial, as a wrong one reverses a wish."""
 LENIENCE = 1.5
@@ -114,7 +119,9 @@ class BriefReader:
                 wanted.append(clause.text)
                 if clause.is_facade:
                     found = [weighted(term, term.weight * FACADE) for term in found]
-                if odds < LIKELY < clearest or clause.is_facade:
+                things = sum(map(_is_wanted_thing, found))
+                is_concrete = things >= FEW_THINGS or any(map(is_scenery, clause.tokens))
+                if (odds < LIKELY < clearest and not is_concrete) or clause.is_facade:
                     found = [t if is_constraint(t) else replace(t, optional=True) for t in found]
             terms += found
             settings += found if purpose is Purpose.BACKGROUND else []

@@ -26,6 +26,7 @@ _NARRATING = "we you he she they was were had has did when because 我们 你 �
 _NARRATIVE = frozenset(_NARRATING.split())
 _METRE = re.compile("|".join(rf"(?:[{HAN}]{{{n}}}\W)+[{HAN}]{{{n}}}\W?" for n in (5, 7)))
 """Lines of five or of seven characters, as in classical verse."""
+_ENGLISH_LIST = re.compile(r"(?: ?[\w#-]+(?: [\w-]+){0,3},){2,} ?[\w#-]+(?: [\w-]+){0,3}", re.ASCII)
 _NARRATOR = re.compile(r"\b(?:i|me|my|we|us|our|you|your|he|his|she|her|they)\b|[我你他她]", re.I)
 _POSSESSIVES = frozenset({"my", "our", "your", "his", "her", "their"})
 _SECOND_SIGNS = frozenset({"i", "is", "are"})
@@ -61,6 +62,8 @@ def is_plainly_keywords(text: str, tokens: Sequence[Token]) -> bool:
     words = {token.word for token in tokens}
     if words & _NARRATIVE or (words & _POSSESSIVES and words & _SECOND_SIGNS):
         return False
+    if _ENGLISH_LIST.fullmatch(tidy(text)) and not any(t.role is Role.FILLER for t in tokens):
+        return True
     unknown = sum(token.role is Role.UNKNOWN for token in tokens)
     return not unknown or unknown + sum(token.role in CONTENT for token in tokens) == 1
 

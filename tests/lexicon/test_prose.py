@@ -125,6 +125,7 @@ def test_a_sentences_things_are_only_hints_and_its_mood_survives_a_follow_up(ful
         "a woman walking her dog in the rain",
         "brutalist concrete staircase",
         "foggy pine forest, muted greens, no people",
+        "kelp, high rises, scree, potted ferns, lichen, no tractors",
         "穿汉服的女孩在桃花树下",
         "高级感 极简 建筑 黑白",
     ],
