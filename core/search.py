@@ -46,7 +46,7 @@ from lexicon.errors import Problem
 from lexicon.mood import Floats, Mood
 from lexicon.parse.edits import step
 from lexicon.parse.filter_types import Filter
-from lexicon.query import Language, Query, Via
+from lexicon.query import Language, Query, Term, Via
 from lexicon.unknown.meanings import Encode
 
 MOOD_WORDS = 3
@@ -254,6 +254,15 @@ class Searcher:
         """How well the words describe each of some pictures of the view."""
         features = view.pictures[[picture.id for picture in pictures]]
         return self._ranker.blend(query, view, 0).score(features)
+
+    def presence(
+        self, query: Query, things: Sequence[Term], pictures: Sequence[Picture], view: View
+    ) -> Floats:
+        """The evidence that each picture shows each of a query's things, where 1 is sure."""
+        features = view.pictures[[picture.id for picture in pictures]]
+        signals = self._ranker.blend(replace(query, text="", terms=tuple(things)), view, 0).signals
+        shown = (s.evidence for s in signals if s.reason.kind == "subject" and not s.required)
+        return np.array([each(features) for each in shown if each]).reshape(-1, len(features))
 
     def best_among(self, query: Query, digests: Sequence[str], view: View) -> str | None:
         """The picture that the words describe best, unless they plainly describe none of them."""

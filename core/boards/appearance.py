@@ -50,6 +50,9 @@ class Appearances:
         self._colours = slices.reshape(len(pictures), -1) / np.sqrt(len(_QUANTILES))
         self._unusual = self.colour_gaps(range(len(pictures))) / _OUT_OF_PLACE
 
+    def __len__(self) -> int:
+        return len(self._pictures)
+
     def colour_gaps(self, rows: Sequence[int]) -> Floats:
         """How far each picture's colours lie from those of a set."""
         return _from_mean(self._colours, rows)

@@ -54,6 +54,11 @@ class Board:
         lines = (line.rpartition(PART_SEPARATOR) for line in self.brief.splitlines())
         return [words for heading, _, words in lines if heading in ("", section)]
 
+    def opening(self, section: str = "") -> str:
+        """The first words that were said of a section or, given none, of all."""
+        lines = (line.rpartition(PART_SEPARATOR) for line in self.brief.splitlines())
+        return next((words for heading, _, words in lines if heading == section), "")
+
     def told(self, words: str, section: str = "") -> "Board":
         """Adds a line to the brief, for one section or for all."""
         line = PART_SEPARATOR.join(filter(None, [section, one_line(words)]))

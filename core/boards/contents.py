@@ -95,8 +95,10 @@ class Contents:
         return list(dict.fromkeys(asked + felt))[:MOOD_WORDS]
 
     def asked_moods(self, language: Language) -> list[str]:
-        """The brief's own mood words, in its order. A follow-up's "lighter" is not one."""
-        terms = [t for t in self.query.terms if t.senses and t.weight > 0 and not t.tints]
+        """The brief's own mood words that still hold, in its order. A follow-up adds none."""
+        wanted = {term.match for term in self.query.terms if term.weight > 0}
+        said = self.searcher.words.read(self.board.opening(self.section)).terms
+        terms = [term for term in said if term.senses and term.match in wanted]
         terms.sort(key=lambda term: (term.optional, term.via is not Via.LEXICON))
         lexicon = self.searcher.words.lexicon
         names = (

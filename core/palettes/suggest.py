@@ -1,6 +1,7 @@
 """Palettes for a query, and for the pictures that it found."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -13,6 +14,7 @@ from core.palettes.adjust import Colours, distances
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
 from core.palettes.concepts import along, centred, concepts, relatedness
 from core.palettes.editing import Draft, stepped
+from core.palettes.names import shades_of
 from core.palettes.themes import in_mood, themes, themes_like
 from core.palettes.wishes import Wishes, read_wishes
 from lexicon.errors import Problem
@@ -159,11 +161,23 @@ def _borne_out(
     best = options[min(range(len(options)), key=cost)]
     nearest = colours[(distances(best, colours) + rarity).argmin(axis=1)]
     moved = to_rgb(to_lab(best) + _TOWARDS_PICTURES * (to_lab(nearest) - to_lab(best)))
+    wishes = _as_seen(wishes, colours) if query.form is Form.BRIEF else wishes
     try:
         return with_shares(compose(moved, wishes, size))
     except Problem:
         # A search may name more colours than a palette holds, or rule them all out.
         return with_shares(moved[:size])
+
+
+def _as_seen(wishes: Wishes, seen: Colours) -> Wishes:
+    """Gives each named colour the shade that is commonest in the pictures, if they have one."""
+
+    def shade(code: str) -> str:
+        shades = seen[shades_of([code], seen)]
+        is_kept = code in wishes.accents or wishes.greyscale or not len(shades)
+        return code if is_kept else "#" + shades[0].tobytes().hex()
+
+    return replace(wishes, named=tuple(dict.fromkeys(map(shade, wishes.named))))
 
 
 def look_alike(first: Palette, second: Palette) -> bool:
