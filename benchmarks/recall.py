@@ -3,7 +3,7 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
@@ -28,7 +28,7 @@ from lexicon.mood import Floats
 
 SEARCHED = 1_000_000
 TOP = 12
-QUERIES = {
+TUNED_ON = {
     "moods": (
         *("gloomy", "热闹", "mysterious", "清新", "nostalgic", "紧张", "majestic", "disgusting"),
         *("cute", "荒凉", "peaceful but lonely", "joyful and wild", "不热闹", "tender, not sad"),
@@ -60,16 +60,46 @@ QUERIES = {
             "Wes Anderson",
         ),
     ),
+    "after votes": ("gloomy", "cute", "lonely road", "warm"),
+    "by palette": (
+        "#264653 #2a9d8f #e9c46a #f4a261 #e76f51",
+        "#f6f1e7 #d9c5a0 #8a6f4d",
+        "#0b132b #3a506b #5bc0be",
+        "#ffcad4 #b0d0d3 #c08497 #f7af9d",
+    ),
 }
-VOTED = "gloomy", "cute", "lonely road", "warm"
+HELD_OUT = {
+    "moods": (
+        *("solemn", "孤独", "whimsical", "压抑"),
+        *("luxurious", "天真", "fierce but graceful", "dreamy and sad"),
+        *("不温柔", "I just lost my job and it is raining"),
+    ),
+    "subjects": (
+        *("a horse", "birthday cake", "lightning", "警察"),
+        *("skull", "swimming pool", "crying woman", "tired worker"),
+        *("雪山", "broken window", "monkey", "car crash"),
+    ),
+    "exclusions": (
+        *("forest, no animals", "happy, no children", "street without people", "night, no lights"),
+        *("food, not disgusting", "山，不要雪"),
+    ),
+    "colours and tones": (
+        *("cold and lonely", "vivid", "pink", "#123456"),
+        *("yellow car", "orange sunset, no sea", "dim interior", "black and white street"),
+        *("莫兰迪", "深绿色的森林"),
+    ),
+    "after votes": ("solemn", "a horse", "pink", "孤独"),
+    "by palette": (
+        "#582f0e #936639 #a4ac86 #414833",
+        "#ff006e #8338ec #3a86ff",
+        "#e0e1dd #778da9 #1b263b #ffb703 #d62828",
+        "#fefae0 #ccd5ae",
+    ),
+}
+"""Set no constant by these."""
+Searches = Mapping[str, Sequence[str]]
 # Among the real pictures alone: about 20 and 3 for each one sought. A million get 400 and 9.
 SMALL_LONGLIST, SMALL_SHORTLIST = 240, 36
-PALETTES = (
-    "#264653 #2a9d8f #e9c46a #f4a261 #e76f51",
-    "#f6f1e7 #d9c5a0 #8a6f4d",
-    "#0b132b #3a506b #5bc0be",
-    "#ffcad4 #b0d0d3 #c08497 #f7af9d",
-)
 _VOTER = 7
 _BLOCK = 2048
 
@@ -127,28 +157,33 @@ def planted(data: Path, real: Pictures) -> App:
     return App.open(home, ModelStore())
 
 
-def blends_of(app: App, view: View) -> dict[str, list[Blend]]:
-    def blend(text: str, person: int = 0) -> Blend:
+def blends_of(app: App, view: View, searches: Searches) -> list[list[Blend]]:
+    """A list for each kind of search."""
+
+    def by_words(text: str, person: int = 0) -> Blend:
         return app.ranker.blend(app.words.read(text), view, person)
 
-    app.library.database.execute("DELETE FROM votes")
-    blends = {kind: list(map(blend, texts)) for kind, texts in QUERIES.items()}
-    for text in VOTED:
-        # This voter likes the lighter half of the first page.
-        page = view.pictures[rank(blend(text), view).rows[:TOP]]
+    def after_votes(text: str) -> Blend:
+        """The voter likes the lighter half of the first page, and dislikes the rest."""
+        page = view.pictures[rank(by_words(text), view).rows[:TOP]]
         lightness = (page.lab[..., 0] * page.shares).sum(axis=1)
         for id, liked in zip(page.ids, lightness > np.median(lightness), strict=True):
             vote = _VOTER, app.library.hash_of(id), text, 1 if liked else -1
             app.library.database.execute("INSERT INTO votes VALUES (?, ?, ?, ?, 1, 0)", *vote)
-    blends["after votes"] = [blend(text, _VOTER) for text in VOTED]
-    blends["by palette"] = [
-        Blend([palette_signal(tuple(Swatch(parse_hex(code), 1 / len(hexes)) for code in hexes))])
-        for hexes in map(str.split, PALETTES)
-    ]
-    return blends
+        blend = by_words(text, _VOTER)
+        app.library.database.execute("DELETE FROM votes")
+        return blend
+
+    def by_palette(text: str) -> Blend:
+        colours = [parse_hex(code) for code in text.split()]
+        return Blend([palette_signal(tuple(Swatch(rgb, 1 / len(colours)) for rgb in colours))])
+
+    app.library.database.execute("DELETE FROM votes")
+    makers = {"after votes": after_votes, "by palette": by_palette}
+    return [list(map(makers.get(kind, by_words), texts)) for kind, texts in searches.items()]
 
 
-def in_a_million(app: App) -> Iterator[list[object]]:
+def in_a_million(app: App, searches: Searches) -> Iterator[list[object]]:
     view = app.index.view()
     ids, random = view.pictures.ids, np.random.default_rng(0).random(len(view.pictures))
     masks = {
@@ -158,7 +193,7 @@ def in_a_million(app: App) -> Iterator[list[object]]:
         "A filter that 2% pass": random < 0.02,
         "A filter that 0.5% pass": random < 0.005,
     }
-    kinds = [(own, exact_scores(own, view)) for own in blends_of(app, view).values()]
+    kinds = [(own, exact_scores(own, view)) for own in blends_of(app, view, searches)]
     for name, mask in masks.items():
         results = [
             [compared(b, view, e, mask & view.in_folders) for b, e in zip(*kind, strict=True)]
@@ -170,7 +205,7 @@ def in_a_million(app: App) -> Iterator[list[object]]:
             yield _row(f"Of those, the {sum(map(len, real))} real ones in an exact top", real)
 
 
-def among_real(real: Pictures) -> Iterator[list[object]]:
+def among_real(real: Pictures, searches: Searches) -> Iterator[list[object]]:
     """Real pictures alone. The codebook is fitted to two thirds, and the rest come later."""
     real = real[np.random.default_rng(0).permutation(len(real))]
     with (
@@ -189,7 +224,7 @@ def among_real(real: Pictures) -> Iterator[list[object]]:
                 compared(blend, view, exact, view.in_folders, SMALL_SHORTLIST)[1]
                 for blend, exact in zip(blends, exact_scores(blends, view), strict=True)
             ]
-            for blends in blends_of(app, view).values()
+            for blends in blends_of(app, view, searches)
         ]
     name = f"{view.size:,} real ones alone, cut to {SMALL_LONGLIST} and {SMALL_SHORTLIST}"
     yield _row(name, list(map(np.concatenate, kinds)))
@@ -203,8 +238,10 @@ def _row(name: str, kinds: list[Mask]) -> list[object]:
 def main(data: Path) -> None:
     others = real_pictures(data, [f"{name}/images" for name in (*SETS, "oasis")])
     everything = Pictures.joined([others, real_pictures(data, ["gallery"])])
-    rows = [*among_real(everything), *in_a_million(planted(data, others))]
-    print_table([f"Recall@{TOP}", *QUERIES, "after votes", "by palette", "all"], rows)
+    million = planted(data, others)
+    for name, searches in ("tuned on", TUNED_ON), ("held out", HELD_OUT):
+        rows = [*in_a_million(million, searches), *among_real(everything, searches)]
+        print_table([f"Recall@{TOP}, {name}", *searches, "all"], rows)
 
 
 if __name__ == "__main__":
