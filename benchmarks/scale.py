@@ -82,21 +82,20 @@ def measure(gallery: Path, size: int) -> list[object]:
     with TemporaryDirectory(dir=root) as name, served(home) as server:
         starting = server.start_up + seconds(lambda: server.send(text="calm"))
         library, album = Library(Database(server.home / FILE_NAME)), Path(name)
-        first, second = write_photos(gallery, server.home, 4032, 2)
-        # The first also waits out the scan that follows start-up.
-        until_found(server, library, first, album)
-        adding = until_found(server, library, second, album)
+        photos = write_photos(gallery, server.home, 4032, 3)
+        # The scan that follows start-up finds the first, and the second waits for its end.
+        *_, adding = (until_found(server, library, photo, album) for photo in photos)
         # Both rounds below are then of words that have been encoded before.
         replies(server)
         quiet = replies(server)
-        server.send(first, text="like this but colder")
+        server.send(photos[0], text="like this but colder")
         for text in (
             "怏怏不乐的灯塔守望者",
             "happy, taken in Paris in 2019",
             "similar texture to 1",
         ):
             server.send(text=text)
-        peak, busy = server.peak_megabytes(), replies_while_indexing(server, first, album)
+        peak, busy = server.peak_megabytes(), replies_while_indexing(server, photos[0], album)
         stored = sum(path.stat().st_blocks for path in home.rglob("*")) * 512
         return [
             f"{size:,}",

@@ -74,6 +74,7 @@ def served(original: Path) -> Iterator[Served]:
     """With the Telegram bot running too, against the local Bot API server."""
     with tempfile.TemporaryDirectory() as scratch, BotApiServer() as telegram:
         home = shutil.copytree(original, Path(scratch, "home"))
+        os.sync()  # Or writing the copy out would be timed too.
         bot = {"TELEGRAM_BOT_TOKEN": telegram.token, "TELEGRAM_API_URL": telegram.url}
         start = time.perf_counter()
         process = subprocess.Popen(
