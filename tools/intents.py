@@ -29,7 +29,7 @@ FILLINGS = 25
 """Enough for the words around a slot to matter more than any one word in it."""
 # These four were chosen on held-out messages; results change little around them.
 COMMON_USES = 6
-EMBEDDING_SCALE = 0.8
+EMBEDDING_SCALE = 1.2
 COST = 1.5
 VOCABULARY_WEIGHT = 0.15
 

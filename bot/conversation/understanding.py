@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.conversation import actions, boards, filtering, screens
 from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
-from bot.conversation.intents.board_words import bare_topic, on_board
+from bot.conversation.intents.board_words import MENTIONED, bare_topic, on_board
 from bot.conversation.intents.labels import Label, Screen
 from bot.conversation.intents.pointing import clauses, whole
 from bot.conversation.intents.reader import Reading
@@ -65,6 +65,10 @@ def read(turn: Turn, text: str) -> Reading:
             return Reading(Label.BOARD_MAKE, Arguments(words=topic))
     if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
         reading = Reading(label, turn.services.intents.arguments(text, label, screen))
+    names_board = MENTIONED.search(normalise(text))
+    if reading.label is Label.BOARD_REMOVE and not (names_board or turn.boards.get().entries):
+        # With nothing kept, "remove 2" can only mean from the page.
+        reading = replace(reading, label=Label.REPLACE) if screen is Screen.RESULTS else reading
     is_short = screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH
     if is_short and (other := _about_palette(turn, text, reading, screen)):
         return other

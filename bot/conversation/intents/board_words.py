@@ -182,13 +182,15 @@ NAMING = re.compile(
     f"{_TITLE_ZH}|[名叫]|[上顶封][面上头部]写|titl|"
     + whole("call(?:ed|ing)?|named|label|top|cover|dub|head it|file it")
 )
+_SET_OFF = r"(?:[:\"“「《]| -) ?$"
 _INTRODUCING = {
     Label.BOARD_NOTE: re.compile(
-        r"(?:^|, ?|add |please )(?:an? )?(?:note|caption)\b|备注|§|(?:[:\"“「]| -) ?$"
+        rf"{_SET_OFF}|备注|(?:^|add a )(?:note|caption) (?:§|on|for|to|that|saying)"
+        r"|§.*(?:write|写)|write.*§"
     ),
     Label.BOARD_RENAME: re.compile(
-        rf"{_TITLE_ZH}|call(?:ing)? {_IT}|(?:be|it|it's|{_BOARD} is) (?:called|named)"
-        rf"|(?:^|[, ]|就|先|板子?|这[个版套])叫"
+        rf"{_SET_OFF}|(?:call(?:ing)?|name|title|rename) {_IT} |rename|[就先]叫|[改起取命]名"
+        rf"|(?:名字|标题|title|name) ?(?:就|[叫是用写改换]|is |should )|be called"
     ),
 }
 """What leaves no doubt before some words. "A cafe called" and "write" may well be in a brief."""

@@ -220,11 +220,14 @@ _ODDS: dict[Screen, dict[str, float]] = {
     Screen.NONE: _WITH_PICTURES
     | dict.fromkeys((*_NEED_PICTURES, *_NEED_A_SEARCH), UNLIKELY)
     | {"praise": RARE},
-    Screen.RESULTS: _WITH_PICTURES | {"board_here": LIKELY, "drop": UNLIKELY},
+    Screen.RESULTS: _WITH_PICTURES
+    | {"board_here": 2.0}
+    | dict.fromkeys(("drop", "board_move"), UNLIKELY),
     Screen.PICTURE: _WITH_PICTURES,
     Screen.CARD: _WITH_PICTURES,
     Screen.BOARD: _WITH_PICTURES
-    | dict.fromkeys((*_ON_A_BOARD, "search"), LIKELY)
+    | {"search": 2.0}
+    | dict.fromkeys(_ON_A_BOARD, LIKELY)
     | dict.fromkeys(_OFF_A_BOARD, UNLIKELY),
     Screen.PALETTE: _ELSEWHERE
     | dict.fromkeys(("refine", "similar", "hide", "credit", "origin"), UNLIKELY)

@@ -27,7 +27,7 @@ COLOUR_UNIT = (
 _JOIN = r"(?: ?(?:,? ?and|[,、&+和跟与及]|还有|or|n) ?| )"
 _TO = r" ?(?:[-–~到至]|to|through) ?"
 # A bare number before these is an amount or a date, as in "3 cats", 3月 and "6 colours".
-_NOT_COUNTING = rf"(?! ?(?:[年月日点岁种]|个?人|[ap]m\b)|[ -]?{COLOUR_UNIT})"
+_NOT_COUNTING = rf"(?! ?(?:[年月日点岁种]|个?人|(?:[ap]m|percent|degrees)\b)|[ -]?{COLOUR_UNIT})"
 _PLACE = re.compile(
     rf"(?:the )?(?:(?P<head>{whole('first|top')} |[前头])|{whole('last|bottom|final')} |最?后面?)"
     rf"(?P<run>(?!one|一){NUMBER})(?: {PICTURE}|{_MEASURE})?"

@@ -1,5 +1,6 @@
 """A message and the screen that it was written on, to a Reading."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +11,7 @@ from bot.conversation.intents.classifier import Classifier, shipped
 from bot.conversation.intents.cues import MAX_CLAUSES, cues
 from bot.conversation.intents.features import excerpt
 from bot.conversation.intents.labels import ASIDES, WITH_A_TOPIC, Label, Screen, label_of, odds_of
-from bot.conversation.intents.pointing import clause_spans, mentions
+from bot.conversation.intents.pointing import clause_spans, marked, mentions
 from lexicon.unknown.meanings import Encode
 
 SURE = 0.35
@@ -105,7 +106,9 @@ class IntentReader:
         if len(text) > MAX_FOLLOW_UP or not 1 < len(spans) <= MAX_CLAUSES:
             return text
         asked = [typed[a:b].strip() for a, b in spans if not self._is_aside(plain[a:b].strip())]
-        return ", ".join(asked) if 0 < len(asked) < len(spans) else text
+        # In "yes! number 2", the seeming aside is the message.
+        says_something = re.search(r"[^\W\d]", marked(excerpt(" ".join(asked))))
+        return ", ".join(asked) if says_something and len(asked) < len(spans) else text
 
     def _is_aside(self, clause: str) -> bool:
         kinds = self._kinds(clause)

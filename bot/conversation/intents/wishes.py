@@ -55,6 +55,7 @@ _WHOLE = re.compile(
 _OUGHT = re.compile(
     r"^(?:(?:s?he|it|they|we)(?:'s|'re| is| are)? )?"
     r"(?:(?:meant|supposed|needs?|has|have) to|should|could|must) (?:be|feel|look|go) |^有没有"
+    rf"|^(?:it )?(?:needs?|wants?) |^(?:add )?{NUMBER} more(?= with )|^再?[加来]{NUMBER}张"
 )
 _GROUP = whole("ones|pictures|photos|shots|images|part|section|bit|group|set|scenes?")
 _PART = re.compile(

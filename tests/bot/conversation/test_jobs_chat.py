@@ -61,7 +61,8 @@ def test_only_the_wish_joins_a_boards_brief(bot, owner, text, wish):
 
 
 @pytest.mark.parametrize(
-    "text", ["a lonely lighthouse", "雨夜的小巷", "a cafe called Tide, breezy"]
+    "text",
+    ["a lonely lighthouse", "雨夜的小巷", "a cafe called Tide, breezy", "header image, snowy"],
 )
 def test_a_new_search_under_a_board_leaves_it_alone(bot, owner, text):
     owner.say("/board calm")
@@ -90,3 +91,9 @@ def test_a_boards_pictures_can_be_edited_from_its_palette(bot, owner):
 def test_asking_for_one_look_adds_no_words(bot, owner, text):
     owner.say("/board calm")
     assert owner.say(text).intent == "refine" and board(bot).brief == "calm"
+
+
+@pytest.mark.parametrize("text", ["remove 2", "lose 2"])
+def test_with_nothing_kept_a_result_goes_from_the_page(owner, text):
+    page = shown(owner.say("calm"))
+    assert set(page) - set(shown(owner.say(text))) == {page[1]}
