@@ -59,7 +59,9 @@ def reread(turn: Turn, text: str, screen: Screen, reading: Reading) -> Reading:
             label = without.label
         if label is Label.SEARCH and found.removed:
             label = Label.REFINE
-        is_edit = label is reading.label and (asked.replaces or asked.part)
+        # A refinement's own words will do, if no filter went with its asides.
+        kept = turn.app.searcher.facts.extract(asked.words, turn.view).filters == found.filters
+        is_edit = label is reading.label and (asked.replaces or asked.part or kept)
         if label not in (Label.SEARCH, Label.REFINE) or is_edit:
             return reading
         return Reading(label, Arguments(words=text, count=asked.count))

@@ -31,6 +31,7 @@ from lexicon.script import length_of, normalise
 _LEAD_IN = re.compile(r"\s*([^,.;:!，。；：！\n]{1,24})[,.;:!，。；：！\n]+\s*(\w.*)", re.DOTALL)
 _CODES = re.compile("hex|codes|values|色[号值]")
 _ASIDES = (Label.RESTART, Label.UNDO, Label.REJECT, Label.THANKS, Label.GREETING)
+_STEERED = (Label.REFINE, Label.REPLACE, Label.BOARD_ADD)
 _BOARD_EDITS = (
     *(Label.REPLACE, Label.KEEP_REPLACE),
     *(Label.BOARD_ADD, Label.BOARD_REMOVE, Label.BOARD_MOVE),
@@ -63,23 +64,25 @@ def read(turn: Turn, text: str) -> Reading:
             return Reading(Label.BOARD_SHOW, Arguments(words=topic))
         if any(term.via in (Via.LEXICON, Via.COLOUR) for term in turn.app.words.read(topic).terms):
             return Reading(Label.BOARD_MAKE, Arguments(words=topic))
-    if screen is Screen.BOARD and (label := on_board(text, reading.label)) is not reading.label:
+    if (label := _for_the_screen(turn, text, reading.label, screen)) is not reading.label:
         reading = Reading(label, turn.services.intents.arguments(text, label, screen))
-    names_board = MENTIONED.search(normalise(text))
-    if reading.label is Label.BOARD_REMOVE and not (names_board or turn.boards.get().entries):
-        # With nothing kept, "remove 2" can only mean from the page.
-        reading = replace(reading, label=Label.REPLACE) if screen is Screen.RESULTS else reading
-    is_short = screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH
-    if is_short and (other := _about_palette(turn, text, reading, screen)):
-        return other
-    if (
-        reading.label in (Label.REFINE, Label.REPLACE, Label.BOARD_ADD)
-        and len(text) <= MAX_FOLLOW_UP
-    ):
+    if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:
+        reading = _about_palette(turn, text, reading, screen) or reading
+    if reading.label in _STEERED and len(text) <= MAX_FOLLOW_UP:
         words = _steering(turn, reading.arguments.words)
         if words or reading.label is not Label.REFINE:
             return replace(reading, arguments=replace(reading.arguments, words=words))
     return reading
+
+
+def _for_the_screen(turn: Turn, text: str, label: Label, screen: Screen) -> Label:
+    """What an edit means on a board; and "remove 2" with nothing kept, which is from the page."""
+    if screen is Screen.BOARD:
+        return on_board(text, label)
+    if screen is Screen.RESULTS and label is Label.BOARD_REMOVE:
+        has_board = MENTIONED.search(normalise(text)) or turn.boards.get().entries
+        return label if has_board else Label.REPLACE
+    return label
 
 
 def _edits_the_board(turn: Turn, text: str) -> bool:
@@ -98,7 +101,8 @@ def _steering(turn: Turn, words: str) -> str:
     """The clauses that the lexicon reads as a wish, rather than as a story or as junk."""
 
     def steers(clause: str) -> bool:
-        if turn.app.searcher.facts.extract(clause, turn.view).filters:
+        found = turn.app.searcher.facts.extract(clause, turn.view)
+        if found.filters or found.removed:
             return True
         query = turn.app.words.read(clause)
         wanted = any(term.weight > 0 for term in query.terms)

@@ -208,6 +208,7 @@ _ON_A_BOARD = (
 )
 _OFF_A_BOARD = ("save", "keep", "vote_up", "hide", "library", "teach", "taught", "palette")
 _NEEDED_CUES = {"board_rename": "naming", "board_note": "noting"}
+_FOLLOWING_UP = frozenset(("place first", "amount", "complaint", "comparison", "part"))
 _ELSEWHERE = {
     "search": 1.5,
     "aside": UNLIKELY,
@@ -226,7 +227,6 @@ _ODDS: dict[Screen, dict[str, float]] = {
     Screen.PICTURE: _WITH_PICTURES,
     Screen.CARD: _WITH_PICTURES,
     Screen.BOARD: _WITH_PICTURES
-    | {"search": 2.0}
     | dict.fromkeys(_ON_A_BOARD, LIKELY)
     | dict.fromkeys(_OFF_A_BOARD, UNLIKELY),
     Screen.PALETTE: _ELSEWHERE
@@ -260,4 +260,7 @@ def odds_of(kind: str, screen: Screen, cues: Collection[str]) -> float:
             return LIKELY**2
         if "picture" in cues:
             return RARE
+        if screen is Screen.BOARD and _FOLLOWING_UP.isdisjoint(cues):
+            # Plain words start a search as readily as they do under a page.
+            return LIKELY * _ELSEWHERE[kind]
     return _ODDS[screen].get(kind, 1.0)
