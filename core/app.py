@@ -60,7 +60,7 @@ class App:
         self.watcher = Watcher(library, self.indexer, self.matcher.describe_missing, self.catch_up)
         directions = Directions(self.text_encoder)
         self.feedback = Feedback(self.votes, self.index, self.words, directions)
-        facts = FactIndex(library)
+        self._facts = facts = FactIndex(library)
         sources: list[SignalSource] = [
             WithCaptions(QuerySignals(self.words, directions), facts),
             self.feedback,
@@ -124,6 +124,7 @@ class App:
 
     def catch_up(self) -> None:
         """Brings a large library's files up to date, which the next search would have to do."""
+        self._facts.catch_up()
         if is_large(self.library.database):
             view = self.gallery.view()
             view.hidden_with_copies()

@@ -42,6 +42,10 @@ class FactIndex:
         self._lock = threading.Lock()
         self._views: WeakKeyDictionary[View, ViewFacts] = WeakKeyDictionary()
 
+    def catch_up(self) -> None:
+        """Follows the database, and in time takes what it has deleted out of the snapshot."""
+        self._files.current()
+
     def of(self, view: View) -> "ViewFacts":
         with self._lock:
             if view not in self._views:

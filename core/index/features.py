@@ -16,7 +16,7 @@ from core.index.codes import Codes, CodeTable
 from core.index.copies import HiddenCopies
 from core.models.encoders import WIDTH
 from core.store.library import Library, any_revision, unpack
-from core.store.records import AMONG, Columns, Records, RecordTable, listed
+from core.store.records import AMONG, NO_RECORDS, Columns, Records, RecordTable, ids_since, listed
 from core.store.scopes import Scope, Subfolder, folder_of
 
 _READ_AT_ONCE = 4096
@@ -155,7 +155,7 @@ class FeatureIndex:
         self._table = RecordTable(library.database, name, columns, self._read, key)
         self._code_table = CodeTable(library.database, key, self._embedded)
         self._codes: Codes | None = None
-        self._records = Records(0, b"", {})
+        self._records = NO_RECORDS
         self._pictures: StoredPictures
         self._views: LRUCache[object, View] = LRUCache(_CACHED_VIEWS)
         self._copies = HiddenCopies(library.database, self._current)
@@ -217,6 +217,9 @@ class FeatureIndex:
             if isinstance(scope, Subfolder):
                 inside &= self._marked(self._library.ids_under(scope))
             in_folders |= inside & ~self._marked(withheld.get(scope, []))
+        if not for_owner and (version := self._records.version):
+            # Another process may have placed a picture since the withheld ones were listed.
+            in_folders &= ~self._marked(ids_since(self._library.database, version.sequence))
         ids = self._library.ids(hidden)
         _, hidden_pictures = self._loaded(
             {digest: ids[digest] for digest in hidden if digest in ids}
@@ -247,7 +250,7 @@ class FeatureIndex:
             inside[self._library.database.column(sql, listed(unsure), json.dumps(wanted))] = True
         return inside
 
-    def _marked(self, ids: list[int]) -> Mask:
+    def _marked(self, ids: list[int] | Rows) -> Mask:
         mask, rows = np.zeros(self._records.size, bool), np.array(ids, np.intp)
         mask[rows[rows < len(mask)]] = True
         return mask

@@ -16,7 +16,7 @@ from core.store.database import Database
 from core.store.facts import searchable
 from core.store.paths import printable
 from core.store.record_file import Version
-from core.store.records import AMONG, ids_since, listed, version_of
+from core.store.records import AMONG, ids_since, is_past, listed, version_of
 
 UNDATED = 2**62
 """Later than any date."""
@@ -174,13 +174,16 @@ class FileIndex:
         self._snapshot = Snapshot(database, "facts", revision=1)
         self._lock = threading.Lock()
         self._seen: Version | None = None
-        self._files = _from_arrays(_compacted(lambda name: np.zeros(0, FILE[name]), Labels()))
+        self._files = _no_files()
 
     def current(self) -> Files:
         with self._lock:
-            if not self._seen and (saved := self._snapshot.load()):
-                self._seen, self._files = saved[0], _from_arrays(saved[1])
-            if (latest := version_of(self._database)) != self._seen:
+            if not (self._seen and is_past(self._database, self._seen)):
+                saved = self._snapshot.load()
+                self._seen = saved and saved[0]
+                self._files = _from_arrays(saved[1]) if saved else _no_files()
+            latest = version_of(self._database)
+            if latest != self._seen or self._is_outdated(self._files.replaced):
                 self._files, self._seen = self._caught_up(latest), latest
             return self._files
 
@@ -195,14 +198,16 @@ class FileIndex:
         else:
             (arrived, labels), replaced = self._read(files.labels, "?", True), files.replaced
         limit = max(SAVED_AFTER, _SAVED_AFTER_SHARE * len(files.saved))
-        is_outdated = len(replaced) and self._snapshot.age > _OUTDATED_SECONDS
-        if max(len(arrived), len(replaced)) < limit and not is_outdated:
+        if max(len(arrived), len(replaced)) < limit and not self._is_outdated(replaced):
             return Files(files.saved, replaced, Part.of(arrived), labels)
         standing = replace(files, replaced=replaced).current(np.ones(files.saved.direct, bool))[0]
         whole = _compacted(
             lambda name: np.concatenate([files.saved[name][standing], arrived[name]]), labels
         )
         return _from_arrays(self._snapshot.save(latest, whole))
+
+    def _is_outdated(self, replaced: Rows) -> bool:
+        return bool(len(replaced)) and self._snapshot.age > _OUTDATED_SECONDS
 
     def _read(self, labels: Labels, condition: str, value: object) -> tuple[NDArray[Any], Labels]:
         rows = self._database.execute(
@@ -237,6 +242,10 @@ def as_step(name: str) -> str:
 
 def _numbers(labels: Sequence[Any]) -> dict[Any, int]:
     return dict(zip(labels, range(len(labels)), strict=True))
+
+
+def _no_files() -> Files:
+    return _from_arrays(_compacted(lambda name: np.zeros(0, FILE[name]), Labels()))
 
 
 def _from_arrays(arrays: Arrays) -> Files:

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from core.store.database import RECORDS_FOLDER, Database
+from core.store.generations import latest, remove, vacate
 from core.store.record_file import Version
 from core.store.records import is_past
 
@@ -32,11 +33,19 @@ class Snapshot:
         self._revision = revision
 
     def load(self) -> tuple[Version, Arrays] | None:
-        """None unless the file is whole, and of this database's past."""
+        """None unless the file is whole, and of this database's past. Any other is removed."""
+        with suppress(OSError):
+            path = latest(self._path)
+            if saved := self._if_own(path):
+                return saved
+            remove([path])
+        return None
+
+    def _if_own(self, path: Path) -> tuple[Version, Arrays] | None:
         try:
-            arrays = _read(self._path)
+            arrays = _read(path)
             revision, *version = arrays.pop("header").tolist()
-        except (OSError, ValueError, KeyError, EOFError):
+        except (ValueError, KeyError, EOFError):
             return None
         is_own = revision == self._revision and is_past(self._database, Version(*version))
         return (Version(*version), arrays) if is_own else None
@@ -45,7 +54,7 @@ class Snapshot:
     def age(self) -> float:
         """Seconds since it was saved; 0 if it never was."""
         try:
-            return time.time() - self._path.stat().st_mtime
+            return time.time() - latest(self._path).stat().st_mtime
         except OSError:
             return 0
 
@@ -59,10 +68,13 @@ class Snapshot:
                     draft.touch(0o600)
                     shutil.copymode(self._database.path, draft)
                     _write(draft, {**arrays, "header": np.array([self._revision, *version])})
-                    draft.replace(path)
+                    path = draft.rename(vacate(path))
+                except OSError:
+                    # It would keep what has been deleted since.
+                    vacate(path)
+                    raise
                 finally:
-                    with suppress(OSError):
-                        draft.unlink()
+                    remove([draft])
                 return _read(path)
         except Timeout:
             return arrays

@@ -67,12 +67,10 @@ class RecordFile:
     """An open file of records. Whoever writes to it must hold its lock."""
 
     def __init__(self, path: Path, layout: Layout | None = None) -> None:
-        """Opens the file or, given a layout, replaces it. Raises ValueError if it is not whole."""
+        """Opens the file or, given a layout, creates it. Raises ValueError if it is not whole."""
         self.path = path
         if layout:
-            # Whoever has the old one mapped can read on.
-            path.unlink(missing_ok=True)
-            path.touch(0o600)
+            path.touch(0o600, exist_ok=False)
         self._file = path.open("r+b" if os.access(path, os.W_OK) else "rb", buffering=0)
         weakref.finalize(self, self._file.close)
         if layout:

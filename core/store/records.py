@@ -22,6 +22,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from core.analysis.pictures import Rows
 from core.store.database import RECORDS_FOLDER, Database
+from core.store.generations import generations, latest, remove, vacate
 from core.store.record_file import Layout, Progress, RecordFile, Version
 
 logger = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ class Records:
     Later changes show through in its rows, but it does not grow.
     """
 
+    version: Version | None
     size: int
     codebook: bytes
     columns: Columns
@@ -83,6 +85,9 @@ class Records:
             self._file.release(list(self.columns).index(name))
 
 
+NO_RECORDS = Records(None, 0, b"", {})
+
+
 class RecordTable:
     """Keeps what `read` makes of each picture. All that it reads must be noted in `changes`.
 
@@ -106,8 +111,7 @@ class RecordTable:
         self._read = read
         self._train = train
         self._lock = threading.Lock()
-        self._records = Records(0, b"", {})
-        self._version: Version | None = None
+        self._records = NO_RECORDS
         self._file: RecordFile | None = None
         self._can_write = True
 
@@ -115,7 +119,8 @@ class RecordTable:
         """Catches up. While nothing has changed, the same object is returned."""
         with self._lock:
             version, size = _state_of(self._database)
-            if version == self._version and (not self._file or self._is_at(self._file, version)):
+            is_same = version == self._records.version
+            if is_same and (not self._file or self._is_at(self._file, version)):
                 return self._records
             if size > LARGE_LIBRARY and self._can_write:
                 try:
@@ -132,16 +137,17 @@ class RecordTable:
         with self._lock:
             if self._file:
                 with suppress(OSError), _lock_of(self._path):
-                    self._path.unlink()
-            self._version = None
+                    # An empty file supersedes any that cannot be removed.
+                    vacate(self._path).touch(0o600)
+            self._records = NO_RECORDS
 
     def _follow_in_memory(self) -> None:
-        old, seen = self._records, None if self._file else self._version
+        old, seen = self._records, None if self._file else self._records.version
         with _snapshot(self._database):
             version, size = _state_of(self._database)
             fits = all(size <= len(column) for column in old.columns.values())
             if not (seen and is_past(self._database, seen)) or (self._train and not fits):
-                seen, old = None, Records(0, self._train() if self._train else b"", {})
+                seen, old = None, Records(None, 0, self._train() if self._train else b"", {})
             columns = old.columns
             if not (seen and fits):
                 columns = self._zeros(_capacity_for(size))
@@ -150,11 +156,7 @@ class RecordTable:
             for ids, values in self._changed(seen and seen.sequence, size, old.codebook):
                 for name, column in columns.items():
                     column[ids] = values[name]
-        self._records, self._version, self._file = (
-            Records(size, old.codebook, columns),
-            version,
-            None,
-        )
+        self._records, self._file = Records(version, size, old.codebook, columns), None
 
     def _follow_on_disk(self, version: Version, size: int) -> None:
         # A file that is up to date needs no lock, and so no right to write.
@@ -168,11 +170,12 @@ class RecordTable:
             name: file.column(number).view(kind.base).reshape(-1, *kind.shape)
             for number, (name, kind) in enumerate(self._types.items())
         }
-        self._records = Records(size, file.codebook, columns, file)
-        self._version, self._file = version, file
+        self._records, self._file = Records(version, size, file.codebook, columns, file), file
 
     def _opened(self) -> RecordFile | None:
-        file = self._file if self._file and self._file.progress else _open(self._path)
+        file, path = self._file, latest(self._path)
+        if not (file and file.path == path and file.progress):
+            file = _open(path)
         return file if file and file.layout.key == self._key else None
 
     def _is_at(self, file: RecordFile, version: Version) -> bool:
@@ -197,11 +200,11 @@ class RecordTable:
         widths = [kind.itemsize for kind in self._types.values()]
         layout = Layout(self._key, _capacity_for(size), len(codebook), widths)
         try:
-            self._path.unlink(missing_ok=True)
+            path = vacate(self._path)
             if shutil.disk_usage(self._path.parent).free < size * sum(widths) + _SPARE_BYTES:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            logger.info("Writing %s", self._path)
-            file = RecordFile(self._path, layout)
+            logger.info("Writing %s", path)
+            file = RecordFile(path, layout)
             file.write_codebook(codebook)
             for number in range(len(widths)) if old else ():
                 assert old
@@ -211,7 +214,7 @@ class RecordTable:
             return self._filled(file, done, version, size)
         except OSError:
             # The database needs the room more.
-            self._path.unlink(missing_ok=True)
+            vacate(self._path)
             raise
 
     def _filled(
@@ -240,28 +243,31 @@ class RecordTable:
 
 def erase_deleted(database: Database) -> None:
     """Overwrites deleted pictures' records in every file, whether or not it is still in use."""
-    for path in database.path.with_name(RECORDS_FOLDER).glob(f"*{_SUFFIX}"):
+    folder = database.path.with_name(RECORDS_FOLDER)
+    for name in {path.name.partition(".")[0] for path in folder.glob(f"*{_SUFFIX}")}:
+        path = folder / f"{name}{_SUFFIX}"
         try:
             with _lock_of(path), _snapshot(database):
-                _erase_from(path, database)
+                remove(generations(path)[:-1])
+                remove([each for each in generations(path) if not _erase_from(each, database)])
         except OSError as error:
             logger.warning("Cannot write %s: %s. Removing it.", path, error)
-            with suppress(OSError):
-                path.unlink()
+            vacate(path)
 
 
-def _erase_from(path: Path, database: Database) -> None:
+def _erase_from(path: Path, database: Database) -> bool:
+    """False if the file is not whole, or not of this database."""
     file = _open(path)
     progress = file.progress if file else None
     if not (file and progress and is_past(database, progress.begun)):
-        path.unlink(missing_ok=True)
-        return
+        return False
     ids = ids_since(database, progress.done, "AND picture NOT IN (SELECT id FROM pictures)")
     if len(ids := ids[ids < file.layout.capacity]):
         file.begin(Progress(progress.done, version_of(database)))
         for rows in _batches(ids):
             for number, width in enumerate(file.layout.widths):
                 file.put(number, rows, np.zeros((len(rows), width), np.uint8))
+    return True
 
 
 def is_large(database: Database) -> bool:

@@ -1,9 +1,13 @@
 """A small library whose analyser counts its work, and what people may have put into one."""
 
 import os
+import sqlite3
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
+import psutil
+import pytest
 
 from core.analysis.analyser import Analyser
 from core.index.features import FeatureIndex
@@ -30,6 +34,24 @@ def snapshot(folder):
         path: (path.stat().st_mtime_ns, path.stat().st_mode, path.is_file() and path.read_bytes())
         for path in (folder, *folder.rglob("*"))
     }
+
+
+@contextmanager
+def as_on_windows():
+    """A file that this process has open, or mapped, can be neither removed nor replaced."""
+
+    def refusing(act):
+        def guarded(*paths, **options):
+            if str(paths[-1]) in {file.path for file in psutil.Process().open_files()}:
+                raise PermissionError(paths[-1])
+            return act(*paths, **options)
+
+        return guarded
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in "unlink", "rename", "replace":
+            patch.setattr(Path, name, refusing(getattr(Path, name)))
+        yield
 
 
 class CountingAnalyser(Analyser):
@@ -63,6 +85,14 @@ class SmallHome:
 
     def index(self, path):
         return self.indexer.index(self.folders.add(path))
+
+    @contextmanager
+    def going_back(self):
+        """Afterwards, puts the database back as it was, under whoever has it open."""
+        with closing(sqlite3.connect(":memory:")) as earlier:
+            self.database.connection.conn.backup(earlier)
+            yield
+            earlier.backup(self.database.connection.conn)
 
     def ids(self, *folders):
         """Of the pictures that a search can find, by file name."""

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from core.index import files
 from core.index.facts import FactIndex
-from tests.core.store.small_home import NOT_UTF8, SmallHome
+from tests.core.store.small_home import NOT_UTF8, SmallHome, as_on_windows
 from tests.family import PARIS, SANYA, keywords, photo
 
 WAYS = "", "trip", "trip/2019 Paris", "家", NOT_UTF8
@@ -90,13 +90,16 @@ def test_it_is_as_private_as_the_database(small_home, root):
     assert stat.S_IMODE((small_home.home / "records/facts.npy").stat().st_mode) == 0o600
 
 
-def test_the_name_of_a_deleted_directory_leaves_it_after_a_day(small_home, root):
+@pytest.mark.parametrize("restarted", [False, True])
+def test_the_name_of_a_deleted_directory_leaves_it_after_a_day(small_home, root, restarted):
     path = small_home.home / "records/facts.npy"
     shutil.rmtree(root / "trip/2019 Paris")
     small_home.index(root)
+    running = FactIndex(small_home.library)
+    running.catch_up()
     assert b"2019 Paris" in path.read_bytes()
     os.utime(path, (0, time.time() - 90_000))
-    FactIndex(small_home.library).of(small_home.feature_index.view())
+    (FactIndex(small_home.library) if restarted else running).catch_up()
     assert b"2019 Paris" not in path.read_bytes()
 
 
@@ -128,8 +131,37 @@ def test_it_is_not_used_with_an_older_database_that_went_its_own_way(small_home,
     (root / "private").rename(root / "open")
     older = SmallHome(tmp_path / "older")
     shutil.copytree(small_home.home / "records", older.home / "records")
-    assert not saved(older)
+    assert not saved(older) and not (older.home / "records/facts.npy").exists()
     older.index(root)
     assert not saved(older)
     view = older.feature_index.view()
     assert answers(FactIndex(older.library), view) == from_the_database(older, view)
+
+
+def test_a_running_process_notices_an_older_database_put_back(small_home, root):
+    running = FactIndex(small_home.library)
+    with small_home.going_back():
+        for seed in range(20, 26):
+            photo(root / f"trip/{seed}.jpg", seed, "2001-01-01 09:00", SANYA)
+        small_home.index(root)
+        running.catch_up()
+    for seed in range(20, 26):
+        (root / f"trip/{seed}.jpg").unlink()
+    small_home.index(photo(root / "new.jpg", 30).parent)
+    view = small_home.feature_index.view()
+    assert answers(running, view) == from_the_database(small_home, view)
+
+
+def test_it_is_renewed_where_a_mapped_file_cannot_be_replaced(small_home, root, caplog):
+    running = FactIndex(small_home.library)
+    shutil.rmtree(root / "trip")
+    with as_on_windows():
+        for turn in range(3):
+            running.catch_up()
+            for seed in range(20 + 5 * turn, 25 + 5 * turn):
+                photo(root / f"{seed}.jpg", seed)
+            small_home.index(root)
+        running.catch_up()
+    assert "Cannot write" not in caplog.text
+    assert files.FileIndex(small_home.database)._snapshot.load()[0] == running._files._seen
+    assert not any(b"2019 Paris" in path.read_bytes() for path in small_home.home.rglob("*.npy"))

@@ -1,11 +1,14 @@
 """A large library's search for the copies of hidden pictures finds what a small one's does."""
 
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
 from core.analysis.pictures import Pictures
-from core.index import copies, features
+from core.index import features
+from core.store import records
 from tests.core.store.small_home import SmallHome, put
 
 EDITS = (
@@ -18,7 +21,7 @@ EDITS = (
 @pytest.fixture(autouse=True)
 def large(monkeypatch):
     monkeypatch.setattr(features, "_READ_AT_ONCE", 2)
-    monkeypatch.setattr(copies, "LARGE_LIBRARY", 2)
+    monkeypatch.setattr(records, "LARGE_LIBRARY", 2)
 
 
 def test_it_follows_hiding_and_new_copies_across_restarts(tmp_path):
@@ -52,3 +55,16 @@ def test_only_a_newly_hidden_picture_takes_a_pass(small_home, photos, monkeypatc
     restarted.index(photos)
     gone = restarted.feature_index.view().hidden_with_copies()
     assert sorted(gone) == [hidden, restarted.ids()["mirrored.jpg"]]
+
+
+def test_an_older_database_put_back_is_searched_again(small_home, photos):
+    small_home.index(photos)
+    small_home.library.hide(small_home.library.hash_of(hidden := small_home.ids()["a.jpg"]))
+    with small_home.going_back():
+        small_home.index(put(photos, *(f"later/{n}.jpg" for n in range(4))))
+        assert small_home.feature_index.view().hidden_with_copies().tolist() == [hidden]
+    shutil.rmtree(photos / "later")
+    ImageOps.mirror(Image.open(photos / "a.jpg")).save(photos / "mirrored.jpg")
+    small_home.index(photos)
+    gone = small_home.feature_index.view().hidden_with_copies()
+    assert sorted(gone) == [hidden, small_home.ids()["mirrored.jpg"]]

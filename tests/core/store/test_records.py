@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import resource
@@ -18,6 +19,7 @@ from core.store.database import Database
 from core.store.library import Library
 from core.store.paths import File
 from core.store.record_file import RecordFile
+from tests.core.store.small_home import as_on_windows
 
 MODEL = "model@1"
 
@@ -258,3 +260,35 @@ def test_a_file_too_old_to_check_is_made_anew(home):
     home.database.execute("UPDATE sqlite_sequence SET seq = seq + 1000000 WHERE name = 'changes'")
     assert reads_of(home.add(1).index()) > 20
     assert home.database.value("SELECT count(*) FROM stamps") < 20
+
+
+def test_a_picture_that_another_process_withholds_meanwhile_is_not_shown(home, monkeypatch):
+    index, other, shared = home.index(), home.index(), home.folders[0]
+    arriving = int(np.setdiff1d(other.view().rows, other.view([shared.id]).rows)[0])
+    digest, withheld_ids = home.library.hash_of(arriving), home.library.privacy.withheld_ids
+
+    def overtaken(scope):
+        ids = withheld_ids(scope)
+        sql = "INSERT INTO withheld (folder, hash, seen) VALUES (?, ?, 0)"
+        home.database.execute(sql, os.fsencode(shared.path), digest)
+        home.library.place(shared, File(b"moved.jpg", 0, 0), digest)
+        other.view()
+        return ids
+
+    monkeypatch.setattr(home.library.privacy, "withheld_ids", overtaken)
+    view = index.view([shared.id])
+    assert view.size and not view.shows(arriving)
+
+
+def test_files_are_renewed_where_one_that_is_open_cannot_be_removed(home, caplog):
+    indexes = [home.index(), home.index()]
+    with as_on_windows():
+        for turn in range(4):
+            for index in indexes:
+                home.check(index)
+            indexes[0]._table.discard() if turn == 2 else home.add(25).change(5)
+        assert reads_of(indexes[0]) and reads_of(home.index()) == reads_of(indexes[1]) == 0
+        gc.collect()
+        home.library.forget_old_orphans()
+    assert "Cannot write" not in caplog.text
+    assert len(list(home.file.parent.glob("*.records"))) == 1
