@@ -36,7 +36,7 @@ def show(turn: Turn, board: str = "") -> Reply:
     return present(turn, shown)
 
 
-def present(turn: Turn, board: Board, opening: str = "") -> Reply:
+def present(turn: Turn, board: Board, opening: str = "", if_empty: str = "board.empty") -> Reply:
     """Puts a board on the screen, so that numbers mean its pictures."""
     contents, language = turn.contents(board), turn.language
     title, words = title_of(board, language), contents.mood_words(language)
@@ -46,7 +46,7 @@ def present(turn: Turn, board: Board, opening: str = "") -> Reply:
         # The results stay on the screen, since the next step is to keep some of them.
         if opening:
             turn.services.history.note_kept(turn.person, turn.message.chat, 1)
-        line = turn.say("board.empty", name=title)
+        line = turn.say(if_empty, name=title)
         return Reply.of(Post(_lines(opening, line), buttons=((*undo, others),)))
     last = _last_page(turn)
     search = Search(
@@ -231,7 +231,9 @@ def undo(turn: Turn) -> Reply:
 
 def edit(turn: Turn, board: str, change: Callable[[Board], Board], key: str) -> Reply:
     """Changes a board, and shows it under the text with that key."""
-    return present(turn, turn.boards.edit(board, change), turn.say(key))
+    now, search = turn.boards.edit(board, change), turn.current_search()
+    is_early = key in ("board.renamed", "board.noted") and search and search.page
+    return present(turn, now, turn.say(key), "board.for_results" if is_early else "board.empty")
 
 
 def _require(turn: Turn, digests: Sequence[str], board: str) -> tuple[str, ...]:

@@ -162,7 +162,7 @@ def _resize(turn: Turn, board: str, count: int | None, *, each: bool) -> Reply:
     gone = [digest for *_, digest in ranked[wanted:]]
     if not gone:
         return boards.show(turn, board)
-    return boards.edit(turn, board, lambda b: b.removing(gone), "board.removed")
+    return boards.edit(turn, board, lambda b: b.removing(gone), "board.trimmed")
 
 
 def _chooser(turn: Turn) -> choosing.Chooser:

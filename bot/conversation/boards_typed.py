@@ -151,7 +151,8 @@ def board_command(turn: Turn, text: str) -> Reply:
         is_request = not reading.choices and reading.label in (*HANDLERS, Label.EXPORT)
         # No board need be on screen, so what would be a search anywhere else is a brief.
         if not (keyword and is_request) or intents.read(text, Screen.NONE).label is Label.SEARCH:
-            return boards_finding.make(turn, text)
+            asked = arguments(f"board {text}", Label.BOARD_MAKE)
+            return boards_finding.make(turn, asked.words or text, asked.count)
         label = reading.label
     if label is Label.UNDO:
         return boards.undo(turn)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.conversation import actions, boards, filtering, screens
 from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
 from bot.conversation.intents.board_words import MENTIONED, bare_topic, on_board
-from bot.conversation.intents.labels import Label, Screen
+from bot.conversation.intents.labels import WITH_A_TOPIC, Label, Screen
 from bot.conversation.intents.pointing import clauses, whole
 from bot.conversation.intents.reader import Reading
 from bot.conversation.messages import Message, Post, Reply
@@ -29,6 +29,7 @@ from lexicon.reader import MAX_QUERY_LENGTH
 from lexicon.script import length_of, normalise
 
 _LEAD_IN = re.compile(r"\s*([^,.;:!，。；：！\n]{1,24})[,.;:!，。；：！\n]+\s*(\w.*)", re.DOTALL)
+_TOPIC = re.compile(whole("for|about") + "|关于|主题", re.IGNORECASE)
 _CODES = re.compile("hex|codes|values|色[号值]")
 _ASIDES = (Label.RESTART, Label.UNDO, Label.REJECT, Label.THANKS, Label.GREETING)
 _STEERED = (Label.REFINE, Label.REPLACE, Label.BOARD_ADD)
@@ -62,8 +63,13 @@ def read(turn: Turn, text: str) -> Reading:
     if reading.label in (Label.BOARD_SHOW, Label.BOARD_MAKE) and (topic := bare_topic(text)):
         if boards.id_of(turn, topic):
             return Reading(Label.BOARD_SHOW, Arguments(words=topic))
-        if any(term.via in (Via.LEXICON, Via.COLOUR) for term in turn.app.words.read(topic).terms):
+        if _names_a_mood(turn, topic):
             return Reading(Label.BOARD_MAKE, Arguments(words=topic))
+    if reading.label in WITH_A_TOPIC and not reading.arguments.words and _TOPIC.search(text):
+        # The classifier knows how requests are worded, but not every mood that one may be for.
+        asked = arguments(text, reading.label)
+        if asked.words and _names_a_mood(turn, clauses(asked.words)[0]):
+            return replace(reading, arguments=asked)
     if (label := _for_the_screen(turn, text, reading.label, screen)) is not reading.label:
         reading = Reading(label, turn.services.intents.arguments(text, label, screen))
     if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:
@@ -83,6 +89,11 @@ def _for_the_screen(turn: Turn, text: str, label: Label, screen: Screen) -> Labe
         has_board = MENTIONED.search(normalise(text)) or turn.boards.get().entries
         return label if has_board else Label.REPLACE
     return label
+
+
+def _names_a_mood(turn: Turn, words: str) -> bool:
+    """Whether they hold a listed mood word or a colour."""
+    return any(term.via in (Via.LEXICON, Via.COLOUR) for term in turn.app.words.read(words).terms)
 
 
 def _edits_the_board(turn: Turn, text: str) -> bool:
@@ -205,8 +216,7 @@ def _without_lead_in(turn: Turn, text: str, screen: Screen, first: Reading) -> t
         reading = intents.read(rest, screen)
         return (rest, reading) if reading.name in ("refine", "more", "similar") else (text, first)
     # "Gorgeous, golden light" opens with a wish, though alone that word would be praise.
-    wishes = any(t.via in (Via.LEXICON, Via.COLOUR) for t in turn.app.words.read(lead).terms)
-    if wishes and first.label is Label.SEARCH:
+    if _names_a_mood(turn, lead) and first.label is Label.SEARCH:
         return text, first
     return rest, replace(first, arguments=intents.arguments(rest, first.label, screen))
 

@@ -107,10 +107,9 @@ def test_a_caption_speaks_for_a_subject(tmp_path):
 
 
 def test_a_board_keeps_to_its_briefs_filters(owner):
-    assert set(names(owner.say("make a board of calm photos from July 2019"))) == SANYA_NAMES
-    owner.say("remove 1")
-    (gone,) = SANYA_NAMES - set(names(owner.say("/board")))
-    assert names(owner.say("more")) == [gone]
+    held = set(names(owner.say("make a board of 2 pictures for calm photos from July 2019")))
+    assert len(held) == 2 and held < SANYA_NAMES
+    assert set(names(owner.say("more"))) == SANYA_NAMES - held
 
 
 def test_look_alikes_are_filtered(owner):

@@ -368,7 +368,7 @@ def test_a_brief_shows_what_was_used_and_what_was_left_aside(owner):
     read_as, aside, *_ = text_of(reply).splitlines()
     assert reply.intent == "search" and "ominous · cold" in read_as and "no people" in read_as
     assert "happy" not in read_as and aside.startswith("Left aside: “")
-    assert any("happy" in clause for clause in reply.query.ignored)
+    assert any("Friday" in clause for clause in reply.query.ignored)
     assert reply.posts[0].figure.title.startswith("Ominous")
     shorter = owner.press(owner.press(reply, "Edit words"), "✕ cold")
     assert "cold" not in terms(shorter) and shorter.query.ignored == reply.query.ignored
