@@ -20,6 +20,8 @@ from lexicon.vocabulary.glossary import BLACK_AND_WHITE, colour_name
 FEEL, COLOURS, GIST, FOLLOW_UPS = 0.9, 0.8, 0.8, 0.8
 IN_NAMED_COLOURS, IN_PALETTE = 0.7, 0.3
 IN_TONE, RULED_OUT_TONE, ACCENTED = 1.0, 3.0, 1.5
+ASKED_AGAIN = 2.0
+"""A tone that a follow-up asks for is what the person missed."""
 SPREAD = 1.6
 MAY_TRAIL_BY = 2.0
 """How far a score may lie below the last one of a plain page before that counts against it."""
@@ -70,8 +72,10 @@ class Candidates:
             elif (tone := tone_of(term, self.searcher.words.lexicon)) and not term.optional:
                 level = self.looks.in_tone(tone)
                 # "Not too dark" counts against dark pictures, and not for bright ones.
-                total += term.weight * (
-                    IN_TONE * level if term.weight > 0 else RULED_OUT_TONE * level.clip(0)
+                total += (
+                    term.weight
+                    * (ASKED_AGAIN if term.tints else 1)
+                    * (IN_TONE * level if term.weight > 0 else RULED_OUT_TONE * level.clip(0))
                 )
         return total
 

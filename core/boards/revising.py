@@ -10,7 +10,8 @@ from core.boards.choosing import Chooser
 from core.boards.contents import Contents
 from core.gallery import Picture
 from core.search import SearchRequest
-from lexicon.query import Via
+from lexicon.parse.edits import edit_step
+from lexicon.query import Term, Via
 from lexicon.script import normalise
 
 STRICTER = 2.0
@@ -102,15 +103,14 @@ class Reviser:
     ) -> SearchRequest:
         """The section's brief or, if it has none, its pictures; with what is asked for now."""
         searcher, request = section.searcher, section.brief
-        has_brief = searcher.can_rank(searcher.read(request))
-        names_things = any(
-            term.via is Via.SUBJECT and term.is_required
-            for term in searcher.words.read(words).terms
-        )
-        if like or names_things:
-            # The pictures beside it keep it in tone, and the brief's own things would compete.
+        terms = searcher.read(request).terms
+        if like:
             request = replace(request, steps=(), liked=tuple(like))
-        elif not has_brief:
+        elif any(map(_is_thing, searcher.words.read(words).terms)):
+            # The brief's own things would compete with the one that is asked for.
+            removals = (edit_step(term, "remove") for term in terms if _is_thing(term))
+            request = replace(request, steps=(*request.steps, *removals))
+        elif not searcher.can_rank(searcher.read(request)):
             request = replace(request, liked=section.examples)
         request = searcher.worded(request, words, section.view)
         return replace(request, seen=(*seen, *section.board.rejected))
@@ -135,3 +135,7 @@ def unifying(
     )
     pairs = zip(strays, sorted(coming, key=clash.__getitem__), strict=False)
     return {old.hash: new.hash for old, new in pairs if clash[new] < clash[old]}
+
+
+def _is_thing(term: Term) -> bool:
+    return term.via is Via.SUBJECT and term.weight > 0

@@ -31,7 +31,7 @@ _MOOD_TURNS = 3
 
 # For a page of results. Set by eye on the gallery.
 _SEEN_COLOURS, _OPTIONS = 20, 40
-_RARE, _LATER, _LATER_ON_BOARD = 2.0, 1.5, 4.0
+_RARE, _LATER = 2.0, 1.5
 _TOWARDS_PICTURES = 0.45
 
 
@@ -94,7 +94,7 @@ def page_palette(
     if direction is None and encode:
         direction = _from_terms(query, lexicon, encode)
     relate = _relating(encode, direction)
-    return _borne_out(query, lexicon, histograms, relate, count, _LATER, DESIGN_COLOURS)
+    return _borne_out(query, lexicon, histograms, relate, count, DESIGN_COLOURS)
 
 
 def _from_terms(query: Query, lexicon: Lexicon, encode: Encode) -> Floats | None:
@@ -122,9 +122,11 @@ def board_palette(
     size: int,
     encode: Encode | None,
 ) -> Palette:
-    """The same for pictures that were chosen to agree in colour, which may thus pick the theme."""
-    relate, size = _relating(encode), check_size(size)
-    return _borne_out(query, lexicon, histograms, relate, _OPTIONS, _LATER_ON_BOARD, size)
+    """The same for a board, in any size."""
+    # Of the many themes that have a named colour, the pictures tell best which is meant.
+    names_colour = any(term.via is Via.COLOUR and term.is_required for term in query.terms)
+    count = 1 if query.form is Form.BRIEF and not names_colour else _OPTIONS
+    return _borne_out(query, lexicon, histograms, _relating(encode), count, check_size(size))
 
 
 def _borne_out(
@@ -133,13 +135,9 @@ def _borne_out(
     histograms: Sequence[Histogram],
     relate: Callable[[str], Floats] | None,
     count: int,
-    reluctance: float,
     size: int,
 ) -> Palette:
-    """Of the first `count` themes, that nearest the pictures, moved part of the way to them.
-
-    `reluctance` counts against a theme for coming later.
-    """
+    """Of the first `count` themes, that nearest the pictures, moved part of the way to them."""
     wishes, terms = read_wishes(query)
     seen = shared_palette(histograms, _SEEN_COLOURS)
     colours, shares = colours_of(seen), np.array([swatch.share for swatch in seen])
@@ -155,7 +153,7 @@ def _borne_out(
 
     def cost(place: int) -> float:
         gaps = all_gaps[place]
-        later = reluctance * np.log1p(place)
+        later = _LATER * np.log1p(place)
         return float((gaps + rarity).min(axis=1).mean() + 0.5 * gaps.min(axis=0) @ shares + later)
 
     best = options[min(range(len(options)), key=cost)]
