@@ -174,7 +174,7 @@ def test_a_file_put_into_an_exclusion_is_known_when_it_leaves(watched, small_hom
 
 def test_a_new_sidecar_is_read(watched, small_home, photos):
     takeout(photos / "a.jpg", "2019-07-12 12:00", "picnic")
-    until(lambda: small_home.library.facts.matching(["caption"], "picnic"))
+    until(lambda: len(small_home.library.facts.matching(["caption"], "picnic")))
 
 
 def test_the_helper_ends_with_the_watch_and_says_if_it_cannot_start(tmp_path, monkeypatch):
