@@ -21,7 +21,7 @@ class DescriptorStore:
         self._database = database
         columns = {**{name: DESCRIPTORS[name] for name in _NAMES}, HELD: np.dtype(bool)}
         self._table = RecordTable(database, "descriptors", columns, self._columns, str(VERSION))
-        self._complete_up_to = 0
+        self._without_preview: Rows = np.zeros(0, np.intp)
 
     def of(self, ids: Rows) -> Descriptors:
         """Returns these pictures' descriptors, computing any that are missing."""
@@ -37,14 +37,16 @@ class DescriptorStore:
     def describe_missing(self, stop: threading.Event, limit: int) -> int:
         """Describes up to `limit` pictures that lack descriptors, and returns how many it did."""
         # Caught up here, in the background, the table is ready for the first search.
-        held, start = self.stored()[HELD], self._complete_up_to + 1
-        # Ids only grow, so no picture needs to be looked at twice.
-        ids, done = start + np.flatnonzero(~held[start:]), 0
+        missing = np.flatnonzero(~self.stored()[HELD])
+        ids, done = np.setdiff1d(missing, self._without_preview, assume_unique=True), 0
+        passed_over = [self._without_preview]
         while len(ids) and done < limit and not stop.is_set():
             some, ids = ids[: limit - done], ids[limit - done :]
-            done += len(self._describe(some.tolist(), stop))
+            described = self._describe(some.tolist(), stop)
+            done += len(described)
             if not stop.is_set():
-                self._complete_up_to = int(some[-1])
+                passed_over.append(some[~np.isin(some, [*described])])
+        self._without_preview = np.concatenate(passed_over)
         return done
 
     def _read(self, ids: Rows) -> dict[int, bytes]:

@@ -6,9 +6,11 @@ A large library's are files in the home, which all processes share and any of th
 import errno
 import json
 import logging
+import math
 import os
 import shutil
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -37,6 +39,8 @@ _GROWTH = 1.5
 _MIN_CAPACITY = 1024
 # Left free for the database: a choice, not measured.
 _SPARE_BYTES = 100_000_000
+# A write may fail after many seconds, for which searches wait: a choice, not measured.
+_RETRY_SECONDS = 3600
 _SUFFIX = ".records"
 
 Columns = Mapping[str, NDArray[Any]]
@@ -113,7 +117,7 @@ class RecordTable:
         self._lock = threading.Lock()
         self._records = NO_RECORDS
         self._file: RecordFile | None = None
-        self._can_write = True
+        self._may_write_from = -math.inf
 
     def current(self) -> Records:
         """Catches up. While nothing has changed, the same object is returned."""
@@ -122,13 +126,13 @@ class RecordTable:
             is_same = version == self._records.version
             if is_same and (not self._file or self._is_at(self._file, version)):
                 return self._records
-            if size > LARGE_LIBRARY and self._can_write:
+            if size > LARGE_LIBRARY and time.monotonic() >= self._may_write_from:
                 try:
                     self._follow_on_disk(version, size)
                     return self._records
                 except OSError as error:
                     logger.warning("Cannot write %s: %s. Using memory instead.", self._path, error)
-                    self._can_write = False
+                    self._may_write_from = time.monotonic() + _RETRY_SECONDS
             self._follow_in_memory()
             return self._records
 

@@ -5,6 +5,7 @@ import resource
 import shutil
 import signal
 import sqlite3
+import threading
 import time
 from contextlib import closing
 
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 
 from core.analysis.pictures import FEATURES, Pictures
+from core.index.descriptors import DescriptorStore
 from core.index.features import FeatureIndex
 from core.models.encoders import WIDTH
 from core.store import records
@@ -19,7 +21,7 @@ from core.store.database import Database
 from core.store.library import Library
 from core.store.paths import File
 from core.store.record_file import RecordFile
-from tests.core.store.small_home import as_on_windows
+from tests.core.store.small_home import SmallHome, as_on_windows
 
 MODEL = "model@1"
 
@@ -249,10 +251,23 @@ def test_a_full_disk_leaves_the_features_in_memory(home, built, caplog):
     home.check(home.index())
 
 
-def test_no_file_takes_the_last_of_a_disk(home, monkeypatch):
-    monkeypatch.setattr(records, "_SPARE_BYTES", 2 * shutil.disk_usage(home.path).total)
-    home.check(home.index())
+def test_no_file_takes_the_last_of_a_disk_and_it_is_written_once_there_is_room(home, monkeypatch):
+    monkeypatch.setattr(records, "_RETRY_SECONDS", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(records, "_SPARE_BYTES", 2 * shutil.disk_usage(home.path).total)
+        home.check(index := home.index())
     assert not home.file.exists()
+    home.add(1).check(index)
+    assert home.file.exists()
+
+
+def test_a_picture_that_is_analysed_again_is_described_again(small_home, photos):
+    store, stop = DescriptorStore(small_home.database), threading.Event()
+    small_home.index(photos)
+    assert store.describe_missing(stop, 100) == len(small_home.ids())
+    SmallHome(small_home.home, model=1).index(photos)
+    assert store.describe_missing(stop, 100) == len(small_home.ids())
+    assert store.describe_missing(stop, 100) == 0
 
 
 def test_a_file_too_old_to_check_is_made_anew(home):
