@@ -294,7 +294,9 @@ def _described(turn: Turn, draft: Draft) -> str:
 def _moves(turn: Turn, search: Search) -> ButtonRow:
     more = turn.button("palette.more", actions.MorePalettes(search.token))
     undo = turn.button("search.undo", actions.Undo(search.token))
-    return (undo, more) if search.previous else (more,)
+    board = turn.button("board.show", actions.ShowBoard(search.palette_of))
+    offers = (search.previous, undo), (search.palette_of, board), (True, more)
+    return tuple(button for wanted, button in offers if wanted)
 
 
 def _exports(token: str) -> tuple[ButtonRow, ...]:
