@@ -118,7 +118,7 @@ def searching(data: Path) -> Iterator[Row]:
     texts = (*QUERIES, *NARROWED)
     works = [*(partial(ours, text) for text in texts), *(partial(ranked, text) for text in QUERIES)]
     rounds = [[(seconds(work), scan()) for work in works] for _ in range(4)]
-    first, later = np.array(rounds[0]), np.median(rounds[1:], axis=0)
+    later = np.median(rounds[1:], axis=0)
     peer = float(np.median(later[:, 1]))
 
     blends = [app.ranker.blend(app.words.read(text), view, 0) for text in QUERIES]
@@ -129,7 +129,6 @@ def searching(data: Path) -> Iterator[Row]:
     for work, own in (
         (f"Words to a page of {SEARCHED:,} (recall@{TOP} {recall:.3f})", alone),
         ("With reading filters, clutter, largest copies and files' paths", plain),
-        ("The same the first time, with the encoding", first[: len(QUERIES), 0]),
         ("With a colour, tone or filter", narrowed),
         (f"The slowest of all, {texts[slowest]}", later[slowest, 0]),
     ):
