@@ -58,8 +58,8 @@ class Swatch:
         """As RGB, and as CMYK by the plain formula, which knows nothing of paper or press."""
         top = max(self.rgb)
         inks = *(1 - level / top if top else 0 for level in self.rgb), 1 - top / 255
-        cmyk = " ".join(str(round(100 * ink)) for ink in inks)
-        return f"RGB {' '.join(map(str, self.rgb))}", f"CMYK {cmyk}"
+        cmyk = ", ".join(str(round(100 * ink)) for ink in inks)
+        return f"RGB {', '.join(map(str, self.rgb))}", f"CMYK {cmyk}"
 
 
 Palette = tuple[Swatch, ...]

@@ -10,7 +10,7 @@ import numpy as np
 from core.imaging.colour import to_lab, to_rgb
 from core.imaging.palette import DESIGN_COLOURS, Histogram, Palette, shared_palette
 from core.models.directions import Directions, unit
-from core.palettes.adjust import Colours, distances
+from core.palettes.adjust import Colours, distances, from_hex
 from core.palettes.compose import MIN_SIZE, check_size, colours_of, compose, with_shares
 from core.palettes.concepts import along, centred, concepts, relatedness
 from core.palettes.editing import Draft, stepped
@@ -33,6 +33,8 @@ _MOOD_TURNS = 3
 _SEEN_COLOURS, _OPTIONS = 20, 40
 _RARE, _LATER = 2.0, 1.5
 _TOWARDS_PICTURES = 0.45
+_FAINT = 20
+"""CIELAB chroma."""
 
 
 def suggest_palettes(
@@ -126,7 +128,9 @@ def board_palette(
     # Of the many themes that have a named colour, the pictures tell best which is meant.
     names_colour = any(term.via is Via.COLOUR and term.is_required for term in query.terms)
     count = 1 if query.form is Form.BRIEF and not names_colour else _OPTIONS
-    return _borne_out(query, lexicon, histograms, _relating(encode), count, check_size(size))
+    return _borne_out(
+        query, lexicon, histograms, _relating(encode), count, check_size(size), own_shades=True
+    )
 
 
 def _borne_out(
@@ -136,6 +140,8 @@ def _borne_out(
     relate: Callable[[str], Floats] | None,
     count: int,
     size: int,
+    *,
+    own_shades: bool = False,
 ) -> Palette:
     """Of the first `count` themes, that nearest the pictures, moved part of the way to them."""
     wishes, terms = read_wishes(query)
@@ -159,7 +165,7 @@ def _borne_out(
     best = options[min(range(len(options)), key=cost)]
     nearest = colours[(distances(best, colours) + rarity).argmin(axis=1)]
     moved = to_rgb(to_lab(best) + _TOWARDS_PICTURES * (to_lab(nearest) - to_lab(best)))
-    wishes = _as_seen(wishes, colours) if query.form is Form.BRIEF else wishes
+    wishes = _as_seen(wishes, colours) if own_shades else wishes
     try:
         return with_shares(compose(moved, wishes, size))
     except Problem:
@@ -172,7 +178,9 @@ def _as_seen(wishes: Wishes, seen: Colours) -> Wishes:
 
     def shade(code: str) -> str:
         shades = seen[shades_of([code], seen)]
-        is_kept = code in wishes.accents or wishes.greyscale or not len(shades)
+        # The commonest "cream" of most pictures is white.
+        is_faint = np.hypot(*to_lab(from_hex([code]))[0, 1:]) < _FAINT
+        is_kept = is_faint or code in wishes.accents or not len(shades)
         return code if is_kept else "#" + shades[0].tobytes().hex()
 
     return replace(wishes, named=tuple(dict.fromkeys(map(shade, wishes.named))))

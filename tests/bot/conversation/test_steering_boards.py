@@ -115,4 +115,5 @@ def test_a_brief_says_how_many_pictures_and_colours(owner, brief, pictures, colo
 
 def test_values_for_print_are_given_when_asked_for(owner):
     owner.say("/palette #ff8000 calm")
-    assert "RGB 255 128 0 · CMYK 0 50 100 0" in owner.say("what are the CMYK values?").posts[1].text
+    values = owner.say("what are the CMYK values?").posts[1].text
+    assert "RGB 255, 128, 0 · CMYK 0, 50, 100, 0" in values
