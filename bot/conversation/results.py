@@ -44,7 +44,7 @@ def open_result(turn: Turn, action: actions.Open) -> Reply:
     (picture,) = searcher.explain(search, turn.view, turn.person, [digest])
     profile = searcher.profile_of(picture, turn.view, turn.language)
     lines = [
-        _why(turn, picture),
+        _why(turn, search, picture),
         turn.say("result.feels", words=wording.listed(profile.words, turn.language)),
         palettes.hex_codes(profile.palette),
         *files.lines(turn, picture),
@@ -117,11 +117,13 @@ def undo_hiding(turn: Turn) -> Reply | None:
 
 def why(turn: Turn, asked: Arguments) -> Reply:
     """Says why pictures are on the page and, for several, how the words were read."""
-    reply = _answer(turn, asked, lambda picture: _why(turn, picture))
+    search = screens.search_in_hand(turn)
+    reply = _answer(turn, asked, lambda picture: _why(turn, search, picture))
     (post,) = reply.posts
     if post.buttons or not (reply.query and reply.query.terms):
         return reply
-    lines = (wording.reading(reply.query, turn.language), turn.say("result.best_first"), post.text)
+    order = () if search.board else (turn.say("result.best_first"),)
+    lines = (wording.reading(reply.query, turn.language), *order, post.text)
     return Reply.of(Post("\n".join(lines)), query=reply.query)
 
 
@@ -181,8 +183,9 @@ def _answer(turn: Turn, asked: Arguments, line: Callable[[Picture], str]) -> Rep
     return Reply.of(Post(text), query=searcher.read(search))
 
 
-def _why(turn: Turn, picture: Picture) -> str:
-    return turn.say("result.why", reasons=wording.why(picture.reasons, turn.language))
+def _why(turn: Turn, search: Search, picture: Picture) -> str:
+    reasons = wording.why(picture.reasons, turn.language, on_board=bool(search.board))
+    return turn.say("result.why", reasons=reasons)
 
 
 def _number(search: Search, digest: str) -> str:

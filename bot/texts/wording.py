@@ -170,9 +170,12 @@ def about_page(found: SearchResult, language: Language) -> list[str]:
     return lines
 
 
-def why(reasons: Sequence[Reason], language: Language) -> str:
+def why(reasons: Sequence[Reason], language: Language, *, on_board: bool = False) -> str:
+    """A picture's reasons in words. A board's examples are its own pictures, which nobody sent."""
     phrases = (
-        say(
+        say(language, "words.suits_board")
+        if on_board and reason.kind == "likeness"
+        else say(
             language, f"words.why_{reason.kind}", word=term_name(reason.term) if reason.term else ""
         )
         for reason in reasons

@@ -23,6 +23,8 @@ _BRITISH = [
     )
 ]
 _DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
+_DOUBLES = re.compile("[^aeiou]+[aeiou][^aeiouwxy]")
+"""A short stem doubles its last letter, so "dining" is no form of "din"."""
 ENDINGS = ("ing", "ed", "ly", "ness", "ish", "s")
 
 
@@ -48,7 +50,8 @@ def stems(word: str, *endings: str) -> Iterator[str]:
             yield f"{stem[:-1]}y"
         if ending[0] in "ei":
             yield f"{stem}e"
-        yield stem
+        if not (ending in ("ing", "ed") and _DOUBLES.fullmatch(stem)):
+            yield stem
         if stem[-1] == stem[-2]:
             yield stem[:-1]
         if ending == "ly":

@@ -280,6 +280,10 @@ def test_new_searches(reader, text):
     assert not reader.read(text).refines
 
 
+def test_a_short_word_is_the_stem_only_of_forms_that_double_its_last_letter(reader):
+    assert "din" not in [term.match for term in reader.read("dining").terms]
+
+
 def follow(reader, first, *steps):
     query = reader.read(first)
     for text in steps:
