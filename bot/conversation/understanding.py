@@ -10,6 +10,8 @@ from bot.conversation.intents.board_words import MENTIONED, bare_topic, on_board
 from bot.conversation.intents.labels import WITH_A_TOPIC, Label, Screen
 from bot.conversation.intents.pointing import clauses, whole
 from bot.conversation.intents.reader import Reading
+from bot.conversation.intents.steering import bare
+from bot.conversation.intents.wishes import verdict
 from bot.conversation.messages import Message, Post, Reply
 from bot.conversation.services import Services
 from bot.conversation.turn import Turn
@@ -30,6 +32,7 @@ from lexicon.script import length_of, normalise
 
 _LEAD_IN = re.compile(r"\s*([^,.;:!，。；：！\n]{1,24})[,.;:!，。；：！\n]+\s*(\w.*)", re.DOTALL)
 _TOPIC = re.compile(whole("for|about") + "|关于|主题", re.IGNORECASE)
+_WHY = re.compile("(?:why |怎么|为什么|为啥)[^,.?!。]{1,60}")
 _CODES = re.compile("hex|codes|values|色[号值]")
 _ASIDES = (Label.RESTART, Label.UNDO, Label.REJECT, Label.THANKS, Label.GREETING)
 _STEERED = (Label.REFINE, Label.REPLACE, Label.BOARD_ADD)
@@ -57,6 +60,11 @@ def read(turn: Turn, text: str) -> Reading:
     if reading.label is Label.SEARCH and outline(step(text)).parts:
         # No one page suits a brief in acts, and a board has a section for each.
         return Reading(Label.BOARD_MAKE, Arguments(words=text))
+    is_request = reading.label in (Label.SEARCH, Label.REFINE)
+    if is_request and (wish := _against_section(turn, text, screen)):
+        reading = Reading(Label.REFINE, wish)
+    elif reading.label is Label.SEARCH and _asks_why_so_many(text, screen):
+        reading = Reading(Label.REFINE, arguments(text, Label.REFINE))
     continues = turn.replied_token is not None and screen is not Screen.PALETTE
     if reading.label is Label.SEARCH and (continues or _only_adjusts(turn, text, screen)):
         return Reading(Label.REFINE, Arguments(words=text))
@@ -123,6 +131,25 @@ def _steering(turn: Turn, words: str) -> str:
     said = clauses(words)
     kept = list(filter(steers, said))
     return words if kept == said else ", ".join(kept)
+
+
+def _against_section(turn: Turn, text: str, screen: Screen) -> Arguments | None:
+    """The wish in a complaint that opens with one of the board's headings: "winter is too grey"."""
+    plain, current = bare(normalise(text)), turn.current_search()
+    if screen is not Screen.BOARD or not (current and current.board) or len(text) > MAX_FOLLOW_UP:
+        return None
+    for part in turn.contents(turn.boards.get(current.board)).sections():
+        heading = re.escape(normalise(part.section))
+        named = heading and re.fullmatch(rf"(?:the )?{whole(heading)} ?(\w.*)", plain)
+        if named and verdict(clauses(named[1])[0]):
+            return replace(arguments(named[1], Label.REFINE), part=part.section)
+    return None
+
+
+def _asks_why_so_many(text: str, screen: Screen) -> bool:
+    """Whether words under pictures open with a complaint that is put as a question."""
+    asked = _WHY.match(normalise(text))
+    return screen in (Screen.RESULTS, Screen.BOARD) and bool(asked and verdict(asked[0]))
 
 
 def _only_adjusts(turn: Turn, text: str, screen: Screen) -> bool:

@@ -16,6 +16,7 @@ from bot.conversation.intents.pointing import (
     whole,
 )
 from core.ranking.likeness.aspects import Aspect
+from lexicon.parse.numbers import read_number
 from lexicon.script import normalise, tidy
 
 MAX_FOLLOW_UP = 400
@@ -43,6 +44,7 @@ _ACTING = re.compile(
     whole("replace|swap|change|drop|lose|remove|delete|cut|redo|ditch|find|something else")
     + "|换|删|[去拿]掉|不要"
 )
+_SOME_OF_THEM = re.compile(rf"(?:其中的?|(?=\w+ of th(?:em|[eo]se)\b))({NUMBER})")
 _LIKE = re.compile(r"(?:(?<!n't )(?<!not )(?<!dont )like|similar to|closer to|像|类似) ?$")
 _FORMATS = {
     "pdf": "pdf|print(?:able)?",
@@ -225,8 +227,10 @@ def _for_board(text: str, label: Label) -> Arguments:
 def _going(text: str) -> tuple[Places, Places]:
     """The pictures that are to go, and any that their successors are to be like.
 
-    In "3 and 6 look alike, swap 6", the clause that asks decides.
+    In "3 and 6 look alike, swap 6", the clause that asks decides. "One of them" is the last.
     """
+    if (some := _SOME_OF_THEM.search(text)) and (named := places(text[: some.start()]).numbers):
+        return Places(named[-read_number(some[1]) :]), Places()
     found = mentions(text)
     examples = [each for each in found[1:] if _LIKE.search(text, 0, each.start)]
     like = Places(tuple(number for each in examples for number in each.numbers))

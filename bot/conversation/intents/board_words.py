@@ -186,7 +186,7 @@ _SET_OFF = r"(?:[:\"“「《]| -) ?$"
 _INTRODUCING = {
     Label.BOARD_NOTE: re.compile(
         rf"{_SET_OFF}|备注|(?:^|add a )(?:note|caption) (?:§|on|for|to|that|saying)"
-        r"|§.*(?:write|写)|write.*§"
+        r"|§.*(?:write|写)|write.*§|\b(?:note|line|caption|comment)\b.* (?:saying|that says) $"
     ),
     Label.BOARD_RENAME: re.compile(
         rf"{_SET_OFF}|(?:call(?:ing)?|name|title|rename) {_IT} |rename|[就先]叫|[改起取命]名"

@@ -25,6 +25,7 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(
     rf"(?:{whole('please|pls|plz|thanks|thank you|thx|lol|if possible|if you can|for me|though')}"
+    rf"|{whole('if (?:you have|there (?:is|are)) (?:it|them|any|some)')}"
     r"|谢谢|好吗|好不好|行吗|可以吗|就好了?|就行了?|[吧啊呀呢嘛啦吗哦呗])$"
 )
 _SWAP = whole("swap|replace|change|switch|turn")
@@ -63,7 +64,12 @@ _ASPECTS = {
     Aspect.TEXTURE: whole("textures?") + "|纹理|质感|肌理",
 }
 _ASPECT = re.compile("|".join(_ASPECTS.values()))
+_COMPARATIVE = "(?:dark|light|bright|warm|cool|soft|deep|pal)er"
 _CONTRAST = re.compile(rf"{whole('but|except')}|, ?(?:only|just) |但是?|不过|可是|只是")
+_ASKS_FOR_CHANGE = re.compile(
+    whole(f"too|enough|less|fewer|{_COMPARATIVE}") + r"|太(?![好棒美])|不够|[更再]\w{1,2}一[点些]"
+)
+_STILL = re.compile(r"(?<=but )still (?!li[fv]e|water)")
 _EXAMPLE = re.compile(
     whole(
         "this|that|these|those|its?|my (?:photo|picture)|similar|same|(?:look-?)?alikes?"
@@ -103,7 +109,7 @@ _SWATCH_VERB = re.compile(
 )
 _OTHERS = re.compile(r"(?:,|\bbut\b|\band (?=change|swap|redo)|其[他余它]|别的).*")
 _SWATCH_CHANGE = re.compile(
-    whole(r"too|(?<!no )more|less|(?:dark|light|bright|warm|cool|soft|deep|pal)er")
+    whole(f"too|(?<!no )more|less|{_COMPARATIVE}")
     + "|[再太更偏]|调[深浅亮暗]|[深浅亮暗淡]一?[点些]"
 )
 
@@ -135,10 +141,11 @@ def dropped(text: str) -> str:
 
 
 def after_contrast(text: str) -> str:
-    """The "darker" of "same but darker"; any other text is left whole."""
+    """The "darker" of "same but darker". "It's too dark, but calm" keeps both halves."""
+    text = _STILL.sub("", text)
     head, *tail = _CONTRAST.split(text, maxsplit=1)
     agrees = _EXAMPLE.search(head) and len(tail) == 1 and not re.search("anything $", head)
-    return tail[0] if agrees else text
+    return tail[0] if agrees and not _ASKS_FOR_CHANGE.search(head) else text
 
 
 def without_comparison(text: str) -> tuple[str, Aspect | None]:

@@ -9,7 +9,7 @@ _ALL = (
     "(?:these|those|they|it|that|this|everything|some|a few|several)(?: of (?:these|them))?"
     "(?: ones?| all)?"
 )
-_SEEMS = "(?: are|'re| is|'s| feels?| looks?| seems?)"
+_SEEMS = "(?: are|'re| is|'s| feels?| looks?| seems?|(?:'s|'ve| has| have)? c[ao]me out)"
 _RATHER = "(?: a bit| a little| kind of| kinda| rather| pretty| quite| very| so| way| awfully)?"
 _ALL_ZH = "(?:这些|这几张|那些|有几张|感觉|看着|整体|现在|还是|都)*"
 _ONE_THING = r"(.+?)(?: (?:for|to|here|there|now|in|on|tbh|lol)\b.*)?"
@@ -34,6 +34,10 @@ _VERDICTS = [
             "no {}",
         ),
         (rf"(?:.* )?(?:too much|too many|so many|nothing but) {_ONE_THING}", "less {}"),
+        (
+            rf"(?:there's|there is|there are|that's) (?:an? )?(?:awful )?lots? of {_ONE_THING}",
+            "less {}",
+        ),
         (rf"(?:why is it|why are they|it's) all (?!a |very |too |so ){_ONE_THING}", "less {}"),
         (rf"(?!.*\b(?:not|nothing|never)\b)(?:.* )?too (?!much){_ONE_THING}", "less {}"),
         (r"(?:dial|turn|take|tone|knock|bring) (?:the )?(.+) (?:down|back)\b.*", "less {}"),
@@ -44,10 +48,17 @@ _VERDICTS = [
         (r".*不够 ?(.+?)了?", "更{}"),
         (rf"{_ALL_ZH}(.+?) ?(?:太多|有点儿?多)了?", "少点{}"),
         (r"(?:.*太多|(?:怎么|为什么)?(?:全是|全都是|清一色的?)|怎么都是) ?(.+?) ?了?", "少点{}"),
+        (r"(?:怎么|为什么|为啥)[还有]?[这那]么多 ?(.+?) ?的?", "少点{}"),
         (r".*(?:太|有点儿?|有些|看着还?是?)像 ?(?!了)(.{1,12}?) ?了?", "不要{}"),
         (r"(?!.*(?:不要?|别)太).*太(?![阳空极湖]\w|像了) ?(.+?) ?(?:了点?|了吧)?", "别那么{}"),
     )
 ]
+_DIRECTION = re.compile(
+    r"^(?:(?:push|nudge|skew|lean|steer)(?: (?:it|them|this|these))?"
+    r"(?: towards?| into|(?<=it)|(?<=them)|(?= more))|think(?: of| more)?) "
+    r"|^.{0,4}?[往向朝] ?(.+?) ?(?:的?方向|那边|上)?(?:靠一?靠|[靠偏走调]).{0,3}$"
+)
+"""Wording around what to move towards, which is kept."""
 _WHOLE = re.compile(
     whole("(?:the )?whole (?:thing|board|set|lot)|overall|all of (?:it|them)|a notch|actual")
     + "|整体|整版|整个|全部"
@@ -85,7 +96,7 @@ _INSTEAD = [
         rf".*?{whole('an?|something|anything')} (.+?) (?:that (?:could|can) [a-z ]+ )?for §.*",
         rf".*{whole('got|needs?|want|try|have|maybe|give me|how about|be|find|put|use|show')}"
         r" (.+)",
-        rf"(?:.*[ :])?({whole('something|anything|one')} .+)",
+        rf"(?:.*[ :])?({whole('something|anything|one(?! of th)')} .+)",
         r"(?:.*§ )?((?:[^§]* )?[a-z]{3,}er)(?: one| please| pls)?",
     )
 ]
@@ -171,7 +182,8 @@ def to_add(text: str) -> str:
 
 def _wish(clause: str) -> str:
     clause = " ".join(_WHOLE.sub(" ", clause).split())
-    return verdict(clause) or verdict(bare(clause)) or _OUGHT.sub("", bare(clause))
+    asked = _DIRECTION.sub(r"\1", _OUGHT.sub("", bare(clause)))
+    return verdict(clause) or verdict(bare(clause)) or asked
 
 
 def verdict(clause: str) -> str:

@@ -117,3 +117,31 @@ def test_values_for_print_are_given_when_asked_for(owner):
     owner.say("/palette #ff8000 calm")
     values = owner.say("what are the CMYK values?").posts[1].text
     assert "RGB 255, 128, 0 · CMYK 0, 50, 100, 0" in values
+
+
+def test_a_complaint_that_opens_with_a_heading_steers_that_section_alone(owner):
+    before = shown(owner.say("Spring: bright, joyful. Autumn: calm. Winter: dark, gloomy."))
+    after = shown(owner.say("winter looks like a cave. think white snow"))
+    assert after[:8] == before[:8] and after[8:] != before[8:]
+    assert shown(owner.say("/board")) == after
+    owner.say("winter forest")
+    assert shown(owner.say("/board")) == after
+
+
+def test_a_line_saying_something_is_a_note(owner):
+    owner.say("make me a board of 4 pictures for something calm")
+    owner.say("put a line on it saying brass lamps and linen curtains")
+    assert "brass lamps and linen curtains" in text_of(owner.say("/board"))
+
+
+def test_a_board_is_not_explained_as_a_ranking_by_examples(owner):
+    owner.say("make me a board of 4 pictures for something calm")
+    answer = text_of(owner.say("why these?"))
+    assert "suits the board" in answer
+    assert "example" not in answer and "comes first" not in answer
+
+
+def test_a_complaint_put_as_a_question_stays_with_the_board(owner):
+    owner.say("make me a board of 4 pictures for something calm")
+    after = shown(owner.say("怎么这么多蓝色的，我想看森林里的和小动物"))
+    assert after == shown(owner.say("/board"))
