@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from bot.conversation import actions, palettes
 from bot.conversation.intents.pointing import whole
@@ -141,7 +142,16 @@ def switch(turn: Turn, name: str) -> Reply:
 def waiting(turn: Turn) -> Board:
     """The current board if it is still empty, as its name and note are for what comes next."""
     board = turn.boards.get()
-    return Board("") if board.entries else board
+    return Board("") if board.entries else replace(board.emptied(), section=board.section)
+
+
+def in_progress(turn: Turn, search: Search | None) -> Contents | None:
+    """The board that a search shows, unless it has since been emptied or left for a new one."""
+    board = turn.boards.find(search.board or search.palette_of) if search else None
+    if board is None or (waiting(turn).id and not turn.replied_token):
+        return None
+    contents = turn.contents(board)
+    return contents if contents.hashes else None
 
 
 def start(turn: Turn, name: str = "") -> Reply:

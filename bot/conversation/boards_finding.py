@@ -11,7 +11,7 @@ from bot.texts import wording
 from bot.texts.boards import counted, is_unnamed, title_of
 from core.boards import briefs, choosing
 from core.boards.board import Board
-from core.boards.contents import MAX_EXAMPLES
+from core.boards.contents import MAX_EXAMPLES, Contents
 from core.boards.revising import Reviser, unifying
 from lexicon.parse.outline import outline
 
@@ -22,21 +22,27 @@ ADDED_AT_ONCE = 3
 
 
 def make(
-    turn: Turn, brief: str = "", count: int | None = None, token: str = "", *, each: bool = False
+    turn: Turn,
+    brief: str = "",
+    count: int | None = None,
+    token: str = "",
+    *,
+    each: bool = False,
+    anew: bool = False,
 ) -> Reply:
     """Makes a board from a brief or, given none, from a search: by default, that in hand.
 
-    With `each`, the count is for every part of the brief.
+    With `each`, the count is for every part. A board in hand is resized, unless `anew`.
     """
     searcher = turn.app.searcher
     if brief:
         search: Search | None = searcher.worded(Search(), brief, turn.view)
     else:
         search = turn.search(token) if token else turn.current_search()
-    if search is None or not (search.has_examples or search.filters or searcher.read(search).terms):
+    if not anew and (contents := boards.in_progress(turn, search)):
+        return _resize(turn, contents, count, each=each)
+    if search is None or not (search.examples_key or search.filters or searcher.read(search).terms):
         raise turn.refusal("board.needs_brief")
-    if on_screen := search.board or search.palette_of:
-        return _resize(turn, on_screen, count, each=each)
     if turn.view.is_empty:
         raise pages.nothing_to_search(turn)
     turn.count_job()
@@ -51,7 +57,7 @@ def make(
         (plan.title or turn.say("board.new")) if is_unnamed(start) else start.name,
         count,
         held=turn.app.gallery.pictures(pinned.values(), turn.view),
-        start=replace(start, palette=palettes.settled(search) or start.palette),
+        start=replace(start, palette=palettes.settled(search) or search.colours),
     )
     # A search in hand was explained with its page.
     lines = wording.about_page(results[0], turn.language) if brief and len(results) == 1 else []
@@ -73,10 +79,10 @@ def more(turn: Turn, board: str = "") -> Reply:
     return pages.present(turn, Search(**vars(request), previous=turn.last_token()), found, remark)
 
 
-def add(turn: Turn, board: str, count: int | None, words: str = "") -> Reply:
-    """Puts further pictures straight on a board."""
+def add(turn: Turn, board: str, count: int | None, words: str = "", heading: str = "") -> Reply:
+    """Puts further pictures straight on a board, or in its section with that heading."""
     briefs.check_count(count := count or ADDED_AT_ONCE, turn.boards)
-    found = _reviser(turn, turn.boards.get(board)).additions(count, words)
+    found = _reviser(turn, turn.boards.get(board)).additions(count, words, heading)
     if not (added := sum(map(len, found.values()))):
         raise turn.refusal("search.no_more")
 
@@ -92,7 +98,12 @@ def add(turn: Turn, board: str, count: int | None, words: str = "") -> Reply:
 
 
 def replace_some(
-    turn: Turn, board: str, gone: Collection[str], words: str = "", like: Sequence[str] = ()
+    turn: Turn,
+    board: str,
+    gone: Collection[str],
+    words: str = "",
+    like: Sequence[str] = (),
+    kept: Collection[str] = (),
 ) -> Reply:
     """Puts other pictures in the places of some of a board's. Words or examples say which."""
     successors = _reviser(turn, turn.boards.get(board)).successors(gone, words, like)
@@ -100,14 +111,16 @@ def replace_some(
         raise turn.refusal("search.no_more")
 
     def change(edited: Board) -> Board:
+        edited = edited.adding(each for each in edited.hashes if each in kept)
         return edited.replacing(successors, suggested=not (words or like)).rejecting(successors)
 
     return _show_changes(turn, turn.boards.edit(board, change), successors)
 
 
-def can_steer(turn: Turn, board: str) -> bool:
-    """Whether a board has pictures that were chosen for the person, which new words may replace."""
-    return any(entry.is_open for entry in turn.contents(turn.boards.get(board)).entries)
+def can_steer(turn: Turn, search: Search) -> bool:
+    """Whether a search shows a board with suggested pictures, which new words may replace."""
+    contents = boards.in_progress(turn, search) if search.board else None
+    return contents is not None and any(entry.is_open for entry in contents.entries)
 
 
 def steer(turn: Turn, board: str, words: str, part: str = "") -> Reply:
@@ -117,7 +130,7 @@ def steer(turn: Turn, board: str, words: str, part: str = "") -> Reply:
     query = searcher.read(asked)
     if not (asked.filters or query.terms):
         raise turn.refusal("search.what_to_change")
-    section = _reviser(turn, earlier).section_named(part) if part else ""
+    section = Reviser(turn.contents(earlier), turn.person).section_named(part) if part else ""
     successors = _reviser(turn, earlier.told(words, section)).steered(section)
     now = turn.boards.edit(board, lambda b: b.told(words, section).replacing(successors))
     reading = wording.reading(query, turn.language) if query.terms else ""
@@ -144,14 +157,15 @@ def unify(turn: Turn) -> Reply:
     return pages.show(turn, following, _changed(turn, staying, successors), staying)
 
 
-def _resize(turn: Turn, board: str, count: int | None, *, each: bool) -> Reply:
+def _resize(turn: Turn, contents: Contents, count: int | None, *, each: bool) -> Reply:
     """Answers a request for a board, with one on screen already."""
-    contents = turn.contents(turn.boards.get(board))
-    sections = contents.sections()
+    board, sections = contents.board.id, contents.sections()
     wanted = (count or len(contents.hashes)) * (len(sections) if count and each else 1)
     if wanted > len(contents.hashes):
         return add(turn, board, wanted - len(contents.hashes))
-    # Sections give up their last pictures in turn, and what the person chose goes last of all.
+    if wanted < (own := sum(not entry.is_open for entry in contents.entries)):
+        raise turn.refusal("board.own_choice", pictures=counted(own, turn.language))
+    # Sections give up their last suggestions in turn.
     ranked = sorted(
         (
             (entry.is_open, place, entry.hash)
@@ -162,7 +176,7 @@ def _resize(turn: Turn, board: str, count: int | None, *, each: bool) -> Reply:
     gone = [digest for *_, digest in ranked[wanted:]]
     if not gone:
         return boards.show(turn, board)
-    return boards.edit(turn, board, lambda b: b.removing(gone), "board.trimmed")
+    return boards.edit(turn, board, lambda b: b.without(gone), "board.trimmed")
 
 
 def _chooser(turn: Turn) -> choosing.Chooser:

@@ -37,6 +37,7 @@ _LEADING: dict[str, Label] = {
 _NAMING = (Label.BOARD_SWITCH, Label.BOARD_RENAME, Label.BOARD_CLEAR)
 _WORDED = re.compile(r"^(?:it|this|to|called|the (?:note|\w+ section))\b|^[为\"“]|\bboard\b|画板")
 """After a keyword, what shows that the rest is a sentence and not just a name."""
+_IN_SECTION = r"(?:\b(?:to|in|for|under) )?(?:the )?{}(?: section| part|分区)?"
 
 
 def keep(turn: Turn, asked: Arguments) -> Reply:
@@ -44,11 +45,18 @@ def keep(turn: Turn, asked: Arguments) -> Reply:
 
 
 def make(turn: Turn, asked: Arguments) -> Reply:
-    return boards_finding.make(turn, asked.words, asked.count, each=asked.each)
+    return boards_finding.make(turn, asked.words, asked.count, each=asked.each, anew=asked.anew)
 
 
 def add(turn: Turn, asked: Arguments) -> Reply:
-    return boards_finding.add(turn, _board(turn), asked.count, asked.words)
+    """Adds to the board on screen. "To act 2" names a section, and describes no picture."""
+    on_screen = boards.in_progress(turn, turn.current_search())
+    contents = on_screen or turn.contents(turn.boards.get(_board(turn)))
+    heading = contents.heading_in(asked.words)
+    words = asked.words
+    if heading:
+        words = re.sub(_IN_SECTION.format(re.escape(normalise(heading))), "", normalise(words))
+    return boards_finding.add(turn, contents.board.id, asked.count, words.strip(), heading)
 
 
 def show(turn: Turn, asked: Arguments) -> Reply:

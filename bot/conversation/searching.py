@@ -70,7 +70,7 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
     current = turn.current_search()
     if current is None:
         return search(turn, asked)
-    if current.board and boards_finding.can_steer(turn, current.board) and not asked.dropped:
+    if not asked.dropped and boards_finding.can_steer(turn, current):
         return boards_finding.steer(turn, current.board, asked.words, asked.part)
     if asked.dropped:
         return _drop(turn, current, asked)
@@ -167,7 +167,7 @@ def keep_and_replace(turn: Turn, asked: Arguments) -> Reply:
     """Pins pictures to their places, and fills the other places anew."""
     current, kept = screens.chosen(turn, asked)
     if board := current.board or current.palette_of:
-        return boards_finding.replace_some(turn, board, set(current.page) - set(kept))
+        return boards_finding.replace_some(turn, board, set(current.page) - set(kept), kept=kept)
     return pages.show(turn, _pinning(current, kept))
 
 

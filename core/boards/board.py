@@ -34,7 +34,7 @@ class Board:
     name: str = ""
     note: str = ""
     brief: str = ""
-    """The words that it was made from, and then each follow-up, a line each."""
+    """A line each: the words that it was made from, which may be none, and each follow-up."""
     section: str = ""
     """Where new pictures go."""
     entries: tuple[BoardEntry, ...] = ()
@@ -49,20 +49,31 @@ class Board:
     def hashes(self) -> list[str]:
         return [entry.hash for entry in self.entries]
 
+    @property
+    def follows_pictures(self) -> bool:
+        """Whether it began with pictures, so that its words only adjust what those stand for."""
+        return not self.brief.partition("\n")[0]
+
+    @property
+    def is_in_parts(self) -> bool:
+        """Whether the brief has words for several sections, and so describes no single picture."""
+        return len({heading for heading, _ in self._lines() if heading}) > 1
+
     def steps(self, section: str = "") -> list[str]:
         """The lines of the brief that hold for a section or, given none, for all."""
-        lines = (line.rpartition(PART_SEPARATOR) for line in self.brief.splitlines())
-        return [words for heading, _, words in lines if heading in ("", section)]
+        return [words for heading, words in self._lines() if heading in ("", section)]
 
     def opening(self, section: str = "") -> str:
         """The first words that were said of a section or, given none, of all."""
-        lines = (line.rpartition(PART_SEPARATOR) for line in self.brief.splitlines())
-        return next((words for heading, _, words in lines if heading == section), "")
+        return next((words for heading, words in self._lines() if heading == section), "")
+
+    def _lines(self) -> list[tuple[str, str]]:
+        return [line.rpartition(PART_SEPARATOR)[::2] for line in self.brief.splitlines()]
 
     def told(self, words: str, section: str = "") -> "Board":
         """Adds a line to the brief, for one section or for all."""
         line = PART_SEPARATOR.join(filter(None, [section, one_line(words)]))
-        return replace(self, brief=f"{self.brief}\n{line}".strip()) if words.strip() else self
+        return replace(self, brief=f"{self.brief}\n{line}") if words.strip() else self
 
     def with_entries(self, entries: Iterable[BoardEntry]) -> "Board":
         """Keeps each section together. Pictures in none come first, where no heading is needed."""
@@ -83,9 +94,12 @@ class Board:
         fresh = (BoardEntry(each, section, suggested=True) for each in digests if each not in held)
         return self.with_entries([*self.entries, *fresh])
 
+    def without(self, digests: Collection[str]) -> "Board":
+        return self.with_entries(entry for entry in self.entries if entry.hash not in digests)
+
     def removing(self, digests: Collection[str]) -> "Board":
-        left = self.with_entries(entry for entry in self.entries if entry.hash not in digests)
-        return left.rejecting(each for each in self.hashes if each in digests)
+        """Takes pictures off, and keeps them from being suggested again."""
+        return self.without(digests).rejecting(each for each in self.hashes if each in digests)
 
     def rejecting(self, digests: Iterable[str]) -> "Board":
         rejected = tuple(dict.fromkeys([*self.rejected, *digests]))
@@ -113,7 +127,7 @@ class Board:
         return self.with_entries(
             replace(partners.get(entry.hash, entry), section=entry.section)
             for entry in self.entries
-        )
+        ).adding(partners)
 
     def replacing(self, successors: Mapping[str, str], *, suggested: bool = True) -> "Board":
         """Puts new pictures in the places of old ones."""

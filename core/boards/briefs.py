@@ -40,11 +40,13 @@ def make_board(
     check_count(count, boards)
     request = _with_enough(searcher, request, chooser.view, chooser.person, count)
     parts = [p for p in plan.parts[:count] if searcher.can_rank(searcher.words.read(p.words))]
-    board = (start or Board("")).told(plan.shared if parts else first)
+    board = replace(start or Board(""), brief="").told(plan.shared if parts else first)
     for heading, words in parts:
         board = board.told(words, one_line(heading))
     for line in (*later, *(each.phrase for each in request.filters)):
         board = board.told(line)
+    if first and not (request.has_examples or request.colours):
+        board = replace(board, brief=board.brief.removeprefix("\n"))
     if plan.colours and MIN_SIZE <= plan.colours <= MAX_SIZE:
         board = replace(board, colours=plan.colours)
 
@@ -63,7 +65,9 @@ def make_board(
     def filled(blank: Board) -> Board:
         title = one_line(name or plan.title)
         own = title if title == blank.name else boards.free_name(title)
-        return replace(board, id=blank.id).renamed(own)
+        # In a group, another member may have kept pictures while these were being chosen.
+        chosen = board.without(blank.hashes).entries
+        return replace(board, id=blank.id).with_entries([*blank.entries, *chosen]).renamed(own)
 
     return boards.edit(board.id, filled) if board.id else boards.create(filled), results
 

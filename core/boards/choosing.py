@@ -53,13 +53,14 @@ class Chooser:
             """Maximal marginal relevance, among pictures that suit the setting."""
             gains, total = relevance - coherence * looks.clashes(setting), 0.0
             taken: list[int] = []
+            repeats = looks.repeats.take(fixed, axis=1).max(axis=1, initial=0)
             for _ in range(count):
-                repeats = looks.repeats.take(fixed + taken, axis=1).max(axis=1, initial=0)
                 news = (shows - shows.take(taken, axis=0).max(axis=0, initial=0)).max(axis=1)
                 net = gains - VARIETY * repeats + FIRST_TO_SHOW * news
                 net[taken] = -np.inf
                 taken.append(int(net.argmax()))
                 total += net.max()
+                repeats = np.maximum(repeats, looks.repeats[:, taken[-1]])
             return total - coherence * looks.clashes(fixed + taken)[fixed].sum(), taken
 
         def settled(seed: int) -> tuple[float, list[int]]:

@@ -1,12 +1,13 @@
 """What one person may see of a board now, with the palette and mood of those pictures."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from math import ceil
 
-from core.boards.board import PART_SEPARATOR, Board, BoardEntry
+from core.boards.board import Board, BoardEntry
 from core.gallery import Gallery, Picture
 from core.imaging.palette import DESIGN_COLOURS, Palette, unpacked
 from core.index.features import View
@@ -14,7 +15,7 @@ from core.search import MOOD_WORDS, Searcher, SearchRequest
 from lexicon.errors import Problem
 from lexicon.parse.filter_types import SameDay
 from lexicon.query import Language, Query, Via
-from lexicon.script import language_of
+from lexicon.script import language_of, normalise
 
 MAX_EXAMPLES = 10
 """As many as an album of photos, which is what look-alike search is measured with."""
@@ -71,9 +72,18 @@ class Contents:
             for heading, run in groupby(self.entries, key=lambda entry: entry.section)
         ]
 
+    def heading_in(self, words: str) -> str:
+        """The longest heading that the words hold, as "act 10" holds "Act 10" and not "Act 1"."""
+        said = normalise(words)
+        found = (
+            heading
+            for heading in {entry.section for entry in self.entries}
+            if re.search(rf"(?<![a-z\d]){re.escape(normalise(heading))}(?![a-z\d])", said)
+        )
+        return max(sorted(found), key=len, default="")
+
     def without(self, digests: Collection[str]) -> "Contents":
-        entries = (entry for entry in self.entries if entry.hash not in digests)
-        return replace(self, board=self.board.with_entries(entries))
+        return replace(self, board=self.board.without(digests))
 
     def required(self) -> "Contents":
         """Itself, unless it shows no picture."""
@@ -111,7 +121,7 @@ class Contents:
 
     @property
     def _is_in_parts(self) -> bool:
-        return not self.section and PART_SEPARATOR in self.board.brief
+        return not self.section and self.board.is_in_parts
 
     @cached_property
     def brief(self) -> SearchRequest:

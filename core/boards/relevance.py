@@ -103,7 +103,7 @@ class Candidates:
         """The colours that the words name or else call for, and how much they count."""
         query = self.found.query
         named = [t.match for t in query.terms if t.via is Via.COLOUR and t.is_required]
-        if self.request.has_examples or BLACK_AND_WHITE in named:
+        if self.request.has_examples or self.request.colours or BLACK_AND_WHITE in named:
             return 0, ()
         if named:
             return IN_NAMED_COLOURS, with_shares(from_hex(named))

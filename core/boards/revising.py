@@ -33,7 +33,7 @@ class Reviser:
         A heading keeps it to that section.
         """
         found: dict[str, str] = {}
-        for section in (s for s in self.contents.sections() if heading in ("", s.section)):
+        for section in self._sections(heading):
             open_places = [entry.hash for entry in section.entries if entry.is_open]
             others = [each for each in self.contents.hashes if each not in open_places]
             request = self._request(section, seen=(*others, *found.values()))
@@ -56,9 +56,9 @@ class Reviser:
             found |= zip(leaving, self._chosen(request, len(leaving), rest), strict=False)
         return found
 
-    def additions(self, count: int, words: str = "") -> dict[str, list[str]]:
-        """Further pictures by section, shared out so that the sections come nearer one size."""
-        sections, found = self.contents.sections(), {}
+    def additions(self, count: int, words: str = "", heading: str = "") -> dict[str, list[str]]:
+        """Further pictures for one section, or shared out so that all come nearer one size."""
+        sections, found = self._sections(heading), {}
         shares = np.zeros(len(sections), int)
         for _ in range(count):
             shares[np.argmin(shares + [len(each.hashes) for each in sections])] += 1
@@ -70,24 +70,34 @@ class Reviser:
         return found
 
     def unified(self) -> dict[str, str]:
-        """For the pictures that clash most with their section. One with a note stays."""
+        """For the pictures that clash most with their section.
+
+        The person's own stay, unless all are their own; one with a note always does.
+        """
         found: dict[str, str] = {}
+        entries = self.contents.entries
+        may_go = [e.hash for e in entries if e.is_open] or [e.hash for e in entries if not e.note]
+        staying = set(self.contents.hashes) - set(may_go)
         for section in self.contents.sections():
             request = self._request(section, (*self.contents.hashes, *found.values()))
-            staying = [entry.hash for entry in section.entries if entry.note]
             found |= unifying(self._chooser, request, section.sample, staying)
         return found
 
     def section_named(self, words: str) -> str:
         """The heading that the words name, or that of the picture which they describe best."""
-        contents, said = self.contents, normalise(words)
+        contents = self.contents
+        if heading := contents.heading_in(words):
+            return heading
         headings = {entry.hash: entry.section for entry in contents.entries}
-        for heading in filter(None, headings.values()):
-            if said and (normalise(heading) in said or said in normalise(heading)):
+        for heading in headings.values():
+            if normalise(words) in normalise(heading):
                 return heading
         query = contents.searcher.words.read(words)
         best = contents.searcher.best_among(query, contents.hashes, contents.view)
         return headings.get(best or "", "")
+
+    def _sections(self, heading: str) -> list[Contents]:
+        return [each for each in self.contents.sections() if heading in ("", each.section)]
 
     @property
     def _chooser(self) -> Chooser:
@@ -110,7 +120,7 @@ class Reviser:
             # The brief's own things would compete with the one that is asked for.
             removals = (edit_step(term, "remove") for term in terms if _is_thing(term))
             request = replace(request, steps=(*request.steps, *removals))
-        elif not searcher.can_rank(searcher.read(request)):
+        elif section.board.follows_pictures or not searcher.can_rank(searcher.read(request)):
             request = replace(request, liked=section.examples)
         request = searcher.worded(request, words, section.view)
         return replace(request, seen=(*seen, *section.board.rejected))

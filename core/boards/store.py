@@ -64,6 +64,10 @@ class Boards:
             )
         raise Problem("board_gone")
 
+    def find(self, id: str) -> Board | None:
+        """The board with this id, unless it is gone or another holder's."""
+        return self.get(id) if id in self._ids() else None
+
     def named(self, name: str) -> Board | None:
         """The board of that name, in any case."""
         sql = "SELECT id, name FROM boards WHERE holder = ? ORDER BY used DESC"

@@ -191,7 +191,7 @@ def _new_board(text: str, *, has_topic: bool) -> Arguments:
     request = normalise(" ".join(text.split()).replace(words, " ") if words else text)
     count, each = amounts.for_board(request[:MAX_FOLLOW_UP])
     count = count or amounts.first(amounts.PICTURES, normalise(text))
-    return Arguments(count=count, each=each, words=words)
+    return Arguments(count=count, each=each, words=words, anew=board_words.wants_another(request))
 
 
 def _for_board(text: str, label: Label) -> Arguments:

@@ -6,7 +6,7 @@ They go into exports, so they keep their case, script and punctuation.
 import re
 from collections.abc import Iterator
 
-from bot.conversation.intents.amounts import FURTHER
+from bot.conversation.intents.amounts import FURTHER, PICTURES, first
 from bot.conversation.intents.labels import Label
 from bot.conversation.intents.pointing import NUMBER, ORDINAL, PICTURE, marked, mentions, whole
 from lexicon.script import normalise
@@ -196,6 +196,11 @@ _INTRODUCING = {
 """What leaves no doubt before some words. "A cafe called" and "write" may well be in a brief."""
 _HIDING = re.compile(whole("hide|hidden|never|everyone|library|block") + "|隐藏|屏蔽|图库|再也")
 _NEW = re.compile(whole("new|start|create|make|fresh|empty|separate|another") + "|[新建]|开一?个")
+_ANOTHER = re.compile(
+    rf"{whole('new|another|second|fresh|separate|different')}(?: \S+){{0,2}} {_BOARD}"
+    "|(?:再|另外?|重新)[做建来出拼搭]一?[个版套份]|新的?(?:画板|情绪板)|新建"
+)
+_COLOURS = re.compile(whole("palettes?|colou?rs?|swatch(?:es)?") + "|色")
 _NOTE = re.compile(whole("notes?|captions?|comments?") + "|备注|批注|笔记")
 _HEADING = re.compile(whole("sections?|headings?") + "|分区|分组")
 _TAKING_AWAY = re.compile(whole("remove|delete|clear|drop|erase|out of") + "|删|去掉|清|移出|取消")
@@ -226,6 +231,8 @@ def on_board(text: str, label: Label) -> Label:
         return Label.REPLACE
     if label is Label.COUNT and FURTHER.search(plain):
         return Label.BOARD_ADD
+    if label is Label.PALETTE_SIZE and first(PICTURES, plain) and not _COLOURS.search(plain):
+        return Label.BOARD_ADD if FURTHER.search(plain) else Label.BOARD_MAKE
     is_pair = sum(len(mention.numbers) for mention in mentions(plain)) == 2
     if label is Label.REPLACE and is_pair and _CHANGING_PLACES.search(marked(plain)):
         return Label.BOARD_MOVE
@@ -240,6 +247,11 @@ def bare_topic(text: str) -> str:
 def wants_new(rest: str) -> bool:
     """Whether a request to switch boards is for a new one."""
     return bool(_NEW.search(rest))
+
+
+def wants_another(request: str) -> bool:
+    """Whether a request to make a board leaves the one on screen as it is."""
+    return bool(_ANOTHER.search(request))
 
 
 def taken_away(plain: str) -> str:

@@ -1,9 +1,13 @@
+from collections import Counter
+
 import numpy as np
 import pypdfium2
 import pytest
 
+from core.boards.choosing import Chooser
 from core.imaging.colour import to_lab
-from tests.bot.conversation.chatting import shown, text_of
+from tests.bot.conversation.chatting import GROUP, GUEST, says, shown, text_of
+from tests.conftest import OWNER
 
 ACTS = "Act 1: bright, joyful. Act 2: dark, gloomy. Act 3: calm."
 
@@ -145,3 +149,152 @@ def test_a_complaint_put_as_a_question_stays_with_the_board(owner):
     owner.say("make me a board of 4 pictures for something calm")
     after = shown(owner.say("怎么这么多蓝色的，我想看森林里的和小动物"))
     assert after == shown(owner.say("/board"))
+
+
+SIX = "make me a board of 6 pictures for something calm and bright"
+
+
+def stored(bot, holder=OWNER):
+    return bot.app.boards(holder).all()
+
+
+def sizes(board):
+    return list(Counter(entry.section for entry in board.entries).values())
+
+
+@pytest.mark.parametrize("text", ["keep 1 and 2, replace the rest", "swap 1 and 2"])
+def test_what_was_singled_out_stays_through_later_changes(bot, owner, text):
+    owner.say(SIX)
+    own = shown(owner.say(text))[:2]
+    assert [entry.hash for entry in stored(bot)[0].entries if not entry.is_open] == own
+    assert shown(owner.say("darker"))[:2] == own
+
+
+def test_unifying_replaces_what_clashes_but_not_what_was_kept(owner):
+    owner.say(SIX)
+    owner.say("replace 6 with something dark red")
+    before = shown(owner.say("add two more"))
+    owner.say("make it more consistent")
+    assert shown(owner.say("/board"))[5] == before[5]
+
+
+def test_unifying_a_board_filled_by_hand_replaces_the_odd_one_out(owner):
+    owner.say("pale, bright")
+    owner.say("keep 1, 2 and 3")
+    odd = shown(owner.say("dark"))[0]
+    owner.say("keep 1")
+    owner.say("/board")
+    after = shown(owner.say("make it more consistent"))
+    assert len(after) == 4 and odd not in after
+
+
+@pytest.mark.parametrize("text", ["make me a board of {} pictures", "make it {} pictures"])
+def test_a_board_on_screen_is_resized(bot, owner, text):
+    before = shown(owner.say(SIX))
+    owner.say("keep 6")
+    assert shown(owner.say(text.format(4))) == [*before[:3], before[5]]
+    assert len(shown(owner.say(text.format(8)))) == 8
+    (board,) = stored(bot)
+    assert not board.palette and not board.rejected
+
+
+def test_resizing_never_cuts_what_the_person_chose(bot, owner):
+    owner.say("calm")
+    owner.say("keep 1, 2, 3 and 4")
+    owner.say("/board")
+    reply = owner.say("make me a board of 2 pictures")
+    assert says(reply, "board.own_choice", pictures="4 pictures")
+    assert sizes(stored(bot)[0]) == [4]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["make me another board with 4 pictures"],
+        ["make a new board of 4 pictures"],
+        ["再做一个4张的画板"],
+        ["new board called Kitchen", "make me a board of 4 pictures"],
+    ],
+)
+def test_another_board_leaves_the_one_on_screen_alone(bot, owner, texts):
+    owner.say(SIX)
+    (before,) = stored(bot)
+    for text in texts:
+        owner.say(text)
+    new, old = stored(bot)
+    assert old == before and sizes(new) == [4]
+
+
+@pytest.mark.parametrize("text", ["darker", "make me a board"])
+@pytest.mark.parametrize("label", ["Empty", "Delete"])
+def test_the_talk_goes_on_after_the_board_on_screen_has_gone(owner, label, text):
+    owner.say(SIX)
+    owner.press(owner.say("clear the board"), label)
+    assert shown(owner.say(text))
+
+
+def test_a_board_emptied_one_by_one_forgets_its_brief(bot, owner):
+    owner.say("make me a board of 2 pictures for something gloomy")
+    owner.say("/board remove 1 2")
+    owner.say("/board joyful")
+    assert stored(bot)[0].brief == "joyful"
+
+
+def test_a_board_of_look_alikes_still_follows_its_pictures_when_steered(bot, owner, monkeypatch):
+    owner.say("calm")
+    owner.say("more like 2")
+    before = shown(owner.say("make me a board of 4 pictures"))
+    asked, choose = [], Chooser.choose
+    monkeypatch.setattr(Chooser, "choose", lambda *a: asked.append(a[1]) or choose(*a))
+    owner.say("darker")
+    assert [(each.steps, each.liked) for each in asked] == [(("darker",), tuple(before))]
+
+
+def test_a_search_by_a_palette_becomes_a_board_with_that_palette(owner):
+    card = owner.press(owner.say("/palette calm"), "🎨 1")
+    owner.press(card, "ictures")
+    board = owner.say("make me a board")
+    assert len(shown(board)) == 12 and codes(board) == codes(card)
+
+
+def test_one_section_is_steered_or_added_to_alone(bot, owner):
+    before = shown(owner.say(ACTS))
+    after = shown(owner.say("act 1 is too bright"))
+    assert after[4:] == before[4:] and lightness(bot, after[:4]) < lightness(bot, before[:4])
+    owner.say("add two more to act 2")
+    assert sizes(stored(bot)[0]) == [4, 6, 4]
+    owner.say("add four more")
+    assert sizes(stored(bot)[0]) == [6, 6, 6]
+
+
+def test_words_for_a_section_made_by_hand_leave_the_boards_palette(owner):
+    owner.say(SIX)
+    before = owner.say("put 1 and 2 in a section called Hall")
+    assert codes(owner.say("the Hall section should be warmer")) == codes(before)
+
+
+def test_a_palette_follows_the_pictures_again_once_its_edit_is_undone(bot, owner):
+    for text in (SIX, "palette", "three colours", "undo"):
+        owner.say(text)
+    assert not stored(bot)[0].palette
+
+
+def test_in_a_group_each_member_adds_to_the_board_that_they_see(bot):
+    bot.admit_group()
+    one, other = bot.person(group=GROUP), bot.person(GUEST, group=GROUP)
+    one.say("make me a board of 3 pictures for something calm")
+    other.say("make me a board of 6 pictures for something gloomy")
+    one.say("add two more")
+    assert [sizes(each) for each in stored(bot, GROUP)] == [[5], [6]]
+
+
+def test_what_is_kept_while_a_board_is_being_made_is_not_lost(bot, owner, monkeypatch):
+    digest, choose = shown(owner.say("gloomy"))[0], Chooser.choose
+    owner.say("new board called Kitchen")
+
+    def interrupted(*arguments):
+        bot.app.boards(OWNER).edit("", lambda board: board.adding([digest]))
+        return choose(*arguments)
+
+    monkeypatch.setattr(Chooser, "choose", interrupted)
+    assert digest in shown(owner.say(SIX))
