@@ -37,7 +37,6 @@ _LEADING: dict[str, Label] = {
 _NAMING = (Label.BOARD_SWITCH, Label.BOARD_RENAME, Label.BOARD_CLEAR)
 _WORDED = re.compile(r"^(?:it|this|to|called|the (?:note|\w+ section))\b|^[为\"“]|\bboard\b|画板")
 """After a keyword, what shows that the rest is a sentence and not just a name."""
-_IN_SECTION = r"(?:\b(?:to|in|for|under) )?(?:the )?{}(?: section| part|分区)?"
 
 
 def keep(turn: Turn, asked: Arguments) -> Reply:
@@ -52,11 +51,10 @@ def add(turn: Turn, asked: Arguments) -> Reply:
     """Adds to the board on screen. "To act 2" names a section, and describes no picture."""
     on_screen = boards.in_progress(turn, turn.current_search())
     contents = on_screen or turn.contents(turn.boards.get(_board(turn)))
-    heading = contents.heading_in(asked.words)
-    words = asked.words
-    if heading:
-        words = re.sub(_IN_SECTION.format(re.escape(normalise(heading))), "", normalise(words))
-    return boards_finding.add(turn, contents.board.id, asked.count, words.strip(), heading)
+    heading = contents.heading_in(turn.message.text)
+    is_heading = normalise(asked.words).removesuffix(" section") == normalise(heading)
+    words = "" if is_heading else asked.words
+    return boards_finding.add(turn, contents.board.id, asked.count, words, heading)
 
 
 def show(turn: Turn, asked: Arguments) -> Reply:

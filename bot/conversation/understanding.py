@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.conversation import actions, boards, filtering, screens
 from bot.conversation.intents.arguments import MAX_FOLLOW_UP, Arguments, arguments
-from bot.conversation.intents.board_words import MENTIONED, bare_topic, on_board
+from bot.conversation.intents.board_words import MENTIONED, bare_topic, new_size, on_board
 from bot.conversation.intents.labels import WITH_A_TOPIC, Label, Screen
 from bot.conversation.intents.pointing import clauses, whole
 from bot.conversation.intents.reader import Reading
@@ -78,6 +78,8 @@ def read(turn: Turn, text: str) -> Reading:
         asked = arguments(text, reading.label)
         if asked.words and _names_a_mood(turn, clauses(asked.words)[0]):
             return replace(reading, arguments=asked)
+    if screen is Screen.BOARD and reading.label is Label.PALETTE and (size := new_size(text)):
+        return Reading(Label.BOARD_MAKE, Arguments(count=size))
     if (label := _for_the_screen(turn, text, reading.label, screen)) is not reading.label:
         reading = Reading(label, turn.services.intents.arguments(text, label, screen))
     if screen is not Screen.NONE and len(text) <= MAX_EDIT_LENGTH:

@@ -40,7 +40,7 @@ def make_board(
     check_count(count, boards)
     request = _with_enough(searcher, request, chooser.view, chooser.person, count)
     parts = [p for p in plan.parts[:count] if searcher.can_rank(searcher.words.read(p.words))]
-    board = replace(start or Board(""), brief="").told(plan.shared if parts else first)
+    board = (start or Board("")).told(plan.shared if parts else first)
     for heading, words in parts:
         board = board.told(words, one_line(heading))
     for line in (*later, *(each.phrase for each in request.filters)):

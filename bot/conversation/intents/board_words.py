@@ -231,12 +231,16 @@ def on_board(text: str, label: Label) -> Label:
         return Label.REPLACE
     if label is Label.COUNT and FURTHER.search(plain):
         return Label.BOARD_ADD
-    if label is Label.PALETTE_SIZE and first(PICTURES, plain) and not _COLOURS.search(plain):
-        return Label.BOARD_ADD if FURTHER.search(plain) else Label.BOARD_MAKE
     is_pair = sum(len(mention.numbers) for mention in mentions(plain)) == 2
     if label is Label.REPLACE and is_pair and _CHANGING_PLACES.search(marked(plain)):
         return Label.BOARD_MOVE
     return label
+
+
+def new_size(text: str) -> int | None:
+    """The 6 of "cut it to 6 pictures", which is worded like a palette's size."""
+    plain = normalise(text)
+    return None if _COLOURS.search(plain) or FURTHER.search(plain) else first(PICTURES, plain)
 
 
 def bare_topic(text: str) -> str:

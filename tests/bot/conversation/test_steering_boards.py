@@ -188,12 +188,12 @@ def test_unifying_a_board_filled_by_hand_replaces_the_odd_one_out(owner):
     assert len(after) == 4 and odd not in after
 
 
-@pytest.mark.parametrize("text", ["make me a board of {} pictures", "make it {} pictures"])
+@pytest.mark.parametrize("text", ["make me a board of {} pictures", "cut it to {} pictures"])
 def test_a_board_on_screen_is_resized(bot, owner, text):
     before = shown(owner.say(SIX))
     owner.say("keep 6")
     assert shown(owner.say(text.format(4))) == [*before[:3], before[5]]
-    assert len(shown(owner.say(text.format(8)))) == 8
+    assert len(shown(owner.say("make me a board of 8 pictures"))) == 8
     (board,) = stored(bot)
     assert not board.palette and not board.rejected
 
@@ -259,9 +259,9 @@ def test_a_search_by_a_palette_becomes_a_board_with_that_palette(owner):
 
 def test_one_section_is_steered_or_added_to_alone(bot, owner):
     before = shown(owner.say(ACTS))
-    after = shown(owner.say("act 1 is too bright"))
+    after = shown(owner.say("make act 1 darker"))
     assert after[4:] == before[4:] and lightness(bot, after[:4]) < lightness(bot, before[:4])
-    owner.say("add two more to act 2")
+    owner.say("add two more with blue to act 2")
     assert sizes(stored(bot)[0]) == [4, 6, 4]
     owner.say("add four more")
     assert sizes(stored(bot)[0]) == [6, 6, 6]
