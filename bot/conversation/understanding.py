@@ -137,10 +137,10 @@ def _steering(turn: Turn, words: str) -> str:
 
 def _against_section(turn: Turn, text: str, screen: Screen) -> Arguments | None:
     """The wish in a complaint that opens with one of the board's headings: "winter is too grey"."""
-    plain, current = bare(normalise(text)), turn.current_search()
-    if screen is not Screen.BOARD or not (current and current.board) or len(text) > MAX_FOLLOW_UP:
+    if screen is not Screen.BOARD or len(text) > MAX_FOLLOW_UP:
         return None
-    for part in turn.contents(turn.boards.get(current.board)).sections():
+    plain, contents = bare(normalise(text)), boards.in_progress(turn, turn.current_search())
+    for part in contents.sections() if contents else ():
         heading = re.escape(normalise(part.section))
         named = heading and re.fullmatch(rf"(?:the )?{whole(heading)} ?(\w.*)", plain)
         if named and verdict(clauses(named[1])[0]):
