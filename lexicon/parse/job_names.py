@@ -60,7 +60,7 @@ _CHINESE_LEAD_IN = re.compile(
     r"|正?在(?=[做画写拍给帮弄搞筹设])|我们?"
     r"|自己的|这次|想要?|需?要|是|准备|打算"
     r"|在\w{2,4}?(?=开)|[帮给替]我|[帮给替为]|(?:接|开)了|有(?=一?个)|[做找画写拍弄搞换]|设计(?=一)"
-    r"|筹备|张罗"
+    r"|筹备|张罗|\w{2,10}?开了(?=一?[家间个])"
     r"|[一这]?[个篇套份组些家款部本场间支](?!人|地|景)| )+"
 )
 _CHINESE_FILLING = re.compile(
@@ -76,7 +76,8 @@ _KIND = _compile(
     r"|lookbook|calendar|mural|invitation|wedding|game|film|book|album|app|exhibition|festival|deck"
     r"|banner|design|script|photo|visual|newsletter|catalogue|dinner|party|refresh|pitch|portfolio"
     r"|shop|bookshop|caf[eé]|bakery|bar|restaurant|hotel|clinic|studio|brand|business|distillery"
-    r"|brewery|factory|farm|society|charity|school|kindergarten|museum|practice|agency)s?\b"
+    r"|brewery|factory|farm|society|charity|school|kindergarten|museum|practice|agency"
+    r"|(?:living|dining|sitting) room|bedroom|bathroom|kitchen|nursery)s?\b"
     r"|海报|封面|画册|宣传[册片]|年报|包装|主视觉|菜单|网站|官网|婚[礼宴]|请柬|游戏|短片|绘本"
     r"|专辑|展览"
     r"|改造|设计|配图|头图|台历|年会|投影|[散诗]文?集|民宿|酒店|餐厅|诊所|[书茶花具]店|茶[庄馆厂]"
@@ -85,7 +86,7 @@ _KIND = _compile(
 _SENTENCE = _compile(
     r"\b(?:i|we|you|it|he|she|they|this|that|there|is|are|had|no|not|please|each|following)\b"
     r"|^(?:for|with|and|but|so|to|in|on|at)\b|^[了和跟先不别也都还]|[我你他她吗呢吧]|^(?:客户"
-    r"|client|.)$|[了都全]$|之前|准备"
+    r"|client|couple|family|friend|(?:wo)?man|guy|lady|.)$|[了都全]$|之前|准备"
 )
 _TRIM = ' \t\n,.;:，。；：、-–—!！?？"“”'
 
@@ -144,4 +145,6 @@ def _chinese(clause: str) -> str:
     phrase = _CHINESE_FILLING.sub("", _CHINESE_LEAD_IN.sub("", clause))
     while len(phrase.encode()) > MAX_NAME and "的" in phrase:
         phrase = phrase.partition("的")[2]
+    if about := re.search("关于.+的.+", phrase):
+        return about[0]
     return " ".join(re.sub(r"(?<=\w\w)的(?=\w\w)|(?<= )的|的(?= )", "", phrase).split())

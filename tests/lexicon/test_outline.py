@@ -58,6 +58,11 @@ def test_a_brief_about_one_thing_has_no_parts(brief):
     assert outline(brief).parts == ()
 
 
+def test_the_number_of_parts_is_no_heading():
+    parts = outline("一共三个厅：进门是溪流；中间是风暴和大浪；出口是平静的湖面。").parts
+    assert [part.heading for part in parts] == ["进门", "中间", "出口"]
+
+
 def test_dislikes_and_style_hold_for_all_parts():
     brief = "For a bank. Part 1: sea. Part 2: hills, no people. Overall muted. Due on Friday."
     assert outline(brief).shared == "no people. Overall muted"
@@ -72,6 +77,9 @@ def test_dislikes_and_style_hold_for_all_parts():
         ("Invitations for Ana & Joe, in June, by the sea", "Ana & Joe"),
         ("We're opening a small bakery that only sells rye and wants to look it", "Bakery"),
         ("帮我做一套茶馆的海报,要安静、克制,有一点旧,不要大红大绿,不要人", "茶馆海报"),
+        ("I've got a family in a new house. They want the kitchen to feel sunny.", "Kitchen"),
+        ("表姐在学校旁边开了一家花店，想要清新一点，不要大红", "花店"),
+        ("图书馆有个关于星空的展览，想要安静，不要卡通", "关于星空的展览"),
         ("We need a launch of 1,000 bikes, v2.0 of them, all playful", "Launch of 1,000 bikes"),
     ],
 )
