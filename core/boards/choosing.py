@@ -47,6 +47,9 @@ class Chooser:
         shows = np.pad(candidates.subjects(), ((0, len(held)), (0, 1)))
         relevance = np.pad(candidates.relevance(count), (0, len(held)), constant_values=-np.inf)
         relevance += SHOWN * shows.max(axis=1)
+        if coherence > 1:
+            # A stricter set must not be bought with what was ruled out.
+            relevance[:size] += coherence * candidates.dislikes()
         fixed = list(range(size, size + len(held)))
 
         def filled(setting: list[int]) -> tuple[float, list[int]]:

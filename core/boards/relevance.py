@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +58,12 @@ class Candidates:
         trailing = (scores[count - 1] - MAY_TRAIL_BY - scores).clip(0)
         return np.asarray(SPREAD * fit - trailing + self._light()[:size])
 
+    def dislikes(self) -> Floats:
+        """What each picture loses for showing things that were ruled out."""
+        terms = tuple(t for t in self.found.query.terms if t.via is Via.SUBJECT and t.weight < 0)
+        facet = replace(self.found.query, text="", terms=terms, mood=None)
+        return self.searcher.scores(facet, self.found.pictures, self.view)
+
     def subjects(self) -> Floats:
         """From 0 to 1: how surely each picture shows each wanted thing, shaped (picture, thing)."""
         wanted = [t for t in self.found.query.terms if t.via is Via.SUBJECT and t.is_required]
@@ -70,27 +77,35 @@ class Candidates:
             if term.is_accent:
                 total += ACCENTED * self.looks.accented(from_hex([term.match]))
             elif (tone := tone_of(term, self.searcher.words.lexicon)) and not term.optional:
-                level = self.looks.in_tone(tone)
-                # "Not too dark" counts against dark pictures, and not for bright ones.
-                total += (
-                    term.weight
-                    * (ASKED_AGAIN if term.tints else 1)
-                    * (IN_TONE * level if term.weight > 0 else RULED_OUT_TONE * level.clip(0))
-                )
+                level, asked = self.looks.in_tone(tone), self._first_weights.get(term.match, 0)
+                if term.weight < 0:
+                    # "Not too dark" counts against dark pictures, and not for bright ones.
+                    total += RULED_OUT_TONE * term.weight * level.clip(0)
+                elif term.weight < asked:
+                    total -= IN_TONE * level
+                else:
+                    total += IN_TONE * term.weight * (ASKED_AGAIN if term.tints else 1) * level
         return total
 
     def _facets(self) -> Iterator[tuple[float, list[Term]]]:
         """Sets of terms that are scored apart from the rest, each with its weight."""
-        words, terms, steps = self.searcher.words, self.found.query.terms, self.request.steps
+        words, terms = self.searcher.words, self.found.query.terms
         moods = [t for t in terms if (t.senses and not tone_of(t, words.lexicon)) or t.is_look]
         yield FEEL, [*moods, *(t for t in terms if t.via is Via.SUBJECT and t.weight < 0)]
         yield COLOURS, [t for t in terms if t.via is Via.COLOUR and not t.is_accent]
         if len(names := [self._in_english(term) for term in terms if term.is_required]) > 1:
             yield GIST, [Term(gist := ", ".join(names), gist, Via.SUBJECT)]
-        if steps[1:]:
-            first = {term.match: term.weight for term in words.read(steps[0]).terms}
+        if self.request.steps[1:]:
+            first = self._first_weights
             grown = (t for t in moods if (t.weight - first.get(t.match, 0)) * t.weight > 0)
             yield FOLLOW_UPS, list(grown)
+
+    @cached_property
+    def _first_weights(self) -> dict[str, float]:
+        """Those of the terms before any follow-up."""
+        steps = self.request.steps
+        terms = self.searcher.words.read(steps[0]).terms if steps[1:] else self.found.query.terms
+        return {term.match: term.weight for term in terms}
 
     def _in_english(self, term: Term) -> str:
         if term.via is Via.COLOUR:

@@ -1,5 +1,6 @@
 """First-run work: fetch a model's weights and turn them into int8 graphs."""
 
+import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -69,6 +70,10 @@ def prepare(model: str, source: Path | None, folder: Path) -> None:
         if not (old.is_dir() and convert.convert(model, old, _emptied(draft))):
             _build(model, source, _emptied(draft), console)
         (draft / UNTIDY).touch()
+        # What it was made from is deleted next, so it must outlast a power cut.
+        for file in draft.iterdir():
+            with file.open("rb+") as written:
+                os.fsync(written.fileno())
         # Windows refuses this while any file in the draft is open or mapped.
         draft.rename(folder)
     finally:

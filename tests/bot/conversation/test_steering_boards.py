@@ -36,6 +36,11 @@ def test_a_follow_up_changes_the_board_and_undo_takes_it_back(bot, owner):
     assert shown(bot.person().say("undo")) == before
 
 
+def test_too_much_of_the_briefs_own_tone_gives_less_of_it(bot, owner):
+    before = shown(owner.say("make me a board of 6 pictures for something calm and bright"))
+    assert lightness(bot, shown(owner.say("too bright"))) < lightness(bot, before)
+
+
 def test_what_was_kept_or_noted_stays_and_what_was_removed_does_not_return(owner):
     before = shown(owner.say("make me a board of 6 pictures for something calm and bright"))
     owner.say("note on 1: for the cover")
