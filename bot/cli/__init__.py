@@ -62,8 +62,6 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}.")
-    finally:
-        gc.freeze()  # Or Python would go through them once more as it exits.
 
 
 def _fail(cause: str) -> None:
