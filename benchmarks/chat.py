@@ -7,7 +7,6 @@ update to the reply's arrival there, so it includes loopback and that server's o
 import argparse
 import asyncio
 import multiprocessing
-import os
 import random
 import shutil
 import tempfile
@@ -74,8 +73,6 @@ def host(settings: Settings, ready: Event, stop: Event) -> None:
 
 @contextmanager
 def running(settings: Settings) -> Iterator[None]:
-    # As the command line does.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     context = multiprocessing.get_context("spawn")
     ready, stop = context.Event(), context.Event()
     process = context.Process(target=host, args=(settings, ready, stop))

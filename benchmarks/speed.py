@@ -137,11 +137,14 @@ def searching(data: Path) -> Iterator[Row]:
 
 def rescanning(scratch: Path) -> Iterator[Row]:
     root = scratch / "many"
-    Image.new("RGB", (8, 8)).save(scratch / "tiny.jpg")
+    # A picture is embedded once, and each further copy of it is checked against the earlier ones.
+    tiny = [scratch / f"{number}.jpg" for number in range(RESCANNED // 100)]
+    for number, path in enumerate(tiny):
+        Image.new("RGB", (8, 8)).save(path, comment=str(number))
     for number in range(RESCANNED):
         album = root / f"album {number // 200}"
         album.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(scratch / "tiny.jpg", album / f"IMG_{number}.jpg")
+        shutil.copyfile(tiny[number % len(tiny)], album / f"IMG_{number}.jpg")
     app = App.open(scratch / "many-home", ModelStore())
     rescan = partial(app.indexer.index, app.library.folders.add(root))
     rescan()
