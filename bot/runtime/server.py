@@ -1,6 +1,7 @@
 """`moodlens serve`: the watcher, the web chat and the Telegram bot, run and stopped together."""
 
 import asyncio
+import atexit
 import gc
 import logging
 import socket
@@ -72,6 +73,8 @@ def _settle() -> None:
     """Drops what starting left behind, and has garbage, which may hold pictures, collected soon."""
     gc.collect()
     gc.freeze()  # Going through all that is loaded would hold a reply up for 60 ms.
+    # A frozen connection would never close, and so never fold its log into the database.
+    atexit.register(gc.unfreeze)
     gc.set_threshold(_COLLECT_AFTER)
     trim_heap()
 

@@ -40,6 +40,13 @@ def test_a_command_leaves_all_its_data_in_the_one_database_file(tmp_path):
     assert [path.name for path in (tmp_path / "home").glob("moodlens.db*")] == ["moodlens.db"]
 
 
+def test_a_stopped_server_does_so_too(tmp_path):
+    with Process("serve", MOODLENS_HOME=str(tmp_path / "home")) as process:
+        process.client().post("/chat/en", files=[("text", (None, "calm"))]).raise_for_status()
+        assert process.end(signal.SIGTERM) == 0
+    assert [path.name for path in (tmp_path / "home").glob("moodlens.db*")] == ["moodlens.db"]
+
+
 def test_folders_are_listed_excluded_and_removed(moodlens, photos):
     (photos / "empty.jpg").touch()
     assert "empty.jpg: The file is empty" in moodlens("index").err
