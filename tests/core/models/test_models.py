@@ -230,6 +230,8 @@ def local_models(tmp_path, monkeypatch):
     for name in (prepare.WEIGHTS, prepare.RECIPES[MINILM].tokenizer):
         (folder / name).symlink_to(prepare.fetch(MINILM, name))
     monkeypatch.setattr("core.models.store.user_cache_path", lambda _: tmp_path / "cache")
+    # Preparing a model deletes our own download of it, which the links may point to.
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     yield folder
     shutil.rmtree(tmp_path / "cache", ignore_errors=True)
 
