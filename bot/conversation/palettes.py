@@ -126,10 +126,13 @@ def settled(search: Search) -> str:
 def _give_to_board(turn: Turn, id: str, shown: PaletteSet) -> str:
     """Makes an edited palette its board's, and returns a line that says so."""
     board, colours = turn.boards.find(id), packed(shown.palettes[0])
-    if board is None or len(shown.drafts) > 1 or packed(turn.contents(board).palette) == colours:
+    if board is None or len(shown.drafts) > 1:
+        return ""
+    contents = turn.contents(board)
+    if packed(contents.palette) == colours:
         return ""
     # Back at the pictures' own colours, as after "undo", it follows them again.
-    if colours == packed(turn.contents(board).palette_of(board.colours)):
+    if board.palette and colours == packed(contents.palette_of(board.colours)):
         colours = ""
     turn.boards.edit(id, lambda edited: replace(edited, palette=colours))
     return turn.say("board.palette_kept", name=title_of(board, turn.language))

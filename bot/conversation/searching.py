@@ -70,10 +70,10 @@ def refine(turn: Turn, asked: Arguments) -> Reply:
     current = turn.current_search()
     if current is None:
         return search(turn, asked)
-    if not asked.dropped and boards_finding.can_steer(turn, current):
-        return boards_finding.steer(turn, current.board, asked.words, asked.part)
     if asked.dropped:
         return _drop(turn, current, asked)
+    if boards_finding.can_steer(turn, current):
+        return boards_finding.steer(turn, current.board, asked.words, asked.part)
     filtered, words = filtering.applied(turn, current, asked.words)
     new = understood(turn, words)
     if not new.terms:

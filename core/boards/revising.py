@@ -113,14 +113,14 @@ class Reviser:
     ) -> SearchRequest:
         """The section's brief or, if it has none, its pictures; with what is asked for now."""
         searcher, request = section.searcher, section.brief
-        terms = searcher.read(request).terms
+        query = searcher.read(request)
         if like:
             request = replace(request, steps=(), liked=tuple(like))
         elif any(map(_is_thing, searcher.words.read(words).terms)):
             # The brief's own things would compete with the one that is asked for.
-            removals = (edit_step(term, "remove") for term in terms if _is_thing(term))
+            removals = (edit_step(term, "remove") for term in query.terms if _is_thing(term))
             request = replace(request, steps=(*request.steps, *removals))
-        elif section.board.follows_pictures or not searcher.can_rank(searcher.read(request)):
+        elif section.board.follows_pictures or not searcher.can_rank(query):
             request = replace(request, liked=section.examples)
         request = searcher.worded(request, words, section.view)
         return replace(request, seen=(*seen, *section.board.rejected))
